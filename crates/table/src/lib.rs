@@ -1,0 +1,34 @@
+//! Reads small tables as people and spreadsheets save them.
+//!
+//! The reader works out the encoding, the separator and where the header is. What it cannot read
+//! with certainty becomes a [`Diagnostic`] that names the file, line, column, value and cure.
+//!
+//! ```
+//! use battle_table::{Column, Table};
+//!
+//! const NAME: Column = Column::required("Name").aliases(&["Species"]);
+//! const HP: Column = Column::required("HP");
+//!
+//! let saved = b"My team\r\nhp;species\r\n45,0; Bulbasaur\r\n";
+//! let table = Table::parse("team.csv", saved, &[NAME, HP])?;
+//! let row = table.rows().next().unwrap();
+//! assert_eq!(row.cell(&NAME)?.name()?, "Bulbasaur");
+//! assert_eq!(row.cell(&HP)?.whole(1..=999)?, 45);
+//! # Ok::<(), battle_table::Diagnostic>(())
+//! ```
+
+mod cell;
+mod column;
+mod diagnostic;
+mod layout;
+mod number;
+mod records;
+mod table;
+mod text;
+
+pub use cell::Cell;
+pub use column::Column;
+pub use diagnostic::Diagnostic;
+pub use number::Decimal;
+pub use table::{Row, Table};
+pub use text::{MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, printable, read_bytes};

@@ -1,0 +1,111 @@
+//! Numbers as people and spreadsheets write them.
+
+/// Thirty digits, scaled by a hundred for a percentage, still fit an `i128`.
+const MAX_DIGITS: usize = 30;
+
+/// A number exactly as written: `33,5%` is 335/10 and a percentage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decimal {
+    numerator: i128,
+    denominator: i128,
+    percent: bool,
+    /// Written like `1,000`, where the mark could group thousands.
+    pub(crate) may_be_thousands: bool,
+}
+
+impl Decimal {
+    /// The digits, with their sign.
+    pub fn numerator(&self) -> i128 {
+        self.numerator
+    }
+
+    /// A power of ten, at most 10^30.
+    pub fn denominator(&self) -> i128 {
+        self.denominator
+    }
+
+    /// Whether it was written with a `%`, which leaves the value as written.
+    pub fn is_percent(&self) -> bool {
+        self.percent
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(&self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+
+    /// Reads a number in any form that a cell may hold.
+    pub fn parse(text: &str) -> Option<Self> {
+        parse(text).ok()
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum NumberError {
+    NotANumber,
+    TooManyDigits,
+}
+
+pub(crate) fn parse(text: &str) -> Result<Decimal, NumberError> {
+    // A leading apostrophe is how a spreadsheet is told that `+100` is no formula.
+    let text = text.trim().trim_start_matches('\'');
+    // Turkish puts the percent sign first.
+    let (percent, text) = match text.strip_suffix('%').or_else(|| text.strip_prefix('%')) {
+        Some(rest) => (true, rest.trim()),
+        None => (false, text),
+    };
+    let (negative, text) = split_sign(text);
+    let (text, exponent) = match text.split_once(['e', 'E']) {
+        Some((text, exponent)) => (text, exponent.parse::<i16>().or(Err(NumberError::NotANumber))?),
+        None => (text, 0),
+    };
+    let (whole, fraction) = split_decimal_mark(text);
+    let may_be_thousands = fraction.len() == 3 && exponent == 0 && is_first_group(whole);
+    let digits = ungroup(whole).ok_or(NumberError::NotANumber)? + fraction;
+    if digits.is_empty() || !is_digits(&digits) {
+        return Err(NumberError::NotANumber);
+    }
+    let scale = fraction.len() as i64 - i64::from(exponent);
+    let (added_zeros, scale) = ((-scale).max(0) as usize, scale.max(0) as usize);
+    if digits.trim_start_matches('0').len() + added_zeros > MAX_DIGITS || scale > MAX_DIGITS {
+        return Err(NumberError::TooManyDigits);
+    }
+    let size = digits.parse::<i128>().or(Err(NumberError::TooManyDigits))?;
+    let size = size * 10_i128.pow(added_zeros as u32);
+    let numerator = if negative { -size } else { size };
+    Ok(Decimal { numerator, denominator: 10_i128.pow(scale as u32), percent, may_be_thousands })
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    const MINUS_SIGNS: [char; 6] = ['-', '−', '–', '—', '‐', '‑'];
+    let in_brackets = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    match text.strip_prefix(MINUS_SIGNS).or(in_brackets) {
+        Some(rest) => (true, rest.trim()),
+        None => (false, text.strip_prefix('+').unwrap_or(text).trim()),
+    }
+}
+
+/// The last `.` or `,` is the decimal mark, unless it repeats as in `1,000,000`.
+fn split_decimal_mark(text: &str) -> (&str, &str) {
+    match text.rfind(['.', ',']) {
+        Some(at) if !text[..at].contains(&text[at..=at]) => (&text[..at], &text[at + 1..]),
+        _ => (text, ""),
+    }
+}
+
+/// Removes thousands separators, if they stand every three digits.
+fn ungroup(whole: &str) -> Option<String> {
+    let groups: Vec<_> =
+        whole.split(|c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace()).collect();
+    let regular = groups.len() == 1
+        || is_first_group(groups[0]) && groups[1..].iter().all(|group| group.len() == 3);
+    regular.then(|| groups.concat())
+}
+
+fn is_first_group(text: &str) -> bool {
+    (1..=3).contains(&text.len()) && is_digits(text) && !text.starts_with('0')
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,89 @@
+//! Splits text into records of trimmed fields.
+
+/// One row of fields, with the line on which it starts.
+#[derive(Clone, Debug)]
+pub(crate) struct Record {
+    pub line: usize,
+    pub fields: Vec<String>,
+}
+
+impl Record {
+    /// How many fields hold something.
+    pub fn filled(&self) -> usize {
+        self.fields.iter().filter(|field| !field.is_empty()).count()
+    }
+}
+
+/// A quote that opens on this line and never closes properly.
+#[derive(Debug)]
+pub(crate) struct UnclosedQuote(pub usize);
+
+/// The records of `text`, whose first line is number `first_line`. Empty rows are left out.
+pub(crate) fn split(
+    text: &str,
+    separator: u8,
+    first_line: usize,
+) -> Result<Vec<Record>, UnclosedQuote> {
+    let (text, starts) = tidy_quotes(text, char::from(separator), first_line)?;
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    // Reading valid UTF-8 from memory with flexible rows cannot fail.
+    let records = reader.records().flatten().zip(starts).map(|(fields, line)| Record {
+        line,
+        fields: fields.iter().map(|field| trim(field).to_owned()).collect(),
+    });
+    Ok(records.filter(|record| record.filled() > 0).collect())
+}
+
+fn trim(field: &str) -> &str {
+    field.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}')
+}
+
+/// Covers three gaps in the `csv` crate: it takes a quote after a space as text, it lets a stray
+/// quote swallow later rows, and its line numbers slip after blank lines. Returns the text with no
+/// spaces before its fields, and the line on which each record starts.
+fn tidy_quotes(
+    text: &str,
+    separator: char,
+    first_line: usize,
+) -> Result<(String, Vec<usize>), UnclosedQuote> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum At {
+        RecordStart,
+        FieldStart,
+        Bare,
+        Quoted,
+        AfterQuote,
+    }
+    let (mut tidy, mut starts) = (String::with_capacity(text.len()), Vec::new());
+    let (mut at, mut line, mut quote_line) = (At::RecordStart, first_line, first_line);
+    for c in text.chars() {
+        let padding = c.is_whitespace() && c != separator && c != '\n';
+        if padding && matches!(at, At::RecordStart | At::FieldStart) {
+            continue;
+        }
+        if at == At::RecordStart && c != '\n' {
+            starts.push(line);
+        }
+        at = match (at, c) {
+            (At::Quoted, '"') => At::AfterQuote,
+            (At::Quoted, _) | (At::AfterQuote, '"') => At::Quoted,
+            (_, '\n') => At::RecordStart,
+            (_, c) if c == separator => At::FieldStart,
+            (At::RecordStart | At::FieldStart, '"') => {
+                quote_line = line;
+                At::Quoted
+            }
+            (At::AfterQuote, _) if line != quote_line && !padding => {
+                return Err(UnclosedQuote(quote_line));
+            }
+            _ => At::Bare,
+        };
+        line += usize::from(c == '\n');
+        tidy.push(c);
+    }
+    if at == At::Quoted { Err(UnclosedQuote(quote_line)) } else { Ok((tidy, starts)) }
+}

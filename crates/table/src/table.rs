@@ -1,0 +1,125 @@
+//! A table whose rows can be read by column.
+
+use std::path::Path;
+
+use crate::diagnostic::quoted;
+use crate::layout::{Layout, has_numbers, is_comment};
+use crate::records::{self, Record, UnclosedQuote};
+use crate::{Cell, Column, Diagnostic, decode, read_bytes};
+
+/// The rows of a file, with the columns that the caller asked for.
+#[derive(Clone, Debug)]
+pub struct Table {
+    file: String,
+    places: Vec<(Column, usize)>,
+    records: Vec<Record>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Table {
+    /// Reads the file at `path`; see [`Table::parse`].
+    pub fn read(path: &Path, columns: &[Column]) -> Result<Self, Diagnostic> {
+        Self::parse(&path.display().to_string(), &read_bytes(path)?, columns)
+    }
+
+    /// Reads a file's contents; `file` names it in diagnostics.
+    ///
+    /// A header is a line that names at least two of `columns`. A table with no header must have
+    /// all of them but the [extra](Column::extra) ones, in order, and a number in its first row.
+    pub fn parse(file: &str, bytes: &[u8], columns: &[Column]) -> Result<Self, Diagnostic> {
+        let text = decode(file, bytes)?;
+        let Layout { separator, skipped_lines, places, width, mut warnings } =
+            Layout::find(file, &text, columns)?;
+
+        let mut body = String::with_capacity(text.len());
+        for (line, number) in text.lines().zip(1..).skip(skipped_lines) {
+            if !is_comment(line) {
+                body.push_str(line);
+            } else if is_full_row(line, separator, places.len()) {
+                let cure = "put the first cell in quotes if the # is part of it";
+                let warning = Diagnostic::new(file, "skipping this row as a comment", cure);
+                warnings.push(warning.at_line(number));
+            }
+            body.push('\n');
+        }
+        let records = records::split(&body, separator, skipped_lines + 1).map_err(
+            |UnclosedQuote(line)| {
+                Diagnostic::new(file, "a quote is never closed", "close it or remove it")
+                    .at_line(line)
+            },
+        )?;
+
+        for Record { line, fields } in &records {
+            if let Some(index) = (width..fields.len()).find(|&index| !fields[index].is_empty()) {
+                let problem = format!("{} is past the last column", quoted(&fields[index]));
+                let cure = format!(
+                    "give its column a heading, or put quotes round any cell that holds a {:?}",
+                    char::from(separator)
+                );
+                return Err(Diagnostic::new(file, problem, cure)
+                    .at_line(*line)
+                    .in_column(index + 1));
+            }
+        }
+        Ok(Self { file: file.to_owned(), places, records, warnings })
+    }
+
+    /// The file's name in diagnostics.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// Whether the file has this column.
+    pub fn has(&self, column: &Column) -> bool {
+        self.place(column).is_some()
+    }
+
+    /// The rows in file order, without empty ones and comments.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
+        self.records.iter().map(|record| Row { table: self, record })
+    }
+
+    /// What was skipped that the user may have meant to be read.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    fn place(&self, column: &Column) -> Option<usize> {
+        self.places.iter().find(|(placed, _)| placed == column).map(|&(_, index)| index)
+    }
+}
+
+fn is_full_row(line: &str, separator: u8, columns: usize) -> bool {
+    let records = records::split(line, separator, 1).unwrap_or_default();
+    records.iter().any(|record| record.filled() >= columns && has_numbers(record))
+}
+
+/// One row of a [`Table`].
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    table: &'a Table,
+    record: &'a Record,
+}
+
+impl<'a> Row<'a> {
+    /// The line on which the row starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.record.line
+    }
+
+    /// The cell in `column`, or `None` if it is empty or the file lacks the column.
+    pub fn get(&self, column: &Column) -> Option<Cell<'a>> {
+        let text = self.record.fields.get(self.table.place(column)?)?;
+        let (file, line) = (self.table.file(), self.line());
+        (!text.is_empty()).then_some(Cell { file, line, column: column.name, text })
+    }
+
+    /// The cell in `column`; an empty one is an error.
+    pub fn cell(&self, column: &Column) -> Result<Cell<'a>, Diagnostic> {
+        self.get(column).ok_or_else(|| {
+            Diagnostic::new(self.table.file(), "the cell is empty", "fill it in or remove the row")
+                .at_line(self.line())
+                .in_column(column.name)
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! From a path to clean text: the size limit, encodings, line ends and unprintable characters.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::Diagnostic;
+
+/// The largest file that is read: 1 MiB.
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+
+/// The longest name that [`check_name`] accepts, in characters.
+pub const MAX_NAME_CHARS: usize = 100;
+
+/// Reads a file, stopping just past [`MAX_FILE_BYTES`] so that [`decode`] can refuse it at once.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| {
+            let file = path.display().to_string();
+            match error.kind() {
+                ErrorKind::NotFound => Diagnostic::new(&file, "no such file", "check the path"),
+                ErrorKind::IsADirectory => {
+                    Diagnostic::new(&file, "this is a directory", "name a file inside it")
+                }
+                _ => Diagnostic::new(&file, error, "check the path and its permissions"),
+            }
+        })?;
+    Ok(bytes)
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252 into text whose lines end in `\n`.
+pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    let refuse = |problem, cure| Err(Diagnostic::new(file, problem, cure));
+    if bytes.len() > MAX_FILE_BYTES {
+        return refuse("the file is over the limit of 1 MiB", "check that it is the right file");
+    }
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return refuse("this is a workbook or an archive, not text", "save the sheet as CSV");
+    }
+    let (text, _, damaged) = guess_encoding(bytes).decode(bytes);
+    if damaged || text.contains('\0') {
+        return refuse("this is not readable text", "save it again as UTF-8");
+    }
+    // DOS editors end a file with Ctrl-Z, and joining files leaves byte-order marks inside.
+    let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
+    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The encoding to assume; a byte-order mark overrides it in `Encoding::decode`.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Digits and separators in UTF-16 leave every other byte zero.
+    let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
+    if zeros(1) * 4 > bytes.len() {
+        UTF_16LE
+    } else if zeros(0) * 4 > bytes.len() {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
+}
+
+/// Control characters, marks that reorder the text round them, and what XML cannot hold.
+fn is_unprintable(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Escapes every character that a terminal would obey rather than show.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return Cow::Borrowed(text);
+    }
+    let escape = |c: char| if is_unprintable(c) { c.escape_default().collect() } else { c.into() };
+    Cow::Owned(text.chars().map(escape).collect::<Vec<String>>().concat())
+}
+
+/// Checks that a name can be shown anywhere. The error completes "the name …".
+pub fn check_name(name: &str) -> Result<(), &'static str> {
+    if name.trim().is_empty() {
+        Err("is empty")
+    } else if name.contains(is_unprintable) {
+        Err("holds a control character")
+    } else if name.chars().count() > MAX_NAME_CHARS {
+        Err("is over the limit of 100 characters")
+    } else {
+        Ok(())
+    }
+}

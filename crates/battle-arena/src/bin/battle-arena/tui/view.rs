@@ -1,0 +1,88 @@
+//! The frame round every screen, and the pieces that screens share.
+
+use ratatui::Frame;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
+use unicode_truncate::UnicodeTruncateStr;
+use unicode_width::UnicodeWidthStr;
+
+use super::app::{App, Screen};
+use super::{arena_view, setup_view};
+
+const SMALLEST: (u16, u16) = (60, 22);
+const LARGEST: (u16, u16) = (100, 36);
+
+pub const ACCENT: Color = Color::Cyan;
+
+/// What a screen puts in the top and bottom lines.
+pub struct Margins {
+    pub status: String,
+    pub keys: &'static [(&'static str, &'static str)],
+}
+
+pub fn draw(frame: &mut Frame, app: &mut App, colour: bool) {
+    let whole = frame.area();
+    if whole.width < SMALLEST.0 || whole.height < SMALLEST.1 {
+        let (width, height) = SMALLEST;
+        let plea =
+            format!("Enlarge the window to {width}x{height}, or press Ctrl-C and use --plain.");
+        return frame.render_widget(Paragraph::new(plea).wrap(Wrap { trim: true }), whole);
+    }
+    let area = whole.centered(Constraint::Max(LARGEST.0), Constraint::Max(LARGEST.1));
+    let rows = [Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)];
+    let [top, body, bottom] = area.layout(&Layout::vertical(rows));
+    let Margins { status, keys } = match &mut app.screen {
+        Screen::Name(field) => setup_view::name(frame, body, field, &app.session),
+        Screen::Draft(draft) => setup_view::draft(frame, body, draft, &app.session),
+        Screen::Arena(arena) => arena_view::draw(frame, body, arena, &app.session),
+    };
+    let status = clip(&status, usize::from(top.width) - 16);
+    frame.render_widget(Line::from(format!("{status} ")).right_aligned(), top);
+    frame.render_widget(" BATTLE ARENA".bold().fg(ACCENT), top);
+    let keys =
+        keys.iter().flat_map(|&(key, does)| [format!(" {key}").bold(), format!(" {does} ").dim()]);
+    frame.render_widget(keys.collect::<Line>(), bottom);
+    if !colour {
+        drain_colour(frame.buffer_mut());
+    }
+}
+
+/// Honours `NO_COLOR`. Mascots become silhouettes.
+fn drain_colour(buffer: &mut Buffer) {
+    for cell in &mut buffer.content {
+        if cell.symbol() == "▀" && cell.bg != Color::Reset {
+            cell.set_symbol("█");
+        }
+        cell.set_fg(Color::Reset).set_bg(Color::Reset);
+    }
+}
+
+pub fn panel(title: &str) -> Block<'static> {
+    Block::bordered()
+        .border_type(BorderType::Rounded)
+        .padding(Padding::horizontal(1))
+        .title(format!(" {title} ").bold())
+}
+
+/// `text` in at most `width` columns, with a mark if it was cut.
+pub fn clip(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    format!("{}…", text.unicode_truncate(width.saturating_sub(1)).0)
+}
+
+/// `text` and spaces, in `width` columns.
+pub fn pad(text: &str, width: usize) -> String {
+    let text = clip(text, width);
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+}
+
+/// The start of a row in a list: the cursor if it is there, and the key that picks the row.
+pub fn bullet(number: usize, selected: bool) -> Span<'static> {
+    let key = if number <= 9 { number.to_string() } else { " ".into() };
+    if selected { format!("▶ {key} ").bold().fg(ACCENT) } else { format!("  {key} ").into() }
+}

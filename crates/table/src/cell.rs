@@ -7,16 +7,21 @@ use crate::diagnostic::quoted;
 use crate::number::{self, NumberError};
 use crate::{Decimal, Diagnostic, check_name};
 
-/// A cell that is not empty, and knows where it came from.
+/// A value that knows where it came from.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell<'a> {
-    pub(crate) file: &'a str,
-    pub(crate) line: usize,
-    pub(crate) column: &'static str,
-    pub(crate) text: &'a str,
+    file: &'a str,
+    line: usize,
+    column: &'static str,
+    text: &'a str,
 }
 
 impl<'a> Cell<'a> {
+    /// A value from somewhere other than a table, to be read by the same rules.
+    pub fn new(file: &'a str, line: usize, column: &'static str, text: &'a str) -> Self {
+        Self { file, line, column, text }
+    }
+
     /// The text, without quotes or the spaces round it. It may hold control characters.
     pub fn text(&self) -> &'a str {
         self.text

@@ -111,7 +111,7 @@ impl<'a> Row<'a> {
     pub fn get(&self, column: &Column) -> Option<Cell<'a>> {
         let text = self.record.fields.get(self.table.place(column)?)?;
         let (file, line) = (self.table.file(), self.line());
-        (!text.is_empty()).then_some(Cell { file, line, column: column.name, text })
+        (!text.is_empty()).then_some(Cell::new(file, line, column.name, text))
     }
 
     /// The cell in `column`; an empty one is an error.

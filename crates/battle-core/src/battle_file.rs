@@ -1,0 +1,146 @@
+//! Reads a roster from a TOML battle file.
+
+use std::ops::Range;
+use std::path::Path;
+
+use battle_table::{Cell, Diagnostic};
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::{AttackFile, Error, Fighter, MAX_VALUE, Roster};
+
+const MAX_FIGHTERS: usize = 100;
+
+/// Values stay untyped, so that a wrong one gets the same errors as a cell of an attack file.
+type Field = Spanned<Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawBattle {
+    refill: Option<Field>,
+    max_pp: Option<Field>,
+    first: Option<Field>,
+    #[serde(default)]
+    fighter: Vec<RawFighter>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[fighter]] table")]
+struct RawFighter {
+    name: Field,
+    hp: Field,
+    pp: Option<Field>,
+    attacks: Field,
+}
+
+pub(crate) fn read(path: &Path) -> Result<Roster, Error> {
+    let file = path.display().to_string();
+    let text = battle_table::decode(&file, &battle_table::read_bytes(path)?)?;
+    let source = Source { file: &file, text: &text };
+    let raw: RawBattle = toml::from_str(&text).map_err(|error| source.syntax_error(&error))?;
+    if !(2..=MAX_FIGHTERS).contains(&raw.fighter.len()) {
+        let problem = format!("the number of fighters is {}", raw.fighter.len());
+        let cure = format!("list from 2 to {MAX_FIGHTERS}, each under a [[fighter]] line");
+        return Err(Diagnostic::new(&file, problem, cure).into());
+    }
+
+    let mut roster = Roster::default();
+    for fighter in &raw.fighter {
+        source.add_fighter(&mut roster, fighter, path.parent().unwrap_or(Path::new("")))?;
+    }
+    if let Some(refill) = &raw.refill {
+        let cell = source.cell("refill", refill);
+        let rule = cell.text().parse();
+        roster.rules.refill =
+            rule.map_err(|_| cell.error("is not a refill rule", "use always or when-forced"))?;
+    }
+    if let Some(max_pp) = &raw.max_pp {
+        roster.rules.max_pp = Some(source.amount("max_pp", max_pp, 0)?);
+    }
+    if let Some(first) = &raw.first {
+        let cell = source.cell("first", first);
+        let names = roster.fighters.iter().map(Fighter::name).collect::<Vec<_>>().join(", ");
+        let unknown = |_| cell.error("is not a fighter here", format!("choose from {names}"));
+        roster.first = Some(roster.find_fighter(cell.text()).map_err(unknown)?);
+    }
+    Ok(roster)
+}
+
+struct Source<'a> {
+    file: &'a str,
+    text: &'a str,
+}
+
+impl<'a> Source<'a> {
+    fn add_fighter(&self, roster: &mut Roster, raw: &RawFighter, dir: &Path) -> Result<(), Error> {
+        let cell = self.cell("name", &raw.name);
+        let name = cell.name()?;
+        let key = crate::fighter::name_key;
+        if roster.fighters.iter().any(|other| key(other.name()) == key(&name)) {
+            return Err(cell.error("is listed twice", "give each fighter its own name").into());
+        }
+        let hp = self.amount("hp", &raw.hp, 1)?;
+        let pp = raw.pp.as_ref().map(|pp| self.amount("pp", pp, 0)).transpose()?;
+
+        let cell = self.cell("attacks", &raw.attacks);
+        // A path written on Windows should open anywhere.
+        let paths = [cell.text().to_owned(), cell.text().replace('\\', "/")].map(|p| dir.join(p));
+        let Some(path) = paths.iter().find(|path| path.is_file()) else {
+            let cure =
+                format!("give the path from this file's folder (tried {})", paths[0].display());
+            return Err(cell.error("is not a file", cure).into());
+        };
+        let AttackFile { attacks, mut warnings } = AttackFile::read(path)?;
+        warnings.retain(|warning| !roster.warnings.contains(warning));
+        roster.warnings.extend(warnings);
+
+        let fighter = Fighter::new(&name, hp, attacks)?;
+        roster.fighters.push(match pp {
+            Some(pp) => fighter.with_pp(pp)?,
+            None => fighter,
+        });
+        Ok(())
+    }
+
+    /// A string's contents, or any other value as it was typed.
+    fn cell(&self, key: &'static str, field: &'a Field) -> Cell<'a> {
+        let typed = self.text.get(field.span()).unwrap_or_default();
+        let text = field.get_ref().as_str().unwrap_or(typed);
+        Cell::new(self.file, self.position(&field.span()).0, key, text.trim())
+    }
+
+    fn amount(&self, key: &'static str, field: &'a Field, least: i64) -> Result<u32, Diagnostic> {
+        let allowed = least..=MAX_VALUE.into();
+        match field.get_ref().as_integer().filter(|value| allowed.contains(value)) {
+            Some(value) => Ok(value as u32),
+            None => Ok(self.cell(key, field).whole(allowed)? as u32),
+        }
+    }
+
+    /// The line and column, counted from 1, at which a span starts.
+    fn position(&self, span: &Range<usize>) -> (usize, usize) {
+        let before = self.text.get(..span.start).unwrap_or(self.text);
+        let column = before.chars().rev().take_while(|&c| c != '\n').count();
+        (before.matches('\n').count() + 1, column + 1)
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> Diagnostic {
+        let (line, column) = self.position(&error.span().unwrap_or_default());
+        let typed: String =
+            self.text.lines().nth(line - 1).unwrap_or("").chars().take(60).collect();
+        let message = error.message().replace(" field ", " key ").replace('\n', ", ");
+        let cure = if message.starts_with("unknown key") {
+            "correct or remove it (refill, max_pp and first go above the first [[fighter]])"
+        } else if message.starts_with("missing key") {
+            "give every fighter a name, hp and attacks"
+        } else if typed.contains(['“', '”', '‘', '’']) {
+            "use straight quotes"
+        } else if typed.contains('\\') {
+            "use / in paths"
+        } else {
+            "start each fighter with [[fighter]], and write lines like hp = 80 or name = \"Troll\""
+        };
+        let problem = format!("{message}, at `{}`", typed.trim());
+        Diagnostic::new(self.file, problem, cure).at_line(line).in_column(column)
+    }
+}

@@ -1,0 +1,111 @@
+//! The errors of all the battle crates.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use battle_table::{Diagnostic, printable};
+
+/// Why a battle could not be set up, or a question about it was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read, or holds a mistake.
+    #[error(transparent)]
+    File(#[from] Diagnostic),
+
+    /// A value is not allowed.
+    #[error("{}; {}", printable(problem), printable(cure))]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong.
+        problem: String,
+        /// What to do instead.
+        cure: String,
+    },
+
+    /// No fighter or attack has this name.
+    #[error("there is no {kind} called \"{}\"; choose from {}", printable(name), known.join(", "))]
+    #[non_exhaustive]
+    UnknownName {
+        /// `"fighter"` or `"attack"`.
+        kind: &'static str,
+        /// The name asked for.
+        name: String,
+        /// The names that exist.
+        known: Vec<String>,
+    },
+
+    /// The job would pass a limit.
+    #[error("{job} needs more than {limit}")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was being computed.
+        job: &'static str,
+        /// The limit in the way.
+        limit: Limit,
+    },
+}
+
+impl Error {
+    /// An [`Error::Invalid`].
+    pub fn invalid(problem: impl fmt::Display, cure: impl fmt::Display) -> Self {
+        Self::Invalid { problem: problem.to_string(), cure: cure.to_string() }
+    }
+
+    /// An [`Error::TooLarge`].
+    pub fn too_large(job: &'static str, limit: Limit) -> Self {
+        Self::TooLarge { job, limit }
+    }
+}
+
+/// A limit that a job can meet, with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// Bytes of memory: [`Limits::max_memory`](crate::Limits::max_memory).
+    Memory(u64),
+    /// Steps of work: [`Limits::max_work`](crate::Limits::max_work).
+    Work(u64),
+    /// Levels: [`MAX_LEVEL`](crate::MAX_LEVEL).
+    Levels(u32),
+    /// Tree nodes.
+    Nodes(u64),
+    /// Distinct states.
+    States(u64),
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (amount, unit) = match *self {
+            Limit::Memory(bytes) if bytes % (1 << 30) == 0 => (bytes >> 30, "GiB of memory"),
+            Limit::Memory(bytes) if bytes % (1 << 20) == 0 => (bytes >> 20, "MiB of memory"),
+            Limit::Memory(bytes) => (bytes, "bytes of memory"),
+            Limit::Work(steps) => (steps, "steps of work"),
+            Limit::Levels(levels) => (levels.into(), "levels"),
+            Limit::Nodes(nodes) => (nodes, "nodes"),
+            Limit::States(states) => (states, "states"),
+        };
+        write!(f, "the limit of {} {unit}", with_commas(amount))
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn with_commas(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}
+
+/// Refuses a `value` outside `range`; `what` begins the message.
+pub fn check_range<T: PartialOrd + fmt::Display>(
+    what: impl fmt::Display,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T, Error> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let cure = format!("use a value from {} to {}", range.start(), range.end());
+    Err(Error::invalid(format!("{what} cannot be {value}"), cure))
+}

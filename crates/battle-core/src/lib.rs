@@ -1,0 +1,53 @@
+//! Fighters, rules and the state graph of a turn-based battle.
+//!
+//! Two fighters take turns, one action a level, each picking uniformly among its usable attacks.
+//! [`Battle::branches`] says what can happen next; everything else is derived from it. The tree of
+//! all fights is the unfolding of a much smaller [`Graph`], in which equal states are one vertex.
+//!
+//! ```
+//! use battle_core::{Battle, Graph};
+//!
+//! let battle = Battle::builtin().with_hp([200, 200])?;
+//! for (branch, state) in battle.children(battle.start(), 0) {
+//!     println!("{} {:.4} {state:?}", battle.describe(branch.action()), branch.chance());
+//! }
+//! let graph = Graph::build(&battle, 8)?;
+//! assert_eq!(graph.node_count().to_string(), "215796");
+//! # Ok::<(), battle_core::Error>(())
+//! ```
+//!
+//! [`Roster`] loads fighters from files. The `battle-search` crate walks the tree, and
+//! `battle-analysis` answers for the whole fight.
+
+mod attack;
+mod attack_file;
+mod battle;
+mod battle_file;
+mod census;
+mod damage;
+mod error;
+mod fighter;
+mod graph;
+#[doc(hidden)]
+pub mod internal;
+mod limits;
+mod probability;
+mod roster;
+mod rules;
+mod side;
+
+pub use attack::{Attack, AttackSpec, Outcome};
+pub use attack_file::AttackFile;
+pub use battle::{Battle, Refill, Rules, State};
+pub use battle_table::Diagnostic;
+pub use damage::Damage;
+pub use dashu_int::UBig;
+pub use dashu_ratio::RBig;
+pub use error::{Error, Limit};
+pub use fighter::Fighter;
+pub use graph::{Graph, VertexId};
+pub use limits::{Limits, MAX_ATTACKS, MAX_LEVEL, MAX_VALUE};
+pub use probability::Probability;
+pub use roster::Roster;
+pub use rules::{Action, Branch, Choice};
+pub use side::{Pair, Side};

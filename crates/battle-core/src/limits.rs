@@ -1,0 +1,27 @@
+//! How large an input may be, and how much a job may use.
+
+/// The most HP, PP or damage that a fighter or an attack may list.
+pub const MAX_VALUE: u32 = 1_000_000;
+
+/// The most attacks that a fighter may have.
+pub const MAX_ATTACKS: usize = 1_000;
+
+/// The deepest level that any job looks at.
+pub const MAX_LEVEL: u32 = 1_000_000;
+
+/// What one job may use. A job that needs more is refused, or says how far it got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes that the job's tables may take. The default is 4 GiB.
+    pub max_memory: u64,
+    /// Steps of work, each about a nanosecond. They are counted, not timed, so a result is the
+    /// same on every machine. The default is 10^10.
+    pub max_work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { max_memory: 4 << 30, max_work: 10_000_000_000 }
+    }
+}

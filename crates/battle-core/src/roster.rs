@@ -1,0 +1,80 @@
+//! A list of fighters, from which battles are drawn.
+
+use std::path::Path;
+
+use battle_table::Diagnostic;
+
+use crate::fighter::find_name;
+use crate::{AttackFile, Battle, Error, Fighter, Rules, Side};
+
+/// The default fighters: name, HP, attack file, and the copy of that file that is built in.
+const DEFAULTS: [(&str, u32, &str, &[u8]); 2] = [
+    ("Pikachu", 273, "pikachu.txt", include_bytes!("../data/pikachu.txt")),
+    ("Blastoise", 361, "blastoise.txt", include_bytes!("../data/blastoise.txt")),
+];
+
+/// Fighters and rules as loaded. Change what you like, then ask for a [`Battle`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Roster {
+    /// The fighters, in listed order.
+    pub fighters: Vec<Fighter>,
+    /// The rules for every battle between them.
+    pub rules: Rules,
+    /// The index of the fighter who moves first in any battle that it is in.
+    pub first: Option<usize>,
+    /// What was read but may not be what the author meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Roster {
+    /// The files that [`Roster::from_dir`] reads.
+    pub const DEFAULT_FILES: [&str; 2] = [DEFAULTS[0].2, DEFAULTS[1].2];
+
+    /// Pikachu and Blastoise with their built-in attacks.
+    pub fn builtin() -> Self {
+        Self::defaults(AttackFile::parse).expect("the built-in attack files are valid")
+    }
+
+    /// Pikachu and Blastoise with the attacks in `pikachu.txt` and `blastoise.txt` in `dir`.
+    pub fn from_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::defaults(|file, _| AttackFile::read(dir.as_ref().join(file)))
+    }
+
+    /// Reads a TOML battle file and the attack files that it names.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        crate::battle_file::read(path.as_ref())
+    }
+
+    fn defaults(read: impl Fn(&str, &[u8]) -> Result<AttackFile, Error>) -> Result<Self, Error> {
+        let mut roster = Self::default();
+        for (name, hp, file, builtin) in DEFAULTS {
+            let AttackFile { attacks, warnings } = read(file, builtin)?;
+            roster.fighters.push(Fighter::new(name, hp, attacks)?);
+            roster.warnings.extend(warnings);
+        }
+        Ok(roster)
+    }
+
+    /// The index of the fighter with this name, in any letter case.
+    pub fn find_fighter(&self, name: &str) -> Result<usize, Error> {
+        find_name("fighter", name, self.fighters.iter().map(Fighter::name))
+    }
+
+    /// The battle between the only two fighters.
+    pub fn battle(&self) -> Result<Battle, Error> {
+        match &self.fighters[..] {
+            [a, b] => self.battle_between(a.name(), b.name()),
+            all => {
+                Err(Error::invalid(format!("the roster has {} fighters", all.len()), "pick two"))
+            }
+        }
+    }
+
+    /// The battle between two fighters, listed in this order.
+    pub fn battle_between(&self, a: &str, b: &str) -> Result<Battle, Error> {
+        let picked = [self.find_fighter(a)?, self.find_fighter(b)?];
+        let first = if self.first == Some(picked[1]) { Side::B } else { Side::A };
+        Ok(Battle::new(picked.map(|at| self.fighters[at].clone()), self.rules)?.with_first(first))
+    }
+}

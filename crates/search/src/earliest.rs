@@ -1,0 +1,106 @@
+//! The first level on which a fighter can have won, or why there is none.
+
+use std::fmt;
+
+use battle_core::internal::{Budget, Harmlessness, Stamina};
+use battle_core::{Battle, Error, Limit, MAX_LEVEL, Side};
+use rustc_hash::FxHashMap;
+
+use crate::outlook::Span;
+
+/// Why a fighter can never win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoWin {
+    /// None of its attacks can deal damage.
+    NoDamage,
+    /// It cannot pay for enough damage.
+    RunsDry,
+    /// The foe is sure to knock it out first.
+    KnockedOutFirst,
+}
+
+impl fmt::Display for NoWin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoDamage => "none of its attacks can deal damage",
+            Self::RunsDry => "its PP runs dry before it has dealt enough damage",
+            Self::KnockedOutFirst => "it is always knocked out first",
+        })
+    }
+}
+
+/// Why a search returned no win.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WinError {
+    /// There is none.
+    #[error("the fighter can never win: {0}")]
+    Never(NoWin),
+    /// The search passed a limit.
+    #[error(transparent)]
+    Refused(#[from] Error),
+}
+
+/// Races the winner's luckiest play against the foe's gentlest, keeping one damage total for each
+/// amount of PP.
+pub(crate) fn earliest_win(
+    battle: &Battle,
+    winner: Side,
+    budget: &mut Budget,
+) -> Result<u32, WinError> {
+    if !battle.fighter(winner).attacks().iter().any(|attack| attack.can_harm()) {
+        return Err(WinError::Never(NoWin::NoDamage));
+    }
+    let start = battle.start();
+    let mut harmlessness = Side::BOTH.map(|side| Harmlessness::new(battle, side));
+    let staminas = Side::BOTH.map(|side| Stamina::new(battle, side));
+    let mut dealt = start.pp.map(|pp| FxHashMap::from_iter([(pp, 0)]));
+    let mut records = FxHashMap::<u64, u32>::default();
+
+    for level in 0..MAX_LEVEL {
+        let side = battle.actor(level);
+        let foe_hp = start.hp[side.foe()];
+        if side != winner && harmlessness[side].is_unarmed() {
+            continue;
+        }
+        let enough = staminas[side].enough(0, MAX_LEVEL);
+        let mut next = FxHashMap::default();
+        for (&pp, &before) in &dealt[side] {
+            for choice in battle.choices(level, pp) {
+                budget.spend(25)?;
+                let Span { least, most } = Span::of(choice.outcomes);
+                let after = before + if side == winner { most } else { least };
+                let kept = next.entry(choice.pp_after.min(enough)).or_insert(after);
+                *kept = if side == winner { after.max(*kept) } else { after.min(*kept) };
+            }
+        }
+        budget.fit(96 * (next.len() + records.len()) as u64)?;
+
+        let reason = if side != winner {
+            next.retain(|_, dealt| *dealt < foe_hp);
+            NoWin::KnockedOutFirst
+        } else if next.values().any(|&dealt| dealt >= foe_hp) {
+            return Ok(level + 1);
+        } else {
+            if level >= staminas[side].late_level {
+                // Levels no longer differ, so a state is useless unless it beats every earlier one.
+                let mut useful = FxHashMap::default();
+                for (pp, dealt) in next {
+                    let is_record = records.get(&pp).is_none_or(|&record| dealt > record);
+                    if is_record && !harmlessness[side].is_harmless(level, pp, budget)? {
+                        records.insert(pp, dealt);
+                        useful.insert(pp, dealt);
+                    }
+                }
+                next = useful;
+            }
+            NoWin::RunsDry
+        };
+        if next.is_empty() {
+            return Err(WinError::Never(reason));
+        }
+        dealt[side] = next;
+    }
+    Err(budget.refuse(Limit::Levels(MAX_LEVEL)).into())
+}

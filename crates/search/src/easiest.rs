@@ -1,0 +1,210 @@
+//! The easiest win: the fewest levels, then the highest probability, then tree order.
+//!
+//! A shortest win pairs any sequence in which the winner deals enough damage with any in which the
+//! foe does not. So each fighter is searched alone, and the two answers are interleaved.
+
+use battle_core::internal::{Budget, Landing, Tally};
+use battle_core::{Action, Battle, Branch, Error, Limits, Pair, Probability, Side, UBig};
+use rustc_hash::FxHashMap;
+
+use crate::chance::Products;
+use crate::earliest::earliest_win;
+use crate::outlook::Outlook;
+use crate::{SharedChance, WinError};
+
+/// How to choose among the shortest wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tie {
+    /// The most probable, compared exactly; then the first in tree order.
+    #[default]
+    MostProbable,
+    /// The first in tree order, which is the one that a BFS meets first.
+    First,
+}
+
+/// A path from the root to a knock-out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Win {
+    /// The action on each level.
+    pub steps: Vec<Action>,
+    /// The chance of exactly this path.
+    pub probability: Probability,
+}
+
+impl Win {
+    /// The level of the knock-out.
+    pub fn level(&self) -> u32 {
+        self.steps.len() as u32
+    }
+}
+
+/// All of a fighter's shortest wins together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShortestWins {
+    /// How many paths there are.
+    pub sequences: UBig,
+    /// The sum of their probabilities.
+    pub probability: Probability,
+}
+
+/// The easiest win for `winner`, within the default [`Limits`].
+pub fn easiest_win(battle: &Battle, winner: Side, tie: Tie) -> Result<Win, WinError> {
+    Ok(WinSearch::new(battle, winner, &Limits::default())?.easiest(tie)?)
+}
+
+/// A fighter's shortest wins, ready to be asked about.
+///
+/// A question takes time in proportion to the levels times one fighter's (PP, damage dealt) states
+/// that can still be part of such a win.
+pub struct WinSearch<'a> {
+    battle: &'a Battle,
+    winner: Side,
+    level: u32,
+    outlooks: Pair<Outlook>,
+    budget: Budget,
+}
+
+/// The best way found to one of a fighter's states.
+struct Arrival {
+    pp: u64,
+    dealt: u32,
+    chance: SharedChance,
+    link: Link,
+}
+
+/// The state before, by its rank in tree order, and the index of the branch taken from it.
+type Link = (u32, u32);
+
+impl<'a> WinSearch<'a> {
+    /// Finds the level of the shortest wins.
+    pub fn new(battle: &'a Battle, winner: Side, limits: &Limits) -> Result<Self, WinError> {
+        let mut budget = Budget::new("the search for a win", limits);
+        let level = earliest_win(battle, winner, &mut budget)?;
+        let [a, b] = Side::BOTH.map(|side| Outlook::new(battle, side, level, &mut budget));
+        Ok(Self { battle, winner, level, outlooks: [a?, b?], budget })
+    }
+
+    /// The easiest of the shortest wins.
+    pub fn easiest(&self, tie: Tie) -> Result<Win, Error> {
+        let mut budget = self.budget.clone();
+        let [a, b] = Side::BOTH.map(|side| self.best_turns(side, tie, &mut budget));
+        let ((turns_a, chance_a), (turns_b, chance_b)) = (a?, b?);
+        let mut turns = [turns_a.into_iter(), turns_b.into_iter()];
+        let mut state = self.battle.start();
+        let steps = (0..self.level).filter_map(|level| {
+            let index = turns[self.battle.actor(level)].next()?;
+            let (branch, next) = self.battle.children(state, level).nth(index as usize)?;
+            state = next;
+            Some(branch.action())
+        });
+        Ok(Win { steps: steps.collect(), probability: &*chance_a * &*chance_b })
+    }
+
+    /// How many shortest wins there are, and their total probability.
+    pub fn all(&self) -> Result<ShortestWins, Error> {
+        let (battle, budget) = (self.battle, &mut self.budget.clone());
+        let (mut sequences, mut numerator, mut denominator) = (UBig::ONE, UBig::ONE, UBig::ONE);
+        for side in Side::BOTH {
+            let mut paths = Tally::new(battle, side, UBig::ONE);
+            let mut chances = paths.clone();
+            for level in self.levels_of(side) {
+                let land = |pp| self.landing(side, level, pp);
+                paths.advance(battle, level, budget, |_| UBig::ONE, land)?;
+                denominator *= chances.advance_exactly(battle, level, budget, land)?;
+            }
+            sequences *= paths.total();
+            numerator *= chances.total();
+        }
+        Ok(ShortestWins { sequences, probability: Probability::share(numerator, denominator) })
+    }
+
+    fn levels_of(&self, side: Side) -> impl Iterator<Item = u32> {
+        (0..self.level).filter(move |&level| self.battle.actor(level) == side)
+    }
+
+    /// Keeps just the states from which `side` can still play its part, having acted at `level`.
+    fn landing(&self, side: Side, level: u32, pp: u64) -> Landing {
+        let outlook = &self.outlooks[side];
+        let (span, pp) = (outlook.span(level + 1, pp), outlook.needed_pp(level + 1, pp));
+        let foe_hp = self.battle.start().hp[side.foe()];
+        if side == self.winner {
+            return Landing { keep: foe_hp - span.most..=foe_hp, ..Landing::anywhere(pp) };
+        }
+        // Totals so low that the loser cannot overshoot are all alike.
+        let floor = (foe_hp - 1).saturating_sub(span.most);
+        match (foe_hp - 1).checked_sub(span.least) {
+            Some(most) => Landing { pp, keep: 0..=most, floor },
+            None => Landing::nowhere(),
+        }
+    }
+
+    /// The branch to take on each of one fighter's turns, and the chance of them all.
+    fn best_turns(
+        &self,
+        side: Side,
+        tie: Tie,
+        budget: &mut Budget,
+    ) -> Result<(Vec<u32>, SharedChance), Error> {
+        let start = self.battle.start();
+        let foe_hp = start.hp[side.foe()];
+        let mut products = Products::default();
+        let mut arrivals =
+            vec![Arrival { pp: start.pp[side], dealt: 0, chance: Products::one(), link: (0, 0) }];
+        let mut history = Vec::<Vec<Link>>::new();
+        let mut held_bytes = self.outlooks.iter().map(|outlook| outlook.bytes).sum::<u64>();
+        let mut places = FxHashMap::<(u64, u32), usize>::default();
+
+        for level in self.levels_of(side) {
+            let mut menus = FxHashMap::<u64, Vec<(Branch<'_>, Landing)>>::default();
+            let mut next = Vec::<Arrival>::with_capacity(arrivals.len());
+            places.clear();
+            // States are in tree order, so of equally probable ways the first one met is kept.
+            for (from, rank) in arrivals.iter().zip(0..) {
+                let menu = menus.entry(from.pp).or_insert_with(|| {
+                    let branches = self.battle.branches(level, from.pp);
+                    branches.map(|b| (b, self.landing(side, level, b.choice.pp_after))).collect()
+                });
+                for ((branch, landing), index) in menu.iter().zip(0..) {
+                    let dealt = (from.dealt + branch.outcome.damage).min(foe_hp);
+                    let Some(dealt) = landing.place(dealt) else { continue };
+                    let chance = products.times(&from.chance, branch);
+                    let arrival = Arrival { pp: landing.pp, dealt, chance, link: (rank, index) };
+                    let place = *places.entry((landing.pp, dealt)).or_insert(next.len());
+                    if place == next.len() {
+                        next.push(arrival);
+                    } else if tie != Tie::First
+                        && arrival.chance.compare(&next[place].chance).is_gt()
+                    {
+                        next[place] = arrival;
+                    }
+                }
+                let menu_len = menu.len();
+                budget.spend(50 + 25 * menu_len as u64 + std::mem::take(&mut products.work))?;
+                let tables = 200 * next.len() + 96 * menus.len() * menu_len;
+                budget.fit(held_bytes + tables as u64)?;
+            }
+            next.sort_unstable_by_key(|arrival| arrival.link);
+            if tie == Tie::First {
+                // Every state that was kept leads to a win, so the first is all that is needed.
+                next.truncate(1);
+            }
+            held_bytes += 32 + 8 * next.len() as u64;
+            history.push(next.iter().map(|arrival| arrival.link).collect());
+            arrivals = next;
+        }
+
+        // With no turns left, PP and spare damage no longer matter: one state remains.
+        debug_assert_eq!(arrivals.len(), 1);
+        let (mut turns, mut rank) = (Vec::new(), 0);
+        for links in history.iter().rev() {
+            let (before, branch) = links[rank as usize];
+            turns.push(branch);
+            rank = before;
+        }
+        turns.reverse();
+        Ok((turns, arrivals.swap_remove(0).chance))
+    }
+}

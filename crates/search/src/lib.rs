@@ -1,0 +1,33 @@
+//! Walks the tree of a battle, and finds its easiest win.
+//!
+//! ```
+//! use battle_core::{Battle, Graph};
+//! use battle_search::{Tie, bfs, dfs, easiest_win};
+//!
+//! let battle = Battle::builtin(); // or Roster::from_file("duel.toml")?.battle()?
+//! let graph = Graph::build(&battle, 8)?;
+//! assert_eq!(bfs(&graph)?.count(), 225_396);
+//! let hurt = dfs(&graph).find(|node| graph.state(node.vertex).hp[0] < 100);
+//! assert_eq!(hurt.map(|node| node.level), Some(8));
+//!
+//! let win = easiest_win(&battle, battle.find_fighter("pikachu")?, Tie::MostProbable)?;
+//! assert_eq!((win.level(), win.probability.to_string()), (15, "1/16200000".into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bfs;
+mod chance;
+mod dfs;
+mod earliest;
+mod easiest;
+mod layer;
+mod merged;
+mod outlook;
+mod walk;
+
+pub use chance::SharedChance;
+pub use earliest::{NoWin, WinError};
+pub use easiest::{ShortestWins, Tie, Win, WinSearch, easiest_win};
+pub use layer::{LayerNode, Leaves, layer};
+pub use merged::{merged_layer, vertex_chances};
+pub use walk::{Node, Order, Walk, bfs, dfs, graph_for_walk};

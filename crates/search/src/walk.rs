@@ -1,0 +1,152 @@
+//! A visit to every node of the tree, by following the graph's edges.
+
+use battle_core::internal::{Budget, Plan};
+use battle_core::{Battle, Error, Graph, Limits, VertexId};
+
+use crate::bfs::{Bfs, queue_bytes};
+use crate::dfs::Dfs;
+
+const QUEUE_JOB: &str = "the BFS queue";
+
+/// The order of a [`Walk`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Order {
+    /// Level by level. Memory is four bytes for each node on the two levels before the last.
+    BreadthFirst,
+    /// Each node, then its subtrees in order. Memory is one stack entry a level.
+    DepthFirst,
+}
+
+/// A node of the tree. Many nodes share a vertex, which holds their state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// The node's vertex in the [`Graph`].
+    pub vertex: VertexId,
+    /// The node's level; the root is on level 0.
+    pub level: u32,
+}
+
+/// Siblings that come one after another in a traversal. Handing them over together keeps the
+/// traversal's bookkeeping out of the loop that visits them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run<'g> {
+    pub vertices: &'g [VertexId],
+    pub level: u32,
+}
+
+#[derive(Debug)]
+enum Frontier<'g> {
+    Queue(Bfs<'g>),
+    Stack(Dfs<'g>),
+}
+
+/// An iterator over every node of the tree. Time is linear in the nodes; none is allocated.
+#[derive(Debug)]
+pub struct Walk<'g> {
+    run: Run<'g>,
+    frontier: Frontier<'g>,
+}
+
+/// Walks the tree breadth first, unless the queue would pass the default [`Limits`].
+pub fn bfs(graph: &Graph) -> Result<Walk<'_>, Error> {
+    Walk::new(graph, Order::BreadthFirst, &Limits::default())
+}
+
+/// Walks the tree depth first.
+pub fn dfs(graph: &Graph) -> Walk<'_> {
+    Walk::from_root(Frontier::Stack(Dfs::new(graph)))
+}
+
+/// Builds the graph for a walk to `max_level`. Before building anything it refuses a tree of more
+/// than `max_nodes`, and a graph that would pass `limits` together with the walk's queue.
+pub fn graph_for_walk(
+    battle: &Battle,
+    max_level: u32,
+    order: Order,
+    max_nodes: Option<u64>,
+    limits: &Limits,
+) -> Result<Graph, Error> {
+    let plan = Plan::new(battle, max_level, limits, max_nodes)?;
+    if order == Order::BreadthFirst {
+        Budget::new(QUEUE_JOB, limits)
+            .fit(queue_bytes(&plan.widths).saturating_add(plan.bytes()))?;
+    }
+    Ok(plan.build())
+}
+
+impl<'g> Walk<'g> {
+    /// Starts a walk, unless its queue would pass `limits`.
+    pub fn new(graph: &'g Graph, order: Order, limits: &Limits) -> Result<Self, Error> {
+        if order == Order::DepthFirst {
+            return Ok(dfs(graph));
+        }
+        Budget::new(QUEUE_JOB, limits).fit(queue_bytes(graph.widths()))?;
+        let queue = Bfs::new(graph).ok_or_else(|| {
+            Error::invalid("the BFS queue does not fit this machine's memory", "walk depth first")
+        })?;
+        Ok(Self::from_root(Frontier::Queue(queue)))
+    }
+
+    fn from_root(frontier: Frontier<'g>) -> Self {
+        Self { run: Run { vertices: &[VertexId::ROOT], level: 0 }, frontier }
+    }
+
+    /// The most entries that the queue or the stack has held so far.
+    pub fn peak(&self) -> usize {
+        match &self.frontier {
+            Frontier::Queue(queue) => queue.peak(),
+            Frontier::Stack(stack) => stack.peak(),
+        }
+    }
+
+    /// Hands every remaining node to `visitor`, and returns how many there were. Every few million
+    /// nodes it tells `progress` the count so far.
+    pub fn visit(&mut self, visitor: impl FnMut(Node), progress: impl FnMut(u64)) -> u64 {
+        let run = Run { vertices: std::mem::take(&mut self.run.vertices), ..self.run };
+        match &mut self.frontier {
+            Frontier::Queue(queue) => visit_runs(run, queue, visitor, progress),
+            Frontier::Stack(stack) => visit_runs(run, stack, visitor, progress),
+        }
+    }
+}
+
+#[inline]
+fn visit_runs<'g>(
+    first: Run<'g>,
+    rest: impl Iterator<Item = Run<'g>>,
+    mut visitor: impl FnMut(Node),
+    mut progress: impl FnMut(u64),
+) -> u64 {
+    const REPORT_EVERY: u64 = 1 << 23;
+    let (mut visited, mut next_report) = (0, REPORT_EVERY);
+    for Run { vertices, level } in std::iter::once(first).chain(rest) {
+        for &vertex in vertices {
+            visitor(Node { vertex, level });
+            visited += 1;
+        }
+        if visited >= next_report {
+            progress(visited);
+            next_report += REPORT_EVERY;
+        }
+    }
+    visited
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Node;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node> {
+        loop {
+            if let Some(&vertex) = self.run.vertices.split_off_first() {
+                return Some(Node { vertex, level: self.run.level });
+            }
+            self.run = match &mut self.frontier {
+                Frontier::Queue(queue) => queue.next()?,
+                Frontier::Stack(stack) => stack.next()?,
+            };
+        }
+    }
+}

@@ -27,10 +27,8 @@ pub fn run(cli: Cli, out: &mut dyn Write, notices: &mut Vec<Notice>) -> Result<E
                 recorder.begin(&game);
             }
             let mut show = Show::new(game, Driver::Autopilot { levels }, recorder);
-            let ending = watch(&mut show, headless, store, notices);
-            let recorded = show.write_recording();
-            let ending = ending?;
-            recorded?;
+            let ending = watch(&mut show, headless, store, notices)?;
+            show.write_recording()?;
             report(&show, ending, out)
         }
         Some(_) if cli.game != GameOptions::default() => {

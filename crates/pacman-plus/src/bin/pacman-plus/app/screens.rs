@@ -72,7 +72,7 @@ impl App {
         };
         let keys = match self.notices.len() > self.notices_seen {
             _ if !in_game => "",
-            true => "Trouble with a file: press P to see it.",
+            true => "Arrows/WASD move   P pause and read a file warning",
             false => "Arrows/WASD move   P pause   Q save and quit",
         };
         GameView { stage: &play.stage, best: self.scores.best(), prompt, keys }.draw(buffer, theme);

@@ -7,7 +7,7 @@ mod recording;
 mod records;
 mod store;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use maze::read_maze;
 pub use recording::{Recorder, Recording};

@@ -39,7 +39,7 @@ impl Look {
             Effect::DoublePoints => look("Double", ["💰", "x2"], YELLOW, "all points count twice"),
             Effect::Freeze => look("Freeze", ["🧊", "Fz"], ICE, "ghosts stop, but still bite"),
             Effect::Slow => look("Slow", ["🐌", "Sl"], ORANGE, "ghosts move at half speed"),
-            Effect::WallWalk => look("Wall walk", ["🚪", "Ww"], VIOLET, "go through inner walls"),
+            Effect::WallWalk => look("Wall walk", ["🔑", "Ww"], VIOLET, "go through inner walls"),
             _ => UNKNOWN,
         }
     }
@@ -124,12 +124,13 @@ pub fn cookie(theme: Theme, cookie: Cookie) -> Sprite {
 
 /// The two mouths of a tunnel share a number or a colour.
 pub fn tunnel(theme: Theme, number: u8) -> Sprite {
-    const TINTS: [u8; 10] = [250, 195, 229, 218, 157, 223, 183, 210, 123, 187];
+    const TINTS: [u8; 10] = [245, 253, 156, 141, 229, 218, 180, 210, 123, 108];
     let tint = Color::Indexed(TINTS[usize::from(number) % TINTS.len()]);
     theme.pick("🌀".bg(tint), format!("={number}").fg(tint))
 }
 
-/// Walls that can be walked through look thinner.
+/// A block of colour, whose characters show only without colour. Walls that can be walked through
+/// look thinner.
 pub fn wall(theme: Theme, color: Color, solid: bool) -> Sprite {
-    if solid { theme.pick("██", "##") } else { theme.pick("░░", "::") }.fg(color)
+    if solid { theme.pick("██", "##").bg(color) } else { theme.pick("░░", "::").into() }.fg(color)
 }

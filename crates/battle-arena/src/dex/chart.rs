@@ -85,8 +85,8 @@ fn factor(cell: Cell) -> Result<f64, Diagnostic> {
 }
 
 /// Warns of types that only one of the tables has, since a misspelt one would quietly count as 1.
-/// A chart may well list types that no species has, so those get a warning only if they look
-/// misspelt, and only in the user's `own_chart`.
+/// A full chart has many types that no species has, so those that look well spelt share a warning,
+/// and the built-in chart gets none.
 pub(super) fn stray_types(species: &Table, chart: &Table, own_chart: bool) -> Vec<Diagnostic> {
     let (used, charted) = (types_in(species, &[TYPE]), types_in(chart, &[ATTACKER, DEFENDER]));
     let uncharted = missing_from(&used, &charted).map(|(cell, alike)| {
@@ -96,11 +96,21 @@ pub(super) fn stray_types(species: &Table, chart: &Table, own_chart: bool) -> Ve
         };
         cell.error("is not in the type chart, so all its hits and all hits on it count as 1", cure)
     });
-    let misspelt =
-        missing_from(&charted, &used).filter(|_| own_chart).filter_map(|(cell, alike)| {
-            Some(cell.error("is the type of no species", format!("did you mean {}?", alike?)))
-        });
-    uncharted.chain(misspelt).collect()
+    let mut warnings: Vec<_> = uncharted.collect();
+    let mut unused = Vec::new();
+    for (cell, alike) in missing_from(&charted, &used).filter(|_| own_chart) {
+        match alike {
+            Some(known) => warnings
+                .push(cell.error("is the type of no species", format!("did you mean {known}?"))),
+            None => unused.push(cell.text()),
+        }
+    }
+    if !unused.is_empty() {
+        let problem = format!("no species has these types: {}", unused.join(", "));
+        let cure = "check the spelling if their rows should have an effect";
+        warnings.push(Diagnostic::new(chart.file(), problem, cure));
+    }
+    warnings
 }
 
 /// The first cell of each type that `columns` name.

@@ -6,6 +6,7 @@ mod species;
 use std::path::Path;
 
 use battle_table::{Column, Diagnostic, Table, printable};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Dice, TEAM_SIZE};
 use chart::Chart;
@@ -97,11 +98,11 @@ impl Dex {
     }
 }
 
-/// What names are compared by: neither case nor spacing matters.
+/// What names are compared by: case, spacing and the way a letter is encoded do not matter.
 fn key(name: &str) -> String {
     // Turkish casing turns I and i into ı and İ.
     let dotted = |c| if matches!(c, 'İ' | 'ı') { 'i' } else { c };
-    name.chars().filter(|c| !c.is_whitespace()).map(dotted).flat_map(char::to_lowercase).collect()
+    name.nfkc().filter(|c| !c.is_whitespace()).map(dotted).flat_map(char::to_lowercase).collect()
 }
 
 /// The one of `known` of which `name` is most likely a misspelling, if any is near enough.

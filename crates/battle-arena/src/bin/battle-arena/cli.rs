@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use battle_arena::{Dex, Strategy, Team, TurnOrder};
+use battle_table::printable;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
@@ -24,6 +25,16 @@ pub struct Cli {
     pub command: Option<Command>,
     #[command(flatten)]
     pub play: PlayArgs,
+}
+
+impl Cli {
+    /// The arguments. On a usage error, reports it and exits with status 2.
+    pub fn read() -> Self {
+        // The report quotes the argument at fault, so it is made from escaped ones.
+        let escaped = std::env::args_os().map(|arg| printable(&arg.to_string_lossy()).into_owned());
+        Self::try_parse()
+            .unwrap_or_else(|error| Self::try_parse_from(escaped).err().unwrap_or(error).exit())
+    }
 }
 
 #[derive(Subcommand)]

@@ -13,14 +13,13 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
 use battle_arena::Dex;
-use clap::Parser;
 
 use cli::{Cli, Command, GameArgs, PlayArgs};
 use exit::Failure;
 use session::Session;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let result = match cli.command {
         Some(Command::Simulate(args)) => {
             load(&args.game).and_then(|dex| simulate::run(&dex, &args))

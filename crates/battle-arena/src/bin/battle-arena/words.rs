@@ -15,10 +15,8 @@ pub fn strategy(strategy: Strategy) -> &'static str {
 /// The names in a typed list, split at commas or else at spaces, unless the whole is one name.
 pub fn species_names<'a>(dex: &Dex, text: &'a str) -> Vec<&'a str> {
     let words: Vec<_> = text.split_whitespace().collect();
-    let known = |name: &&str| dex.find(name).is_ok();
-    if dex.find(text).is_ok_and(|species| species.name().contains([' ', ',']))
-        && !words.iter().all(known)
-    {
+    let is_known = |name: &&str| dex.find(name).is_ok();
+    if is_known(&text) && !words.iter().all(is_known) {
         vec![text]
     } else if text.contains(',') {
         text.split(',').filter(|name| !name.trim().is_empty()).collect()

@@ -39,7 +39,7 @@ impl Arena {
         self.age < PAUSE
     }
 
-    pub fn is_players_move(&self) -> bool {
+    fn is_players_move(&self) -> bool {
         self.game.battle.to_move() == Some(Side::Player)
     }
 

@@ -23,26 +23,27 @@ pub fn draw(frame: &mut Frame, area: Rect, arena: &mut Arena, session: &Session)
     team(frame, right, arena, Side::Computer);
     log(frame, log_area, arena);
 
-    let (menu, keys): (_, &[_]) = if let Some(winner) = arena.result() {
-        (result(arena, winner, session), &[("↑↓ Enter", "or"), ("1-2", "choose"), ("PgUp", "log")])
-    } else if !arena.is_players_move() {
-        let is_over = arena.game.battle.winner().is_some();
-        let title = if is_over { "The battle is over" } else { "The computer's move" };
-        (Paragraph::new("…").block(panel(title)).dim(), &[("PgUp", "log"), ("q", "quit")])
-    } else if arena.page.has_back() {
-        let keys =
-            &[("↑↓ Enter", "or"), ("1-3", "choose"), ("Esc", "back"), ("h", "hint"), ("q", "quit")];
-        (choices(arena, session), keys)
-    } else {
-        let keys =
-            &[("↑↓ Enter", "or"), ("1-3", "choose"), ("h", "hint"), ("PgUp", "log"), ("q", "quit")];
-        (choices(arena, session), keys)
+    let (battle, seed) = (&arena.game.battle, arena.game.seed);
+    let (arrows, older) = (("↑↓", "move"), ("PgUp", "log"));
+    let (menu, mut keys) = match (arena.result(), battle.to_move()) {
+        (Some(winner), _) => {
+            (result(arena, winner, session), vec![arrows, ("Enter/number", "choose"), older])
+        }
+        (None, Some(Side::Player)) => {
+            let last = if arena.page.has_back() { ("Esc", "back") } else { older };
+            let keys = vec![arrows, ("Enter/number", "choose"), ("h", "hint"), last];
+            (choices(arena, session), keys)
+        }
+        (None, Some(Side::Computer)) => (waiting("The computer's move"), vec![("Enter", "hurry")]),
+        (None, None) => (waiting("The battle is over"), Vec::new()),
     };
+    keys.push(("q", "quit"));
     frame.render_widget(menu, menu_area);
-    Margins {
-        status: format!("Round {} · seed {}", arena.game.battle.round(), arena.game.seed),
-        keys,
-    }
+    Margins { status: format!("Round {} · seed {seed}", battle.round()), keys }
+}
+
+fn waiting(title: &str) -> Paragraph<'static> {
+    Paragraph::new("…").block(panel(title)).dim()
 }
 
 fn team(frame: &mut Frame, area: Rect, arena: &Arena, side: Side) {
@@ -102,7 +103,7 @@ fn hp_bar(arena: &Arena, side: Side, slot: usize, width: usize) -> Line<'static>
     let digits = team.iter().map(|species| species.hp().to_string().len()).max().unwrap_or(1);
     let figures = format!(" {hp:>digits$}/{full:<digits$}");
     let cells = width.saturating_sub(figures.len());
-    // Only a fainted member's bar is empty, and only an unhurt one's is full.
+    // A living member's bar is never empty, and a hurt one's is never full.
     let filled = (hp * cells / full).max(1).min(cells);
     let colour = match 100 * hp / full {
         51.. => Color::Green,

@@ -46,7 +46,7 @@ pub fn name(frame: &mut Frame, area: Rect, field: &NameField, session: &Session)
         let warning = Paragraph::new(format!("Warning{more}: {first}")).yellow().centered();
         frame.render_widget(warning.wrap(Wrap { trim: true }), notes);
     }
-    Margins { status: String::new(), keys: &[("Enter", "continue"), ("Esc", "quit")] }
+    Margins { status: String::new(), keys: vec![("Enter", "continue"), ("Esc", "quit")] }
 }
 
 pub fn draft(frame: &mut Frame, area: Rect, draft: &Draft, session: &Session) -> Margins {
@@ -59,16 +59,11 @@ pub fn draft(frame: &mut Frame, area: Rect, draft: &Draft, session: &Session) ->
     frame.render_widget(Paragraph::new(line).block(panel("Opponent")), opponent);
 
     let status = if session.wins + session.losses > 0 { session.score() } else { String::new() };
-    let keys: &[_] = match draft.is_full() {
-        true => &[("Enter", "start"), ("Esc", "undo"), ("←→", "opponent"), ("q", "quit")],
-        false => &[
-            ("↑↓ Enter", "or"),
-            ("1-9", "pick"),
-            ("Esc", "undo"),
-            ("←→", "opponent"),
-            ("q", "quit"),
-        ],
+    let mut keys = match draft.is_full() {
+        true => vec![("Enter", "start")],
+        false => vec![("↑↓", "move"), ("Enter/number", "pick")],
     };
+    keys.extend([("Esc", "undo"), ("←→", "opponent"), ("q", "quit")]);
     Margins { status, keys }
 }
 

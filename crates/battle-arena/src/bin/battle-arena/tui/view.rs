@@ -20,7 +20,8 @@ pub const ACCENT: Color = Color::Cyan;
 /// What a screen puts in the top and bottom lines.
 pub struct Margins {
     pub status: String,
-    pub keys: &'static [(&'static str, &'static str)],
+    /// Keys, and what each does.
+    pub keys: Vec<(&'static str, &'static str)>,
 }
 
 pub fn draw(frame: &mut Frame, app: &mut App, colour: bool) {
@@ -42,8 +43,10 @@ pub fn draw(frame: &mut Frame, app: &mut App, colour: bool) {
     let status = clip(&status, usize::from(top.width) - 16);
     frame.render_widget(Line::from(format!("{status} ")).right_aligned(), top);
     frame.render_widget(" BATTLE ARENA".bold().fg(ACCENT), top);
-    let keys =
-        keys.iter().flat_map(|&(key, does)| [format!(" {key}").bold(), format!(" {does} ").dim()]);
+    let gap = if bottom.width < 70 { " " } else { "  " };
+    let keys = keys
+        .iter()
+        .flat_map(|&(key, does)| [format!(" {key}").bold(), format!(" {does}{gap}").dim()]);
     frame.render_widget(keys.collect::<Line>(), bottom);
     if !colour {
         drain_colour(frame.buffer_mut());

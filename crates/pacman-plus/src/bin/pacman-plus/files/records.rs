@@ -20,8 +20,12 @@ pub trait Record: Document + Default {
 pub enum Graphics {
     /// Emoji where the locale is UTF-8, and ASCII elsewhere.
     #[default]
+    #[serde(alias = "automatic", alias = "Automatic")]
     Auto,
+    // The aliases are what someone who copies from the settings screen would type.
+    #[serde(alias = "Emoji")]
     Emoji,
+    #[serde(alias = "ASCII")]
     Ascii,
 }
 

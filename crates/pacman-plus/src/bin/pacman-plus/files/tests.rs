@@ -69,6 +69,12 @@ fn files_from_windows_editors_open() {
 }
 
 #[test]
+fn graphics_may_be_spelled_as_on_the_settings_screen() {
+    let spellings = serde_json::from_str::<Vec<Graphics>>(r#"["Automatic", "Emoji", "ASCII"]"#);
+    assert_eq!(spellings.unwrap(), [Graphics::Auto, Graphics::Emoji, Graphics::Ascii]);
+}
+
+#[test]
 fn a_truncated_file_never_passes_for_a_whole_one() {
     let bytes = fs::read(sample(SavedGames::FILE)).unwrap();
     for length in 0..bytes.trim_ascii_end().len() {

@@ -1,7 +1,8 @@
 //! Emoji or ASCII, and colour or none.
 
 use ratatui::buffer::Buffer;
-use ratatui::style::Color;
+use ratatui::style::{Color, Modifier};
+use unicode_width::UnicodeWidthStr;
 
 use crate::files::Graphics;
 use crate::text;
@@ -73,8 +74,13 @@ impl Theme {
             Color::Reset => default,
             color => color,
         };
+        let mut covered = false;
         for cell in &mut buffer.content {
             (cell.fg, cell.bg) = (or(cell.fg, WHITE), or(cell.bg, BLACK));
+            // The right half of an emoji must not pass for a blank in the next frame's diff, or
+            // it would never be painted over.
+            cell.modifier.set(Modifier::HIDDEN, covered);
+            covered = cell.symbol().width() > 1;
         }
     }
 }
@@ -103,6 +109,17 @@ mod tests {
         let (utf8, plain) = (detect(&[("LANG", "C.UTF-8")]), detect(&[]));
         assert!(utf8.theme(Graphics::Auto).emoji && !utf8.theme(Graphics::Ascii).emoji);
         assert!(!plain.theme(Graphics::Auto).emoji && plain.theme(Graphics::Emoji).emoji);
+    }
+
+    #[test]
+    fn an_emoji_that_moves_one_column_leaves_no_half_behind() {
+        let [before, after] = [" 👻", "👻 "].map(|row| {
+            let mut frame = Buffer::with_lines([row]);
+            detect(&[]).theme(Graphics::Emoji).finish(&mut frame);
+            frame
+        });
+        let painted: Vec<_> = before.diff(&after).iter().map(|update| update.0).collect();
+        assert_eq!(painted, [0, 2]);
     }
 
     #[test]

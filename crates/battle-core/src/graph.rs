@@ -166,6 +166,29 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
+    /// The deepest level, up to `max_level`, at which the graph is within both sizes.
+    pub fn deepest_within(
+        battle: &Battle,
+        max_level: u32,
+        max_vertices: u64,
+        max_edges: u64,
+        limits: &Limits,
+    ) -> Result<u32, Error> {
+        let (mut census, mut budget) = (Census::new(battle, None), Budget::new(JOB, limits));
+        let (mut vertices, mut edges) = (1_u64, 0_u64);
+        for level in 0..check_level(max_level)? {
+            let size = census.next_level(&mut budget)?;
+            vertices = vertices.saturating_add(size.vertices);
+            edges = edges.saturating_add(size.edges);
+            if vertices > max_vertices || edges > max_edges {
+                return Ok(level);
+            } else if size.vertices == 0 {
+                break;
+            }
+        }
+        Ok(max_level)
+    }
+
     /// The memory that building takes: the flat arrays, and the table that merges one level.
     pub fn bytes(&self) -> u64 {
         let state = size_of::<State>() as u64;

@@ -5,7 +5,7 @@ mod budget;
 mod stamina;
 mod tally;
 
-pub use battle_table::{Cell, printable};
+pub use battle_table::printable;
 pub use budget::{Budget, bytes_of, check_level};
 pub use stamina::{Harmlessness, Stamina};
 pub use tally::{Landing, Mass, Tally, common_scale, scaled};

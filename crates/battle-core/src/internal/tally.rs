@@ -170,6 +170,19 @@ impl<M: Mass> Tally<M> {
     }
 }
 
+impl Tally<f64> {
+    /// Removes the states whose chance is at most `threshold`, and returns their total.
+    pub fn drop_below(&mut self, threshold: f64) -> f64 {
+        let mut dropped = 0.0;
+        self.rows.retain(|_, row| {
+            dropped +=
+                row.extract_if(|_, chance| *chance <= threshold).map(|(_, c)| c).sum::<f64>();
+            !row.is_empty()
+        });
+        dropped
+    }
+}
+
 impl Tally<UBig> {
     /// [`Tally::advance`] for masses that are the numerators of chances with one denominator, which
     /// spares a gcd on every addition. Returns the factor by which that denominator grows.

@@ -1,0 +1,91 @@
+//! The chances of the three endings, with what is known about their error.
+
+use battle_core::{Pair, Side};
+
+/// How a fight can turn out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// This side knocks the other out.
+    Win(Side),
+    /// The fight never ends.
+    Draw,
+}
+
+impl Ending {
+    /// The wins in listed order, then the draw.
+    pub const ALL: [Self; 3] = [Self::Win(Side::A), Self::Win(Side::B), Self::Draw];
+
+    pub(crate) fn index(self) -> usize {
+        match self {
+            Self::Win(side) => side as usize,
+            Self::Draw => 2,
+        }
+    }
+}
+
+/// The chance of each [`Ending`]. The true ones lie within `undecided` of these, rounding aside.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Chances {
+    /// Each side's chance to win.
+    pub wins: Pair<f64>,
+    /// The chance that the fight never ends.
+    pub draw: f64,
+    /// The probability that was not followed to its end.
+    pub undecided: f64,
+    /// The error of each ending: 0 where the undecided part cannot end that way.
+    errors: [f64; 3],
+    /// The part of `undecided` that a level limit leaves out on purpose.
+    cut_off: f64,
+}
+
+/// One chance, with enough beside it to tell "nearly 0" from 0 and "nearly 1" from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The chance.
+    pub value: f64,
+    /// The chance of anything else. It keeps its digits where `1.0 - value` would not.
+    pub rest: f64,
+    /// How far the true chance may be from `value`.
+    pub error: f64,
+}
+
+impl Chances {
+    /// `open` says, for each ending, whether the undecided probability might end that way.
+    pub(crate) fn new(mut known: [f64; 3], mut undecided: f64, open: [bool; 3]) -> Self {
+        let mut candidates = (0..3).filter(|&ending| open[ending]);
+        if let (Some(only), None) = (candidates.next(), candidates.next()) {
+            let others: f64 = (0..3).filter(|&other| other != only).map(|other| known[other]).sum();
+            // Subtracting is exact for a certainty, but would wipe out a small chance.
+            known[only] = if others < 0.5 { 1.0 - others } else { known[only] + undecided };
+            undecided = 0.0;
+        }
+        let [a, b, draw] = known.map(|chance| chance.min(1.0));
+        let errors = open.map(|is_open| if is_open { undecided } else { 0.0 });
+        Self { wins: [a, b], draw, undecided, errors, cut_off: 0.0 }
+    }
+
+    /// The chances of winning by some level, where `cut_off` is known to go on past it.
+    pub(crate) fn within(wins: Pair<f64>, cut_off: f64, error: f64, open: Pair<bool>) -> Self {
+        let [a, b] = open.map(|is_open| if is_open { error } else { 0.0 });
+        let (wins, undecided) = (wins.map(|chance| chance.min(1.0)), (cut_off + error).min(1.0));
+        Self { wins, draw: 0.0, undecided, errors: [a, b, 0.0], cut_off }
+    }
+
+    /// The chance of one ending. Under a level limit it is the chance of that ending by then.
+    pub fn of(&self, ending: Ending) -> Estimate {
+        let mut values = [self.wins[0], self.wins[1], self.draw];
+        let value = std::mem::take(&mut values[ending.index()]);
+        let error = self.errors[ending.index()];
+        // What cannot end this way is sure to end in another.
+        let elsewhere = if error == 0.0 { self.undecided } else { self.cut_off };
+        Estimate { value, rest: values.iter().sum::<f64>() + elsewhere, error }
+    }
+
+    /// The chance that the fight goes on past the level limit; 0 if there is none.
+    pub fn past_limit(&self) -> Estimate {
+        let error = self.errors.into_iter().fold(0.0, f64::max);
+        Estimate { value: self.cut_off, rest: self.wins.iter().sum(), error }
+    }
+}

@@ -1,0 +1,36 @@
+//! Node counts by level, without a traversal.
+
+use battle_core::internal::{Budget, Census, bytes_of, check_level};
+use battle_core::{Battle, Error, Limits, UBig};
+
+/// The size of one level of the tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LevelCount {
+    /// The level.
+    pub level: u32,
+    /// The nodes on it.
+    pub nodes: UBig,
+    /// The nodes on it and above it.
+    pub total: UBig,
+}
+
+/// The exact size of each level from 0 to `max_level`.
+///
+/// Time is in proportion to the levels times one fighter's (PP, damage dealt) states.
+pub fn count(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Vec<LevelCount>, Error> {
+    let mut budget = Budget::new("counting the nodes", limits);
+    let mut census = Census::new(battle, Some(check_level(max_level)?));
+    let (mut nodes, mut total, mut bytes) = (UBig::ONE, UBig::ZERO, 0);
+    let mut levels = Vec::new();
+    for level in 0..=max_level {
+        if level > 0 && !nodes.is_zero() {
+            nodes = census.next_level(&mut budget)?.nodes;
+        }
+        total += &nodes;
+        bytes += 8 + 2 * bytes_of(&total);
+        budget.fit(bytes)?;
+        levels.push(LevelCount { level, nodes: nodes.clone(), total: total.clone() });
+    }
+    Ok(levels)
+}

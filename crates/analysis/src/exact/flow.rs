@@ -1,0 +1,125 @@
+//! Pours probability through a chain of positions, exactly.
+
+use battle_core::internal::Budget;
+use battle_core::{Error, Pair, Probability, RBig, UBig};
+use dashu_base::{Gcd, UnsignedAbs};
+use rustc_hash::FxHashMap;
+
+use super::fraction::Fraction;
+use super::visits::expected_visits;
+use crate::joint::arena::Arena;
+use crate::joint::chain::{Chain, KNOCKOUT};
+use crate::joint::components::Components;
+
+/// A chain with the option that is taken at each position.
+pub(super) struct Flow<'a> {
+    pub arena: &'a Arena<'a>,
+    pub chain: &'a Chain,
+    pub option: &'a dyn Fn(usize) -> usize,
+}
+
+/// Probability that has arrived somewhere and not yet moved on.
+#[derive(Default)]
+struct Pools {
+    waiting: FxHashMap<u32, Fraction>,
+    wins: Pair<Fraction>,
+}
+
+impl Flow<'_> {
+    /// Each side's chance to win by `last_level`.
+    pub fn within(&self, last_level: u32, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
+        let mut pools = Pools::default();
+        pools.waiting.insert(0, Fraction::ONE);
+        for _ in 0..last_level {
+            for (position, mass) in std::mem::take(&mut pools.waiting) {
+                self.pour(position, &mass, |_| true, &mut pools, budget)?;
+            }
+        }
+        Ok(pools.wins)
+    }
+
+    /// Each side's chance to win. Components are taken in order, so each is solved once, with all
+    /// its inflow known.
+    pub fn whole(&self, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
+        let targets = |at| self.chain.targets((self.option)(at)).iter().copied();
+        let mut pools = Pools::default();
+        pools.waiting.insert(0, Fraction::ONE);
+        for members in Components::find(self.chain.len(), 0..1, targets).iter().rev() {
+            let mut inflow: Vec<_> = members
+                .iter()
+                .map(|member| pools.waiting.remove(member).unwrap_or_default())
+                .collect();
+            let places: FxHashMap<u32, usize> = members.iter().copied().zip(0..).collect();
+            let leaves = |target| !places.contains_key(&target);
+            if !members.iter().any(|&member| targets(member as usize).any(leaves)) {
+                // Nothing leaves, so whatever came in is a draw.
+                continue;
+            } else if members.len() > 1 {
+                inflow = self.circulate(members, &places, &inflow, budget)?;
+            }
+            for (&member, visits) in members.iter().zip(&inflow) {
+                self.pour(member, visits, leaves, &mut pools, budget)?;
+            }
+        }
+        Ok(pools.wins)
+    }
+
+    /// A position's edges: target, chance within the move, and the number of moves.
+    fn edges(&self, position: u32) -> impl Iterator<Item = (u32, &Probability, usize)> {
+        let (at, option) = (position as usize, (self.option)(position as usize));
+        let moves = self.chain.moves(self.arena, at, option);
+        let edges = self.arena.edges(self.chain.position(at), moves);
+        self.chain
+            .targets(option)
+            .iter()
+            .zip(edges)
+            .map(|(&to, edge)| (to, edge.exact, moves.len()))
+    }
+
+    /// Sends `mass` along the edges whose targets are `wanted`.
+    fn pour(
+        &self,
+        position: u32,
+        mass: &Fraction,
+        wanted: impl Fn(u32) -> bool,
+        pools: &mut Pools,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
+        let side = self.arena.actor(self.chain.position(position as usize));
+        for (target, chance, out_of) in self.edges(position).filter(|edge| wanted(edge.0)) {
+            budget.spend(200 + mass.bytes() + mass.bytes().pow(2) / 4096)?;
+            let pool = match target {
+                KNOCKOUT => &mut pools.wins[side],
+                _ => pools.waiting.entry(target).or_default(),
+            };
+            pool.add(mass.part(chance, out_of));
+        }
+        budget.fit(self.chain.bytes() + pools.waiting.len() as u64 * (mass.bytes() + 16))
+    }
+
+    /// The expected visits to each member of a loop, given what flows into each.
+    fn circulate(
+        &self,
+        members: &[u32],
+        places: &FxHashMap<u32, usize>,
+        inflow: &[Fraction],
+        budget: &mut Budget,
+    ) -> Result<Vec<Fraction>, Error> {
+        // With the huge common denominator set aside, the loop's own fractions stay small.
+        let scale = inflow.iter().fold(UBig::ONE, |scale, Fraction { denominator, .. }| {
+            denominator / (&scale).gcd(denominator) * scale
+        });
+        let whole =
+            inflow.iter().map(|part| RBig::from(&scale / &part.denominator * &part.numerator));
+        let steps = members.iter().enumerate().flat_map(|(from, &member)| {
+            self.edges(member).filter_map(move |(target, chance, out_of)| {
+                Some((from, *places.get(&target)?, chance.as_ratio() / RBig::from(out_of)))
+            })
+        });
+        let visits = expected_visits(whole.collect(), steps, budget)?.into_iter().map(|visits| {
+            let (numerator, denominator) = visits.into_parts();
+            Fraction { numerator: numerator.unsigned_abs(), denominator: denominator * &scale }
+        });
+        Ok(visits.collect())
+    }
+}

@@ -1,0 +1,93 @@
+//! The odds as exact fractions.
+
+mod flow;
+mod fraction;
+mod visits;
+
+use battle_core::internal::{Budget, Landing, Stamina, Tally, bytes_of};
+use battle_core::{Battle, Error, Pair, Probability, Side, UBig};
+
+use self::flow::Flow;
+use self::fraction::Fraction;
+use crate::OddsOptions;
+use crate::joint::arena::Arena;
+use crate::joint::chain::Chain;
+use crate::joint::{Risk, Solution};
+
+/// The most states that a fight may have for [`exact_odds`] to solve all of it.
+pub const MAX_EXACT_STATES: u32 = 1_000_000;
+
+/// The chance of each ending. The four fractions sum to 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExactOdds {
+    /// Each side's chance to win.
+    pub wins: Pair<Probability>,
+    /// The chance that the fight never ends; 0 under a level limit.
+    pub draw: Probability,
+    /// The chance that the fight passes the level limit; 0 without one.
+    pub undecided: Probability,
+}
+
+/// [`odds`](crate::odds()) as fractions.
+///
+/// Without `options.within`, the fight must have at most [`MAX_EXACT_STATES`] states, so PP that
+/// matters must not grow for ever. With optimal play, the moves are picked in floating point and
+/// the fractions are the exact odds of those moves.
+pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
+    let tolerance = options.check()?;
+    let budget = &mut Budget::new("the exact answer", &options.limits);
+    let wins = match options.within {
+        Some(level) if options.is_uniform() => race(battle, level, budget)?,
+        None if options.is_uniform() => {
+            let arena = Arena::new(battle, options.play, 0, Risk::NONE, MAX_EXACT_STATES, budget)?;
+            let chain = Chain::explore(&arena, |_| Vec::new(), 0, MAX_EXACT_STATES, budget)?;
+            Flow { arena: &arena, chain: &chain, option: &|at| chain.options(at).start }
+                .whole(budget)?
+        }
+        within => {
+            let risk = within.map_or(Risk::NONE, |certain_until| Risk {
+                chance: tolerance / 10.0,
+                certain_until,
+            });
+            let arena = Arena::new(battle, options.play, 0, risk, MAX_EXACT_STATES, budget)?;
+            let Solution { arena, chain, policy, .. } =
+                &Solution::new(arena, tolerance, false, budget)?;
+            let flow = Flow { arena, chain, option: &|at| policy.option(at) };
+            match within {
+                Some(level) => flow.within(level, budget)?,
+                None => flow.whole(budget)?,
+            }
+        }
+    };
+    budget.spend(wins.iter().map(|chance| chance.bytes().pow(2) / 8).sum())?;
+    let wins = wins.map(Fraction::reduce);
+    let rest = wins.iter().cloned().sum::<Probability>().complement();
+    let (draw, undecided) = match options.within {
+        Some(_) => (Probability::ZERO, rest),
+        None => (rest, Probability::ZERO),
+    };
+    Ok(ExactOdds { wins, draw, undecided })
+}
+
+/// Each side's chance to win by `last_level` under random play, from the two fighters' own chains.
+fn race(battle: &Battle, last_level: u32, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
+    let mut tallies = Side::BOTH.map(|side| Tally::new(battle, side, UBig::ONE));
+    let (mut wins, mut denominator) = ([UBig::ZERO, UBig::ZERO], UBig::ONE);
+    for level in 0..last_level {
+        let side = battle.actor(level);
+        let foe_stands = tallies[side.foe()].total();
+        if foe_stands.is_zero() {
+            break;
+        }
+        let enough = Stamina::new(battle, side).enough(level + 1, last_level);
+        let land = |pp: u64| Landing::anywhere(pp.min(enough));
+        let scale = tallies[side].advance_exactly(battle, level, budget, land)?;
+        budget.spend(bytes_of(&denominator).pow(2) / 256)?;
+        for numerator in wins.iter_mut().chain([&mut denominator]) {
+            *numerator *= &scale;
+        }
+        wins[side] += tallies[side].take_knockouts() * foe_stands;
+    }
+    Ok(wins.map(|numerator| Fraction { numerator, denominator: denominator.clone() }))
+}

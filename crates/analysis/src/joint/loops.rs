@@ -1,0 +1,151 @@
+//! Solves one loop of positions by closing a lower and an upper bound in on its values.
+
+use battle_core::Error;
+use battle_core::internal::Budget;
+
+/// Who picks the move at a position.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Chooser {
+    /// A random fighter that is sure to try for damage sooner or later.
+    Chance,
+    /// A fighter who wants the value times this sign to be high.
+    Player(f64),
+}
+
+/// A move is worth `exit`, plus `stay` times the value of position `to`.
+struct Move {
+    exit: f64,
+    stay: f64,
+    to: u32,
+    /// It is sure to stay in the loop.
+    is_idle: bool,
+}
+
+/// Positions that lead to each other. The buffers are reused from loop to loop.
+#[derive(Default)]
+pub(super) struct Loop {
+    /// Each position's chooser, and where its moves end.
+    positions: Vec<(Chooser, usize)>,
+    moves: Vec<Move>,
+    /// Each position's lower and upper bound.
+    bounds: Vec<[f64; 2]>,
+}
+
+impl Loop {
+    /// The memory for this many pairs of nodes, each with this many moves between its two sides.
+    pub fn bytes(pairs: usize, moves: usize) -> u64 {
+        pairs as u64 * (160 + moves * size_of::<Move>()) as u64
+    }
+
+    pub fn clear(&mut self) {
+        self.positions.clear();
+        self.moves.clear();
+    }
+
+    pub fn add_move(&mut self, exit: f64, stay: f64, to: usize, is_idle: bool) {
+        self.moves.push(Move { exit, stay, to: to as u32, is_idle });
+    }
+
+    /// Adds the position whose moves were just added.
+    pub fn add_position(&mut self, chooser: Chooser) {
+        self.positions.push((chooser, self.moves.len()));
+    }
+
+    pub fn value(&self, position: usize) -> f64 {
+        let [low, high] = self.bounds[position];
+        f64::midpoint(low, high)
+    }
+
+    /// Tightens the bounds until they are within `gap` or rounding stops them. Returns their gap.
+    pub fn solve(&mut self, gap: f64, budget: &mut Budget) -> Result<f64, Error> {
+        self.bounds.clear();
+        self.bounds.resize(self.positions.len(), [-1.0, 1.0]);
+        let can_stall = self.positions.iter().all(|(chooser, _)| *chooser != Chooser::Chance)
+            && self.moves.iter().any(|one| one.is_idle);
+        loop {
+            budget.spend(20 + 4 * self.moves.len() as u64)?;
+            let has_moved = if can_stall { self.sweep_standoff(budget)? } else { self.sweep() };
+            let widest = self.bounds.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
+            if widest <= gap || !has_moved {
+                return Ok(widest);
+            }
+        }
+    }
+
+    fn each_position(
+        positions: &[(Chooser, usize)],
+    ) -> impl Iterator<Item = (usize, Chooser, std::ops::Range<usize>)> {
+        let mut start = 0;
+        (positions.iter().enumerate()).map(move |(at, &(chooser, end))| {
+            (at, chooser, std::mem::replace(&mut start, end)..end)
+        })
+    }
+
+    /// One round of value iteration, for a loop that every way of playing leaves in the end.
+    fn sweep(&mut self) -> bool {
+        let mut has_moved = false;
+        for (at, chooser, moves) in Self::each_position(&self.positions) {
+            let count = moves.len() as f64;
+            let worths = self.moves[moves].iter().map(|one| one.worth(&self.bounds));
+            let new = match chooser {
+                Chooser::Chance => {
+                    worths.fold([0.0; 2], |[a, b], [c, d]| [a + c, b + d]).map(|sum| sum / count)
+                }
+                Chooser::Player(sign) => best(sign, worths),
+            };
+            has_moved |= tighten(&mut self.bounds[at], new);
+        }
+        has_moved
+    }
+
+    /// One round for a loop in which both sides could idle for ever, which is worth 0. Plain value
+    /// iteration would leave the bounds apart there, each side's hopes feeding on themselves.
+    ///
+    /// So the other moves are priced by the current bounds, and the waiting game that is left is
+    /// solved outright: starting from 0, a value moves only as far as someone can force it.
+    fn sweep_standoff(&mut self, budget: &mut Budget) -> Result<bool, Error> {
+        let sign_of = |chooser| if let Chooser::Player(sign) = chooser { sign } else { 0.0 };
+        let acting: Vec<_> = Self::each_position(&self.positions)
+            .map(|(_, chooser, moves)| {
+                let active = self.moves[moves].iter().filter(|one| !one.is_idle);
+                best(sign_of(chooser), active.map(|one| one.worth(&self.bounds)))
+            })
+            .collect();
+        let (mut forced, mut has_moved) = (vec![[0.0; 2]; acting.len()], true);
+        while std::mem::take(&mut has_moved) {
+            budget.spend(20 + 4 * self.moves.len() as u64)?;
+            for (at, chooser, moves) in Self::each_position(&self.positions) {
+                let idle = self.moves[moves].iter().filter(|one| one.is_idle);
+                let worths = idle.map(|one| forced[one.to as usize]).chain([acting[at]]);
+                let new = best(sign_of(chooser), worths);
+                has_moved |= std::mem::replace(&mut forced[at], new) != new;
+            }
+        }
+        Ok(self
+            .bounds
+            .iter_mut()
+            .zip(forced)
+            .fold(false, |moved, (old, new)| tighten(old, new) | moved))
+    }
+}
+
+impl Move {
+    #[inline]
+    fn worth(&self, bounds: &[[f64; 2]]) -> [f64; 2] {
+        bounds[self.to as usize].map(|bound| self.exit + self.stay * bound)
+    }
+}
+
+/// The best of some worths for each bound; with none, a worth that any other beats.
+#[inline]
+fn best(sign: f64, worths: impl Iterator<Item = [f64; 2]>) -> [f64; 2] {
+    let higher = |best: f64, worth: f64| if sign * worth > best { sign * worth } else { best };
+    worths.fold([-2.0; 2], |[a, b], [c, d]| [higher(a, c), higher(b, d)]).map(|best| sign * best)
+}
+
+/// Moves the bounds inwards only, so that rounding cannot make them cycle.
+#[inline]
+fn tighten(bounds: &mut [f64; 2], [low, high]: [f64; 2]) -> bool {
+    let new = [low.max(bounds[0]), high.min(bounds[1])];
+    std::mem::replace(bounds, new) != new
+}

@@ -1,0 +1,164 @@
+//! Both fighters' states together, as optimal play and exact fractions need them.
+//!
+//! Each fighter's endless states are folded into a finite [`track`]. A position is a node of each,
+//! in an [`arena`]. [`values`] solves the game for every position; [`chain`] lists the positions
+//! that best play can reach; and [`policy`] breaks the ties there.
+
+mod ample;
+pub(crate) mod arena;
+pub(crate) mod chain;
+pub(crate) mod components;
+mod loops;
+pub(crate) mod policy;
+pub(crate) mod track;
+mod values;
+
+use battle_core::internal::{Budget, Harmlessness};
+use battle_core::{Battle, Error, Pair, Side};
+
+pub(crate) use self::ample::Risk;
+use self::arena::Arena;
+use self::chain::{Chain, KNOCKOUT};
+use self::policy::Policy;
+use self::values::Values;
+use crate::odds::{Ledger, Remainder, stop_for};
+use crate::{Odds, OddsOptions, Play};
+
+/// A battle solved for best play.
+pub(crate) struct Solution<'a> {
+    pub arena: Arena<'a>,
+    pub values: Values,
+    pub chain: Chain,
+    pub policy: Policy,
+    /// Values closer than this count as equal.
+    pub tie: f64,
+}
+
+impl<'a> Solution<'a> {
+    /// Solves the game from the arena's first level. With `every_first_move`, the chain follows
+    /// all the moves there rather than only the best.
+    pub fn new(
+        arena: Arena<'a>,
+        tolerance: f64,
+        every_first_move: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Error> {
+        let tie = (tolerance / 1000.0).clamp(4e-15, 1e-12);
+        let values =
+            Values::solve(&arena, (tie / 8.0).min(tolerance / 8.0 / arena.loop_depth()), budget)?;
+        let candidates = |position| {
+            let is_open = every_first_move && position == arena.root();
+            values.best_moves(&arena, position, if is_open { f64::INFINITY } else { tie })
+        };
+        let chain = Chain::explore(&arena, candidates, values.bytes(), u32::MAX - 1, budget)?;
+        let policy = Policy::choose(&chain, budget)?;
+        Ok(Self { arena, values, chain, policy, tie })
+    }
+
+    /// How far the value of any position may be from the true one.
+    pub fn error(&self) -> f64 {
+        self.values.error + 2.0 * self.arena.tracks.iter().map(|track| track.risk).sum::<f64>()
+    }
+
+    /// For each ending, whether it may be possible: after the root's option `first`, or else after
+    /// its best one.
+    pub fn open_endings(&self, first: Option<usize>, budget: &mut Budget) -> [bool; 3] {
+        let Self { arena, chain, policy, .. } = self;
+        let mut judges = Side::BOTH.map(|side| Harmlessness::new(arena.battle, side));
+        let [a, b] =
+            Side::BOTH.map(|side| !judges[side].is_unarmed() && !self.is_safe(side.foe(), first));
+        // The rare fights in which ample PP ran short could be draws, unless someone presses on.
+        let draw = policy.may_draw_after(chain, first.unwrap_or(policy.option(0)))
+            || (arena.tracks.iter().any(|track| track.risk > 0.0)
+                && !judges.iter_mut().any(|judge| judge.never_runs_dry(budget) == Ok(true)));
+        [a, b, draw]
+    }
+
+    /// Whether `side`'s policy is never knocked out, whatever the foe does.
+    fn is_safe(&self, side: Side, first: Option<usize>) -> bool {
+        let Self { arena, chain, policy, .. } = self;
+        // Treating PP as endless only ever helps an optimal foe.
+        let foe_is_covered =
+            arena.play[side.foe()] == Play::Optimal || arena.tracks[side.foe()].risk == 0.0;
+        if arena.tracks[side].risk > 0.0 || !foe_is_covered {
+            return false;
+        }
+        let (mut seen, mut pending) = (vec![false; chain.len()], vec![0]);
+        while let Some(at) = pending.pop() {
+            let acts = arena.actor(chain.position(at)) == side;
+            let options = match first.filter(|_| at == 0).or(acts.then(|| policy.option(at))) {
+                Some(option) => option..option + 1,
+                None if chain.has_every_move(arena, at) => chain.options(at),
+                None => return false,
+            };
+            for &target in options.flat_map(|option| chain.targets(option)) {
+                if target == KNOCKOUT && !acts {
+                    return false;
+                } else if target != KNOCKOUT && !std::mem::replace(&mut seen[target as usize], true)
+                {
+                    pending.push(target as usize);
+                }
+            }
+        }
+        true
+    }
+}
+
+/// The arena for optimal play to within `tolerance`, from `level`.
+pub(crate) fn arena_for<'a>(
+    battle: &'a Battle,
+    play: Pair<Play>,
+    level: u32,
+    tolerance: f64,
+    budget: &mut Budget,
+) -> Result<Arena<'a>, Error> {
+    Arena::new(battle, play, level, Risk::chance(tolerance / 10.0), u32::MAX - 1, budget)
+}
+
+/// The odds when at least one side plays optimally: solve the game, then play the policy forwards.
+pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
+    let budget = &mut Budget::new("solving for optimal play", &options.limits);
+    let arena = arena_for(battle, options.play, 0, tolerance, budget)?;
+    let solution = Solution::new(arena, tolerance, false, budget)?;
+    let Solution { arena, values, chain, policy, .. } = &solution;
+    let open = solution.open_endings(None, budget);
+
+    let mut ledger = Ledger::new();
+    let mut masses = vec![0.0; chain.len()];
+    let mut active = vec![(0, 1.0)];
+    let (live, stop) = loop {
+        let stalled = active.extract_if(.., |(position, _)| policy.is_draw(*position));
+        ledger.draw += stalled.map(|(_, mass)| mass).sum::<f64>();
+        let live = active.iter().fold(0.0, |live, (_, mass)| live + mass);
+        if let Some(stop) = ledger.reason_to_stop(options.within, live <= tolerance / 1000.0) {
+            break (live, stop);
+        }
+        let side = battle.actor(ledger.level());
+        let (mut knockout, mut hp_left, mut reached, mut work) = (0.0, 0.0, Vec::new(), 100);
+        for &(position, mass) in &active {
+            for (target, chance) in chain.edges(policy.option(position)) {
+                work += 8;
+                if target == KNOCKOUT {
+                    knockout += mass * chance;
+                    hp_left += mass * chance * f64::from(arena.hp(chain.position(position), side));
+                } else if mass * chance > 0.0 {
+                    if masses[target as usize] == 0.0 {
+                        reached.push(target as usize);
+                    }
+                    masses[target as usize] += mass * chance;
+                }
+            }
+        }
+        if let Err(refusal) = budget.spend(work) {
+            break (live, stop_for(refusal)?);
+        }
+        ledger.record(side, knockout, hp_left);
+        active = reached.into_iter().map(|at| (at, std::mem::take(&mut masses[at]))).collect();
+    };
+
+    // Moves within a hair of the best count as equal, so measure what that cost the policy.
+    let [a, b] = ledger.wins();
+    let shortfall = ((a - b - values.at(arena, arena.root())).abs() - live).max(0.0);
+    let error = solution.error() + if shortfall > 1e-15 { shortfall } else { 0.0 };
+    Ok(ledger.close(options.within, Remainder { live, error, open, stop }))
+}

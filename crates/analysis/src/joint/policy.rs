@@ -1,0 +1,156 @@
+//! Picks one of the equally valuable moves at each position.
+//!
+//! Among moves of one value, a higher chance to win is a higher chance that the fight ends, so both
+//! fighters want the same: first an ending, then a quick one. That is what stops a fighter who is
+//! sure to win from skipping for ever.
+
+use battle_core::internal::Budget;
+use battle_core::{Error, Pair, Side};
+
+use super::arena::Arena;
+use super::chain::{Chain, KNOCKOUT};
+use super::components::Components;
+
+/// Chances and lengths whose ratio is this close to 1 count as equal.
+const TIE: f64 = 1e-11;
+
+/// What follows from a position or an option.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prospect {
+    /// The chance that the fight ends.
+    pub ends: f64,
+    /// The expected levels to go, counting fights that never end as 0.
+    pub levels: f64,
+}
+
+pub(crate) struct Policy {
+    options: Vec<u32>,
+    prospects: Vec<Prospect>,
+    components: Components,
+}
+
+impl Policy {
+    pub fn choose(chain: &Chain, budget: &mut Budget) -> Result<Self, Error> {
+        let components =
+            Components::find(chain.len(), 0..1, |at| chain.all_targets(at).iter().copied());
+        let (mut options, mut prospects) =
+            (vec![0; chain.len()], vec![Prospect::default(); chain.len()]);
+        let mut ranked = Vec::new();
+        for members in components.iter() {
+            if members.len() > 1 {
+                settle(chain, members, budget, |at| {
+                    let ends =
+                        chain.options(at).map(|option| prospect(chain, &prospects, option).ends);
+                    let best = ends.fold(0.0, f64::max);
+                    raise(&mut prospects[at].ends, best)
+                })?;
+            }
+            settle(chain, members, budget, |at| {
+                ranked.clear();
+                ranked.extend(chain.options(at).map(|option| prospect(chain, &prospects, option)));
+                let best = preferred(&ranked);
+                options[at] = (chain.options(at).start + best) as u32;
+                prospects[at].ends = prospects[at].ends.max(ranked[best].ends);
+                raise(&mut prospects[at].levels, ranked[best].levels)
+            })?;
+        }
+        Ok(Self { options, prospects, components })
+    }
+
+    /// The number of the option picked at a position.
+    #[inline]
+    pub fn option(&self, position: usize) -> usize {
+        self.options[position] as usize
+    }
+
+    /// Whether the fight is sure never to end from a position.
+    pub fn is_draw(&self, position: usize) -> bool {
+        self.prospects[position].ends == 0.0
+    }
+
+    /// Whether taking an option, then following the policy, can lead to a draw.
+    pub fn may_draw_after(&self, chain: &Chain, option: usize) -> bool {
+        let first = chain.targets(option).iter().copied().filter(|&target| target != KNOCKOUT);
+        let reached = Components::find(chain.len(), first, |at| {
+            chain.targets(self.option(at)).iter().copied()
+        });
+        reached.nodes.iter().any(|&at| self.is_draw(at as usize))
+    }
+
+    pub fn prospect(&self, chain: &Chain, option: usize) -> Prospect {
+        prospect(chain, &self.prospects, option)
+    }
+
+    /// Each side's chance to win after each of the root's options.
+    pub fn wins_by_first_option(
+        &self,
+        arena: &Arena<'_>,
+        chain: &Chain,
+        budget: &mut Budget,
+    ) -> Result<Vec<Pair<f64>>, Error> {
+        let after = |wins: &[Pair<f64>], at, option, side: Side| {
+            let won = f64::from(arena.actor(chain.position(at)) == side);
+            let worth = |target| if target == KNOCKOUT { won } else { wins[target as usize][side] };
+            chain.edges(option).map(|(target, chance)| chance * worth(target)).sum::<f64>()
+        };
+        let mut wins = vec![[0.0; 2]; chain.len()];
+        for members in self.components.iter() {
+            settle(chain, members, budget, |at| {
+                Side::BOTH.into_iter().fold(false, |has_moved, side| {
+                    let new = after(&wins, at, self.option(at), side);
+                    raise(&mut wins[at][side], new) | has_moved
+                })
+            })?;
+        }
+        Ok(chain
+            .options(0)
+            .map(|option| Side::BOTH.map(|side| after(&wins, 0, option, side)))
+            .collect())
+    }
+}
+
+/// The index of the likeliest to end, then the quickest, then the first.
+pub(crate) fn preferred(prospects: &[Prospect]) -> usize {
+    let most_ends = prospects.iter().map(|prospect| prospect.ends).fold(0.0, f64::max);
+    let ending = || prospects.iter().enumerate().filter(|(_, p)| p.ends >= most_ends * (1.0 - TIE));
+    let fewest_levels = ending().map(|(_, prospect)| prospect.levels).fold(f64::MAX, f64::min);
+    ending().find(|(_, p)| p.levels <= fewest_levels * (1.0 + TIE)).map_or(0, |(index, _)| index)
+}
+
+#[inline]
+fn prospect(chain: &Chain, prospects: &[Prospect], option: usize) -> Prospect {
+    chain.edges(option).fold(Prospect::default(), |sum, (target, chance)| {
+        let Prospect { ends, levels } = if target == KNOCKOUT {
+            Prospect { ends: 1.0, levels: 0.0 }
+        } else {
+            prospects[target as usize]
+        };
+        Prospect { ends: sum.ends + chance * ends, levels: sum.levels + chance * (levels + ends) }
+    })
+}
+
+/// Raises a figure that converges from below, and says whether it moved by more than rounding.
+#[inline]
+fn raise(figure: &mut f64, new: f64) -> bool {
+    let has_moved = new > *figure * (1.0 + 1e-15);
+    *figure = figure.max(new);
+    has_moved
+}
+
+/// Updates the members of a component until none moves. A lone position needs one update.
+fn settle(
+    chain: &Chain,
+    members: &[u32],
+    budget: &mut Budget,
+    mut update: impl FnMut(usize) -> bool,
+) -> Result<(), Error> {
+    let work: usize = members.iter().map(|&at| 15 + 4 * chain.all_targets(at as usize).len()).sum();
+    loop {
+        budget.spend(work as u64)?;
+        let has_moved =
+            members.iter().fold(false, |has_moved, &at| update(at as usize) | has_moved);
+        if !has_moved || members.len() == 1 {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Answers for a whole battle: who wins, how soon, the best move, and how to balance it.
+//!
+//! ```
+//! use battle_analysis::{OddsOptions, Parameter, balance, odds};
+//! use battle_core::Battle;
+//!
+//! let (battle, options) = (Battle::builtin(), OddsOptions::default());
+//! let result = odds(&battle, &options)?;
+//! assert_eq!(format!("{:.9}", result.chances.wins[0]), "0.187018943");
+//! assert_eq!(result.percentile(0.5), Some(18));
+//!
+//! let hp = Parameter::parse(&battle, "pikachu.hp")?;
+//! let even = balance(&battle, &hp, None, 0.5, &options, || ())?.crossings.remove(0);
+//! assert_eq!((even.below.value, even.above.value), (350, 351));
+//! # Ok::<(), battle_core::Error>(())
+//! ```
+
+mod advise;
+mod chances;
+mod count;
+mod exact;
+mod joint;
+mod odds;
+mod race;
+mod tuning;
+mod vertex_odds;
+
+pub use advise::{Advice, advise};
+pub use chances::{Chances, Ending, Estimate};
+pub use count::{LevelCount, count};
+pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
+pub use odds::{Odds, OddsOptions, Play, Stop, Summary, odds};
+pub use tuning::{
+    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance, matrix,
+    sweep, without_each_attack,
+};
+pub use vertex_odds::vertex_odds;

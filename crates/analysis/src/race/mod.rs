@@ -1,0 +1,136 @@
+//! The odds under random play.
+//!
+//! What a fighter does depends on its own PP and the level alone, so the battle is a race between
+//! two chains over (own PP, damage dealt). They are advanced side by side, never multiplied out.
+
+mod chain;
+mod dense;
+mod drift;
+
+use battle_core::internal::{Budget, Harmlessness, Stamina};
+use battle_core::{Battle, Error, Side};
+
+use self::chain::{Chain, Mass};
+pub(crate) use self::drift::safe_pp;
+use crate::odds::{Ledger, Remainder, stop_for};
+use crate::{Odds, OddsOptions};
+
+/// Stands for any amount of PP that will not run short. No fight is long enough to spend it.
+const PLENTY: u64 = u64::MAX / 2;
+
+pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
+    // With a level limit the user is often after a tiny chance, so the shortcuts are far finer.
+    let tolerance = if options.within.is_some() { tolerance * 1e-15 } else { tolerance };
+    let mut budget = Budget::new("working out the odds", &options.limits);
+    let mut runners = Side::BOTH.map(|side| Runner::new(battle, side, tolerance));
+    let (mut ledger, mut error) = (Ledger::new(), 0.0);
+
+    let (live, stop) = loop {
+        let [a, b] = &runners;
+        ledger.draw = a.spent.chance * b.spent.chance;
+        let live = a.live.chance * b.standing().chance + a.spent.chance * b.live.chance;
+        if let Some(stop) = ledger.reason_to_stop(options.within, live <= tolerance / 4.0) {
+            break (live, stop);
+        }
+        let level = ledger.level();
+        let side = battle.actor(level);
+        let (knockout, lost) = match runners[side].take_turn(level, &mut budget) {
+            Ok(turn) => turn,
+            Err(refusal) => break (live, stop_for(refusal)?),
+        };
+        let foe = runners[side.foe()].standing();
+        let hp_left = f64::from(battle.fighter(side).hp()) * foe.chance - foe.dealt;
+        ledger.record(side, knockout * foe.chance, knockout * hp_left);
+        error += lost * foe.chance;
+    };
+
+    let [a, b] = runners.each_ref().map(Runner::may_still_win);
+    let draw = runners.iter_mut().all(|runner| runner.may_run_dry(options));
+    Ok(ledger.close(options.within, Remainder { live, error, open: [a, b, draw], stop }))
+}
+
+/// One fighter, attacking a foe who never strikes back.
+struct Runner<'a> {
+    battle: &'a Battle,
+    chain: Box<dyn Chain + 'a>,
+    harmlessness: Harmlessness<'a>,
+    stamina: Stamina,
+    /// From this much PP, the chance of ever running short is at most `risk`.
+    safe_pp: u64,
+    risk: f64,
+    tolerance: f64,
+    /// States that may yet deal damage.
+    live: Mass,
+    /// States that never will, which have left the chain.
+    spent: Mass,
+    has_lost_mass: bool,
+    has_taken_risk: bool,
+}
+
+impl<'a> Runner<'a> {
+    fn new(battle: &'a Battle, side: Side, tolerance: f64) -> Self {
+        let (harmlessness, risk) = (Harmlessness::new(battle, side), tolerance / 1000.0);
+        let (all, none) = (Mass { chance: 1.0, dealt: 0.0 }, Mass::default());
+        let (live, spent) = if harmlessness.is_unarmed() { (none, all) } else { (all, none) };
+        Self {
+            battle,
+            chain: chain::new(battle, side),
+            harmlessness,
+            stamina: Stamina::new(battle, side),
+            safe_pp: safe_pp(battle, side, risk).unwrap_or(u64::MAX),
+            risk,
+            tolerance,
+            live,
+            spent,
+            has_lost_mass: false,
+            has_taken_risk: false,
+        }
+    }
+
+    /// The states in which the foe is still standing.
+    fn standing(&self) -> Mass {
+        self.live + self.spent
+    }
+
+    /// Returns the chance of a knock-out on this turn, and the error that the turn added. If it
+    /// fails, `live` and `spent` are as they were.
+    fn take_turn(&mut self, level: u32, budget: &mut Budget) -> Result<(f64, f64), Error> {
+        if self.live.chance == 0.0 {
+            return Ok((0.0, 0.0));
+        }
+        let is_free = self.stamina.max_cost == 0;
+        let safe_pp = if level >= self.stamina.late_level { self.safe_pp } else { u64::MAX };
+        let file_under = |pp| if is_free || pp >= safe_pp { PLENTY } else { pp };
+        let knockout = self.chain.advance(self.battle, level, &file_under, budget)?;
+
+        let (mut spent, mut lost) = (self.spent, 0.0);
+        let mut has_plenty = false;
+        for pp in self.chain.pp_values() {
+            has_plenty |= pp == PLENTY;
+            if self.harmlessness.is_harmless(level + 1, pp, budget)? {
+                spent = spent + self.chain.take_row(pp);
+            }
+        }
+        if has_plenty && !is_free && !self.has_taken_risk {
+            // A fight reaches plenty at most once, so this covers all that ever do.
+            self.has_taken_risk = true;
+            lost += self.risk;
+        }
+        // Over all turns these allowances sum to less than an eighth of the tolerance.
+        let allowance = self.tolerance / f64::from(level / 2 + 9).powi(2);
+        lost += self.chain.trim(allowance);
+
+        (self.live, self.spent) = (self.chain.total(), spent);
+        self.has_lost_mass |= lost > 0.0;
+        Ok((knockout, lost))
+    }
+
+    fn may_still_win(&self) -> bool {
+        self.live.chance > 0.0 || self.has_lost_mass
+    }
+
+    fn may_run_dry(&mut self, options: &OddsOptions) -> bool {
+        let mut budget = Budget::new("", &options.limits);
+        self.spent.chance > 0.0 || self.harmlessness.never_runs_dry(&mut budget) != Ok(true)
+    }
+}

@@ -1,0 +1,38 @@
+//! Every fighter of a roster against every other.
+
+use battle_core::{Error, Pair, Roster, Side};
+
+use super::solve_all;
+use crate::{OddsOptions, Summary};
+
+/// One battle of a [`matrix`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// The fighters' indices in the roster. The first moves first.
+    pub fighters: Pair<usize>,
+    /// Their odds, in that order.
+    pub odds: Summary,
+}
+
+/// The odds of every ordered pair of different fighters, on all cores. Each fighter moves first in
+/// turn, so `roster.first` is ignored. `progress` is called after each pair.
+pub fn matrix(
+    roster: &Roster,
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Vec<Pairing>, Error> {
+    let indices = 0..roster.fighters.len();
+    let pairs = indices.clone().flat_map(|a| indices.clone().map(move |b| [a, b]));
+    let pairs: Vec<_> = pairs.filter(|[a, b]| a != b).collect();
+    let battle_at = |index: usize| {
+        let [a, b] = pairs[index].map(|fighter| roster.fighters[fighter].name());
+        Ok(roster.battle_between(a, b)?.with_first(Side::A))
+    };
+    let summaries = solve_all(pairs.len(), battle_at, options, progress)?;
+    Ok(pairs
+        .into_iter()
+        .zip(summaries)
+        .map(|(fighters, odds)| Pairing { fighters, odds })
+        .collect())
+}

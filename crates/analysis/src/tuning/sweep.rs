@@ -1,0 +1,49 @@
+//! The odds over one or two parameters.
+
+use battle_core::{Battle, Error};
+
+use super::parameter::check_cells;
+use super::{Axis, solve_all};
+use crate::{OddsOptions, Summary};
+
+/// The result of [`sweep`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// What was varied.
+    pub axes: Vec<Axis>,
+    /// Each combination's values, one for each axis, with its odds. The last axis changes fastest.
+    pub cells: Vec<(Vec<i64>, Summary)>,
+}
+
+/// Solves the battle for every combination of values, on all cores. `progress` is called after each.
+pub fn sweep(
+    battle: &Battle,
+    axes: &[Axis],
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Sweep, Error> {
+    match axes {
+        [_] => {}
+        [a, b] if a.parameter() != b.parameter() => {}
+        _ => {
+            return Err(Error::invalid(
+                "a sweep varies one parameter or two different ones",
+                "change the list",
+            ));
+        }
+    }
+    check_cells(axes.iter().map(|axis| axis.values().len()).product())?;
+    let points = axes.iter().map(Axis::values).fold(vec![Vec::new()], |points, values| {
+        let extend = |point: &[i64], value| [point, &[value]].concat();
+        points.iter().flat_map(|point| values.iter().map(|&value| extend(point, value))).collect()
+    });
+    let battle_at = |index: usize| {
+        let mut settings = axes.iter().zip(&points[index]);
+        settings.try_fold(battle.clone(), |battle, (axis, &value)| {
+            axis.parameter().apply(&battle, value)
+        })
+    };
+    let summaries = solve_all(points.len(), battle_at, options, progress)?;
+    Ok(Sweep { axes: axes.to_vec(), cells: points.into_iter().zip(summaries).collect() })
+}

@@ -1,0 +1,23 @@
+//! How much each attack matters.
+
+use battle_core::{Battle, Error, Pair, Side};
+
+use super::solve_all;
+use crate::{OddsOptions, Summary};
+
+/// For each side and each of its attacks, the odds if the fighter did not have that attack.
+pub fn without_each_attack(
+    battle: &Battle,
+    options: &OddsOptions,
+) -> Result<Pair<Vec<Summary>>, Error> {
+    let [a, b] = Side::BOTH.map(|side| {
+        let fighter = battle.fighter(side);
+        let battle_at = |index| {
+            let mut attacks = fighter.attacks().to_vec();
+            attacks.remove(index);
+            battle.clone().with_fighter(side, fighter.clone().with_attacks(attacks)?)
+        };
+        solve_all(fighter.attacks().len(), battle_at, options, || ())
+    });
+    Ok([a?, b?])
+}

@@ -1,0 +1,136 @@
+//! The odds from every vertex of a graph, in one shared pass.
+
+use battle_core::internal::{Budget, Harmlessness};
+use battle_core::{Error, Graph, Limits, Pair, Side, VertexId};
+
+use crate::joint::Risk;
+use crate::joint::chain::KNOCKOUT;
+use crate::joint::track::{Scope, Track};
+use crate::odds::stop_for;
+use crate::{Chances, Ending, Play};
+
+const TOLERANCE: f64 = 1e-12;
+
+/// What a fighter will have done some number of turns after a node.
+#[derive(Clone, Copy, Default)]
+struct Future {
+    /// The chance of a knock-out on exactly that turn.
+    knockout: f64,
+    /// The chance of none so far, with damage still possible.
+    live: f64,
+    /// The chance of none so far, and none to come.
+    spent: f64,
+}
+
+/// The chances under random play from each vertex, by [`VertexId::index`], to within 1e-12 unless
+/// the work runs out first.
+///
+/// Each fighter's future is worked out once for all of its own states, turn by turn, and every
+/// vertex combines the two that it needs.
+pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error> {
+    let (battle, budget) = (graph.battle(), &mut Budget::new("the odds of every state", limits));
+    let vertices =
+        (0..=graph.depth()).flat_map(|level| graph.vertices(level).map(move |v| (level, v)));
+    let open: Vec<(u32, VertexId)> =
+        vertices.clone().filter(|&(_, vertex)| graph.state(vertex).winner().is_none()).collect();
+    budget.fit(256 * graph.vertex_count() as u64)?;
+
+    let scope = Scope::new(battle, 0, Risk::chance(TOLERANCE / 10.0), u32::MAX - 1);
+    let mut track = |side: Side| {
+        let root = |&(level, vertex): &(u32, VertexId)| {
+            let state = graph.state(vertex);
+            (level + u32::from(battle.actor(level) != side), state.hp[side.foe()], state.pp[side])
+        };
+        Track::new(
+            battle,
+            side,
+            Play::Random,
+            scope,
+            &open.iter().map(root).collect::<Vec<_>>(),
+            budget,
+        )
+    };
+    let tracks = [track(Side::A)?, track(Side::B)?];
+    let mut futures = tracks.each_ref().map(present);
+    let of = |futures: &Pair<Vec<Vec<Future>>>, index: usize, side: Side| {
+        futures[side][tracks[side].stage_index(open[index].0)][tracks[side].roots[index] as usize]
+    };
+    let undecided = |[a, b]: Pair<Future>| a.live * (b.live + b.spent) + a.spent * b.live;
+    let both = |futures: &_, index| Side::BOTH.map(|side| of(futures, index, side));
+
+    let edges: usize = tracks.iter().flat_map(|track| &track.stages).map(|s| s.edge_count()).sum();
+    let mut wins = vec![[0.0; 2]; open.len()];
+    let mut is_first_turn = true;
+    while (0..open.len()).any(|index| undecided(both(&futures, index)) > TOLERANCE / 2.0) {
+        if let Err(refusal) = budget.spend((200 + 3 * edges + 30 * open.len()) as u64) {
+            stop_for(refusal)?;
+            break;
+        }
+        let next = Side::BOTH.map(|side| one_turn_on(&tracks[side], &futures[side], is_first_turn));
+        for (index, wins) in wins.iter_mut().enumerate() {
+            let first = battle.actor(open[index].0);
+            let (acts, waits) = (of(&next, index, first), of(&futures, index, first.foe()));
+            wins[first] += acts.knockout * (waits.live + waits.spent);
+            wins[first.foe()] += of(&next, index, first.foe()).knockout * (acts.live + acts.spent);
+        }
+        (futures, is_first_turn) = (next, false);
+    }
+
+    let budget = &mut Budget::new("", limits);
+    let may_draw =
+        Side::BOTH.iter().all(|&s| Harmlessness::new(battle, s).never_runs_dry(budget) != Ok(true));
+    let risk = tracks[0].risk + tracks[1].risk;
+    let mut index = 0;
+    let chances = vertices.map(|(_, vertex)| {
+        if let Some(winner) = graph.state(vertex).winner() {
+            return Chances::new(
+                [0.0; 3],
+                1.0,
+                Ending::ALL.map(|ending| ending == Ending::Win(winner)),
+            );
+        }
+        let ([a, b], [wins_a, wins_b]) = (both(&futures, index), wins[index]);
+        index += 1;
+        let open = [a.live + tracks[0].risk > 0.0, b.live + tracks[1].risk > 0.0, may_draw];
+        Chances::new([wins_a, wins_b, a.spent * b.spent], undecided([a, b]) + risk, open)
+    });
+    Ok(chances.collect())
+}
+
+/// Each node's future after no turns, stage by stage.
+fn present(track: &Track<'_>) -> Vec<Vec<Future>> {
+    let future = |is_harmless: bool| Future {
+        knockout: 0.0,
+        live: f64::from(!is_harmless),
+        spent: f64::from(is_harmless),
+    };
+    let stages = track.stages.iter();
+    stages.map(|stage| stage.nodes.iter().map(|node| future(node.is_harmless)).collect()).collect()
+}
+
+/// Each node's future one turn further off: the mean of its successors' present ones.
+fn one_turn_on(
+    track: &Track<'_>,
+    futures: &[Vec<Future>],
+    is_first_turn: bool,
+) -> Vec<Vec<Future>> {
+    let won = Future { knockout: f64::from(is_first_turn), ..Future::default() };
+    let stages = track.stages.iter().enumerate().map(|(index, stage)| {
+        let later = &futures[(index + 1).min(futures.len() - 1)];
+        let future = |node| {
+            let moves = stage.moves(node);
+            let share = 1.0 / moves.len() as f64;
+            stage.edges(moves).iter().fold(Future::default(), |sum, edge| {
+                let next = if edge.target == KNOCKOUT { won } else { later[edge.target as usize] };
+                let chance = share * edge.chance;
+                Future {
+                    knockout: sum.knockout + chance * next.knockout,
+                    live: sum.live + chance * next.live,
+                    spent: sum.spent + chance * next.spent,
+                }
+            })
+        };
+        (0..stage.nodes.len()).map(future).collect()
+    });
+    stages.collect()
+}

@@ -1,0 +1,205 @@
+//! The command line.
+
+mod options;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+pub use self::options::{BattleArgs, LimitArgs, OddsArgs, OutputArgs, PlayArg, Plays, parse_plays};
+
+const EXAMPLES: &str = "\
+Examples:
+  project1 part1 2                          the nodes at level 2
+  project1 part2 8 bfs                      visit every node down to level 8
+  project1 part3 pikachu --hp 200,200       Pikachu's easiest win
+  project1 odds --battle duel.toml          who wins your own battle, and how soon
+  project1 advise --hp 120,90 --level 10    the best move from a position
+  project1 balance --vary pikachu.hp        the HP that makes the fight even
+  project1 tree 2 -o tree.svg               a figure for a slide
+  project1 report -o battle.html            a page to explore and send on
+
+Exit codes: 0 answered, 1 no answer exists, 2 bad input or a refused size.";
+
+/// Exact analysis of turn-based battles: Pikachu vs Blastoise, or any two fighters from CSV files
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub battle: BattleArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the nodes at one level, with their probabilities
+    #[command(after_help = "Example: project1 part1 4 --merged --exact")]
+    Part1 {
+        /// The level; the root is 0
+        level: u32,
+        /// Add the knock-outs of earlier levels, so that the probabilities sum to 1
+        #[arg(long)]
+        leaves: bool,
+        /// Print each distinct state once, with its summed probability
+        #[arg(long)]
+        merged: bool,
+    },
+    /// Visit every node down to a level, and time it
+    #[command(after_help = "Example: project1 part2 11 dfs")]
+    Part2 {
+        /// The last level; the root is 0
+        level: u32,
+        /// Breadth first or depth first
+        #[arg(ignore_case = true)]
+        order: OrderArg,
+        /// Lift the limit of 10^11 nodes
+        #[arg(long)]
+        force: bool,
+    },
+    /// Find a fighter's easiest win: the fewest levels, then the most probable
+    #[command(after_help = "Example: project1 part3 blastoise --details")]
+    Part3 {
+        /// The fighter who is to win
+        fighter: String,
+        /// How to choose among the shortest wins
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        tie: TieArg,
+        /// Add how many shortest wins there are, and their total probability
+        #[arg(long)]
+        details: bool,
+    },
+    /// Count the nodes of each level exactly, without visiting them
+    #[command(after_help = "Example: project1 count 200")]
+    Count {
+        /// The last level
+        level: u32,
+    },
+    /// Work out who wins, and how soon
+    #[command(
+        after_help = "Examples:\n  project1 odds --play optimal,random\n  project1 odds --within 15 --exact"
+    )]
+    Odds(OddsArgs),
+    /// Rank the moves from the position given by --hp, --pp and --level
+    #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
+    Advise {
+        /// The level; its parity says who acts
+        #[arg(long, default_value_t = 0)]
+        level: u32,
+        /// How the other fighter plays
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        opponent: PlayArg,
+        /// The error to get below [default: 1e-9]
+        #[arg(long, value_name = "ERROR")]
+        tolerance: Option<f64>,
+    },
+    /// Tabulate or chart the odds over one or two parameters
+    #[command(
+        after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"
+    )]
+    Sweep {
+        /// FIGHTER.hp, FIGHTER.pp or FIGHTER.ATTACK.pp|accuracy|damage|first-usage, then =FROM..TO[:STEP]
+        #[arg(long, required = true, value_name = "PARAMETER=RANGE")]
+        vary: Vec<String>,
+        #[command(flatten)]
+        odds: OddsArgs,
+        /// Write to a file: .svg for a chart, or .txt, .json or .csv
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Find the value of a parameter at which its fighter's chance crosses a target
+    #[command(after_help = "Example: project1 balance --vary pikachu.hp --target 0.5")]
+    Balance {
+        /// A parameter as in sweep; =FROM..TO sets the values to search
+        #[arg(long, value_name = "PARAMETER")]
+        vary: String,
+        /// The chance to win, from 0 to 1 or as a percentage with %
+        #[arg(long, default_value = "0.5", value_parser = options::parse_chance, value_name = "CHANCE")]
+        target: f64,
+        #[command(flatten)]
+        odds: OddsArgs,
+    },
+    /// Work out the odds of every ordered pairing of a roster
+    #[command(after_help = "Example: project1 matrix --battle data/guild/roster.toml -o guild.svg")]
+    Matrix {
+        #[command(flatten)]
+        odds: OddsArgs,
+        /// Write to a file: .svg for a heat map, or .txt, .json or .csv
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Draw the tree as text, DOT, Mermaid, SVG or JSON
+    #[command(
+        after_help = "Examples:\n  project1 tree 2 -o tree.svg\n  project1 tree --path pikachu"
+    )]
+    Tree {
+        /// The last level; a --path is always drawn to its end
+        #[arg(required_unless_present = "path")]
+        level: Option<u32>,
+        /// Draw the state graph, in which equal states of a level are one node
+        #[arg(long, conflicts_with = "path")]
+        merged: bool,
+        /// Draw this fighter's easiest win, with the branches not taken collapsed
+        #[arg(long, value_name = "FIGHTER")]
+        path: Option<String>,
+        /// Write to a file: .txt, .dot, .mmd, .svg or .json
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Write a self-contained HTML page about the battle, with a tree explorer
+    #[command(after_help = "Example: project1 report -o battle.html")]
+    Report {
+        /// The file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// How deep the explorer goes [default: 8, or less if the page would be too large]
+        #[arg(long, value_name = "LEVEL")]
+        depth: Option<u32>,
+    },
+    /// Write the battle as a model for another tool to check
+    #[command(after_help = "Example: project1 export prism --max-pp 300 -o battle.prism")]
+    Export {
+        /// The model's language
+        #[arg(ignore_case = true)]
+        language: LanguageArg,
+        /// How each fighter plays: random or optimal
+        #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
+        play: Plays,
+        /// Write to a file
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Print a script that completes this command in a shell
+    #[command(
+        after_help = "Example: project1 completions bash > ~/.local/share/bash-completion/completions/project1"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OrderArg {
+    Bfs,
+    Dfs,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum TieArg {
+    /// The most probable, then the first in tree order
+    #[default]
+    Probable,
+    /// The first in tree order, as a plain BFS finds
+    First,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LanguageArg {
+    /// For the PRISM and Storm model checkers
+    Prism,
+}

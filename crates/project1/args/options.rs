@@ -1,0 +1,178 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+
+use battle_analysis::{OddsOptions, Play};
+use battle_core::{Limits, Pair, Refill};
+use battle_report::{Format, Style};
+use bytesize::ByteSize;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+#[derive(Args)]
+#[command(next_help_heading = "The battle")]
+pub struct BattleArgs {
+    /// Read pikachu.txt and blastoise.txt from DIR [default: the working directory's, else built in]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data: Option<PathBuf>,
+    /// Read the fighters and rules from a TOML file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub battle: Option<PathBuf>,
+    /// Pick two fighters from a roster
+    #[arg(long, global = true, value_name = "A,B")]
+    pub fighters: Option<String>,
+    /// Starting HP, in the order that the fighters are listed
+    #[arg(long, global = true, value_name = "A,B", value_parser = parse_amounts, allow_hyphen_values = true)]
+    pub hp: Option<Amounts>,
+    /// Starting PP, in the order that the fighters are listed
+    #[arg(long, global = true, value_name = "A,B", value_parser = parse_amounts, allow_hyphen_values = true)]
+    pub pp: Option<Amounts>,
+    /// Who acts at level 0
+    #[arg(long, global = true, value_name = "NAME")]
+    pub first: Option<String>,
+    /// When an attack that gains PP and deals no damage is usable [default: always]
+    #[arg(long, global = true, value_name = "WHEN", ignore_case = true,
+        value_parser = PossibleValuesParser::new(["always", "when-forced"]).try_map(|text| text.parse::<Refill>()))]
+    pub refill: Option<Refill>,
+    /// A ceiling on PP, to which gains are cut
+    #[arg(long, global = true, value_name = "N")]
+    pub max_pp: Option<u32>,
+}
+
+/// One whole number for each fighter.
+#[derive(Clone)]
+pub struct Amounts(pub Vec<u32>);
+
+fn parse_amounts(text: &str) -> Result<Amounts, &'static str> {
+    let amounts = text.split(',').map(|amount| amount.trim().parse()).collect::<Result<_, _>>();
+    amounts.map(Amounts).or(Err("give a whole number up to 1000000 for each fighter, like 200,200"))
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// dot and mermaid are for tree; svg is for tree, sweep and matrix [default: text]
+    #[arg(long, global = true, ignore_case = true)]
+    format: Option<FormatArg>,
+    /// Decimals of a probability from 0.01 up, and its significant digits below
+    #[arg(long, global = true, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=100))]
+    precision: u8,
+    /// Print probabilities as reduced fractions
+    #[arg(long, global = true)]
+    exact: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatArg {
+    Text,
+    Json,
+    Csv,
+    Dot,
+    Mermaid,
+    Svg,
+}
+
+impl OutputArgs {
+    /// The format, if one was asked for.
+    pub fn format(&self) -> Option<Format> {
+        self.format.map(|format| match format {
+            FormatArg::Text => Format::Text,
+            FormatArg::Json => Format::Json,
+            FormatArg::Csv => Format::Csv,
+            FormatArg::Dot => Format::Dot,
+            FormatArg::Mermaid => Format::Mermaid,
+            FormatArg::Svg => Format::Svg,
+        })
+    }
+
+    pub fn style(&self) -> Style {
+        let mut style = Style::new(self.format().unwrap_or_default());
+        (style.precision, style.exact) = (self.precision.into(), self.exact);
+        style
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArgs {
+    /// Refuse a job that needs more memory, such as 500MB or 8GiB [default: 4GiB]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<u64>,
+    /// Stop after this many steps of work, each about a nanosecond [default: 1e10]
+    #[arg(long, global = true, value_name = "STEPS", value_parser = parse_steps)]
+    max_work: Option<u64>,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.max_memory = self.max_memory.unwrap_or(limits.max_memory);
+        limits.max_work = self.max_work.unwrap_or(limits.max_work);
+        limits
+    }
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    text.parse().map(|size: ByteSize| size.as_u64()).or(Err("give a size such as 500MB or 8GiB"))
+}
+
+fn parse_steps(text: &str) -> Result<u64, &'static str> {
+    let steps = text.parse::<f64>().ok().filter(|&steps| steps >= 1.0);
+    steps.map(|steps| steps as u64).ok_or("give a number of steps such as 1e11")
+}
+
+pub fn parse_chance(text: &str) -> Result<f64, &'static str> {
+    let (number, scale) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    number
+        .trim()
+        .parse()
+        .map(|chance: f64| chance / scale)
+        .or(Err("give a chance such as 0.5 or 50%"))
+}
+
+#[derive(Args)]
+pub struct OddsArgs {
+    /// How each fighter plays: random or optimal
+    #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
+    play: Plays,
+    /// Stop at this level, and leave the rest undecided
+    #[arg(long, value_name = "LEVEL")]
+    pub within: Option<u32>,
+    /// The error to get below [default: 1e-12, or 1e-9 with optimal play]
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<f64>,
+}
+
+impl OddsArgs {
+    pub fn options(&self, limits: Limits) -> OddsOptions {
+        let mut options = OddsOptions::default();
+        (options.play, options.limits) = (self.play.0, limits);
+        (options.within, options.tolerance) = (self.within, self.tolerance);
+        options
+    }
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum PlayArg {
+    #[default]
+    Random,
+    Optimal,
+}
+
+impl From<PlayArg> for Play {
+    fn from(play: PlayArg) -> Self {
+        match play {
+            PlayArg::Random => Play::Random,
+            PlayArg::Optimal => Play::Optimal,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Plays(pub Pair<Play>);
+
+pub fn parse_plays(text: &str) -> Result<Plays, &'static str> {
+    let play = |name: &str| PlayArg::from_str(name.trim(), true).ok().map(Play::from);
+    let plays = text.split_once(',').and_then(|(a, b)| Some(Plays([play(a)?, play(b)?])));
+    plays.ok_or("give random or optimal for each fighter, like optimal,random")
+}

@@ -1,0 +1,113 @@
+//! Runs the command that was asked for.
+
+mod analysis;
+mod pictures;
+mod tree;
+
+use std::path::Path;
+
+use battle_core::{Battle, Error, Limits};
+use battle_report::{Format, Style};
+use clap::CommandFactory;
+
+use crate::args::{Cli, Command, LanguageArg};
+use crate::failure::Failure;
+use crate::{output, setup};
+
+type Outcome = Result<(), Failure>;
+
+/// What every command is given.
+struct Context<'a> {
+    cli: &'a Cli,
+    style: Style,
+    limits: Limits,
+}
+
+pub fn run(cli: &Cli) -> Outcome {
+    let context = Context { cli, style: cli.output.style(), limits: cli.limits.limits() };
+    context.check_output()?;
+    match &cli.command {
+        Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
+        Command::Part2 { level, order, force } => context.part2(*level, *order, *force),
+        Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
+        Command::Count { level } => context.count(*level),
+        Command::Odds(odds) => context.odds(odds),
+        Command::Advise { level, opponent, tolerance } => {
+            context.advise(*level, *opponent, *tolerance)
+        }
+        Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
+        Command::Balance { vary, target, odds } => context.balance(vary, *target, odds),
+        Command::Matrix { odds, output } => context.matrix(odds, output.as_deref()),
+        Command::Tree { level, merged, path, output } => {
+            context.tree(*level, *merged, path.as_deref(), output.as_deref())
+        }
+        Command::Report { output, depth } => context.report(*depth, output),
+        Command::Export { language: LanguageArg::Prism, play, output } => {
+            output::deliver(&battle_report::prism(&context.battle()?, play.0)?, output.as_deref())
+        }
+        Command::Completions { shell } => {
+            // The generator panics if its output fails, so it gets one that cannot.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "project1", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+impl Context<'_> {
+    fn battle(&self) -> Result<Battle, Error> {
+        setup::battle(&self.cli.battle)
+    }
+
+    /// Refuses output options that the command cannot honour, before it starts work.
+    fn check_output(&self) -> Result<(), Error> {
+        const CHARTS: &[Format] = &[Format::Text, Format::Json, Format::Csv, Format::Svg];
+        let command = &self.cli.command;
+        if self.style.exact
+            && matches!(
+                command,
+                Command::Advise { .. }
+                    | Command::Sweep { .. }
+                    | Command::Balance { .. }
+                    | Command::Matrix { .. }
+            )
+        {
+            return Err(Error::invalid(
+                "this command has no fractions",
+                "drop --exact, or ask `odds --exact` about one battle",
+            ));
+        }
+        let (formats, file) = match command {
+            Command::Tree { output, .. } => (battle_report::Tree::FORMATS, output.as_deref()),
+            Command::Sweep { output, .. } | Command::Matrix { output, .. } => {
+                (CHARTS, output.as_deref())
+            }
+            Command::Report { output, .. } => return self.check_fixed_format(Some(output)),
+            Command::Export { output, .. } => return self.check_fixed_format(output.as_deref()),
+            _ => (Style::TABLE_FORMATS, None),
+        };
+        self.style.format.check(formats)?;
+        if let Some(file) = file {
+            self.style_for(file)?.format.check(formats)?;
+            output::check_writable(file)?;
+        }
+        Ok(())
+    }
+
+    fn check_fixed_format(&self, file: Option<&Path>) -> Result<(), Error> {
+        if self.style.format != Format::Text {
+            return Err(Error::invalid("this command writes one format only", "drop --format"));
+        }
+        file.map_or(Ok(()), output::check_writable)
+    }
+
+    /// The style for a file: its extension picks the format, or failing that `--format` does.
+    fn style_for(&self, file: &Path) -> Result<Style, Error> {
+        let mut style = self.style;
+        style.format = output::format_of(file).or(self.cli.output.format()).ok_or_else(|| {
+            let problem = format!("the name {} does not say which format to write", file.display());
+            Error::invalid(problem, "end it in .svg, .json or .txt, or add --format")
+        })?;
+        Ok(style)
+    }
+}

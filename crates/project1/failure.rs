@@ -1,0 +1,70 @@
+//! The ways in which a command ends without its answer, and what the user can do about a refusal.
+
+use std::io;
+
+use battle_core::{Error, Limit};
+
+use crate::args::Command;
+
+pub enum Failure {
+    /// The reader has all that it wants.
+    ClosedPipe,
+    /// The question is fair, but has no answer.
+    NoAnswer(String),
+    /// Bad input, or a job that is too large.
+    Refused(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+/// An error in writing to standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Self::ClosedPipe;
+        }
+        Error::invalid(format!("cannot write the output: {error}"), "check where it is going")
+            .into()
+    }
+}
+
+/// What to do instead, to follow the error's own words. The libraries know no flags.
+pub fn cure(error: &Error, command: &Command) -> String {
+    let Error::TooLarge { job, limit, .. } = error else { return String::new() };
+    let instead = match (command, limit) {
+        (Command::Part2 { level, .. }, Limit::Nodes(_)) => {
+            format!(
+                "`project1 count {level}` counts them without a traversal, and --force lifts the limit"
+            )
+        }
+        (Command::Part2 { level, .. }, _) => {
+            let dfs = if job.contains("BFS") { "use dfs, " } else { "" };
+            format!("{dfs}lower the level, or count the nodes with `project1 count {level}`")
+        }
+        (Command::Tree { path: None, merged: false, .. }, _) => {
+            "lower the level, or use --merged or --path".into()
+        }
+        (Command::Part1 { .. } | Command::Count { .. } | Command::Tree { path: None, .. }, _) => {
+            "lower the level".into()
+        }
+        (Command::Odds(odds), _) if job.contains("exact") => match odds.within {
+            Some(_) => "lower --within, or drop --exact".into(),
+            None => {
+                "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"
+                    .into()
+            }
+        },
+        (Command::Report { .. }, Limit::States(_)) => "lower --depth".into(),
+        _ => "lower the HP, or cap PP with --max-pp".into(),
+    };
+    let raise = match limit {
+        Limit::Memory(_) => "; --max-memory raises the limit",
+        Limit::Work(_) => "; --max-work raises the limit",
+        _ => "",
+    };
+    format!("; {instead}{raise}")
+}

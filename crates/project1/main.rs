@@ -1,0 +1,31 @@
+//! The `project1` command: arguments in, library call, view out.
+
+mod args;
+mod commands;
+mod failure;
+mod output;
+mod progress;
+mod setup;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::failure::Failure;
+use crate::output::note;
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match commands::run(&cli) {
+        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::NoAnswer(why)) => {
+            note(why);
+            ExitCode::from(1)
+        }
+        Err(Failure::Refused(error)) => {
+            note(format_args!("error: {error}{}", failure::cure(&error, &cli.command)));
+            ExitCode::from(2)
+        }
+    }
+}

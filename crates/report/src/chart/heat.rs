@@ -1,0 +1,181 @@
+//! A chance for each cell of a grid, as colour.
+
+use battle_core::Probability;
+
+use super::{EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP};
+use crate::markup::{Font, INK, Svg};
+
+/// The labels along one side of the grid.
+pub(super) struct Scale {
+    title: String,
+    labels: Vec<String>,
+    /// Names must all be shown; numbers can be thinned out.
+    shows_all: bool,
+}
+
+impl Scale {
+    pub fn numbers<'a>(title: String, values: impl Iterator<Item = &'a i64>) -> Self {
+        Self { title, labels: values.map(i64::to_string).collect(), shows_all: false }
+    }
+
+    pub fn names(title: &str, names: &[&str]) -> Self {
+        Self {
+            title: title.into(),
+            labels: names.iter().map(|&name| name.into()).collect(),
+            shows_all: true,
+        }
+    }
+
+    /// The size of a cell along this side, for a grid about `length` long.
+    fn cell(&self, length: f64) -> f64 {
+        (length / self.labels.len() as f64).clamp(if self.shows_all { 22.0 } else { 0.0 }, 110.0)
+    }
+
+    /// The labels that fit when each needs `room`, with the middles of their cells.
+    fn ticks(&self, cell: f64, room: f64) -> impl Iterator<Item = (f64, &String)> {
+        let every = if self.shows_all { 1 } else { (room / cell).ceil() as usize };
+        self.labels
+            .iter()
+            .enumerate()
+            .step_by(every)
+            .map(move |(at, label)| ((at as f64 + 0.5) * cell, label))
+    }
+}
+
+pub(super) struct Heat {
+    pub title: String,
+    pub columns: Scale,
+    pub rows: Scale,
+    /// Row by row from the top; `None` is left blank.
+    pub cells: Vec<Vec<Option<f64>>>,
+    pub legend: String,
+}
+
+/// Orange through near-white to blue, which colour-blind readers can tell apart.
+fn colour(chance: f64) -> String {
+    let end = if chance < 0.5 { [184.0, 84.0, 0.0] } else { [0.0, 103.0, 165.0] };
+    let strength = (2.0 * chance - 1.0).abs();
+    let [red, green, blue] = end.map(|full| (247.0 + (full - 247.0) * strength).round() as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// Two decimals, without claiming a certainty.
+fn short(chance: f64) -> String {
+    match chance {
+        ..0.01 => "<0.01".into(),
+        _ if chance > 0.99 => ">0.99".into(),
+        _ => format!("{:.2}", Probability::from_f64(chance).unwrap_or_default()),
+    }
+}
+
+impl Heat {
+    pub fn render(&self) -> String {
+        let mut svg = Svg::default();
+        let cell = (self.columns.cell(620.0), self.rows.cell(440.0));
+        let (width, height) =
+            (cell.0 * self.columns.labels.len() as f64, cell.1 * self.rows.labels.len() as f64);
+        // Long titles are centred on the grid, so the grid makes room for them.
+        let left = (MARGIN + 36.0 + TICK.widest(&self.rows.labels))
+            .max(MARGIN + (LABEL.width(&self.columns.title) - width) / 2.0);
+        let top = TOP + ((LABEL.width(&self.rows.title) - height) / 2.0).max(0.0);
+        svg.text((MARGIN, 40.0), TITLE, &self.title);
+        self.draw_cells(&mut svg, (left, top), cell);
+
+        for (middle, label) in self.rows.ticks(cell.1, 20.0) {
+            svg.text((left - 8.0, top + middle + 4.5), TICK.flush_right(), label);
+        }
+        let widest = TICK.widest(&self.columns.labels);
+        let stands_up = self.columns.shows_all && widest + 6.0 > cell.0;
+        for (middle, label) in self.columns.ticks(cell.0, widest + 14.0) {
+            if stands_up {
+                svg.turned_text(
+                    (left + middle + 4.5, top + height + 8.0),
+                    -90.0,
+                    TICK.flush_right(),
+                    label,
+                );
+            } else {
+                svg.text((left + middle, top + height + 20.0), TICK.centred(), label);
+            }
+        }
+        let bottom = top + height + 32.0 + if stands_up { widest } else { 14.0 };
+        svg.text((left + width / 2.0, bottom), LABEL.centred(), &self.columns.title);
+        svg.turned_text(
+            (MARGIN + 10.0, top + height / 2.0),
+            -90.0,
+            LABEL.centred(),
+            &self.rows.title,
+        );
+
+        let legend = self.draw_legend(&mut svg, left + width + 28.0);
+        let right = legend
+            .0
+            .max(MARGIN + TITLE.width(&self.title))
+            .max(left + (width + LABEL.width(&self.columns.title)) / 2.0);
+        svg.finish(
+            &self.title,
+            (right + MARGIN, bottom.max(legend.1).max(2.0 * top - TOP + height) + MARGIN),
+        )
+    }
+
+    fn draw_cells(&self, svg: &mut Svg, (left, top): (f64, f64), (width, height): (f64, f64)) {
+        let is_favoured =
+            |row: usize, column: usize| Some(self.cells.get(row)?.get(column)?.as_ref()? >= &0.5);
+        let (mut border, mut numbers) = (String::new(), Vec::new());
+        for (row, cells) in self.cells.iter().enumerate() {
+            for (column, chance) in cells.iter().enumerate() {
+                let (x, y) = (left + width * column as f64, top + height * row as f64);
+                let Some(chance) = *chance else {
+                    svg.path(
+                        &format!("M{x:.1} {y:.1}l{width:.1} {height:.1}"),
+                        r##"stroke="#c5ccd6""##,
+                    );
+                    continue;
+                };
+                svg.rect(
+                    (x, y),
+                    (width, height),
+                    &format!(r#"fill="{}" shape-rendering="crispEdges""#, colour(chance)),
+                );
+                numbers.push((x + width / 2.0, y + height / 2.0 + 4.5, chance));
+                let opposite = Some(chance < 0.5);
+                if is_favoured(row, column + 1) == opposite {
+                    border += &format!("M{:.2} {y:.2}v{height:.2}", x + width);
+                }
+                if is_favoured(row + 1, column) == opposite {
+                    border += &format!("M{x:.2} {:.2}h{width:.2}", y + height);
+                }
+            }
+        }
+        if !border.is_empty() {
+            svg.path(&border, EVEN_ODDS_STROKE);
+        }
+        for (x, y, chance) in numbers.into_iter().filter(|_| width >= 44.0 && height >= 20.0) {
+            let ink = if (0.08..0.88).contains(&chance) { INK } else { "#fff" };
+            svg.text((x, y), Font::new(13.0).centred().colour(ink), &short(chance));
+        }
+    }
+
+    /// Returns the right and bottom edges of the legend.
+    fn draw_legend(&self, svg: &mut Svg, left: f64) -> (f64, f64) {
+        const STEPS: u32 = 50;
+        const HEIGHT: f64 = 200.0;
+        let (top, step) = (TOP + 28.0, HEIGHT / f64::from(STEPS));
+        svg.text((left, TOP + 12.0), LABEL, &self.legend);
+        for index in (0..STEPS).map(f64::from) {
+            let fill = colour(1.0 - (index + 0.5) / f64::from(STEPS));
+            svg.rect(
+                (left, top + index * step),
+                (20.0, step),
+                &format!(r#"fill="{fill}" shape-rendering="crispEdges""#),
+            );
+        }
+        for (share, label) in
+            [(0.0, "1"), (0.25, "0.75"), (0.5, EVEN_ODDS), (0.75, "0.25"), (1.0, "0")]
+        {
+            svg.text((left + 32.0, top + share * HEIGHT + 4.5), TICK, label);
+        }
+        svg.path(&format!("M{:.1} {}h26", left - 2.0, top + HEIGHT / 2.0), EVEN_ODDS_STROKE);
+        (left + LABEL.width(&self.legend).max(32.0 + TICK.width(EVEN_ODDS)), top + HEIGHT)
+    }
+}

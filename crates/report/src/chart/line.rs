@@ -1,0 +1,79 @@
+//! Each ending's chance against one parameter.
+
+use battle_analysis::{Ending, Sweep};
+use battle_core::Pair;
+
+use super::{EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP};
+use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
+
+const LEFT: f64 = 84.0;
+const WIDTH: f64 = 620.0;
+const HEIGHT: f64 = 380.0;
+
+pub(super) fn render([a, b]: Pair<&str>, sweep: &Sweep) -> String {
+    let (axis, mut svg) = (&sweep.axes[0], Svg::default());
+    let (from, to) = axis.ends().into_inner();
+    let share =
+        |value: i64| if from == to { 0.5 } else { (value - from) as f64 / (to - from) as f64 };
+    let x = |value: i64| LEFT + WIDTH * share(value);
+    let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
+    let title = format!("{a} vs {b}: the odds by {}", axis.parameter());
+    svg.text((MARGIN, 40.0), TITLE, &title);
+
+    for chance in [0.0, 0.25, 0.5, 0.75, 1.0] {
+        svg.path(&format!("M{LEFT} {}h{WIDTH}", y(chance)), r##"stroke="#dde2e9""##);
+        svg.text((LEFT - 8.0, y(chance) + 4.0), TICK.flush_right(), &format!("{chance:.2}"));
+    }
+    for tick in ticks(from, to) {
+        svg.path(&format!("M{:.1} {}v6", x(tick), y(0.0)), &format!(r#"stroke="{MUTED}""#));
+        svg.text((x(tick), y(0.0) + 22.0), TICK.centred(), &tick.to_string());
+    }
+    svg.path(&format!("M{LEFT} {TOP}v{HEIGHT}h{WIDTH}"), &format!(r#"stroke="{MUTED}""#));
+    svg.text((LEFT + WIDTH / 2.0, y(0.0) + 48.0), LABEL.centred(), &axis.parameter().to_string());
+    svg.turned_text((MARGIN + 10.0, y(0.5)), -90.0, LABEL.centred(), "Chance");
+
+    let even = format!(r#"stroke="{INK}" stroke-dasharray="2 4""#);
+    svg.path(&format!("M{LEFT} {}h{WIDTH}", y(0.5)), &even);
+    let mut legend = Vec::new();
+    // The lines differ in their dashes as well as in colour.
+    let series = [
+        (format!("{a} wins"), SIDE_COLOURS[0], "none"),
+        (format!("{b} wins"), SIDE_COLOURS[1], "9 5"),
+        ("Never ends".to_owned(), MUTED, "12 4 3 4"),
+    ];
+    for (ending, (name, colour, dashes)) in Ending::ALL.into_iter().zip(series) {
+        let chances =
+            || sweep.cells.iter().map(|(values, odds)| (values[0], odds.chances.of(ending).value));
+        if ending == Ending::Draw && chances().all(|(_, chance)| chance == 0.0) {
+            continue;
+        }
+        let points: Vec<_> = chances().map(|(value, chance)| (x(value), y(chance))).collect();
+        let data: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1} {y:.1}")).collect();
+        let stroke = format!(r#"stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}""#);
+        svg.path(&format!("M{}", data.join("L")), &stroke);
+        for (x, y) in points.iter().filter(|_| points.len() <= 41) {
+            svg.raw(&format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#));
+        }
+        legend.push((name, stroke));
+    }
+    legend.push((EVEN_ODDS.to_owned(), even));
+
+    let left = LEFT + WIDTH + 28.0;
+    for ((name, stroke), row) in legend.iter().zip(0..) {
+        let y = TOP + 10.0 + 26.0 * f64::from(row);
+        svg.path(&format!("M{left} {y}h32"), stroke);
+        svg.text((left + 40.0, y + 5.0), LABEL, name);
+    }
+    let right = (left + 40.0 + LABEL.widest(legend.iter().map(|(name, _)| name)))
+        .max(MARGIN + TITLE.width(&title));
+    svg.finish(&title, (right + MARGIN, y(0.0) + 48.0 + MARGIN))
+}
+
+/// Round values from `from` to `to`, ten at the most.
+fn ticks(from: i64, to: i64) -> impl Iterator<Item = i64> {
+    let mut steps = (0..7).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+    let step = steps.find(|step| (to - from) / step < 10).unwrap_or(to - from);
+    (from.div_euclid(step)..=to.div_euclid(step))
+        .map(move |index| index * step)
+        .filter(move |&tick| tick >= from)
+}

@@ -1,0 +1,70 @@
+//! Knock-outs by level, gathered into few enough bars to draw.
+
+use battle_analysis::Odds;
+use battle_core::Pair;
+
+use crate::Style;
+
+pub(crate) struct Bar {
+    /// `17`, `10-19`, or `31+` for the tail.
+    pub label: String,
+    /// Each side's chance to win on those levels.
+    pub wins: Pair<f64>,
+    /// No fight does anything but end on these levels.
+    is_alone: bool,
+}
+
+impl Bar {
+    pub fn total(&self) -> f64 {
+        self.wins[0] + self.wins[1]
+    }
+
+    pub fn chance_text(&self, style: &Style) -> String {
+        // A float this close to 1 cannot tell all the fights from nearly all.
+        if self.is_alone || self.total() < 0.999_999 {
+            style.float(self.total())
+        } else {
+            "> 0.999999".into()
+        }
+    }
+}
+
+/// At most about `most` bars that together hold every knock-out; the thin ends get one bar each.
+pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
+    let all = &odds.knockouts;
+    let happens = |wins: &Pair<f64>| wins[0] + wins[1] > 0.0;
+    let (Some(earliest), Some(latest)) =
+        (all.iter().position(happens), all.iter().rposition(happens))
+    else {
+        return Vec::new();
+    };
+    let [first, last] =
+        [0.0001, 0.999].map(|share| odds.percentile(share).map_or(latest, |l| l as usize));
+    let first = if last - earliest < most { earliest } else { first };
+    // The sides win on alternate levels, so an odd width would make the bars zigzag.
+    let width = match (last - first + 1).div_ceil(most) {
+        1 => 1,
+        width => width.next_multiple_of(2),
+    };
+    let is_alone = earliest == latest && odds.chances.draw + odds.chances.undecided == 0.0;
+    let bar = |label, levels: &[Pair<f64>]| Bar {
+        label,
+        is_alone,
+        wins: [0, 1].map(|side| levels.iter().map(|l| l[side]).sum()),
+    };
+
+    let (mut bars, mut start) = (Vec::new(), first);
+    if earliest < first {
+        bars.push(bar(format!("<{first}"), &all[..first]));
+    }
+    while start <= last {
+        let end = (start + width - 1).min(latest);
+        let label = if end == start { start.to_string() } else { format!("{start}-{end}") };
+        bars.push(bar(label, &all[start..=end]));
+        start = end + 1;
+    }
+    if start <= latest {
+        bars.push(bar(format!("{start}+"), &all[start..]));
+    }
+    bars
+}

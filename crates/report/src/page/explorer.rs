@@ -1,0 +1,50 @@
+//! The merged graph as data for the page's script, which knows no rules of its own.
+
+use battle_analysis::{Ending, vertex_odds};
+use battle_core::{Error, Graph, Limits, Side};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use crate::Style;
+use crate::style::to_json;
+use crate::words::names;
+
+/// JSON that is safe inside a `<script>` element. `explorer.js` describes its shape.
+pub(super) fn data(graph: &Graph, style: &Style, limits: &Limits) -> Result<String, Error> {
+    let (battle, odds) = (graph.battle(), vertex_odds(graph, limits)?);
+    let (mut branches, mut numbers) = (Vec::new(), FxHashMap::default());
+    let vertices = (0..=graph.depth()).flat_map(|level| graph.vertices(level)).map(|vertex| {
+        let edges = graph.edges(vertex).map(|(branch, target)| {
+            let number =
+                *numbers.entry((branch.action(), branch.choice.out_of)).or_insert_with(|| {
+                    let chance = branch.chance();
+                    branches.push(json!({
+                    "text": battle.describe(branch.action()),
+                    "chance": style.chance(&chance),
+                    "fraction": [chance.numerator().to_string(), chance.denominator().to_string()],
+                }));
+                    branches.len() - 1
+                });
+            [number, target.index()]
+        });
+        let (state, chances) = (graph.state(vertex), odds[vertex.index()]);
+        json!([
+            state.hp,
+            state.pp,
+            state.winner().map(|side| side as usize),
+            Ending::ALL.map(|ending| style.estimate(chances.of(ending))),
+            Side::BOTH.map(|side| (1000.0 * chances.wins[side]).round() as u32),
+            edges.collect::<Vec<_>>(),
+        ])
+    });
+    let vertices: Value = vertices.collect();
+    let data = json!({
+        "fighters": names(battle),
+        "actors": (0..=graph.depth()).map(|level| battle.actor(level) as usize).collect::<Value>(),
+        "precision": style.precision,
+        "branches": branches,
+        "vertices": vertices,
+    });
+    // Without a `<`, no name can close the element or open a comment.
+    Ok(to_json(&data).replace('<', "\\u003c"))
+}

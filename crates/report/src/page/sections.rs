@@ -1,0 +1,208 @@
+//! The parts of the page that need no script.
+
+use battle_analysis::{Ending, LevelCount, Odds, Stop, Summary};
+use battle_core::{Attack, Battle, Error, Pair, Probability, RBig, Side, UBig};
+use battle_search::{Win, WinError};
+
+use crate::Style;
+use crate::histogram::{Bar, bars};
+use crate::markup::escape;
+use crate::number::error_bound;
+
+const CLASSES: Pair<&str> = ["a", "b"];
+
+pub(super) struct Sections<'a> {
+    pub battle: &'a Battle,
+    pub style: &'a Style,
+}
+
+impl Sections<'_> {
+    fn name(&self, side: Side) -> String {
+        format!("<bdi>{}</bdi>", escape(self.battle.fighter(side).name()))
+    }
+
+    fn chance(&self, odds: &Summary, ending: Ending) -> String {
+        escape(&self.style.estimate(odds.chances.of(ending)))
+    }
+
+    pub fn odds(&self, odds: &Odds) -> String {
+        let summary = odds.summary();
+        let [a, b] = Side::BOTH.map(|side| {
+            let hp = odds.remaining_hp[side].map(|hp| format!("with {hp:.1} HP left on average"));
+            format!(
+                r#"<div class="{class}"><strong id="win-{class}">{}</strong><span>{} wins</span><small>{}</small></div>"#,
+                self.chance(&summary, Ending::Win(side)),
+                self.name(side),
+                hp.unwrap_or_default(),
+                class = CLASSES[side],
+            )
+        });
+        let [share_a, share_b] = odds.chances.wins.map(|chance| 100.0 * chance);
+        let mut notes = format!(
+            "The chance that the fight never ends is {}.",
+            self.chance(&summary, Ending::Draw)
+        );
+        if let (Some(mean), [Some(median), Some(p90), Some(p99)]) =
+            (summary.mean_levels, [0.5, 0.9, 0.99].map(|share| odds.percentile(share)))
+        {
+            notes += &format!(
+                " Fights that end last {mean:.2} levels on average: half are over by level {median}, 90% by \
+                 level {p90} and 99% by level {p99}."
+            );
+        }
+        if odds.chances.undecided > 0.0 {
+            notes += &format!(
+                " The odds are computed, not sampled, and are right to {}.",
+                error_bound(odds.chances.undecided)
+            );
+        }
+        if let Stop::Limit(limit) = odds.stop {
+            notes += &format!(" The fight is too slow to settle within {limit}.");
+        }
+        format!(
+            r#"<div class="headline">{a}{b}</div>
+<div class="split" aria-hidden="true"><i class="a" style="width:{share_a:.2}%"></i><i class="b" style="width:{share_b:.2}%"></i></div>
+<p>{notes}</p>"#
+        )
+    }
+
+    pub fn knockouts(&self, odds: &Odds) -> String {
+        let bars = bars(odds, 20);
+        let Some(tallest) = bars.iter().map(Bar::total).reduce(f64::max) else {
+            return "<p>No fight ends in a knock-out.</p>".into();
+        };
+        let rows = bars.iter().filter(|bar| bar.total() > 0.0).map(|bar| {
+            let [a, b] = bar.wins.map(|chance| 100.0 * chance / tallest);
+            let winners: Vec<_> = Side::BOTH.into_iter().filter(|&side| bar.wins[side] > 0.0).map(|side| self.name(side)).collect();
+            format!(
+                r#"<tr><th scope="row">{}</th><td class="bar"><i class="a" style="width:{a:.2}%"></i><i class="b" style="width:{b:.2}%"></i><span class="hidden">{}</span></td><td>{}</td></tr>"#,
+                escape(&bar.label),
+                winners.join(", "),
+                escape(&bar.chance_text(self.style)),
+            )
+        });
+        let [a, b] = Side::BOTH.map(|side| {
+            format!(r#"<span><i class="{}"></i>{} wins</span>"#, CLASSES[side], self.name(side))
+        });
+        let head = r#"<th>Level</th><th class="bar">Winner</th><th>Chance</th>"#;
+        format!(r#"<p class="legend">{a}{b}</p>{}"#, table("chart", head, rows))
+    }
+
+    pub fn fighters(&self, odds: &Odds, without: &Pair<Vec<Summary>>) -> String {
+        let card = |side: Side| {
+            let fighter = self.battle.fighter(side);
+            let attacks = fighter.attacks().iter().map(|attack| {
+                let spec = attack.spec();
+                let (accuracy, damage) = (percent(&spec.accuracy), damage(attack));
+                format!(
+                    "{}<td>{:+}</td><td>{accuracy}</td><td>{damage}</td><td>{}</td></tr>",
+                    row_for(attack),
+                    spec.pp,
+                    spec.first_usage
+                )
+            });
+            let worths = fighter.attacks().iter().zip(&without[side]).map(|(attack, without)| {
+                let change = without.chances.wins[side] - odds.chances.wins[side];
+                let change = format!("{change:+.*}", self.style.precision).replace('-', "−");
+                format!(
+                    "{}<td>{}</td><td>{change}</td></tr>",
+                    row_for(attack),
+                    self.chance(without, Ending::Win(side))
+                )
+            });
+            format!(
+                r#"<div class="card"><h3 class="{}">{}</h3><p>{} HP, {} PP</p>{}<h4>How much each attack matters</h4>{}</div>"#,
+                CLASSES[side],
+                self.name(side),
+                fighter.hp(),
+                fighter.pp(),
+                table(
+                    "attacks",
+                    "<th>Attack</th><th>PP</th><th>Hits</th><th>Damage</th><th>From level</th>",
+                    attacks
+                ),
+                table("without", "<th>Without</th><th>Chance to win</th><th>Change</th>", worths),
+            )
+        };
+        Side::BOTH.map(card).concat()
+    }
+
+    pub fn wins(&self, wins: &Pair<Result<Win, WinError>>) -> String {
+        let card = |side: Side| {
+            let body = match &wins[side] {
+                Ok(win) => {
+                    let steps = win.steps.iter().map(|&step| {
+                        format!(
+                            r#"<li class="by-{}">{}</li>"#,
+                            CLASSES[step.side],
+                            escape(&self.battle.describe(step))
+                        )
+                    });
+                    let (level, chance) = (win.level(), self.style.chance(&win.probability));
+                    format!(
+                        r#"<p>Level {level}, probability {chance}</p><ol class="steps" tabindex="0">{}</ol>"#,
+                        steps.collect::<String>()
+                    )
+                }
+                Err(WinError::Never(reason)) => format!("<p>It can never win: {reason}.</p>"),
+                Err(refusal) => format!("<p>Not shown: {refusal}.</p>"),
+            };
+            format!(
+                r#"<div class="card"><h3 class="{}">{}</h3>{body}</div>"#,
+                CLASSES[side],
+                self.name(side)
+            )
+        };
+        Side::BOTH.map(card).concat()
+    }
+
+    pub fn growth(&self, levels: Result<Vec<LevelCount>, Error>) -> String {
+        let levels = match levels {
+            Ok(levels) => levels,
+            Err(refusal) => return format!("<p>Not shown: {refusal}.</p>"),
+        };
+        let size = |count: &LevelCount| count.nodes.to_f64().value().ln() + 1.0;
+        let largest = levels.iter().map(size).fold(1.0, f64::max);
+        let rows = levels.iter().filter(|count| !count.nodes.is_zero()).map(|count| {
+            format!(
+                r#"<tr><th scope="row">{}</th><td class="bar"><i style="width:{:.2}%"></i></td><td>{}</td></tr>"#,
+                count.level,
+                100.0 * size(count) / largest,
+                grouped(&count.nodes),
+            )
+        });
+        table("chart", r#"<th>Level</th><th class="bar">Log scale</th><th>Nodes</th>"#, rows)
+    }
+}
+
+fn table(class: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
+    let rows: String = rows.map(|row| row + "\n").collect();
+    format!(
+        "<table class=\"{class}\"><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table>"
+    )
+}
+
+fn row_for(attack: &Attack) -> String {
+    format!(r#"<tr><th scope="row">{}</th>"#, escape(attack.name()))
+}
+
+fn percent(chance: &Probability) -> String {
+    format!("{}%", (chance.as_ratio() * RBig::from(100)).to_f64().value())
+}
+
+fn damage(attack: &Attack) -> String {
+    let spec = attack.spec();
+    if spec.crit_chance.is_zero() {
+        return spec.damage.to_string();
+    }
+    let multiplier = spec.crit_multiplier.to_f64().value();
+    format!("{} <small>{} for ×{multiplier}</small>", spec.damage, percent(&spec.crit_chance))
+}
+
+/// Thousands apart, or in scientific notation when the digits would not fit a phone.
+fn grouped(count: &UBig) -> String {
+    match u64::try_from(count) {
+        Ok(count) if count < 10_u64.pow(15) => battle_core::internal::with_commas(count),
+        _ => format!("{:.3e}", count.to_f64().value()),
+    }
+}

@@ -1,0 +1,124 @@
+//! A layer, written as it is found.
+
+use std::io::{self, Write};
+
+use battle_core::{Battle, Error, Pair};
+use battle_search::LayerNode;
+use rustc_hash::FxHashMap;
+
+use crate::number::full_precision;
+use crate::sheet::Sheet;
+use crate::style::to_json;
+use crate::words::names;
+use crate::{Format, Style};
+
+const BUFFER_BYTES: usize = 64 << 10;
+const MAX_CACHE_BYTES: usize = 4 << 20;
+
+/// Writes the nodes of one layer in constant memory. It buffers, so `out` need not.
+pub struct LayerWriter<W> {
+    out: W,
+    style: Style,
+    buffer: Vec<u8>,
+    /// What goes before each of a line's four numbers.
+    labels: [String; 4],
+    /// The rest of a line, by the id of its probability.
+    endings: FxHashMap<u64, String>,
+    cache_bytes: usize,
+    written: u64,
+}
+
+/// The fighters' initials, or their whole names where the initials are the same.
+fn prefixes(battle: &Battle) -> Pair<String> {
+    let initials =
+        names(battle).map(|name| name.chars().take(1).flat_map(char::to_uppercase).collect());
+    if initials[0] == initials[1] { names(battle).map(str::to_owned) } else { initials }
+}
+
+impl<W: Write> LayerWriter<W> {
+    /// Prepares to write the layer at `level`.
+    pub fn new(battle: &Battle, level: u32, style: &Style, out: W) -> Result<Self, Error> {
+        let [a, b] = prefixes(battle);
+        let (head, labels) = match style.format.check(Style::TABLE_FORMATS)? {
+            Format::Json => (
+                format!(r#"{{"level":{level},"fighters":{},"nodes":["#, to_json(&names(battle))),
+                [r#","hp":["#, ",", r#"],"pp":["#, ","].map(str::to_owned),
+            ),
+            Format::Csv => {
+                let numbers =
+                    [&a, &b].map(|prefix| [format!("{prefix}_HP"), format!("{prefix}_PP")]);
+                let headings = (["level"].into_iter())
+                    .chain(numbers.as_flattened().iter().map(String::as_str))
+                    .chain(["probability"])
+                    .chain(style.exact.then_some("exact"));
+                (Sheet::new(headings).finish(), [","; 4].map(str::to_owned))
+            }
+            _ => (
+                String::new(),
+                [format!("{a}_HP:"), format!(" {a}_PP:"), format!(" {b}_HP:"), format!(" {b}_PP:")],
+            ),
+        };
+        let (buffer, endings) = (head.into_bytes(), FxHashMap::default());
+        Ok(Self { out, style: *style, buffer, labels, endings, cache_bytes: 0, written: 0 })
+    }
+
+    /// Writes the next node. All must come from one query.
+    #[inline]
+    pub fn write(&mut self, node: &LayerNode) -> io::Result<()> {
+        let Self { buffer, style, .. } = self;
+        let (hp, pp) = (node.state.hp.map(u64::from), node.state.pp);
+        let mut digits = itoa::Buffer::new();
+        let mut numbers = [hp[0], pp[0], hp[1], pp[1]];
+        if style.format == Format::Json {
+            buffer.extend(
+                if self.written == 0 { "\n{\"level\":" } else { ",\n{\"level\":" }.as_bytes(),
+            );
+            numbers.swap(1, 2);
+        }
+        if style.format != Format::Text {
+            buffer.extend(digits.format(node.level).as_bytes());
+        }
+        for (label, number) in self.labels.iter().zip(numbers) {
+            buffer.extend(label.as_bytes());
+            buffer.extend(digits.format(number).as_bytes());
+        }
+        let ending = self.endings.entry(node.probability.id()).or_insert_with(|| {
+            let ending = ending(style, &node.probability);
+            self.cache_bytes += 64 + ending.len();
+            ending
+        });
+        buffer.extend(ending.as_bytes());
+        self.written += 1;
+
+        if self.buffer.len() >= BUFFER_BYTES {
+            self.out.write_all(&self.buffer)?;
+            self.buffer.clear();
+            if self.cache_bytes > MAX_CACHE_BYTES {
+                (self.endings, self.cache_bytes) = Default::default();
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the output, and returns how many nodes were written.
+    pub fn finish(mut self) -> io::Result<u64> {
+        if self.style.format == Format::Json {
+            self.buffer.extend(b"\n]}\n");
+        }
+        self.out.write_all(&self.buffer)?;
+        self.out.flush().map(|()| self.written)
+    }
+}
+
+#[cold]
+fn ending(style: &Style, chance: &battle_core::Probability) -> String {
+    match (style.format, style.exact) {
+        (Format::Json, true) => {
+            format!(r#"],"probability":{},"exact":"{chance}"}}"#, full_precision(chance))
+        }
+        (Format::Json, false) => format!(r#"],"probability":{}}}"#, full_precision(chance)),
+        (Format::Csv, true) => format!(",{},{chance}\n", full_precision(chance)),
+        (Format::Csv, false) => format!(",{}\n", full_precision(chance)),
+        _ => format!(" PROB:{}\n", style.chance(chance)),
+    }
+}

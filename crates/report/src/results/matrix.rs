@@ -1,0 +1,54 @@
+//! Every fighter of a roster against every other.
+
+use battle_analysis::{OddsOptions, Pairing};
+use battle_core::{Error, Roster, Side};
+use serde_json::{Value, json};
+
+use super::summary;
+use crate::columns::columns;
+use crate::sheet::{Cell, Sheet};
+use crate::words::{play_name, rules};
+use crate::{Format, Style, chart};
+
+/// The pairings of `roster` as a table, or in SVG as a heat map.
+pub fn matrix(
+    roster: &Roster,
+    options: &OddsOptions,
+    pairings: &[Pairing],
+    style: &Style,
+) -> Result<String, Error> {
+    let names: Vec<_> = roster.fighters.iter().map(|fighter| fighter.name()).collect();
+    let mut grid = vec![vec![None; names.len()]; names.len()];
+    for Pairing { fighters: [row, column], odds, .. } in pairings {
+        grid[*row][*column] = Some(odds);
+    }
+    if style.format == Format::Svg {
+        return Ok(chart::matrix(&names, &grid));
+    }
+    let fighters = |pairing: &Pairing| pairing.fighters.map(|index| names[index]);
+    style.render(
+        || {
+            let head = [""].iter().chain(&names).map(|&name| name.to_owned()).collect();
+            let rows = names.iter().zip(&grid).map(|(&name, cells)| {
+                let chances = cells.iter().map(|cell| cell.map_or("-".into(), |odds| summary::win_text(odds, Side::A, style)));
+                [name.to_owned()].into_iter().chain(chances).collect()
+            });
+            let [row, column] = options.play.map(play_name);
+            format!(
+                "The chance that the row ({row}, moving first) beats the column ({column})\n{}\n\n{}{}",
+                rules(roster.rules, options),
+                columns([head].into_iter().chain(rows), 1),
+                summary::unsettled_note(pairings.iter().map(|pairing| &pairing.odds)),
+            )
+        },
+        || {
+            let pairings = pairings.iter().map(|p| summary::json(json!({"fighters": fighters(p)}), &p.odds));
+            json!({"fighters": names, "pairings": pairings.collect::<Value>()})
+        },
+        || {
+            let headings = ["first", "second"].map(str::to_owned).into_iter().chain(summary::csv_headings(["first", "second"]));
+            let rows = pairings.iter().map(|p| fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds)));
+            Sheet::new(headings).with_rows(rows)
+        },
+    )
+}

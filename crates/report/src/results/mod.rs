@@ -1,0 +1,25 @@
+//! Each result as text, JSON or CSV; sweeps and matrices as SVG too.
+//!
+//! Every function takes the result with what it was computed from, and fails only for a format
+//! that the result does not have.
+
+mod advice;
+mod balance;
+mod count;
+mod layer;
+mod matrix;
+mod odds;
+mod summary;
+mod sweep;
+mod walk;
+mod win;
+
+pub use advice::advice;
+pub use balance::balance;
+pub use count::count;
+pub use layer::LayerWriter;
+pub use matrix::matrix;
+pub use odds::odds;
+pub use sweep::sweep;
+pub use walk::{WalkTimes, walk};
+pub use win::win;

@@ -57,9 +57,10 @@ impl Chances {
         let mut candidates = (0..3).filter(|&ending| open[ending]);
         if let (Some(only), None) = (candidates.next(), candidates.next()) {
             let others: f64 = (0..3).filter(|&other| other != only).map(|other| known[other]).sum();
-            // Subtracting is exact for a certainty, but would wipe out a small chance.
-            known[only] = if others < 0.5 { 1.0 - others } else { known[only] + undecided };
-            undecided = 0.0;
+            // It gets all that the others do not, unless subtracting would wipe out its digits.
+            if others < 0.999 {
+                (known[only], undecided) = (1.0 - others, 0.0);
+            }
         }
         let [a, b, draw] = known.map(|chance| chance.min(1.0));
         let errors = open.map(|is_open| if is_open { undecided } else { 0.0 });

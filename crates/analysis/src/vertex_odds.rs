@@ -51,7 +51,8 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
         )
     };
     let tracks = [track(Side::A)?, track(Side::B)?];
-    let mut futures = tracks.each_ref().map(present);
+    let at_first = tracks.each_ref().map(present);
+    let mut futures = at_first.clone();
     let of = |futures: &Pair<Vec<Vec<Future>>>, index: usize, side: Side| {
         futures[side][tracks[side].stage_index(open[index].0)][tracks[side].roots[index] as usize]
     };
@@ -90,8 +91,10 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
             );
         }
         let ([a, b], [wins_a, wins_b]) = (both(&futures, index), wins[index]);
+        let was_armed = both(&at_first, index).map(|future| future.live > 0.0);
         index += 1;
-        let open = [a.live + tracks[0].risk > 0.0, b.live + tracks[1].risk > 0.0, may_draw];
+        let is_open = |side: Side| [a, b][side].live > 0.0 || (risk > 0.0 && was_armed[side]);
+        let open = [is_open(Side::A), is_open(Side::B), may_draw];
         Chances::new([wins_a, wins_b, a.spent * b.spent], undecided([a, b]) + risk, open)
     });
     Ok(chances.collect())

@@ -126,11 +126,14 @@ impl Branch<'_> {
 
     /// The state that this branch leads to.
     #[inline]
-    pub fn apply(&self, mut state: State) -> State {
-        let side = self.choice.side;
-        state.pp[side] = self.choice.pp_after;
-        state.hp[side.foe()] = state.hp[side.foe()].saturating_sub(self.outcome.damage);
-        state
+    pub fn apply(&self, State { hp, pp }: State) -> State {
+        // Made afresh, the state stays in registers; changed through an index, it would not.
+        let (Choice { side: actor, pp_after, .. }, damage) = (self.choice, self.outcome.damage);
+        State {
+            hp: Side::BOTH
+                .map(|side| if side == actor { hp[side] } else { hp[side].saturating_sub(damage) }),
+            pp: Side::BOTH.map(|side| if side == actor { pp_after } else { pp[side] }),
+        }
     }
 
     /// What happens on this branch.

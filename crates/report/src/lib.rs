@@ -19,6 +19,7 @@ mod histogram;
 mod markup;
 mod number;
 mod page;
+mod pieces;
 mod prism;
 pub mod results;
 mod sheet;

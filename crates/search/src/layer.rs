@@ -88,9 +88,29 @@ struct Ancestor {
 }
 
 impl Layer<'_> {
-    #[inline]
-    fn advance(&mut self) -> Result<Option<LayerNode>, Error> {
-        while let Some(node) = self.next_in_preorder()? {
+    /// The next child of the deepest ancestor, if it has one left.
+    #[inline(always)]
+    fn next_child(&mut self) -> Option<LayerNode> {
+        let Ancestor { node, pending_before, .. } = self.path.last()?;
+        let branch = self.pending.get(*pending_before..)?.last()?;
+        let probability = self.products.times(&node.probability, branch);
+        let child =
+            LayerNode { level: node.level + 1, state: branch.apply(node.state), probability };
+        self.pending.pop();
+        Some(child)
+    }
+
+    /// Moves on in preorder to the next node of the layer.
+    #[inline(never)]
+    fn seek(&mut self) -> Result<Option<LayerNode>, Error> {
+        loop {
+            let Some(node) = self.root.take().or_else(|| self.next_child()) else {
+                if self.path.is_empty() {
+                    return Ok(None);
+                }
+                self.leave()?;
+                continue;
+            };
             let is_over = node.state.winner().is_some();
             if node.level == self.last_level || (is_over && self.leaves == Leaves::All) {
                 self.found += 1;
@@ -99,30 +119,19 @@ impl Layer<'_> {
                 self.enter(node)?;
             }
         }
-        Ok(None)
     }
 
-    #[inline]
-    fn next_in_preorder(&mut self) -> Result<Option<LayerNode>, Error> {
-        while let Some(Ancestor { node, pending_before, found_before }) = self.path.last() {
-            if self.pending.len() > *pending_before
-                && let Some(branch) = self.pending.pop()
-            {
-                let probability = self.products.times(&node.probability, &branch);
-                let state = branch.apply(node.state);
-                return Ok(Some(LayerNode { level: node.level + 1, state, probability }));
-            }
-            if self.found == *found_before && self.outlooks.is_none() {
-                // The last action may be a knock-out; only those before it must not be.
-                let end = self.last_level - 1;
-                let [a, b] =
-                    Side::BOTH.map(|side| Outlook::new(self.battle, side, end, &mut self.budget));
-                self.outlooks = Some([a?, b?]);
-            }
-            self.path_bytes -= node.probability.bytes();
-            self.path.pop();
+    fn leave(&mut self) -> Result<(), Error> {
+        let Some(Ancestor { node, found_before, .. }) = self.path.pop() else { return Ok(()) };
+        self.path_bytes -= node.probability.bytes();
+        if self.found == found_before && self.outlooks.is_none() {
+            // The last action may be a knock-out; only those before it must not be.
+            let end = self.last_level - 1;
+            let [a, b] =
+                Side::BOTH.map(|side| Outlook::new(self.battle, side, end, &mut self.budget));
+            self.outlooks = Some([a?, b?]);
         }
-        Ok(self.root.take())
+        Ok(())
     }
 
     fn can_reach_last_level(&self, LayerNode { level, state, .. }: &LayerNode) -> bool {
@@ -148,8 +157,15 @@ impl Layer<'_> {
 impl Iterator for Layer<'_> {
     type Item = Result<LayerNode, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        self.advance().inspect_err(|_| self.path.clear()).transpose()
+        // Most nodes are siblings of the one before.
+        if self.path.len() == self.last_level as usize
+            && let Some(node) = self.next_child()
+        {
+            self.found += 1;
+            return Some(Ok(node));
+        }
+        self.seek().inspect_err(|_| self.path.clear()).transpose()
     }
 }

@@ -24,6 +24,15 @@ pub(crate) fn split(
     separator: u8,
     first_line: usize,
 ) -> Result<Vec<Record>, UnclosedQuote> {
+    let record = |line, fields: &mut dyn Iterator<Item = &str>| {
+        let record = Record { line, fields: fields.map(|field| trim(field).to_owned()).collect() };
+        (record.filled() > 0).then_some(record)
+    };
+    // Making a `csv` reader takes longer than the rest of a small run, and looking for the header
+    // would make hundreds. A lone line with no quotes needs none.
+    if !text.contains(['"', '\n']) {
+        return Ok(Vec::from_iter(record(first_line, &mut text.split(char::from(separator)))));
+    }
     let (text, starts) = tidy_quotes(text, char::from(separator), first_line)?;
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -31,11 +40,8 @@ pub(crate) fn split(
         .delimiter(separator)
         .from_reader(text.as_bytes());
     // Reading valid UTF-8 from memory with flexible rows cannot fail.
-    let records = reader.records().flatten().zip(starts).map(|(fields, line)| Record {
-        line,
-        fields: fields.iter().map(|field| trim(field).to_owned()).collect(),
-    });
-    Ok(records.filter(|record| record.filled() > 0).collect())
+    let records = reader.records().flatten().zip(starts);
+    Ok(records.filter_map(|(fields, line)| record(line, &mut fields.iter())).collect())
 }
 
 fn trim(field: &str) -> &str {

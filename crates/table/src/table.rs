@@ -7,6 +7,8 @@ use crate::layout::{Layout, has_numbers, is_comment};
 use crate::records::{self, Record, UnclosedQuote};
 use crate::{Cell, Column, Diagnostic, decode, read_bytes};
 
+const MAX_WARNINGS: usize = 20;
+
 /// The rows of a file, with the columns that the caller asked for.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -61,6 +63,11 @@ impl Table {
                     .in_column(index + 1));
             }
         }
+        if warnings.len() > MAX_WARNINGS {
+            let problem = format!("there are {} more warnings", warnings.len() - MAX_WARNINGS);
+            warnings.truncate(MAX_WARNINGS);
+            warnings.push(Diagnostic::new(file, problem, "mend the ones above to see them"));
+        }
         Ok(Self { file: file.to_owned(), places, records, warnings })
     }
 
@@ -89,8 +96,9 @@ impl Table {
     }
 }
 
+/// Whether a comment looks like a row. Quotes hardly matter to that, and are slow to read.
 fn is_full_row(line: &str, separator: u8, columns: usize) -> bool {
-    let records = records::split(line, separator, 1).unwrap_or_default();
+    let records = records::split(&line.replace('"', ""), separator, 1).unwrap_or_default();
     records.iter().any(|record| record.filled() >= columns && has_numbers(record))
 }
 

@@ -2,6 +2,7 @@
 
 mod flow;
 mod fraction;
+mod sure_end;
 mod visits;
 
 use battle_core::internal::{Budget, Landing, Stamina, Tally, bytes_of};
@@ -9,6 +10,7 @@ use battle_core::{Battle, Error, Pair, Probability, Side, UBig};
 
 use self::flow::Flow;
 use self::fraction::Fraction;
+use self::sure_end::sure_end;
 use crate::OddsOptions;
 use crate::joint::arena::Arena;
 use crate::joint::chain::Chain;
@@ -37,7 +39,8 @@ pub struct ExactOdds {
 pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
     let tolerance = options.check()?;
     let budget = &mut Budget::new("the exact answer", &options.limits);
-    let wins = match options.within {
+    // One fighter's PP may grow without end, and the fight still be finite because of the other.
+    let wins = match options.within.or_else(|| sure_end(battle)) {
         Some(level) if options.is_uniform() => race(battle, level, budget)?,
         None if options.is_uniform() => {
             let arena = Arena::new(battle, options.play, 0, Risk::NONE, MAX_EXACT_STATES, budget)?;

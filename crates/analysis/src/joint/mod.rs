@@ -77,10 +77,8 @@ impl<'a> Solution<'a> {
     /// Whether `side`'s policy is never knocked out, whatever the foe does.
     fn is_safe(&self, side: Side, first: Option<usize>) -> bool {
         let Self { arena, chain, policy, .. } = self;
-        // Treating PP as endless only ever helps an optimal foe.
-        let foe_is_covered =
-            arena.play[side.foe()] == Play::Optimal || arena.tracks[side.foe()].risk == 0.0;
-        if arena.tracks[side].risk > 0.0 || !foe_is_covered {
+        // Treating the foe's PP as endless only makes it more dangerous, so its risk is no matter.
+        if arena.tracks[side].risk > 0.0 {
             return false;
         }
         let (mut seen, mut pending) = (vec![false; chain.len()], vec![0]);

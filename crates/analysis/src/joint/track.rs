@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use battle_core::internal::{Budget, Harmlessness, Stamina};
-use battle_core::{Battle, Error, Limit, Probability, Side};
+use battle_core::{Attack, Battle, Error, Limit, Probability, Refill, Side};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -140,6 +140,10 @@ impl<'a> Track<'a> {
             nodes: 0,
             bytes: 0,
         };
+        if builder.is_endless(side) {
+            let job = "the exact answer, where PP can grow for ever,";
+            return Err(Error::too_large(job, Limit::States(scope.max_nodes.into())));
+        }
         let mut track = Self {
             stages: Vec::new(),
             first_level,
@@ -217,6 +221,19 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    /// Whether the fighter can gain PP for ever without harm done, and no amount is surely ample.
+    fn is_endless(&self, side: Side) -> bool {
+        let (rules, foe_hp) = (self.battle.rules(), self.battle.fighter(side.foe()).hp());
+        let idly_gains = |attack: &Attack| {
+            attack.spec().pp > 0 && attack.outcomes().iter().any(|o| o.damage == 0)
+        };
+        self.scope.risk.chance == 0.0
+            && (rules.max_pp, rules.refill) == (None, Refill::Always)
+            && !self.harmlessness.is_unarmed()
+            && self.ample.threshold(foe_hp) == u64::MAX
+            && self.battle.fighter(side).attacks().iter().any(idly_gains)
+    }
+
     fn fold(&mut self, level: u32, foe_hp: u32, pp: u64, budget: &mut Budget) -> Result<Pp, Error> {
         let until_late = self.stamina.enough(level, self.stamina.late_level);
         Ok(if level == self.scope.start {

@@ -24,6 +24,8 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
     let mut budget = Budget::new("working out the odds", &options.limits);
     let mut runners = Side::BOTH.map(|side| Runner::new(battle, side, tolerance));
     let (mut ledger, mut error) = (Ledger::new(), 0.0);
+    // Whether each side might have won one of the fights that make up the error.
+    let mut shares_error = [false; 2];
 
     let (live, stop) = loop {
         let [a, b] = &runners;
@@ -41,10 +43,14 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
         let foe = runners[side.foe()].standing();
         let hp_left = f64::from(battle.fighter(side).hp()) * foe.chance - foe.dealt;
         ledger.record(side, knockout * foe.chance, knockout * hp_left);
-        error += lost * foe.chance;
+        if lost * foe.chance > 0.0 {
+            error += lost * foe.chance;
+            shares_error[side] = true;
+            shares_error[side.foe()] |= runners[side.foe()].live.chance > 0.0;
+        }
     };
 
-    let [a, b] = runners.each_ref().map(Runner::may_still_win);
+    let [a, b] = Side::BOTH.map(|side| shares_error[side] || runners[side].live.chance > 0.0);
     let draw = runners.iter_mut().all(|runner| runner.may_run_dry(options));
     Ok(ledger.close(options.within, Remainder { live, error, open: [a, b, draw], stop }))
 }
@@ -63,7 +69,6 @@ struct Runner<'a> {
     live: Mass,
     /// States that never will, which have left the chain.
     spent: Mass,
-    has_lost_mass: bool,
     has_taken_risk: bool,
 }
 
@@ -82,7 +87,6 @@ impl<'a> Runner<'a> {
             tolerance,
             live,
             spent,
-            has_lost_mass: false,
             has_taken_risk: false,
         }
     }
@@ -100,7 +104,12 @@ impl<'a> Runner<'a> {
         }
         let is_free = self.stamina.max_cost == 0;
         let safe_pp = if level >= self.stamina.late_level { self.safe_pp } else { u64::MAX };
-        let file_under = |pp| if is_free || pp >= safe_pp { PLENTY } else { pp };
+        let file_under = |pp| match pp {
+            // Whatever it can afford is free, so its PP is no matter.
+            _ if is_free => 0,
+            _ if pp >= safe_pp => PLENTY,
+            _ => pp,
+        };
         let knockout = self.chain.advance(self.battle, level, &file_under, budget)?;
 
         let (mut spent, mut lost) = (self.spent, 0.0);
@@ -111,7 +120,7 @@ impl<'a> Runner<'a> {
                 spent = spent + self.chain.take_row(pp);
             }
         }
-        if has_plenty && !is_free && !self.has_taken_risk {
+        if has_plenty && !self.has_taken_risk {
             // A fight reaches plenty at most once, so this covers all that ever do.
             self.has_taken_risk = true;
             lost += self.risk;
@@ -121,12 +130,7 @@ impl<'a> Runner<'a> {
         lost += self.chain.trim(allowance);
 
         (self.live, self.spent) = (self.chain.total(), spent);
-        self.has_lost_mass |= lost > 0.0;
         Ok((knockout, lost))
-    }
-
-    fn may_still_win(&self) -> bool {
-        self.live.chance > 0.0 || self.has_lost_mass
     }
 
     fn may_run_dry(&mut self, options: &OddsOptions) -> bool {

@@ -4,16 +4,15 @@ use std::io::{self, Write};
 
 use battle_core::{Battle, Error, Pair};
 use battle_search::LayerNode;
-use rustc_hash::FxHashMap;
 
 use crate::number::full_precision;
+use crate::pieces::Pieces;
 use crate::sheet::Sheet;
 use crate::style::to_json;
 use crate::words::names;
 use crate::{Format, Style};
 
 const BUFFER_BYTES: usize = 64 << 10;
-const MAX_CACHE_BYTES: usize = 4 << 20;
 
 /// Writes the nodes of one layer in constant memory. It buffers, so `out` need not.
 pub struct LayerWriter<W> {
@@ -22,9 +21,10 @@ pub struct LayerWriter<W> {
     buffer: Vec<u8>,
     /// What goes before each of a line's four numbers.
     labels: [String; 4],
+    levels: Pieces,
+    numbers: [Pieces; 4],
     /// The rest of a line, by the id of its probability.
-    endings: FxHashMap<u64, String>,
-    cache_bytes: usize,
+    endings: Pieces,
     written: u64,
 }
 
@@ -58,44 +58,42 @@ impl<W: Write> LayerWriter<W> {
                 [format!("{a}_HP:"), format!(" {a}_PP:"), format!(" {b}_HP:"), format!(" {b}_PP:")],
             ),
         };
-        let (buffer, endings) = (head.into_bytes(), FxHashMap::default());
-        Ok(Self { out, style: *style, buffer, labels, endings, cache_bytes: 0, written: 0 })
+        Ok(Self {
+            out,
+            style: *style,
+            buffer: head.into_bytes(),
+            labels,
+            levels: Pieces::new(),
+            numbers: std::array::from_fn(|_| Pieces::new()),
+            endings: Pieces::new(),
+            written: 0,
+        })
     }
 
     /// Writes the next node. All must come from one query.
     #[inline]
-    pub fn write(&mut self, node: &LayerNode) -> io::Result<()> {
+    pub fn write(
+        &mut self,
+        LayerNode { level, state, probability, .. }: &LayerNode,
+    ) -> io::Result<()> {
         let Self { buffer, style, .. } = self;
-        let (hp, pp) = (node.state.hp.map(u64::from), node.state.pp);
-        let mut digits = itoa::Buffer::new();
+        let (hp, pp) = (state.hp.map(u64::from), state.pp);
         let mut numbers = [hp[0], pp[0], hp[1], pp[1]];
         if style.format == Format::Json {
-            buffer.extend(
-                if self.written == 0 { "\n{\"level\":" } else { ",\n{\"level\":" }.as_bytes(),
-            );
-            numbers.swap(1, 2);
+            buffer.extend((self.written > 0).then_some(b','));
+            self.levels.append(buffer, (*level).into(), || format!("\n{{\"level\":{level}"));
+            numbers = [hp[0], hp[1], pp[0], pp[1]];
+        } else if style.format == Format::Csv {
+            self.levels.append(buffer, (*level).into(), || level.to_string());
         }
-        if style.format != Format::Text {
-            buffer.extend(digits.format(node.level).as_bytes());
+        for ((pieces, label), &number) in self.numbers.iter_mut().zip(&self.labels).zip(&numbers) {
+            pieces.append(buffer, number, || format!("{label}{number}"));
         }
-        for (label, number) in self.labels.iter().zip(numbers) {
-            buffer.extend(label.as_bytes());
-            buffer.extend(digits.format(number).as_bytes());
-        }
-        let ending = self.endings.entry(node.probability.id()).or_insert_with(|| {
-            let ending = ending(style, &node.probability);
-            self.cache_bytes += 64 + ending.len();
-            ending
-        });
-        buffer.extend(ending.as_bytes());
+        self.endings.append(buffer, probability.id(), || ending(style, probability));
         self.written += 1;
-
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.out.write_all(&self.buffer)?;
-            self.buffer.clear();
-            if self.cache_bytes > MAX_CACHE_BYTES {
-                (self.endings, self.cache_bytes) = Default::default();
-            }
+        if buffer.len() >= BUFFER_BYTES {
+            self.out.write_all(buffer)?;
+            buffer.clear();
         }
         Ok(())
     }

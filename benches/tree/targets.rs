@@ -1,0 +1,167 @@
+//! The speed and memory targets, as ratios between whole processes in one run.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use battle_core::Battle;
+
+use crate::{NODES, ORDERS, baseline};
+
+/// The first argument with which this program runs as the baseline.
+const BASELINE: &str = "--as-baseline";
+
+/// Does the baseline's job if the arguments ask for it. The tree is not freed, to its advantage.
+pub fn run_as_baseline(arguments: &[String]) -> bool {
+    let [BASELINE, level, job] = arguments.iter().map(String::as_str).collect::<Vec<_>>()[..]
+    else {
+        return false;
+    };
+    let level = level.parse().unwrap();
+    let root = Box::leak(baseline::build(&Battle::builtin(), level));
+    match ORDERS.iter().find(|(name, _)| *name == job) {
+        Some(&(_, order)) => println!("Node count: {}", baseline::count(root, order)),
+        None => baseline::print_layer(root, level, std::io::stdout().lock()).unwrap(),
+    }
+    true
+}
+
+struct Job {
+    program: PathBuf,
+    arguments: String,
+}
+
+fn ours(arguments: &str) -> Job {
+    Job { program: env!("CARGO_BIN_EXE_project1").into(), arguments: arguments.into() }
+}
+
+fn theirs(level: u32, job: &str) -> Job {
+    Job {
+        program: std::env::current_exe().unwrap(),
+        arguments: format!("{BASELINE} {level} {job}"),
+    }
+}
+
+impl Job {
+    /// The median of some runs, with the output thrown away.
+    fn seconds(&self, runs: usize) -> f64 {
+        let run = |_| {
+            let mut command = Command::new(&self.program);
+            command.args(self.arguments.split(' ')).stdout(Stdio::null());
+            let start = Instant::now();
+            assert!(command.status().unwrap().success());
+            start.elapsed().as_secs_f64()
+        };
+        let mut times: Vec<_> = (0..runs).map(run).collect();
+        times.sort_by(f64::total_cmp);
+        times[runs / 2]
+    }
+
+    /// Runs once and checks the output. Returns the seconds, and the peak resident memory in MB as
+    /// GNU time reports it.
+    fn check(&self, is_right: impl Fn(&str) -> bool) -> (f64, f64) {
+        const TIME: &str = "/usr/bin/time";
+        assert!(Path::new(TIME).exists(), "measuring memory needs GNU time at {TIME}");
+        let start = Instant::now();
+        let output = Command::new(TIME)
+            .args(["-f", "%M"])
+            .arg(&self.program)
+            .args(self.arguments.split(' '))
+            .output()
+            .unwrap();
+        let seconds = start.elapsed().as_secs_f64();
+        assert!(
+            is_right(&String::from_utf8_lossy(&output.stdout)),
+            "wrong answer: {}",
+            self.arguments
+        );
+        let kib: f64 = String::from_utf8_lossy(&output.stderr).trim().parse().unwrap();
+        (seconds, kib * 1024.0 / 1e6)
+    }
+}
+
+fn counts(nodes: u64) -> impl Fn(&str) -> bool {
+    move |output| output.starts_with(&format!("Node count: {nodes}\n"))
+}
+
+fn row(job: &str, (seconds, megabytes): (f64, f64), against: &str, target: &str, is_met: bool) {
+    let verdict = if is_met { "met" } else { "MISSED" };
+    println!("| `{job}` | {seconds:.4} s | {megabytes:.0} MB | {against} | {target} | {verdict} |");
+}
+
+pub fn measure() {
+    println!("\n| Job | Time | Memory | Compared with | Target | |\n|---|---|---|---|---|---|");
+    let mut quickest_baseline = f64::MAX;
+    for (name, _) in ORDERS {
+        let (job, base) = (ours(&format!("part2 11 {name}")), theirs(11, name));
+        let ((_, memory), (_, base_memory)) =
+            (job.check(counts(NODES[11])), base.check(counts(NODES[11])));
+        let (time, base_time) = (job.seconds(21), base.seconds(3));
+        quickest_baseline = quickest_baseline.min(base_time);
+        let against = format!(
+            "baseline {base_time:.2} s, {base_memory:.0} MB: {:.0}× faster",
+            base_time / time
+        );
+        row(
+            &job.arguments,
+            (time, memory),
+            &against,
+            "30×, under 40 MB",
+            base_time >= 30.0 * time && memory < 40.0,
+        );
+    }
+
+    for (arguments, nodes, most) in
+        [("part2 15 dfs", 7_423_476_148, 50.0), ("part2 13 bfs", 410_338_996, 500.0)]
+    {
+        let (time, memory) = ours(arguments).check(counts(nodes));
+        row(
+            arguments,
+            (time, memory),
+            &format!("{nodes} nodes"),
+            &format!("under {most} MB"),
+            memory < most,
+        );
+    }
+
+    let lines = |count: usize| move |output: &str| output.lines().count() == count;
+    let (job, base) = (ours("part1 9"), theirs(9, "print"));
+    base.check(lines(1_036_800));
+    let ((_, memory), (_, small_memory)) =
+        (job.check(lines(1_036_800)), ours("part1 2").check(lines(15)));
+    let (time, base_time) = (job.seconds(21), base.seconds(9));
+    let against = format!(
+        "baseline {base_time:.2} s: {:.1}× faster; level 2 takes {small_memory:.0} MB",
+        base_time / time
+    );
+    row(
+        "part1 9",
+        (time, memory),
+        &against,
+        "5×, flat memory",
+        base_time >= 5.0 * time && memory < small_memory + 2.0,
+    );
+
+    for (arguments, level, runs, (other, other_time), most) in [
+        ("part3 pikachu", 15, 201, ("`part1 2`", ours("part1 2").seconds(201)), 2.0),
+        (
+            "part3 pikachu --hp 2730,3610",
+            143,
+            11,
+            ("the baseline's level 11", quickest_baseline),
+            0.5,
+        ),
+    ] {
+        let (_, memory) =
+            ours(arguments).check(|output| output.contains(&format!("Level count: {level}\n")));
+        let time = ours(arguments).seconds(runs);
+        let against = format!("{:.2}× the time of {other}", time / other_time);
+        row(
+            arguments,
+            (time, memory),
+            &against,
+            &format!("at most {most}×"),
+            time <= most * other_time,
+        );
+    }
+}

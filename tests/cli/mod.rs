@@ -1,0 +1,111 @@
+//! The command, run as a user runs it.
+
+mod analysis;
+mod docs;
+mod options;
+mod parts;
+mod pictures;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+/// An empty working directory in which to run `project1`.
+struct Desk(tempfile::TempDir);
+
+struct Ran {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A desk on which every command plays this battle: each fighter's name, HP and attack rows.
+    fn with(fighters: &[(&str, u32, &str)]) -> Self {
+        let (desk, mut battle) = (Self::new(), String::new());
+        for (index, (name, hp, rows)) in fighters.iter().enumerate() {
+            desk.write(
+                &format!("{index}.csv"),
+                &format!("Attack,PP,Accuracy,Damage,FirstUsage\n{rows}"),
+            );
+            battle += &format!(
+                "[[fighter]]\nname = {}\nhp = {hp}\nattacks = \"{index}.csv\"\n",
+                Value::from(*name)
+            );
+        }
+        desk.write("own.toml", &battle);
+        desk
+    }
+
+    fn path(&self, file: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        std::fs::write(self.path(file), text).unwrap();
+    }
+
+    fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_project1"));
+        command.current_dir(self.0.path()).args(line.split_whitespace());
+        if self.path("own.toml").exists() {
+            command.args(["--battle", "own.toml"]);
+        }
+        command
+    }
+
+    fn run(&self, line: &str) -> Ran {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// The output of a command that must succeed.
+    fn text(&self, line: &str) -> String {
+        let ran = self.run(line);
+        assert_eq!(ran.code, 0, "{line}: {}", ran.stderr);
+        ran.stdout
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --format json"))).unwrap()
+    }
+
+    #[track_caller]
+    fn prints(&self, line: &str, expected: &str) {
+        let text = self.text(line);
+        assert!(text.contains(expected), "{line} printed:\n{text}");
+    }
+
+    #[track_caller]
+    fn fails(&self, line: &str, code: i32, expected: &str) {
+        let ran = self.run(line);
+        assert!(
+            ran.code == code && ran.stderr.contains(expected),
+            "{line} gave {}: {}",
+            ran.code,
+            ran.stderr
+        );
+        assert!(code == 1 || ran.stdout.is_empty(), "{line} printed:\n{}", ran.stdout);
+    }
+}
+
+#[track_caller]
+fn assert_near(found: &Value, expected: f64, within: f64) {
+    assert!((found.as_f64().unwrap() - expected).abs() <= within, "{found} is not {expected}");
+}
+
+const SKIP: &str = "Skip,100,100,0,0";

@@ -1,0 +1,157 @@
+//! Trees, charts and the page. `tests/browser` checks them in Graphviz and Chromium.
+
+use super::Desk;
+
+/// Everything that could end a string, an element or a comment in one of the formats.
+const NASTY: &str = r#"</script><script>"q" 'q' &amp; \N --> ]| 皮卡丘"#;
+
+fn nasty_desk() -> Desk {
+    let rows = format!("\"{}\",0,50,1,0", NASTY.replace('"', "\"\""));
+    Desk::with(&[(NASTY, 1, &rows), ("B", 2, &rows)])
+}
+
+/// The text of each `<text>` element, which also shows that the picture is well-formed.
+fn svg_texts(svg: &str) -> Vec<String> {
+    let document = roxmltree::Document::parse(svg).unwrap();
+    assert!(!document.descendants().any(|node| node.has_tag_name("script")));
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .map(|node| node.text().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn the_tree_as_json_has_the_layers_and_their_edges() {
+    let desk = Desk::new();
+    let (tree, layer) = (desk.json("tree 3"), desk.json("part1 3 --exact"));
+    let nodes = tree["nodes"].as_array().unwrap();
+    assert_eq!((nodes.len(), tree["edges"].as_array().unwrap().len()), (96, 95));
+    let leaves = nodes.iter().filter(|node| node["leaf"] == true);
+    let key =
+        |node: &serde_json::Value| ["level", "hp", "pp", "exact"].map(|key| node[key].clone());
+    assert!(leaves.map(key).eq(layer["nodes"].as_array().unwrap().iter().map(key)));
+    assert_eq!(tree["edges"][4]["text"], "Pikachu used Slam. It's noneffective.");
+    assert_eq!(nodes[1]["turn"], "Blastoise");
+
+    let merged = desk.json("tree 4 --merged");
+    assert_eq!(merged["nodes"].as_array().unwrap().len(), desk.json("part2 4 dfs")["vertices"]);
+    desk.prints("tree 3 --merged", ", as above\n");
+}
+
+#[test]
+fn a_path_and_its_collapsed_branches_account_for_everything() {
+    let path = Desk::new().json("tree --path pikachu");
+    let nodes = path["nodes"].as_array().unwrap();
+    assert_eq!(
+        (nodes.len(), &nodes[15]["exact"], &nodes[15]["winner"]),
+        (16, &"1/16200000".into(), &"Pikachu".into())
+    );
+    let elsewhere: f64 =
+        nodes.iter().filter_map(|node| node["collapsed"]["probability"].as_f64()).sum();
+    super::assert_near(&nodes[15]["probability"], 1.0 - elsewhere, 1e-15);
+}
+
+#[test]
+fn names_stay_text_in_every_picture() {
+    let desk = nasty_desk();
+    for line in [
+        "tree 2",
+        "tree 2 --merged",
+        "tree --path b",
+        "matrix",
+        "sweep --vary b.hp=1..3",
+        "sweep --vary b.hp=1..3 --vary b.pp=1..2",
+    ] {
+        let texts = svg_texts(&desk.text(&format!("{line} --format svg")));
+        assert!(texts.iter().any(|text| text.contains(NASTY)), "{line}: {texts:?}");
+    }
+    desk.prints(
+        "tree 1 --format dot",
+        r#"</script><script>\"q\" 'q' &amp;amp; \\N --> ]| 皮卡丘 1 HP"#,
+    );
+    desk.prints("tree 1 --format mermaid", "#60;/script#62;#60;script#62;#34;q#34; 'q' #38;amp#59; #92;N #45;#45;#62; #93;#124; 皮卡丘 1 HP");
+    desk.text("report -o page.html");
+    let page = desk.read("page.html");
+    assert_eq!((page.matches("<script").count(), page.matches("</script").count()), (2, 2));
+}
+
+#[test]
+fn charts_have_axes_a_legend_and_the_even_odds_line() {
+    let desk = Desk::new();
+    for (line, labels) in [
+        ("sweep --vary pikachu.hp=300..400:50", ["Pikachu.hp", "Chance", "Blastoise wins"]),
+        (
+            "sweep --vary pikachu.hp=300..400:50 --vary blastoise.pp=0..100:50",
+            ["Pikachu.hp", "Blastoise.pp", "Pikachu wins"],
+        ),
+        ("matrix", ["Moves first", "Moves second", "0.19"]),
+    ] {
+        desk.prints(&format!("{line} -o chart.svg"), "Rules: ");
+        let texts = svg_texts(&desk.read("chart.svg"));
+        assert!(
+            labels
+                .iter()
+                .chain(&["Even odds (0.5)"])
+                .all(|label| texts.contains(&label.to_string())),
+            "{texts:?}"
+        );
+    }
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let desk = Desk::new();
+    for (file, start) in [
+        ("t.txt", "Pikachu 273 HP"),
+        ("t.dot", "digraph"),
+        ("t.mmd", "flowchart"),
+        ("t.SVG", "<svg"),
+        ("t.json", "{"),
+    ] {
+        assert_eq!(desk.text(&format!("tree 1 -o {file}")), "");
+        assert!(desk.read(file).starts_with(start), "{file}");
+    }
+    desk.fails("tree 1 -o t.png", 2, "does not say which format");
+    desk.fails("tree 1 -o t.svg --format dot", 2, "drop --format or rename the file");
+    desk.fails("tree 1 -o missing/t.svg", 2, "its folder does not exist");
+}
+
+#[test]
+fn a_failed_run_leaves_the_file_as_it_was() {
+    let desk = Desk::new();
+    desk.write("old.svg", "precious");
+    desk.fails(
+        "tree 6 -o old.svg",
+        2,
+        "the limit of 2,500 nodes; lower the level, or use --merged or --path",
+    );
+    desk.fails("tree 1000000 --merged -o old.svg", 2, "the limit of 2,500 states");
+    desk.fails("sweep --vary mew.hp=1..2 -o old.svg", 2, "no fighter called");
+    desk.fails("report --depth 40 -o old.svg", 2, "lower --depth");
+    assert_eq!(desk.read("old.svg"), "precious");
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn the_page_is_small_and_self_contained() {
+    let desk = Desk::new();
+    desk.text("report -o battle.html");
+    let page = desk.read("battle.html");
+    assert!(page.len() < 2_000_000 && !page.contains("http:") && !page.contains("https:"));
+    let data = page.split_once(r#"id="graph">"#).unwrap().1.split_once("</script>").unwrap().0;
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(data).unwrap()["vertices"]
+            .as_array()
+            .unwrap()
+            .len(),
+        6668
+    );
+
+    let without_slam = include_str!("../../data/pikachu.txt").replace("Slam,-20,80,60,0\n", "");
+    desk.write("pikachu.txt", &without_slam);
+    desk.write("blastoise.txt", include_str!("../../data/blastoise.txt"));
+    let expected =
+        format!("Slam</th><td>{:.4}</td>", desk.json("odds")["wins"][0].as_f64().unwrap());
+    assert!(page.contains(&expected), "{expected}");
+}

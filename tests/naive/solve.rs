@@ -1,0 +1,194 @@
+//! Whole-fight answers over the joint state, with no shortcuts.
+
+use std::collections::{BTreeMap, HashMap};
+
+use battle_core::RBig;
+
+use super::{Duel, Spot};
+
+pub fn float(ratio: &RBig) -> f64 {
+    ratio.to_f64().value()
+}
+
+/// What happened by some level.
+#[derive(Debug, Default)]
+pub struct Played {
+    pub wins: [f64; 2],
+    /// The winner's HP, and the level of the knock-out, each weighted by its chance.
+    pub hp: [f64; 2],
+    pub levels: f64,
+    pub going: f64,
+}
+
+/// Plays `levels` levels from `from`. `pick` may name the option that the actor takes.
+pub fn play(
+    duel: &Duel,
+    from: (Spot, u32),
+    levels: u32,
+    mut pick: impl FnMut(Spot, u32) -> Option<usize>,
+) -> Played {
+    let (mut played, mut spots) = (Played::default(), BTreeMap::from([(from.0, 1.0)]));
+    for level in from.1..from.1 + levels {
+        for (spot, mass) in std::mem::take(&mut spots) {
+            if mass < 1e-16 {
+                played.going += mass;
+                continue;
+            }
+            let children = match pick(spot, level) {
+                Some(option) => duel.options(spot, level).swap_remove(option),
+                None => duel.children(spot, level),
+            };
+            for (_, chance, next) in children {
+                let mass = mass * float(&chance);
+                if let Some(winner) = next.winner() {
+                    played.wins[winner] += mass;
+                    played.hp[winner] += mass * f64::from(next.hp[winner]);
+                    played.levels += mass * f64::from(level + 1);
+                } else {
+                    *spots.entry(next).or_default() += mass;
+                }
+            }
+        }
+    }
+    played.going += spots.values().sum::<f64>();
+    played
+}
+
+/// Every position of a battle with a PP ceiling, each option of each a list of (chance, target).
+pub struct Positions {
+    actors: Vec<usize>,
+    /// A target of `None` is a win for the actor.
+    options: Vec<Vec<Vec<(RBig, Option<usize>)>>>,
+}
+
+impl Positions {
+    /// `None` if there are more than `most`.
+    pub fn of(duel: &Duel, most: usize) -> Option<Self> {
+        let late = duel.moves.iter().flatten().map(|one| one.first_usage).max().unwrap();
+        let (mut list, mut numbers) =
+            (vec![(duel.start, 0)], HashMap::from([((duel.start, 0), 0)]));
+        let mut positions = Self { actors: Vec::new(), options: Vec::new() };
+        while let Some(&(spot, level)) = list.get(positions.actors.len()) {
+            let next_level = if level > late { level - 1 } else { level + 1 };
+            let mut number = |next: Spot| {
+                next.winner().is_none().then(|| {
+                    *numbers.entry((next, next_level)).or_insert_with(|| {
+                        list.push((next, next_level));
+                        list.len() - 1
+                    })
+                })
+            };
+            let options = duel.options(spot, level).into_iter();
+            let options = options.map(|option| {
+                option.into_iter().map(|(_, chance, next)| (chance, number(next))).collect()
+            });
+            positions.options.push(options.collect());
+            positions.actors.push(duel.actor(level));
+            if list.len() > most {
+                return None;
+            }
+        }
+        Some(positions)
+    }
+
+    /// A's chance to win minus its chance to lose, each level discounting it a little. As the
+    /// discount vanishes this tends to the true value, whoever can stall.
+    pub fn discounted_value(&self, optimal: [bool; 2], discount: f64) -> f64 {
+        let floats = |option: &Vec<(RBig, _)>| {
+            option.iter().map(|(chance, to)| (float(chance), *to)).collect()
+        };
+        let options: Vec<Vec<Vec<(f64, Option<usize>)>>> =
+            self.options.iter().map(|all| all.iter().map(floats).collect()).collect();
+        let mut values = vec![0.0; options.len()];
+        loop {
+            let mut change = 0.0_f64;
+            for at in (0..options.len()).rev() {
+                let sign = [1.0, -1.0][self.actors[at]];
+                let worths = options[at].iter().map(|option| {
+                    option
+                        .iter()
+                        .map(|(chance, to)| {
+                            chance * to.map_or(1.0, |to| sign * discount * values[to])
+                        })
+                        .sum::<f64>()
+                });
+                let worth = match optimal[self.actors[at]] {
+                    true => worths.fold(-1.0, f64::max),
+                    false => worths.sum::<f64>() / options[at].len() as f64,
+                };
+                change = change.max((sign * worth - values[at]).abs());
+                values[at] = sign * worth;
+            }
+            if change < (1.0 - discount) * 1e-3 {
+                return values[0];
+            }
+        }
+    }
+
+    /// One side's exact chance to win under random play, by Gauss-Jordan elimination.
+    pub fn exact_win(&self, side: usize) -> RBig {
+        let count = self.actors.len();
+        let mut rows = vec![vec![RBig::ZERO; count + 1]; count];
+        for (at, options) in self.options.iter().enumerate() {
+            rows[at][at] = RBig::from(options.len());
+            for (chance, to) in options.iter().flatten() {
+                match to {
+                    Some(to) => rows[at][*to] -= chance,
+                    None if self.actors[at] == side => rows[at][count] += chance,
+                    None => {}
+                }
+            }
+        }
+        for at in (0..count).rev() {
+            // A zero pivot is a position that only ever comes back to itself: worth 0.
+            let pivot = rows[at].clone();
+            for row in rows.iter_mut().take(at).filter(|row| row[at] != RBig::ZERO) {
+                let factor =
+                    if pivot[at] == RBig::ZERO { RBig::ZERO } else { &row[at] / &pivot[at] };
+                row.iter_mut().zip(&pivot).for_each(|(cell, above)| *cell -= &factor * above);
+                row[at] = RBig::ZERO;
+            }
+        }
+        if rows[0][0] == RBig::ZERO { RBig::ZERO } else { &rows[0][count] / &rows[0][0] }
+    }
+}
+
+/// Bounds on A's wins minus losses from looking `levels` ahead: unfinished fights count as lost,
+/// and then as won.
+pub fn value_bounds(duel: &Duel, optimal: [bool; 2], levels: u32) -> [f64; 2] {
+    type Memo = HashMap<(Spot, u32), [f64; 2]>;
+    fn bounds(
+        duel: &Duel,
+        optimal: [bool; 2],
+        spot: Spot,
+        level: u32,
+        last: u32,
+        memo: &mut Memo,
+    ) -> [f64; 2] {
+        if let Some(winner) = spot.winner() {
+            return [[1.0; 2], [-1.0; 2]][winner];
+        } else if level == last {
+            return [-1.0, 1.0];
+        } else if let Some(&known) = memo.get(&(spot, level)) {
+            return known;
+        }
+        let mut worths = Vec::new();
+        for option in duel.options(spot, level) {
+            worths.push(option.iter().fold([0.0; 2], |sum, (_, chance, next)| {
+                let later = bounds(duel, optimal, *next, level + 1, last, memo);
+                [0, 1].map(|bound| sum[bound] + float(chance) * later[bound])
+            }));
+        }
+        let result = [0, 1].map(|bound| {
+            let all = worths.iter().map(|worth| worth[bound]);
+            match (optimal[duel.actor(level)], duel.actor(level)) {
+                (false, _) => all.sum::<f64>() / worths.len() as f64,
+                (true, 0) => all.fold(-1.0, f64::max),
+                (true, _) => all.fold(1.0, f64::min),
+            }
+        });
+        memo.insert((spot, level), result);
+        result
+    }
+    bounds(duel, optimal, duel.start, 0, levels, &mut Memo::new())
+}

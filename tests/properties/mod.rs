@@ -1,0 +1,5 @@
+//! Each fast path against the naive one, on seeded random battles.
+
+mod odds;
+mod optimal;
+mod tree;

@@ -1,0 +1,102 @@
+//! Optimal play, and following its advice.
+
+use std::collections::HashMap;
+
+use battle_analysis::{Ending, OddsOptions, Play, advise, exact_odds, odds};
+
+use crate::naive::solve::{Positions, play, value_bounds};
+use crate::naive::{Duel, Size, duels};
+
+const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
+
+fn options(optimal: [bool; 2]) -> OddsOptions {
+    let mut options = OddsOptions::default();
+    options.play = optimal.map(|optimal| if optimal { Play::Optimal } else { Play::Random });
+    options
+}
+
+#[test]
+fn values_lie_within_the_bounds_of_looking_ahead() {
+    let mut tight = 0;
+    for (duel, optimal) in
+        duels(10, 120, Size { attacks: 3, hp: 6, capped: false }).zip(PLAYS.into_iter().cycle())
+    {
+        let found = odds(&duel.battle(), &options(optimal)).unwrap().chances;
+        let ([low, high], value) =
+            (value_bounds(&duel, optimal, 26), found.wins[0] - found.wins[1]);
+        assert!(found.undecided <= 1e-9, "{found:?} {duel:?}");
+        assert!(
+            (low - 1e-9..=high + 1e-9).contains(&value),
+            "{value} {low} {high} {optimal:?} {duel:?}"
+        );
+        tight += usize::from(high - low < 1e-5);
+    }
+    assert!(tight > 50, "too few cases had tight bounds: {tight}");
+}
+
+#[test]
+fn values_match_a_vanishing_discount_even_where_both_can_stall() {
+    let mut drawn = 0;
+    for (duel, optimal) in
+        duels(11, 300, Size { attacks: 3, hp: 5, capped: true }).zip(PLAYS.into_iter().cycle())
+    {
+        let Some(positions) = Positions::of(&duel, 400) else { continue };
+        let found = odds(&duel.battle(), &options(optimal)).unwrap().chances;
+        let (naive, value) =
+            (positions.discounted_value(optimal, 0.99995), found.wins[0] - found.wins[1]);
+        assert!((value - naive).abs() < 0.02, "{value} {naive} {optimal:?} {duel:?}");
+        drawn += usize::from(found.draw > 0.0);
+
+        let exact = exact_odds(&duel.battle(), &options(optimal)).unwrap();
+        for (ending, exact) in
+            Ending::ALL.into_iter().zip([&exact.wins[0], &exact.wins[1], &exact.draw])
+        {
+            let estimate = found.of(ending);
+            assert!(
+                (estimate.value - exact.to_f64()).abs() <= estimate.error + 1e-13,
+                "{optimal:?} {duel:?}"
+            );
+        }
+    }
+    assert!(drawn > 20, "too few cases had draws: {drawn}");
+}
+
+#[test]
+fn following_the_advice_reaches_the_promised_odds() {
+    for (duel, optimal) in
+        duels(12, 75, Size { attacks: 3, hp: 5, capped: false }).zip(PLAYS.into_iter().cycle())
+    {
+        let mut options = options(optimal);
+        let promised = odds(&duel.battle(), &options).unwrap().chances;
+        let mut advised = HashMap::new();
+        let played = play(&duel, (duel.start, 0), 40, |spot, level| {
+            // Every FirstUsage is at most 6, so later levels differ only in who acts.
+            let level = level.min(6 + level % 2);
+            optimal[duel.actor(level)].then(|| {
+                *advised.entry((spot, level)).or_insert_with(|| {
+                    let position = Duel { start: spot, ..duel.clone() };
+                    let best = advise(&position.battle(), level, &options).unwrap()[0].attack;
+                    duel.options(spot, level)
+                        .iter()
+                        .position(|option| option[0].0.0 == best)
+                        .unwrap()
+                })
+            })
+        });
+
+        options.within = Some(40);
+        let by_then = odds(&duel.battle(), &options).unwrap().chances;
+        let exact = exact_odds(&duel.battle(), &options).unwrap();
+        for side in 0..2 {
+            assert!(
+                (played.wins[side] - by_then.wins[side]).abs() < 1e-8,
+                "{played:?} {by_then:?} {optimal:?} {duel:?}"
+            );
+            assert!((exact.wins[side].to_f64() - by_then.wins[side]).abs() < 1e-8, "{duel:?}");
+            assert!(
+                promised.wins[side] - played.wins[side] < played.going - promised.draw + 1e-8,
+                "{duel:?}"
+            );
+        }
+    }
+}

@@ -29,6 +29,8 @@ pub fn play(
 ) -> Played {
     let (mut played, mut spots) = (Played::default(), BTreeMap::from([(from.0, 1.0)]));
     for level in from.1..from.1 + levels {
+        // Summed apart, or a level's many tiny terms would each be rounded away.
+        let mut wins = [0.0; 2];
         for (spot, mass) in std::mem::take(&mut spots) {
             if mass < 1e-16 {
                 played.going += mass;
@@ -41,7 +43,7 @@ pub fn play(
             for (_, chance, next) in children {
                 let mass = mass * float(&chance);
                 if let Some(winner) = next.winner() {
-                    played.wins[winner] += mass;
+                    wins[winner] += mass;
                     played.hp[winner] += mass * f64::from(next.hp[winner]);
                     played.levels += mass * f64::from(level + 1);
                 } else {
@@ -49,6 +51,7 @@ pub fn play(
                 }
             }
         }
+        played.wins = [0, 1].map(|side| played.wins[side] + wins[side]);
     }
     played.going += spots.values().sum::<f64>();
     played

@@ -55,13 +55,15 @@ impl Layout {
         })?;
 
         // Lines above the table are skipped as titles, so make sure that none is a row.
-        let stray = readings.iter().find(|above| {
-            above.record.line < start.record.line
-                && above.separator == start.separator
-                && !above.is_comment
-                && above.record.filled() >= start.record.filled().min(positional.len())
-                && (header.is_none() || has_numbers(&above.record))
-        });
+        let is_stray = |above: &&Reading| match (header, has_numbers(&above.record)) {
+            (Some(_), has_numbers) => {
+                has_numbers && above.record.filled() >= positional.len().min(start.record.filled())
+            }
+            (None, true) => above.record.filled() >= 2,
+            (None, false) => above.record.filled() >= positional.len(),
+        };
+        let above = readings.iter().take_while(|above| above.record.line < start.record.line);
+        let stray = above.filter(|above| !above.is_comment).find(is_stray);
         if let Some(stray) = stray {
             let problem = match header {
                 Some(_) => "this row is above the header",

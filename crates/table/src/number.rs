@@ -47,6 +47,7 @@ pub(crate) enum NumberError {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Decimal, NumberError> {
+    let text: String = text.chars().map(narrow).collect();
     // A leading apostrophe is how a spreadsheet is told that `+100` is no formula.
     let text = text.trim().trim_start_matches('\'');
     // Turkish puts the percent sign first.
@@ -74,6 +75,11 @@ pub(crate) fn parse(text: &str) -> Result<Decimal, NumberError> {
     let size = size * 10_i128.pow(added_zeros as u32);
     let numerator = if negative { -size } else { size };
     Ok(Decimal { numerator, denominator: 10_i128.pow(scale as u32), percent, may_be_thousands })
+}
+
+/// East Asian keyboards type digits and signs in a full-width form.
+fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c }
 }
 
 fn split_sign(text: &str) -> (bool, &str) {

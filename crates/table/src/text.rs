@@ -48,7 +48,14 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     }
     // DOS editors end a file with Ctrl-Z, and joining files leaves byte-order marks inside.
     let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
-    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    // Text pasted from a web page or a chat brings no-break spaces and code fences with it.
+    let is_fence = |line: &str| {
+        line.strip_prefix("```").is_some_and(|tag| tag.trim().chars().all(char::is_alphabetic))
+    };
+    let lines: Vec<_> =
+        text.split('\n').map(|line| if is_fence(line) { "" } else { line }).collect();
+    Ok(lines.join("\n").replace('\u{a0}', " "))
 }
 
 /// The encoding to assume; a byte-order mark overrides it in `Encoding::decode`.

@@ -51,6 +51,7 @@ fn layouts() {
         "# Name,Power,First Usage\nÉclair,-40,0\nBig Slam,60,3",
         ",Name,Power,FirstUsage\n0,Éclair,-40,0\n1,Big Slam,60,3",
         "Éclair,-40,0\nBig Slam,60,3",
+        "```csv\nName,Power,FirstUsage\nÉclair,－４０,0\nBig\u{a0}Slam,60,3\n```\n",
         "Moves\nÉclair;-40,0;0,0\nBig Slam;60;3",
     ] {
         assert_clean(text);
@@ -106,6 +107,7 @@ fn files_that_are_not_the_table_are_refused() {
         ("Name,Pwoer,FirstUsage\nA,1,0", "no Power column; rename \"Pwoer\""),
         ("Name,Move,Power\nA,B,1", "\"Name\" and \"Move\" both mean Name"),
         ("A,1,0\nName,Power,FirstUsage\nB,1,0", "line 1: this row is above the header"),
+        ("A,1\nB,1,0", "line 1: this line is neither a known header nor a row"),
         ("Ad,Sıra,Güç\nA,0,1", "line 1: this line is neither a known header nor a row"),
         (&"x".repeat(MAX_FILE_BYTES + 1), "over the limit of 1 MiB"),
     ] {

@@ -3,7 +3,7 @@
 use battle_core::Probability;
 
 use super::{EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP};
-use crate::markup::{Font, INK, Svg};
+use crate::markup::{Font, Svg};
 
 /// The labels along one side of the grid.
 pub(super) struct Scale {
@@ -51,9 +51,10 @@ pub(super) struct Heat {
     pub legend: String,
 }
 
-/// Orange through near-white to blue, which colour-blind readers can tell apart.
+/// Orange through near-white to blue, which colour-blind readers can tell apart. Even the ends are
+/// light enough for dark figures.
 fn colour(chance: f64) -> String {
-    let end = if chance < 0.5 { [184.0, 84.0, 0.0] } else { [0.0, 103.0, 165.0] };
+    let end = if chance < 0.5 { [226.0, 118.0, 16.0] } else { [56.0, 146.0, 214.0] };
     let strength = (2.0 * chance - 1.0).abs();
     let [red, green, blue] = end.map(|full| (247.0 + (full - 247.0) * strength).round() as u8);
     format!("#{red:02x}{green:02x}{blue:02x}")
@@ -151,8 +152,7 @@ impl Heat {
             svg.path(&border, EVEN_ODDS_STROKE);
         }
         for (x, y, chance) in numbers.into_iter().filter(|_| width >= 44.0 && height >= 20.0) {
-            let ink = if (0.08..0.88).contains(&chance) { INK } else { "#fff" };
-            svg.text((x, y), Font::new(13.0).centred().colour(ink), &short(chance));
+            svg.text((x, y), Font::new(13.0).centred(), &short(chance));
         }
     }
 

@@ -3,14 +3,13 @@
 //! Levels are columns. Each edge gets a lane of its own in front of its target, with its label on
 //! it, so no label can touch another or be crossed by a line. A path runs downwards instead.
 
-use battle_core::Side;
-
 use super::{Edge, Labels, Node, Shape};
-use crate::markup::{Font, INK, MUTED, SIDE_COLOURS, Svg};
+use crate::markup::{Font, MUTED, SIDE_COLOURS, Svg};
 
 const MARGIN: f64 = 24.0;
 const TOP: f64 = 68.0;
 const NODE_HEIGHT: f64 = 46.0;
+const TALL_NODE_HEIGHT: f64 = 84.0;
 const NODE_GAP: f64 = 8.0;
 const PADDING: f64 = 10.0;
 const LANE: f64 = 22.0;
@@ -19,8 +18,8 @@ const FUNNEL: f64 = 24.0;
 
 const TITLE: Font = Font::new(22.0).bold();
 const BODY: Font = Font::new(14.0);
-const CHANCE: Font = Font::new(14.0).bold().flush_right();
-const STATUS: Font = Font::new(12.0).colour(MUTED).flush_right();
+const CHANCE: Font = Font::new(14.0).bold();
+const STATUS: Font = Font::new(12.0).colour(MUTED);
 
 pub(super) fn render(labels: &Labels<'_>) -> String {
     let (mut svg, title) = (Svg::default(), labels.title());
@@ -33,27 +32,48 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
     svg.finish(&title, (width.max(MARGIN + TITLE.width(&title)) + MARGIN, height + MARGIN))
 }
 
-fn node_width<'a>(labels: &Labels<'_>, nodes: impl IntoIterator<Item = &'a Node>) -> f64 {
-    let widths = nodes.into_iter().map(|node| {
-        let [a, b, chance, status] = labels.lines(node);
-        (BODY.width(&a) + CHANCE.width(&chance)).max(BODY.width(&b) + STATUS.width(&status))
-    });
-    widths.fold(0.0, f64::max) + 3.0 * PADDING
+/// The size of some nodes, and how their four lines of text are arranged.
+#[derive(Clone, Copy)]
+struct NodeBox {
+    width: f64,
+    /// One line under another rather than two by two: narrower, where there is the height for it.
+    is_tall: bool,
 }
 
-/// Draws a node whose left edge is centred on `(x, y)`.
-fn draw_node(svg: &mut Svg, labels: &Labels<'_>, node: &Node, (x, y): (f64, f64), width: f64) {
-    let (stroke, weight) =
-        node.state.winner().map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
-    let fill = if node.edges.is_empty() { "#f1f4f8" } else { "#fff" };
-    let paint = format!(r#"rx="6" fill="{fill}" stroke="{stroke}" stroke-width="{weight}""#);
-    svg.rect((x, y - NODE_HEIGHT / 2.0), (width, NODE_HEIGHT), &paint);
-    let (baselines, fighters) = ([y - 5.0, y + 14.0], labels.fighters(node));
-    for side in Side::BOTH {
-        svg.text((x + PADDING, baselines[side]), BODY.colour(SIDE_COLOURS[side]), &fighters[side]);
+impl NodeBox {
+    fn fitting(labels: &Labels<'_>, nodes: &[Node], is_tall: bool) -> Self {
+        let widths = nodes.iter().map(|node| {
+            let [a, b, chance, status] = labels.lines(node);
+            let [a, b, chance, status] =
+                [BODY.width(&a), BODY.width(&b), CHANCE.width(&chance), STATUS.width(&status)];
+            if is_tall {
+                a.max(b).max(chance).max(status)
+            } else {
+                (a + chance).max(b + status) + PADDING
+            }
+        });
+        Self { width: widths.fold(0.0, f64::max) + 2.0 * PADDING, is_tall }
     }
-    svg.text((x + width - PADDING, baselines[0]), CHANCE, &labels.chance(&node.chance));
-    svg.text((x + width - PADDING, baselines[1]), STATUS, &labels.status(node));
+
+    /// Draws a node whose left edge is centred on `(x, y)`.
+    fn draw(self, svg: &mut Svg, labels: &Labels<'_>, node: &Node, (x, y): (f64, f64)) {
+        let (stroke, weight) =
+            node.state.winner().map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
+        let fill = if node.edges.is_empty() { "#f1f4f8" } else { "#fff" };
+        let paint = format!(r#"rx="6" fill="{fill}" stroke="{stroke}" stroke-width="{weight}""#);
+        let height = if self.is_tall { TALL_NODE_HEIGHT } else { NODE_HEIGHT };
+        svg.rect((x, y - height / 2.0), (self.width, height), &paint);
+
+        let fonts = [BODY.colour(SIDE_COLOURS[0]), BODY.colour(SIDE_COLOURS[1]), CHANCE, STATUS];
+        for ((text, font), line) in labels.lines(node).iter().zip(fonts).zip(0..) {
+            let baseline = |row: i32| y - height / 2.0 + 18.0 + 19.0 * f64::from(row);
+            if self.is_tall || line < 2 {
+                svg.text((x + PADDING, baseline(line)), font, text);
+            } else {
+                svg.text((x + self.width - PADDING, baseline(line - 2)), font.flush_right(), text);
+            }
+        }
+    }
 }
 
 /// An edge in the colour of whoever acts, dashed unless it is a hit.
@@ -69,7 +89,7 @@ fn draw_edge(svg: &mut Svg, edge: &Edge, data: &str) {
 fn draw_path(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
     const STEP: f64 = NODE_HEIGHT + 34.0;
     let nodes = &labels.tree.nodes;
-    let width = node_width(labels, nodes);
+    let node_box @ NodeBox { width, .. } = NodeBox::fitting(labels, nodes, false);
     let (spine, mut right) = (MARGIN + 24.0, MARGIN + width);
     for node in nodes {
         let y = TOP + NODE_HEIGHT / 2.0 + f64::from(node.level) * STEP;
@@ -87,7 +107,7 @@ fn draw_path(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
             svg.text((x + 36.0, y + 5.0), BODY.colour(MUTED), &collapsed);
             right = right.max(x + 36.0 + BODY.width(&collapsed));
         }
-        draw_node(svg, labels, node, (MARGIN, y), width);
+        node_box.draw(svg, labels, node, (MARGIN, y));
     }
     (right, TOP + NODE_HEIGHT + (nodes.len() - 1) as f64 * STEP)
 }
@@ -95,17 +115,17 @@ fn draw_path(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
 /// Returns the right and bottom edges of what it drew.
 fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
     let nodes = &labels.tree.nodes;
+    let is_merged = labels.tree.shape == Shape::Merged;
     let mut lanes = vec![0_usize; nodes.len()];
     nodes.iter().flat_map(|node| &node.edges).for_each(|edge| lanes[edge.to] += 1);
-    let (ys, bottom) = if labels.tree.shape == Shape::Merged {
-        stack_levels(nodes, &lanes)
-    } else {
-        centre_parents(nodes)
-    };
+    let (ys, bottom) = if is_merged { stack_levels(nodes, &lanes) } else { centre_parents(nodes) };
 
     let (mut x, mut first, mut used) = (MARGIN, 0, vec![0_usize; nodes.len()]);
     for level in nodes.chunk_by(|a, b| a.level == b.level) {
-        let width = node_width(labels, level);
+        let rows = &ys[first..first + level.len()];
+        let is_tall = rows.windows(2).all(|pair| pair[1] - pair[0] >= TALL_NODE_HEIGHT + NODE_GAP)
+            && rows.iter().all(|y| (y - TOP).min(bottom - y) >= TALL_NODE_HEIGHT / 2.0);
+        let node_box = NodeBox::fitting(labels, level, is_tall);
         let edges = || {
             (first..)
                 .zip(level)
@@ -113,8 +133,8 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
         };
         let steepest =
             edges().map(|(from, edge)| (ys[from] - ys[edge.to]).abs()).fold(0.0, f64::max);
-        let start = x + width;
-        let lane_start = start + (steepest / 5.0).clamp(40.0, 400.0);
+        let start = x + node_box.width;
+        let lane_start = start + (steepest / if is_merged { 2.5 } else { 5.0 }).clamp(40.0, 600.0);
         let lane_end = lane_start + BODY.widest(edges().map(|(_, edge)| labels.action(edge)));
         for (from, edge) in edges() {
             let lane =
@@ -128,10 +148,10 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
                 lane_end + FUNNEL
             );
             draw_edge(svg, edge, &data);
-            svg.text((lane_start + 4.0, lane - 6.0), BODY.colour(INK), &labels.action(edge));
+            svg.text((lane_start + 4.0, lane - 6.0), BODY, &labels.action(edge));
         }
         for (index, node) in (first..).zip(level) {
-            draw_node(svg, labels, node, (x, ys[index]), width);
+            node_box.draw(svg, labels, node, (x, ys[index]));
         }
         x = if edges().next().is_some() { lane_end + FUNNEL } else { start };
         first += level.len();

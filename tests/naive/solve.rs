@@ -57,11 +57,13 @@ pub fn play(
     played
 }
 
-/// Every position of a battle with a PP ceiling, each option of each a list of (chance, target).
+/// Each position's options, each a list of (chance, target). `None` is a win for the actor.
+type Options<Chance> = Vec<Vec<Vec<(Chance, Option<usize>)>>>;
+
+/// Every position of a battle with finitely many.
 pub struct Positions {
     actors: Vec<usize>,
-    /// A target of `None` is a win for the actor.
-    options: Vec<Vec<Vec<(RBig, Option<usize>)>>>,
+    options: Options<RBig>,
 }
 
 impl Positions {
@@ -100,7 +102,7 @@ impl Positions {
         let floats = |option: &Vec<(RBig, _)>| {
             option.iter().map(|(chance, to)| (float(chance), *to)).collect()
         };
-        let options: Vec<Vec<Vec<(f64, Option<usize>)>>> =
+        let options: Options<f64> =
             self.options.iter().map(|all| all.iter().map(floats).collect()).collect();
         let mut values = vec![0.0; options.len()];
         loop {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use battle_analysis::{Ending, OddsOptions, Play, advise, exact_odds, odds};
 
 use crate::naive::solve::{Positions, play, value_bounds};
-use crate::naive::{Duel, Size, duels};
+use crate::naive::{Duel, Move, Size, duels};
 
 const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
 
@@ -32,6 +32,22 @@ fn values_lie_within_the_bounds_of_looking_ahead() {
         tight += usize::from(high - low < 1e-5);
     }
     assert!(tight > 50, "too few cases had tight bounds: {tight}");
+}
+
+#[test]
+fn values_are_right_where_saving_up_pp_matters() {
+    let steady =
+        |pp, damage| Move { pp, accuracy: 1000, damage: (damage, damage), first_usage: 0, crit: 0 };
+    for mut duel in duels(14, 40, Size { attacks: 3, hp: 1, capped: false }) {
+        // A may rest, has eleven turns, and needs many dear blows. So looking ahead is exact.
+        let blow = Move { accuracy: 800, ..steady(-2, 5) };
+        duel.moves[0].retain(|one| one.damage.1 < 5);
+        duel.moves = [[&duel.moves[0][..], &[steady(2, 0), blow]].concat(), vec![steady(0, 1)]];
+        (duel.start.hp, duel.start.pp, duel.max_pp) = ([11, 30], [1, 0], None);
+        let [exact, _] = value_bounds(&duel, [true, false], 24);
+        let found = odds(&duel.battle(), &options([true, false])).unwrap().chances;
+        assert!((found.wins[0] - found.wins[1] - exact).abs() < 1e-9, "{found:?} {exact} {duel:?}");
+    }
 }
 
 #[test]

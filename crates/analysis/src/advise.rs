@@ -4,7 +4,7 @@ use battle_core::internal::{Budget, check_level};
 use battle_core::{Battle, Error};
 
 use crate::joint::policy::preferred;
-use crate::joint::{Solution, arena_for};
+use crate::joint::{Question, Solution};
 use crate::{Chances, OddsOptions, Play};
 
 /// One usable attack, and what follows from it under best play.
@@ -29,16 +29,17 @@ pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<
     options.play[battle.actor(check_level(level)?)] = Play::Optimal;
     let tolerance = options.check()?;
     let budget = &mut Budget::new("solving for optimal play", &options.limits);
-    let arena = arena_for(battle, options.play, level, tolerance, budget)?;
-    let solution = Solution::new(arena, tolerance, true, budget)?;
-    let Solution { arena, values, chain, policy, tie } = &solution;
+    let question = Question { play: options.play, level, tolerance, every_first_move: true };
+    let solution = Solution::new(battle, question, budget)?;
+    let Solution { arena, values, chain, policy } = &solution;
     let wins = policy.wins_by_first_option(arena, chain, budget)?;
 
     // The root's options are its moves, in order.
     let value = |option: &usize| values.of_move(arena, arena.root(), *option);
     let (mut left, mut advice) = (chain.options(0).collect::<Vec<_>>(), Vec::new());
     while let Some(best) = left.iter().map(value).reduce(f64::max) {
-        let equals: Vec<_> = left.iter().copied().filter(|o| value(o) >= best - tie).collect();
+        let equals: Vec<_> =
+            left.iter().copied().filter(|o| value(o) >= best - question.tie()).collect();
         let prospects: Vec<_> =
             equals.iter().map(|&option| policy.prospect(chain, option)).collect();
         let pick = preferred(&prospects);

@@ -61,6 +61,9 @@ fn fraction(chance: f64) -> Probability {
 
 /// An error bound to two digits, rounded up so that it stays one.
 pub(crate) fn error_bound(error: f64) -> String {
+    if error >= 0.01 {
+        return format!("{:.2}", (error * 100.0).ceil() / 100.0);
+    }
     let unit = 10_f64.powf(error.log10().floor() - 1.0);
     format!("{:.1e}", if unit.is_normal() { (error / unit).ceil() * unit } else { 1e-300 })
 }

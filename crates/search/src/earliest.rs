@@ -68,7 +68,7 @@ pub(crate) fn earliest_win(
         let mut next = FxHashMap::default();
         for (&pp, &before) in &dealt[side] {
             for choice in battle.choices(level, pp) {
-                budget.spend(25)?;
+                budget.spend(40)?;
                 let Span { least, most } = Span::of(choice.outcomes);
                 let after = before + if side == winner { most } else { least };
                 let kept = next.entry(choice.pp_after.min(enough)).or_insert(after);

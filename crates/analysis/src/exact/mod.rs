@@ -14,7 +14,7 @@ use self::sure_end::sure_end;
 use crate::OddsOptions;
 use crate::joint::arena::Arena;
 use crate::joint::chain::Chain;
-use crate::joint::{Risk, Solution};
+use crate::joint::{Question, Risk, Solution};
 
 /// The most states that a fight may have for [`exact_odds`] to solve all of it.
 pub const MAX_EXACT_STATES: u32 = 1_000_000;
@@ -43,19 +43,21 @@ pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, E
     let wins = match options.within.or_else(|| sure_end(battle)) {
         Some(level) if options.is_uniform() => race(battle, level, budget)?,
         None if options.is_uniform() => {
-            let arena = Arena::new(battle, options.play, 0, Risk::NONE, MAX_EXACT_STATES, budget)?;
+            let arena =
+                Arena::new(battle, options.play, 0, [Risk::NONE; 2], MAX_EXACT_STATES, budget)?;
             let chain = Chain::explore(&arena, |_| Vec::new(), 0, MAX_EXACT_STATES, budget)?;
             Flow { arena: &arena, chain: &chain, option: &|at| chain.options(at).start }
                 .whole(budget)?
         }
         within => {
-            let risk = within.map_or(Risk::NONE, |certain_until| Risk {
-                chance: tolerance / 10.0,
-                certain_until,
-            });
-            let arena = Arena::new(battle, options.play, 0, risk, MAX_EXACT_STATES, budget)?;
+            let until = |certain_until| Risk { certain_until, ..Risk::chance(tolerance / 10.0) };
+            let risks = [within.map_or(Risk::NONE, until); 2];
+            let arena = Arena::new(battle, options.play, 0, risks, MAX_EXACT_STATES, budget)?;
+            let question =
+                Question { play: options.play, level: 0, tolerance, every_first_move: false };
+            let values = question.values(&arena, budget)?;
             let Solution { arena, chain, policy, .. } =
-                &Solution::new(arena, tolerance, false, budget)?;
+                &Solution::from_values(arena, values, question, budget)?;
             let flow = Flow { arena, chain, option: &|at| policy.option(at) };
             match within {
                 Some(level) => flow.within(level, budget)?,

@@ -16,14 +16,25 @@ pub(crate) struct Risk {
     pub chance: f64,
     /// There must be no such chance before this level.
     pub certain_until: u32,
+    pub hoard: Hoard,
 }
 
 impl Risk {
     pub const NONE: Self = Self::chance(0.0);
 
     pub const fn chance(chance: f64) -> Self {
-        Self { chance, certain_until: 0 }
+        Self { chance, certain_until: 0, hoard: Hoard::Kept }
     }
+}
+
+/// What becomes of PP that an optimal fighter saves up beyond some amount, short of ample.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Hoard {
+    Kept,
+    /// The excess is lost, which can only hurt the fighter.
+    Lost(u64),
+    /// The PP counts as ample, which can only help it.
+    Endless(u64),
 }
 
 /// The PP that is ample for each HP of the foe, once FirstUsage has passed.
@@ -57,7 +68,9 @@ impl Ample {
         let outcomes = usable.iter().flat_map(|attack| attack.outcomes());
         let unit = outcomes.clone().fold(0, |unit, o| gcd(unit, o.damage.into())) as u32;
         let unit = if unit == 0 { foe_hp } else { unit };
-        let spending = Spending { usable: &usable, unit, width: foe_hp.div_ceil(unit) as usize };
+        let counts_gains = battle.rules().max_pp.is_none();
+        let spending =
+            Spending { usable: &usable, unit, width: foe_hp.div_ceil(unit) as usize, counts_gains };
         let pass = (spending.width * outcomes.count()) as u64;
 
         budget.spend(5 * pass)?;
@@ -88,11 +101,13 @@ impl Ample {
 /// How many rates the Chernoff bound tries.
 const RATES: i32 = 40;
 
-/// Bounds on the PP spent while the foe still stands, for each HP in units. Gains are ignored.
+/// Bounds on the PP spent while the foe still stands, for each HP in units.
 struct Spending<'a> {
     usable: &'a [&'a Attack],
     unit: u32,
     width: usize,
+    /// Whether gains are sure to be had in full, with no ceiling to cut them.
+    counts_gains: bool,
 }
 
 impl Spending<'_> {
@@ -101,7 +116,7 @@ impl Spending<'_> {
         hp.checked_sub((damage / self.unit) as usize).filter(|&left| left > 0)
     }
 
-    /// The most that can be spent: unbounded if an attack can cost PP and deal nothing.
+    /// The most that can be spent, gains aside: unbounded if an attack can cost PP and deal nothing.
     fn worst_case(&self) -> Vec<u64> {
         let mut spent = vec![0_u64; self.width + 1];
         for hp in 1..=self.width {
@@ -123,8 +138,14 @@ impl Spending<'_> {
     fn all_but_surely(&self, play: Play, risk: f64, max_cost: u64) -> Vec<u64> {
         let mut spent = vec![u64::MAX; self.width + 1];
         for rate in (0..RATES).map(|step| 8.0 * 0.75_f64.powi(step) / max_cost as f64) {
-            let growths: Vec<_> =
-                self.usable.iter().map(|a| (rate * a.cost() as f64).exp()).collect();
+            let net_cost = |attack: &Attack| {
+                if self.counts_gains { -f64::from(attack.spec().pp) } else { attack.cost() as f64 }
+            };
+            let growths: Vec<_> = self
+                .usable
+                .iter()
+                .map(|attack| (rate * net_cost(attack)).exp().max(1e-100))
+                .collect();
             let mut m = vec![1.0; self.width + 1];
             for hp in 1..=self.width {
                 // For each attack, `m[hp] >= stays * m[hp] + moves`.

@@ -30,22 +30,19 @@ impl<'a> Arena<'a> {
         battle: &'a Battle,
         play: Pair<Play>,
         start: u32,
-        risk: Risk,
+        risks: Pair<Risk>,
         max_nodes: u32,
         budget: &mut Budget,
     ) -> Result<Self, Error> {
-        let (scope, state) = (Scope::new(battle, start, risk, max_nodes), battle.start());
-        let mut track = |side: Side| {
-            let level = start + u32::from(battle.actor(start) != side);
-            let root = (level, state.hp[side.foe()], state.pp[side]);
-            Track::new(battle, side, play[side], scope, &[root], budget)
-        };
+        let scopes = risks.map(|risk| Scope::new(battle, start, risk, max_nodes));
+        let mut track =
+            |side: Side| Track::from_start(battle, side, play[side], scopes[side], budget);
         Ok(Self {
             battle,
             play,
             tracks: [track(Side::A)?, track(Side::B)?],
             start,
-            late: scope.late,
+            late: scopes[0].late,
         })
     }
 

@@ -58,18 +58,37 @@ impl Loop {
 
     /// Tightens the bounds until they are within `gap` or rounding stops them. Returns their gap.
     pub fn solve(&mut self, gap: f64, budget: &mut Budget) -> Result<f64, Error> {
-        self.bounds.clear();
-        self.bounds.resize(self.positions.len(), [-1.0, 1.0]);
         let can_stall = self.positions.iter().all(|(chooser, _)| *chooser != Chooser::Chance)
             && self.moves.iter().any(|one| one.is_idle);
-        loop {
+        // Every value is a mean of the ways out, and of 0 if the fight can stay in for ever.
+        let exits =
+            self.moves.iter().filter(|one| !one.is_idle).map(|one| one.exit / (1.0 - one.stay));
+        let range = (exits.chain(can_stall.then_some(0.0)))
+            .fold([1.0_f64, -1.0_f64], |[low, high], exit| [low.min(exit), high.max(exit)]);
+        self.bounds.clear();
+        self.bounds.resize(self.positions.len(), range.map(|bound| bound.clamp(-1.0, 1.0)));
+
+        let mut widest = self.widest_gap();
+        while widest > gap {
             budget.spend(20 + 4 * self.moves.len() as u64)?;
-            let has_moved = if can_stall { self.sweep_standoff(budget)? } else { self.sweep() };
-            let widest = self.bounds.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
-            if widest <= gap || !has_moved {
-                return Ok(widest);
+            let mut has_moved = self.sweep();
+            let before = std::mem::replace(&mut widest, self.widest_gap());
+            if can_stall && widest > 0.9 * before {
+                has_moved |= self.sweep_standoff(budget)?;
+                widest = self.widest_gap();
+            }
+            if !has_moved {
+                break;
             }
         }
+        Ok(widest)
+    }
+
+    fn widest_gap(&self) -> f64 {
+        self.bounds
+            .iter()
+            .map(|[low, high]| high - low)
+            .fold(0.0, |widest, gap| if gap > widest { gap } else { widest })
     }
 
     fn each_position(
@@ -81,7 +100,7 @@ impl Loop {
         })
     }
 
-    /// One round of value iteration, for a loop that every way of playing leaves in the end.
+    /// One round of value iteration. It is enough unless both sides can stall.
     fn sweep(&mut self) -> bool {
         let mut has_moved = false;
         for (at, chooser, moves) in Self::each_position(&self.positions) {
@@ -99,7 +118,7 @@ impl Loop {
     }
 
     /// One round for a loop in which both sides could idle for ever, which is worth 0. Plain value
-    /// iteration would leave the bounds apart there, each side's hopes feeding on themselves.
+    /// iteration can leave the bounds apart there, each side's hopes feeding on themselves.
     ///
     /// So the other moves are priced by the current bounds, and the waiting game that is left is
     /// solved outright: starting from 0, a value moves only as far as someone can force it.

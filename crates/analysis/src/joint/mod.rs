@@ -1,7 +1,8 @@
 //! Both fighters' states together, as optimal play and exact fractions need them.
 //!
 //! Each fighter's endless states are folded into a finite [`track`]. A position is a node of each,
-//! in an [`arena`]. [`values`] solves the game for every position; [`chain`] lists the positions
+//! in an [`arena`]. [`values`] solves the game for every position, with
+//! [`sizing`] keeping them few; [`chain`] lists the positions
 //! that best play can reach; and [`policy`] breaks the ties there.
 
 mod ample;
@@ -10,19 +11,21 @@ pub(crate) mod chain;
 pub(crate) mod components;
 mod loops;
 pub(crate) mod policy;
+mod sizing;
 pub(crate) mod track;
 mod values;
 
 use battle_core::internal::{Budget, Harmlessness};
-use battle_core::{Battle, Error, Pair, Side};
+use battle_core::{Battle, Error, Side};
 
 pub(crate) use self::ample::Risk;
 use self::arena::Arena;
 use self::chain::{Chain, KNOCKOUT};
 use self::policy::Policy;
+pub(crate) use self::sizing::Question;
 use self::values::Values;
 use crate::odds::{Ledger, Remainder, stop_for};
-use crate::{Odds, OddsOptions, Play};
+use crate::{Odds, OddsOptions};
 
 /// A battle solved for best play.
 pub(crate) struct Solution<'a> {
@@ -30,29 +33,31 @@ pub(crate) struct Solution<'a> {
     pub values: Values,
     pub chain: Chain,
     pub policy: Policy,
-    /// Values closer than this count as equal.
-    pub tie: f64,
 }
 
 impl<'a> Solution<'a> {
-    /// Solves the game from the arena's first level. With `every_first_move`, the chain follows
-    /// all the moves there rather than only the best.
-    pub fn new(
+    pub fn new(battle: &'a Battle, question: Question, budget: &mut Budget) -> Result<Self, Error> {
+        let (arena, values) = sizing::solve(battle, question, budget)?;
+        Self::from_values(arena, values, question, budget)
+    }
+
+    pub fn from_values(
         arena: Arena<'a>,
-        tolerance: f64,
-        every_first_move: bool,
+        values: Values,
+        question: Question,
         budget: &mut Budget,
     ) -> Result<Self, Error> {
-        let tie = (tolerance / 1000.0).clamp(4e-15, 1e-12);
-        let values =
-            Values::solve(&arena, (tie / 8.0).min(tolerance / 8.0 / arena.loop_depth()), budget)?;
         let candidates = |position| {
-            let is_open = every_first_move && position == arena.root();
-            values.best_moves(&arena, position, if is_open { f64::INFINITY } else { tie })
+            let is_open = question.every_first_move && position == arena.root();
+            values.best_moves(
+                &arena,
+                position,
+                if is_open { f64::INFINITY } else { question.tie() },
+            )
         };
         let chain = Chain::explore(&arena, candidates, values.bytes(), u32::MAX - 1, budget)?;
         let policy = Policy::choose(&chain, budget)?;
-        Ok(Self { arena, values, chain, policy, tie })
+        Ok(Self { arena, values, chain, policy })
     }
 
     /// How far the value of any position may be from the true one.
@@ -102,29 +107,26 @@ impl<'a> Solution<'a> {
     }
 }
 
-/// The arena for optimal play to within `tolerance`, from `level`.
-pub(crate) fn arena_for<'a>(
-    battle: &'a Battle,
-    play: Pair<Play>,
-    level: u32,
-    tolerance: f64,
-    budget: &mut Budget,
-) -> Result<Arena<'a>, Error> {
-    Arena::new(battle, play, level, Risk::chance(tolerance / 10.0), u32::MAX - 1, budget)
-}
-
 /// The odds when at least one side plays optimally: solve the game, then play the policy forwards.
 pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
     let budget = &mut Budget::new("solving for optimal play", &options.limits);
-    let arena = arena_for(battle, options.play, 0, tolerance, budget)?;
-    let solution = Solution::new(arena, tolerance, false, budget)?;
-    let Solution { arena, values, chain, policy, .. } = &solution;
+    let question = Question { play: options.play, level: 0, tolerance, every_first_move: false };
+    let solution = Solution::new(battle, question, budget)?;
+    let Solution { arena, values, chain, policy } = &solution;
     let open = solution.open_endings(None, budget);
 
     let mut ledger = Ledger::new();
     let mut masses = vec![0.0; chain.len()];
     let mut active = vec![(0, 1.0)];
+    let mut dropped = 0.0;
     let (live, stop) = loop {
+        // Over all levels these allowances sum to less than a thousandth of the tolerance.
+        let negligible =
+            tolerance / 1000.0 / f64::from(ledger.level() + 2).powi(2) / active.len() as f64;
+        dropped += active
+            .extract_if(.., |(_, mass)| *mass < negligible)
+            .map(|(_, mass)| mass)
+            .sum::<f64>();
         let stalled = active.extract_if(.., |(position, _)| policy.is_draw(*position));
         ledger.draw += stalled.map(|(_, mass)| mass).sum::<f64>();
         let live = active.iter().fold(0.0, |live, (_, mass)| live + mass);
@@ -156,7 +158,7 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
 
     // Moves within a hair of the best count as equal, so measure what that cost the policy.
     let [a, b] = ledger.wins();
-    let shortfall = ((a - b - values.at(arena, arena.root())).abs() - live).max(0.0);
-    let error = solution.error() + if shortfall > 1e-15 { shortfall } else { 0.0 };
+    let shortfall = ((a - b - values.at(arena, arena.root())).abs() - live - dropped).max(0.0);
+    let error = solution.error() + dropped + if shortfall > 1e-15 { shortfall } else { 0.0 };
     Ok(ledger.close(options.within, Remainder { live, error, open, stop }))
 }

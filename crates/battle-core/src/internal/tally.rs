@@ -113,7 +113,7 @@ impl<M: Mass> Tally<M> {
                 let target = next.entry(landing.pp).or_default();
                 for branch in choice.branches() {
                     let (weight, before) = (weigh(&branch), target.len());
-                    budget.spend(150 + row.len() as u64 * (15 + bytes * weight.bytes() / 96))?;
+                    budget.spend(150 + row.len() as u64 * (15 + bytes * weight.bytes() / 32))?;
                     for (dealt, mass) in row {
                         let dealt = (dealt + branch.outcome.damage).min(self.foe_hp);
                         if let Some(dealt) = landing.place(dealt) {

@@ -16,7 +16,7 @@ use crate::words::{names, rules};
 pub const DEFAULT_DEPTH: u32 = 8;
 
 /// The most states and edges in an explorer of the default depth, and in any.
-const COMFORTABLE_SIZE: (u64, u64) = (15_000, 60_000);
+const COMFORTABLE_SIZE: (u64, u64) = (40_000, 250_000);
 const MAX_SIZE: (u64, u64) = (200_000, 1_000_000);
 
 /// How many levels the table of tree growth covers.
@@ -44,6 +44,10 @@ pub fn page(
     let wins = Side::BOTH.map(|side| -> Result<_, WinError> {
         Ok(WinSearch::new(battle, side, limits)?.easiest(Tie::MostProbable)?)
     });
+    // A fighter may have a thousand attacks, so the runs without each share the work.
+    let attacks: usize = Side::BOTH.iter().map(|&side| battle.fighter(side).attacks().len()).sum();
+    options.limits.max_work /= attacks.div_ceil(4).max(1) as u64;
+    let without = without_each_attack(battle, &options)?;
     let page = sections::Sections { battle, style };
     let [a, b] = names(battle).map(escape);
     Ok(format!(
@@ -55,7 +59,7 @@ pub fn page(
         css = include_str!("page.css"),
         odds = page.odds(&odds),
         knockouts = page.knockouts(&odds),
-        fighters = page.fighters(&odds, &without_each_attack(battle, &options)?),
+        fighters = page.fighters(&odds, &without),
         wins = page.wins(&wins),
         growth = page.growth(count(battle, GROWTH_LEVELS, limits)),
         depth = graph.depth(),

@@ -95,15 +95,21 @@ impl Sections<'_> {
                 let spec = attack.spec();
                 let (accuracy, damage) = (percent(&spec.accuracy), damage(attack));
                 format!(
-                    "{}<td>{:+}</td><td>{accuracy}</td><td>{damage}</td><td>{}</td></tr>",
+                    "{}<td>{}{}</td><td>{accuracy}</td><td>{damage}</td><td>{}</td></tr>",
                     row_for(attack),
+                    if spec.pp > 0 { "+" } else { "" },
                     spec.pp,
                     spec.first_usage
                 )
             });
             let worths = fighter.attacks().iter().zip(&without[side]).map(|(attack, without)| {
                 let change = without.chances.wins[side] - odds.chances.wins[side];
-                let change = format!("{change:+.*}", self.style.precision).replace('-', "−");
+                let change = match (odds.stop, without.stop) {
+                    (Stop::Settled, Stop::Settled) => {
+                        format!("{change:+.*}", self.style.precision).replace('-', "−")
+                    }
+                    _ => "unknown".into(),
+                };
                 format!(
                     "{}<td>{}</td><td>{change}</td></tr>",
                     row_for(attack),

@@ -1,32 +1,24 @@
 //! One fighter's states, folded into a finite graph.
 
+mod builder;
+
 use std::ops::Range;
 
-use battle_core::internal::{Budget, Harmlessness, Stamina};
-use battle_core::{Attack, Battle, Error, Limit, Probability, Refill, Side};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use battle_core::internal::{Budget, Stamina};
+use battle_core::{Battle, Error, Probability, Side};
 
-use super::ample::{Ample, Risk};
+use self::builder::{Builder, Keys};
+use super::Risk;
 use super::chain::KNOCKOUT;
 use super::components::Components;
 use crate::Play;
-
-/// A fighter's PP, as far as it matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Pp {
-    Exactly(u64),
-    /// It will not run short.
-    Ample,
-    /// The fighter will never deal damage again.
-    Harmless,
-}
 
 /// A fighter before one of its turns.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub foe_hp: u32,
     pub is_harmless: bool,
+    is_ample: bool,
     moves: (u32, u32),
 }
 
@@ -116,9 +108,26 @@ impl Scope {
     }
 }
 
-type Keys = IndexSet<(u32, Pp), FxBuildHasher>;
-
 impl<'a> Track<'a> {
+    /// The track from the battle's starting HP and PP at the scope's first level.
+    pub fn from_start(
+        battle: &'a Battle,
+        side: Side,
+        play: Play,
+        scope: Scope,
+        budget: &mut Budget,
+    ) -> Result<Self, Error> {
+        let (state, level) = (battle.start(), Stamina::new(battle, side).next_turn(scope.start));
+        Self::new(
+            battle,
+            side,
+            play,
+            scope,
+            &[(level, state.hp[side.foe()], state.pp[side])],
+            budget,
+        )
+    }
+
     pub fn new(
         battle: &'a Battle,
         side: Side,
@@ -130,20 +139,7 @@ impl<'a> Track<'a> {
         let stamina = Stamina::new(battle, side);
         let (first_level, last_level) =
             (stamina.next_turn(scope.start), stamina.next_turn(scope.late));
-        let mut builder = Builder {
-            battle,
-            scope,
-            stamina,
-            ample: Ample::new(battle, side, play, scope.risk, budget)?,
-            harmlessness: Harmlessness::new(battle, side),
-            has_ample_node: false,
-            nodes: 0,
-            bytes: 0,
-        };
-        if builder.is_endless(side) {
-            let job = "the exact answer, where PP can grow for ever,";
-            return Err(Error::too_large(job, Limit::States(scope.max_nodes.into())));
-        }
+        let mut builder = Builder::new(battle, side, play, scope, budget)?;
         let mut track = Self {
             stages: Vec::new(),
             first_level,
@@ -161,8 +157,12 @@ impl<'a> Track<'a> {
             }
             track.stages.push(builder.expand(level, level == last_level, &mut keys, budget)?);
         }
-        track.risk = if builder.has_ample_node { builder.ample.risk } else { 0.0 };
+        track.risk = builder.risk;
         track.sort_last_stage(roots.iter().map(|&(level, ..)| level >= last_level));
+        if play == Play::Random && roots.len() == 1 && track.risk > 0.0 {
+            // Only the fights that get to ample PP take its risk.
+            track.risk *= track.chance_of_ample(budget)?.max(1e-30);
+        }
         Ok(track)
     }
 
@@ -179,6 +179,42 @@ impl<'a> Track<'a> {
 
     pub fn bytes(&self) -> u64 {
         self.stages.iter().map(Stage::bytes).sum()
+    }
+
+    /// An upper bound on the chance that a random fighter gets from its root to ample PP.
+    fn chance_of_ample(&self, budget: &mut Budget) -> Result<f64, Error> {
+        /// Every round gives a true bound, so a slow loop can be left loose.
+        const MOST_ROUNDS: usize = 200;
+        let bound = |stage: &Stage<'_>, node: usize, later: &[f64]| {
+            let (Node { is_ample, is_harmless, .. }, moves) =
+                (stage.nodes[node], stage.moves(node));
+            let onward = stage.edges(moves).iter().filter(|edge| edge.target != KNOCKOUT);
+            let mean = onward.map(|edge| edge.chance * later[edge.target as usize]).sum::<f64>()
+                / moves.len() as f64;
+            if is_ample || is_harmless { f64::from(is_ample) } else { mean }
+        };
+        let (early, last) =
+            (&self.stages[..self.stages.len() - 1], &self.stages[self.stages.len() - 1]);
+        let mut bounds = vec![1.0; last.nodes.len()];
+        for group in &self.groups {
+            for _ in 0..if group.is_loop { MOST_ROUNDS } else { 1 } {
+                budget.spend(
+                    (group.nodes.len() * (10 + 2 * last.edges.len() / last.nodes.len())) as u64,
+                )?;
+                let mut has_fallen = false;
+                for node in group.nodes.clone() {
+                    let new = bound(last, node, &bounds);
+                    has_fallen |= new < 0.999 * std::mem::replace(&mut bounds[node], new);
+                }
+                if !has_fallen {
+                    break;
+                }
+            }
+        }
+        for stage in early.iter().rev() {
+            bounds = (0..stage.nodes.len()).map(|node| bound(stage, node, &bounds)).collect();
+        }
+        Ok(bounds[self.roots[0] as usize])
     }
 
     /// Renumbers the last stage so that each group is a run of nodes, after those it leads to.
@@ -205,109 +241,5 @@ impl<'a> Track<'a> {
         for target in edges.map(|edge| &mut edge.target).chain(roots).filter(|t| **t != KNOCKOUT) {
             *target = renumbered[*target as usize];
         }
-    }
-}
-
-struct Builder<'a> {
-    battle: &'a Battle,
-    scope: Scope,
-    stamina: Stamina,
-    ample: Ample,
-    harmlessness: Harmlessness<'a>,
-    has_ample_node: bool,
-    /// The nodes and bytes of the finished stages.
-    nodes: usize,
-    bytes: u64,
-}
-
-impl<'a> Builder<'a> {
-    /// Whether the fighter can gain PP for ever without harm done, and no amount is surely ample.
-    fn is_endless(&self, side: Side) -> bool {
-        let (rules, foe_hp) = (self.battle.rules(), self.battle.fighter(side.foe()).hp());
-        let idly_gains = |attack: &Attack| {
-            attack.spec().pp > 0 && attack.outcomes().iter().any(|o| o.damage == 0)
-        };
-        self.scope.risk.chance == 0.0
-            && (rules.max_pp, rules.refill) == (None, Refill::Always)
-            && !self.harmlessness.is_unarmed()
-            && self.ample.threshold(foe_hp) == u64::MAX
-            && self.battle.fighter(side).attacks().iter().any(idly_gains)
-    }
-
-    fn fold(&mut self, level: u32, foe_hp: u32, pp: u64, budget: &mut Budget) -> Result<Pp, Error> {
-        let until_late = self.stamina.enough(level, self.stamina.late_level);
-        Ok(if level == self.scope.start {
-            Pp::Exactly(pp)
-        } else if self.harmlessness.is_harmless(level, pp, budget)? {
-            Pp::Harmless
-        } else if pp >= self.ample.threshold(foe_hp).saturating_add(until_late) {
-            self.has_ample_node = true;
-            Pp::Ample
-        } else {
-            Pp::Exactly(pp)
-        })
-    }
-
-    /// Makes the stage whose nodes are `keys`, and leaves the next stage's nodes there.
-    fn expand(
-        &mut self,
-        level: u32,
-        is_last: bool,
-        keys: &mut Keys,
-        budget: &mut Budget,
-    ) -> Result<Stage<'a>, Error> {
-        static CERTAIN: Probability = Probability::ONE;
-        let earlier = if is_last { Keys::default() } else { std::mem::take(keys) };
-        let mut stage = Stage::default();
-        while let Some(&(foe_hp, pp)) =
-            if is_last { &*keys } else { &earlier }.get_index(stage.nodes.len())
-        {
-            let (first_move, first_edge) = (stage.moves.len() as u32, stage.edges.len());
-            let mut add_move = |attack: Option<usize>, start: usize, end: usize| {
-                let attack = attack.map(|index| index as u16);
-                stage.moves.push(Move { attack, edges: (start as u32, end as u32) });
-            };
-            if pp == Pp::Harmless {
-                let target = keys.insert_full((foe_hp, pp)).0 as u32;
-                stage.edges.push(Edge { target, chance: 1.0, exact: &CERTAIN });
-                add_move(None, first_edge, stage.edges.len());
-            } else {
-                let amount =
-                    if let Pp::Exactly(amount) = pp { amount } else { self.stamina.max_cost };
-                for choice in self.battle.choices(level, amount) {
-                    let start = stage.edges.len();
-                    for outcome in choice.outcomes {
-                        let target = match foe_hp.saturating_sub(outcome.damage) {
-                            0 => KNOCKOUT,
-                            left if pp == Pp::Ample => keys.insert_full((left, pp)).0 as u32,
-                            left => {
-                                let pp = self.fold(level + 2, left, choice.pp_after, budget)?;
-                                keys.insert_full((left, pp)).0 as u32
-                            }
-                        };
-                        stage.edges.push(Edge {
-                            target,
-                            chance: outcome.chance_f64,
-                            exact: &outcome.chance,
-                        });
-                    }
-                    add_move(choice.attack, start, stage.edges.len());
-                }
-            }
-            let moves = (first_move, stage.moves.len() as u32);
-            stage.nodes.push(Node { foe_hp, is_harmless: pp == Pp::Harmless, moves });
-
-            budget.spend(100 + 60 * (stage.edges.len() - first_edge) as u64)?;
-            budget.fit(2 * (self.bytes + stage.bytes() + 64 * keys.len() as u64))?;
-            let max_nodes = self.scope.max_nodes;
-            if self.nodes + keys.len() > max_nodes as usize
-                || stage.edges.len() > u32::MAX as usize / 2
-            {
-                return Err(budget.refuse(Limit::States(max_nodes.into())));
-            }
-        }
-        self.nodes += stage.nodes.len();
-        self.bytes += stage.bytes();
-        Ok(stage)
     }
 }

@@ -1,0 +1,136 @@
+//! Solves the game in as small an arena as the tolerance allows.
+//!
+//! The table of values is the product of the two tracks, and the PP that is provably ample is far
+//! more than fights use. So each side's share is tried small first, and the error is then measured.
+
+use battle_core::internal::{Budget, Stamina};
+use battle_core::{Battle, Error, Pair, Refill, Side};
+
+use super::ample::{Ample, Hoard, Risk};
+use super::arena::Arena;
+use super::track::{Scope, Track};
+use super::values::Values;
+use crate::Play;
+
+const MAX_NODES: u32 = u32::MAX - 1;
+
+/// What is asked of the game.
+#[derive(Clone, Copy)]
+pub(crate) struct Question {
+    pub play: Pair<Play>,
+    /// The level at which the battle's starting HP and PP stand.
+    pub level: u32,
+    pub tolerance: f64,
+    /// Whether each first move needs its own value, or only the best.
+    pub every_first_move: bool,
+}
+
+impl Question {
+    /// Values closer than this count as equal.
+    pub fn tie(&self) -> f64 {
+        (self.tolerance / 1000.0).clamp(4e-15, 1e-12)
+    }
+
+    pub fn values(&self, arena: &Arena<'_>, budget: &mut Budget) -> Result<Values, Error> {
+        let gap = (self.tie() / 8.0).min(self.tolerance / 8.0 / arena.loop_depth());
+        Values::solve(arena, gap, budget)
+    }
+
+    /// The values at the root that must be right.
+    fn answers(&self, arena: &Arena<'_>, values: &Values) -> Vec<f64> {
+        let root = arena.root();
+        if !self.every_first_move {
+            return vec![values.at(arena, root)];
+        }
+        (0..arena.moves(root).len()).map(|index| values.of_move(arena, root, index)).collect()
+    }
+}
+
+/// An arena with its values, whose error includes that of any limit put on hoarding.
+///
+/// An optimal fighter seldom gains by saving up much. If the game in which its savings beyond some
+/// amount are lost has the same value as the one in which they become endless, the true game,
+/// which lies between them, has that value too.
+pub(super) fn solve<'a>(
+    battle: &'a Battle,
+    question: Question,
+    budget: &mut Budget,
+) -> Result<(Arena<'a>, Values), Error> {
+    let risk = Risk::chance(question.tolerance / 10.0);
+    let (mut risks, mut worth_limiting) = ([risk; 2], [0; 2]);
+    for side in Side::BOTH {
+        if question.play[side] == Play::Random {
+            risks[side] = boldest_risk(battle, side, question.level, risk, budget)?;
+        } else {
+            let ample = Ample::new(battle, side, Play::Optimal, risk, budget)?;
+            let ceiling = battle.rules().max_pp.map_or(u64::MAX, u64::from);
+            worth_limiting[side] =
+                ample.threshold(battle.fighter(side.foe()).hp()).min(ceiling) / 2;
+        }
+    }
+
+    let mut refills = 1;
+    loop {
+        let limits = Side::BOTH.map(|side| {
+            after_refills(battle, side, refills).filter(|&pp| pp < worth_limiting[side])
+        });
+        let mut solve_with = |loser: Option<Side>| {
+            let risks = Side::BOTH.map(|side| {
+                let hoard = limits[side].map(if loser == Some(side) {
+                    Hoard::Lost
+                } else {
+                    Hoard::Endless
+                });
+                Risk { hoard: hoard.unwrap_or(Hoard::Kept), ..risks[side] }
+            });
+            let arena =
+                Arena::new(battle, question.play, question.level, risks, MAX_NODES, budget)?;
+            let values = question.values(&arena, budget)?;
+            Ok::<_, Error>((arena, values))
+        };
+        let mut bounds = Vec::new();
+        for side in Side::BOTH.into_iter().filter(|&side| limits[side].is_some()) {
+            let (arena, values) = solve_with(Some(side))?;
+            bounds.push((question.answers(&arena, &values), values.error));
+        }
+        let (arena, mut values) = solve_with(None)?;
+        let answers = question.answers(&arena, &values);
+        let gaps = bounds.iter().flat_map(|(bounds, error)| {
+            bounds.iter().zip(&answers).map(move |(bound, answer)| (bound - answer).abs() + error)
+        });
+        let gap = gaps.fold(0.0, f64::max);
+        if gap <= question.tolerance / 4.0 {
+            values.error += gap;
+            return Ok((arena, values));
+        }
+        refills *= 2;
+    }
+}
+
+/// The fighter's PP after some of its best gains, if it could always act as if it had less.
+fn after_refills(battle: &Battle, side: Side, refills: u64) -> Option<u64> {
+    let fighter = battle.fighter(side);
+    let gain =
+        fighter.attacks().iter().map(|attack| attack.spec().pp).max().filter(|&gain| gain > 0)?;
+    let base = Stamina::new(battle, side).max_cost.max(fighter.pp().into());
+    (battle.rules().refill == Refill::Always)
+        .then(|| base.saturating_add(refills.saturating_mul(gain as u64)))
+}
+
+/// A random fighter rarely reaches ample PP at all, so it can take a larger risk when it does.
+fn boldest_risk(
+    battle: &Battle,
+    side: Side,
+    level: u32,
+    safe: Risk,
+    budget: &mut Budget,
+) -> Result<Risk, Error> {
+    for power in [0.35, 0.5, 0.65, 0.8] {
+        let bold = Risk::chance(safe.chance.powf(power));
+        let scope = Scope::new(battle, level, bold, MAX_NODES);
+        if Track::from_start(battle, side, Play::Random, scope, budget)?.risk <= safe.chance {
+            return Ok(bold);
+        }
+    }
+    Ok(safe)
+}

@@ -5,7 +5,7 @@ use battle_core::{Battle, Error, Pair, Side};
 
 use super::Risk;
 use super::chain::KNOCKOUT;
-use super::track::{Edge, Move, Scope, Stage, Track};
+use super::track::{Edge, Move, Node, Scope, Stage, Track};
 use crate::Play;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,8 +87,12 @@ impl<'a> Arena<'a> {
             .then_some(Position { level: self.next_level(position.level), nodes })
     }
 
+    pub fn node(&self, position: Position, side: Side) -> Node {
+        self.stage(position.level, side).nodes[position.nodes[side] as usize]
+    }
+
     pub fn hp(&self, position: Position, side: Side) -> u32 {
-        self.stage(position.level, side.foe()).nodes[position.nodes[side.foe()] as usize].foe_hp
+        self.node(position, side.foe()).foe_hp
     }
 
     /// The most loops that one fight can pass through, and at least 1.

@@ -168,3 +168,33 @@ fn tighten(bounds: &mut [f64; 2], [low, high]: [f64; 2]) -> bool {
     let new = [low.max(bounds[0]), high.min(bounds[1])];
     std::mem::replace(bounds, new) != new
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A and B take turns. Each may wait, or strike and leave with the given value half the time.
+    fn waiting_game(strikes: [f64; 2]) -> (f64, f64) {
+        let mut game = Loop::default();
+        for (side, sign) in [(0, 1.0), (1, -1.0)] {
+            game.add_move(0.0, 1.0, 1 - side, true);
+            game.add_move(strikes[side] / 2.0, 0.5, 1 - side, false);
+            game.add_position(Chooser::Player(sign));
+        }
+        let gap = game.solve(1e-13, &mut Budget::new("", &Default::default())).unwrap();
+        (game.value(0), gap)
+    }
+
+    #[test]
+    fn a_standoff_is_worth_zero_and_its_bounds_meet() {
+        for (strikes, expected) in
+            [([-0.4, 0.8], 0.0), ([0.3, 0.8], 0.3), ([-0.8, -0.3], -0.3), ([1.0, -1.0], 1.0 / 3.0)]
+        {
+            let (value, gap) = waiting_game(strikes);
+            assert!(
+                (value - expected).abs() < 1e-12 && gap <= 1e-13,
+                "{strikes:?}: {value} ± {gap}"
+            );
+        }
+    }
+}

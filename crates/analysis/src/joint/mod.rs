@@ -37,8 +37,7 @@ pub(crate) struct Solution<'a> {
 
 impl<'a> Solution<'a> {
     pub fn new(battle: &'a Battle, question: Question, budget: &mut Budget) -> Result<Self, Error> {
-        let (arena, values) = sizing::solve(battle, question, budget)?;
-        Self::from_values(arena, values, question, budget)
+        sizing::solve(battle, question, budget)
     }
 
     pub fn from_values(

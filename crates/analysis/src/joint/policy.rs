@@ -68,13 +68,28 @@ impl Policy {
         self.prospects[position].ends == 0.0
     }
 
+    /// The positions that taking one of `options`, then following the policy, can lead to.
+    pub fn reached_after(&self, chain: &Chain, options: impl Iterator<Item = usize>) -> Vec<u32> {
+        let mut is_seen = vec![false; chain.len()];
+        let (mut pending, mut reached) = (options.collect::<Vec<_>>(), Vec::new());
+        while let Some(option) = pending.pop() {
+            for &target in chain.targets(option).iter().filter(|&&target| target != KNOCKOUT) {
+                if !std::mem::replace(&mut is_seen[target as usize], true) {
+                    reached.push(target);
+                    pending.push(self.option(target as usize));
+                }
+            }
+        }
+        reached
+    }
+
     /// Whether taking an option, then following the policy, can lead to a draw.
     pub fn may_draw_after(&self, chain: &Chain, option: usize) -> bool {
-        let first = chain.targets(option).iter().copied().filter(|&target| target != KNOCKOUT);
-        let reached = Components::find(chain.len(), first, |at| {
-            chain.targets(self.option(at)).iter().copied()
-        });
-        reached.nodes.iter().any(|&at| self.is_draw(at as usize))
+        (0..chain.len()).any(|at| self.is_draw(at))
+            && self
+                .reached_after(chain, [option].into_iter())
+                .into_iter()
+                .any(|at| self.is_draw(at as usize))
     }
 
     pub fn prospect(&self, chain: &Chain, option: usize) -> Prospect {

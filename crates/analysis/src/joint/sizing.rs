@@ -6,6 +6,7 @@
 use battle_core::internal::{Budget, Stamina};
 use battle_core::{Battle, Error, Pair, Refill, Side};
 
+use super::Solution;
 use super::ample::{Ample, Hoard, Risk};
 use super::arena::Arena;
 use super::track::{Scope, Track};
@@ -46,16 +47,17 @@ impl Question {
     }
 }
 
-/// An arena with its values, whose error includes that of any limit put on hoarding.
+/// Solves the game with a limit on hoarding, doubling the limit until it provably does not matter.
 ///
-/// An optimal fighter seldom gains by saving up much. If the game in which its savings beyond some
-/// amount are lost has the same value as the one in which they become endless, the true game,
-/// which lies between them, has that value too.
+/// An optimal fighter seldom gains by saving up much. So savings past the limit are made endless,
+/// which can only help it; if best play still never saves that much, nothing has changed. An
+/// optimal foe could be playing round a threat that is not real, though. So with two optimal
+/// fighters the value must also survive each one's savings past the limit being lost.
 pub(super) fn solve<'a>(
     battle: &'a Battle,
     question: Question,
     budget: &mut Budget,
-) -> Result<(Arena<'a>, Values), Error> {
+) -> Result<Solution<'a>, Error> {
     let risk = Risk::chance(question.tolerance / 10.0);
     let (mut risks, mut worth_limiting) = ([risk; 2], [0; 2]);
     for side in Side::BOTH {
@@ -69,7 +71,8 @@ pub(super) fn solve<'a>(
         }
     }
 
-    let mut refills = 1;
+    // With room for only one refill, best play usually does save past the limit.
+    let mut refills = 2;
     loop {
         let limits = Side::BOTH.map(|side| {
             after_refills(battle, side, refills).filter(|&pp| pp < worth_limiting[side])
@@ -89,7 +92,10 @@ pub(super) fn solve<'a>(
             Ok::<_, Error>((arena, values))
         };
         let mut bounds = Vec::new();
-        for side in Side::BOTH.into_iter().filter(|&side| limits[side].is_some()) {
+        for side in Side::BOTH
+            .into_iter()
+            .filter(|&side| limits[side].is_some() && question.play == [Play::Optimal; 2])
+        {
             let (arena, values) = solve_with(Some(side))?;
             bounds.push((question.answers(&arena, &values), values.error));
         }
@@ -101,10 +107,22 @@ pub(super) fn solve<'a>(
         let gap = gaps.fold(0.0, f64::max);
         if gap <= question.tolerance / 4.0 {
             values.error += gap;
-            return Ok((arena, values));
+            let solution = Solution::from_values(arena, values, question, budget)?;
+            if limits == [None; 2] || !hoards(&solution, question) {
+                return Ok(solution);
+            }
         }
         refills *= 2;
     }
+}
+
+/// Whether following the policy can take a fighter past its limit.
+fn hoards(Solution { arena, chain, policy, .. }: &Solution<'_>, question: Question) -> bool {
+    let firsts =
+        chain.options(0).filter(|&option| question.every_first_move || option == policy.option(0));
+    policy.reached_after(chain, firsts).into_iter().any(|at| {
+        Side::BOTH.into_iter().any(|side| arena.node(chain.position(at as usize), side).is_hoarded)
+    })
 }
 
 /// The fighter's PP after some of its best gains, if it could always act as if it had less.

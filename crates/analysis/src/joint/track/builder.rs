@@ -16,6 +16,8 @@ pub(super) enum Pp {
     Exactly(u64),
     /// It will not run short.
     Ample,
+    /// It has passed the limit of [`Hoard::Endless`], and is treated as ample though it is not.
+    Hoarded,
     /// The fighter will never deal damage again.
     Harmless,
 }
@@ -96,7 +98,7 @@ impl<'a> Builder<'a> {
             Hoard::Endless(most) if is_over(most) => {
                 // The true error is measured elsewhere; this marks the track as inexact.
                 self.risk = self.scope.risk.chance;
-                Pp::Ample
+                Pp::Hoarded
             }
             _ => Pp::Exactly(pp),
         })
@@ -133,7 +135,9 @@ impl<'a> Builder<'a> {
                     for outcome in choice.outcomes {
                         let target = match foe_hp.saturating_sub(outcome.damage) {
                             0 => KNOCKOUT,
-                            left if pp == Pp::Ample => keys.insert_full((left, pp)).0 as u32,
+                            left if matches!(pp, Pp::Ample | Pp::Hoarded) => {
+                                keys.insert_full((left, pp)).0 as u32
+                            }
                             left => {
                                 let pp = self.fold(level + 2, left, choice.pp_after, budget)?;
                                 keys.insert_full((left, pp)).0 as u32
@@ -153,6 +157,7 @@ impl<'a> Builder<'a> {
                 foe_hp,
                 is_harmless: pp == Pp::Harmless,
                 is_ample: pp == Pp::Ample,
+                is_hoarded: pp == Pp::Hoarded,
                 moves,
             });
 

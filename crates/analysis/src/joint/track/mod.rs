@@ -18,6 +18,7 @@ use crate::Play;
 pub(crate) struct Node {
     pub foe_hp: u32,
     pub is_harmless: bool,
+    pub is_hoarded: bool,
     is_ample: bool,
     moves: (u32, u32),
 }

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class Run:
 
 
 def measure(command: list[str], runs: int, threads: int | None = None) -> Run:
-    """The median time of a whole process, with the memory and output of one more run."""
+    """The fastest time of a whole process, with the memory and output of one more run."""
     env = os.environ | ({"RAYON_NUM_THREADS": str(threads)} if threads else {})
     times = []
     for _ in range(runs):
@@ -36,7 +37,11 @@ def measure(command: list[str], runs: int, threads: int | None = None) -> Run:
         times.append(time.perf_counter() - start)
     timed = ["/usr/bin/time", "-f", "%M", *command]
     last = subprocess.run(timed, check=True, capture_output=True, text=True, env=env)
-    return Run(statistics.median(times), int(last.stderr.split()[-1]) * 1024 / 1e6, last.stdout)
+    return Run(min(times), int(last.stderr.split()[-1]) * 1024 / 1e6, last.stdout)
+
+
+def fastest(runs: Iterable[Run]) -> Run:
+    return min(runs, key=lambda run: run.seconds)
 
 
 def ours(arguments: str, runs: int, threads: int | None = None) -> Run:
@@ -49,7 +54,7 @@ def storm(arguments: str) -> Run:
         model = str(Path(folder) / "battle.prism")
         subprocess.run([PROJECT1, "export", "prism", *arguments.split(), "-o", model], check=True)
         runs = [measure_storm(model) for _ in range(3)]
-    return sorted(runs, key=lambda run: run.seconds)[1]
+    return fastest(runs)
 
 
 def measure_storm(model: str) -> Run:
@@ -101,8 +106,11 @@ def main() -> None:
     odds = compare("odds", 101, uniform, 500, 20)
     compare("odds --hp 2730,3610", 11, uniform, 20, 200)
 
-    alone, together = ours(SWEEP, 7, threads=1), ours(SWEEP, 7, threads=2)
-    ratio, gain = uniform.seconds / together.seconds, alone.seconds / together.seconds
+    # In turns, so that a slow spell of the machine falls on both.
+    rounds = [[ours(SWEEP, 1, threads) for threads in (1, 2)] for _ in range(15)]
+    alone, together = map(fastest, zip(*rounds, strict=True))
+    gain = statistics.median(one.seconds / two.seconds for one, two in rounds)
+    ratio = uniform.seconds / together.seconds
     row("21 × 21 `sweep`, one core", alone, "")
     target = verdict(f"1×; {gain:.2f}× one core", ratio > 1 and gain >= 1.7)
     row("21 × 21 `sweep`, two cores", together, "", f"{ratio:.0f}×", target)

@@ -58,7 +58,10 @@ pub fn cure(error: &Error, command: &Command) -> String {
                     .into()
             }
         },
-        (Command::Report { .. }, Limit::States(_)) => "lower --depth".into(),
+        (Command::Report { .. }, _) if job.contains("explorer") || job.contains("graph") => {
+            "lower --depth".into()
+        }
+        _ if job.contains("many battles") => "try fewer values or fighters".into(),
         _ => "lower the HP, or cap PP with --max-pp".into(),
     };
     let raise = match limit {

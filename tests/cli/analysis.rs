@@ -138,6 +138,26 @@ fn large_hits_with_no_common_divisor_are_no_harder_than_small_ones() {
 }
 
 #[test]
+fn every_job_heeds_the_memory_limit() {
+    for line in [
+        "count 5000",
+        "part1 16 --merged",
+        "part3 pikachu --hp 27300,36100",
+        "odds --hp 273000,361000",
+        "odds --exact --max-pp 100",
+        "advise",
+        "sweep --vary pikachu.hp=1..1000",
+        "report -o page.html",
+    ] {
+        Desk::new().fails(
+            &format!("{line} --max-memory 256KiB"),
+            2,
+            "--max-memory raises the limit",
+        );
+    }
+}
+
+#[test]
 fn a_sure_winner_gets_on_with_it() {
     let desk = Desk::with(&[
         ("A", 5, "Skip,100,100,0,0\nPoke,-10,1%,1,0\nHit,-60,90,1,0"),

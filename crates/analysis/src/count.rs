@@ -28,7 +28,8 @@ pub fn count(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Vec<Lev
             nodes = census.next_level(&mut budget)?.nodes;
         }
         total += &nodes;
-        bytes += 8 + 2 * bytes_of(&total);
+        // Room for the caller to write the numbers out, which takes far more than they do.
+        bytes += 500 + 16 * bytes_of(&total);
         budget.fit(bytes)?;
         levels.push(LevelCount { level, nodes: nodes.clone(), total: total.clone() });
     }

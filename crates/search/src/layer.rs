@@ -1,11 +1,17 @@
 //! Streams the nodes of one level, straight from the rules.
 
+use std::rc::Rc;
+
 use battle_core::internal::{Budget, check_level};
 use battle_core::{Battle, Branch, Error, Limits, Pair, Side, State};
+use rustc_hash::FxHashMap;
 
 use crate::SharedChance;
 use crate::chance::Products;
 use crate::outlook::Outlook;
+
+/// The table of branches is emptied at this size, so that memory does not grow with the nodes.
+const MAX_MENU_BYTES: usize = 2 << 20;
 
 /// Which leaves of the tree make up a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +62,8 @@ pub fn layer<'a>(
         root: Some(LayerNode { level: 0, state: battle.start(), probability: Products::one() }),
         path: Vec::new(),
         path_bytes: 0,
-        pending: Vec::new(),
+        menus: FxHashMap::default(),
+        menu_bytes: 0,
         products: Products::default(),
         found: 0,
         outlooks: None,
@@ -69,10 +76,11 @@ struct Layer<'a> {
     last_level: u32,
     leaves: Leaves,
     root: Option<LayerNode>,
-    path: Vec<Ancestor>,
+    path: Vec<Ancestor<'a>>,
     path_bytes: u64,
-    /// The branches that the ancestors have yet to take, the next one last.
-    pending: Vec<Branch<'a>>,
+    /// The branches from each level and PP met lately.
+    menus: FxHashMap<(u32, u64), Rc<[Branch<'a>]>>,
+    menu_bytes: usize,
     products: Products,
     found: u64,
     /// Made once a subtree turns out to die before the last level, so that no other such is entered.
@@ -80,24 +88,28 @@ struct Layer<'a> {
     budget: Budget,
 }
 
-struct Ancestor {
+struct Ancestor<'a> {
     node: LayerNode,
-    /// How long `pending` was before this node's branches joined it.
-    pending_before: usize,
+    branches: Rc<[Branch<'a>]>,
+    taken: usize,
     found_before: u64,
+}
+
+impl Ancestor<'_> {
+    fn bytes(&self) -> u64 {
+        self.node.probability.bytes() + (size_of::<Self>() + size_of_val(&*self.branches)) as u64
+    }
 }
 
 impl Layer<'_> {
     /// The next child of the deepest ancestor, if it has one left.
     #[inline(always)]
     fn next_child(&mut self) -> Option<LayerNode> {
-        let Ancestor { node, pending_before, .. } = self.path.last()?;
-        let branch = self.pending.get(*pending_before..)?.last()?;
+        let Ancestor { node, branches, taken, .. } = self.path.last_mut()?;
+        let branch = branches.get(*taken)?;
+        *taken += 1;
         let probability = self.products.times(&node.probability, branch);
-        let child =
-            LayerNode { level: node.level + 1, state: branch.apply(node.state), probability };
-        self.pending.pop();
-        Some(child)
+        Some(LayerNode { level: node.level + 1, state: branch.apply(node.state), probability })
     }
 
     /// Moves on in preorder to the next node of the layer.
@@ -122,9 +134,9 @@ impl Layer<'_> {
     }
 
     fn leave(&mut self) -> Result<(), Error> {
-        let Some(Ancestor { node, found_before, .. }) = self.path.pop() else { return Ok(()) };
-        self.path_bytes -= node.probability.bytes();
-        if self.found == found_before && self.outlooks.is_none() {
+        let Some(ancestor) = self.path.pop() else { return Ok(()) };
+        self.path_bytes -= ancestor.bytes();
+        if self.found == ancestor.found_before && self.outlooks.is_none() {
             // The last action may be a knock-out; only those before it must not be.
             let end = self.last_level - 1;
             let [a, b] =
@@ -144,13 +156,20 @@ impl Layer<'_> {
     }
 
     fn enter(&mut self, node: LayerNode) -> Result<(), Error> {
-        let pending_before = self.pending.len();
+        if self.menu_bytes > MAX_MENU_BYTES {
+            (self.menus, self.menu_bytes) = Default::default();
+        }
         let pp = node.state.pp[self.battle.actor(node.level)];
-        self.battle.branches(node.level, pp).for_each(|branch| self.pending.push(branch));
-        self.pending[pending_before..].reverse();
-        self.path_bytes += node.probability.bytes();
-        self.path.push(Ancestor { node, pending_before, found_before: self.found });
-        self.budget.fit(self.path_bytes + 2 * size_of_val(&self.pending[..]) as u64)
+        let branches = self.menus.entry((node.level, pp)).or_insert_with(|| {
+            let branches: Rc<[_]> = self.battle.branches(node.level, pp).collect();
+            self.menu_bytes += 64 + size_of_val(&*branches);
+            branches
+        });
+        let ancestor =
+            Ancestor { node, branches: branches.clone(), taken: 0, found_before: self.found };
+        self.path_bytes += ancestor.bytes();
+        self.path.push(ancestor);
+        self.budget.fit(self.path_bytes)
     }
 }
 

@@ -31,3 +31,8 @@ pub use easiest::{ShortestWins, Tie, Win, WinSearch, easiest_win};
 pub use layer::{LayerNode, Leaves, layer};
 pub use merged::{merged_layer, vertex_chances};
 pub use walk::{Node, Order, Walk, bfs, dfs, graph_for_walk};
+
+/// Runs the example in the repository's README as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

@@ -6,6 +6,7 @@ mod parameter;
 mod sweep;
 mod without;
 
+use battle_core::internal::Budget;
 use battle_core::{Battle, Error, Limit};
 use rayon::prelude::*;
 
@@ -27,6 +28,8 @@ fn solve_all(
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Summary>, Error> {
     options.check()?;
+    // Room for the caller to write the results out, which takes far more than they do.
+    Budget::new("a table of this many battles", &options.limits).fit(3500 * count as u64)?;
     let solve = |index, options: &OddsOptions| {
         odds(&battle_at(index)?, options).map(|odds| odds.summary()).inspect(|_| progress())
     };

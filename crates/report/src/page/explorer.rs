@@ -1,9 +1,10 @@
 //! The merged graph as data for the page's script, which knows no rules of its own.
 
 use battle_analysis::{Ending, vertex_odds};
+use battle_core::internal::Budget;
 use battle_core::{Error, Graph, Limits, Side};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::Style;
 use crate::style::to_json;
@@ -11,6 +12,7 @@ use crate::words::names;
 
 /// JSON that is safe inside a `<script>` element. `explorer.js` describes its shape.
 pub(super) fn data(graph: &Graph, style: &Style, limits: &Limits) -> Result<String, Error> {
+    Budget::new("the explorer", limits).fit(1000 * graph.vertex_count() as u64)?;
     let (battle, odds) = (graph.battle(), vertex_odds(graph, limits)?);
     let (mut branches, mut numbers) = (Vec::new(), FxHashMap::default());
     let vertices = (0..=graph.depth()).flat_map(|level| graph.vertices(level)).map(|vertex| {
@@ -28,23 +30,25 @@ pub(super) fn data(graph: &Graph, style: &Style, limits: &Limits) -> Result<Stri
             [number, target.index()]
         });
         let (state, chances) = (graph.state(vertex), odds[vertex.index()]);
-        json!([
+        to_json(&(
             state.hp,
             state.pp,
             state.winner().map(|side| side as usize),
             Ending::ALL.map(|ending| style.estimate(chances.of(ending))),
             Side::BOTH.map(|side| (1000.0 * chances.wins[side]).round() as u32),
             edges.collect::<Vec<_>>(),
-        ])
+        ))
     });
-    let vertices: Value = vertices.collect();
-    let data = json!({
-        "fighters": names(battle),
-        "actors": (0..=graph.depth()).map(|level| battle.actor(level) as usize).collect::<Value>(),
-        "precision": style.precision,
-        "branches": branches,
-        "vertices": vertices,
-    });
+    // Each vertex becomes text at once: as JSON values they would take twenty times the memory.
+    let vertices = vertices.collect::<Vec<_>>().join(",");
+    let actors: Vec<_> = (0..=graph.depth()).map(|level| battle.actor(level) as usize).collect();
+    let data = format!(
+        r#"{{"fighters":{},"actors":{},"precision":{},"branches":{},"vertices":[{vertices}]}}"#,
+        to_json(&names(battle)),
+        to_json(&actors),
+        style.precision,
+        to_json(&branches),
+    );
     // Without a `<`, no name can close the element or open a comment.
-    Ok(to_json(&data).replace('<', "\\u003c"))
+    Ok(data.replace('<', "\\u003c"))
 }

@@ -62,6 +62,16 @@ pub enum Stop {
     Limit(Limit),
 }
 
+impl Stop {
+    /// The limit that was met, if the fight did not settle.
+    pub fn limit(self) -> Option<Limit> {
+        match self {
+            Self::Settled => None,
+            Self::Limit(limit) => Some(limit),
+        }
+    }
+}
+
 /// The answer for a whole fight.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

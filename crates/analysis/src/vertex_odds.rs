@@ -1,10 +1,10 @@
 //! The odds from every vertex of a graph, in one shared pass.
 
-use battle_core::internal::{Budget, Harmlessness};
+use battle_core::internal::{Budget, Harmlessness, Stamina};
 use battle_core::{Error, Graph, Limits, Pair, Side, VertexId};
 
 use crate::joint::Risk;
-use crate::joint::chain::KNOCKOUT;
+use crate::joint::chain::{KNOCKOUT, MAX_NODES};
 use crate::joint::track::{Scope, Track};
 use crate::odds::stop_for;
 use crate::{Chances, Ending, Play};
@@ -35,11 +35,12 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
         vertices.clone().filter(|&(_, vertex)| graph.state(vertex).winner().is_none()).collect();
     budget.fit(256 * graph.vertex_count() as u64)?;
 
-    let scope = Scope::new(battle, 0, Risk::chance(TOLERANCE / 10.0), u32::MAX - 1);
+    let scope = Scope::new(battle, 0, Risk::chance(TOLERANCE / 10.0), MAX_NODES);
     let mut track = |side: Side| {
+        let stamina = Stamina::new(battle, side);
         let root = |&(level, vertex): &(u32, VertexId)| {
             let state = graph.state(vertex);
-            (level + u32::from(battle.actor(level) != side), state.hp[side.foe()], state.pp[side])
+            (stamina.next_turn(level), state.hp[side.foe()], state.pp[side])
         };
         Track::new(
             battle,
@@ -78,8 +79,7 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
     }
 
     let budget = &mut Budget::new("", limits);
-    let may_draw =
-        Side::BOTH.iter().all(|&s| Harmlessness::new(battle, s).never_runs_dry(budget) != Ok(true));
+    let may_draw = Side::BOTH.iter().all(|&s| !Harmlessness::new(battle, s).never_runs_dry(budget));
     let risk = tracks[0].risk + tracks[1].risk;
     let mut index = 0;
     let chances = vertices.map(|(_, vertex)| {

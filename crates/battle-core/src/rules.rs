@@ -3,6 +3,7 @@
 use dashu_int::UBig;
 
 use crate::attack::PASS;
+use crate::internal::pp_ceiling;
 use crate::{Attack, Battle, Outcome, Probability, Refill, Side, State};
 
 /// Something that the acting fighter may pick: a usable attack, or the pass that is left to it.
@@ -60,7 +61,7 @@ impl Battle {
             .filter(move |(_, attack)| is_open(attack) && !(refills_wait && attack.is_refill()));
 
         let out_of = usable.clone().count() as u32;
-        let ceiling = self.rules().max_pp.map_or(u64::MAX, u64::from);
+        let ceiling = pp_ceiling(self);
         let pass = Choice { side, attack: None, pp_after: pp, outcomes: &PASS, out_of: 1 };
         usable
             .map(move |(index, attack)| Choice {

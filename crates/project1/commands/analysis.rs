@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use battle_analysis::{self as analysis, Axis, Field, OddsOptions, Parameter, Stop, Summary};
+use battle_analysis::{self as analysis, Axis, Field, OddsOptions, Parameter, Summary};
 use battle_core::{Battle, Error, Limit};
 use battle_report::{Format, Style, results};
 
@@ -107,10 +107,7 @@ impl Context<'_> {
 }
 
 fn warn_if_unsettled<'a>(results: impl IntoIterator<Item = &'a Summary>) {
-    let mut limits = results
-        .into_iter()
-        .filter_map(|odds| if let Stop::Limit(limit) = odds.stop { Some(limit) } else { None });
-    if let Some(limit) = limits.next() {
+    if let Some(limit) = results.into_iter().find_map(|odds| odds.stop.limit()) {
         let cure = if matches!(limit, Limit::Work(_)) {
             "raise --max-work or --tolerance"
         } else {

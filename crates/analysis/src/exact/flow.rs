@@ -1,8 +1,8 @@
 //! Pours probability through a chain of positions, exactly.
 
-use battle_core::internal::Budget;
+use battle_core::internal::{Budget, lcm};
 use battle_core::{Error, Pair, Probability, RBig, UBig};
-use dashu_base::{Gcd, UnsignedAbs};
+use dashu_base::UnsignedAbs;
 use rustc_hash::FxHashMap;
 
 use super::fraction::Fraction;
@@ -106,9 +106,7 @@ impl Flow<'_> {
         budget: &mut Budget,
     ) -> Result<Vec<Fraction>, Error> {
         // With the huge common denominator set aside, the loop's own fractions stay small.
-        let scale = inflow.iter().fold(UBig::ONE, |scale, Fraction { denominator, .. }| {
-            denominator / (&scale).gcd(denominator) * scale
-        });
+        let scale = inflow.iter().map(|part| &part.denominator).fold(UBig::ONE, lcm);
         let whole =
             inflow.iter().map(|part| RBig::from(&scale / &part.denominator * &part.numerator));
         let steps = members.iter().enumerate().flat_map(|(from, &member)| {

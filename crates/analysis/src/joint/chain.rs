@@ -14,6 +14,9 @@ use crate::Play;
 /// The target of an edge on which whoever acts wins.
 pub(crate) const KNOCKOUT: u32 = u32::MAX;
 
+/// The most nodes or positions that can be numbered without meeting [`KNOCKOUT`].
+pub(crate) const MAX_NODES: u32 = KNOCKOUT - 1;
+
 /// Positions by number, the root being 0. Each has options: a random fighter's only option is all
 /// its moves at once, and an optimal fighter has one for each move that it may pick.
 pub(crate) struct Chain {

@@ -20,7 +20,7 @@ use battle_core::{Battle, Error, Side};
 
 pub(crate) use self::ample::Risk;
 use self::arena::Arena;
-use self::chain::{Chain, KNOCKOUT};
+use self::chain::{Chain, KNOCKOUT, MAX_NODES};
 use self::policy::Policy;
 pub(crate) use self::sizing::Question;
 use self::values::Values;
@@ -54,7 +54,7 @@ impl<'a> Solution<'a> {
                 if is_open { f64::INFINITY } else { question.tie() },
             )
         };
-        let chain = Chain::explore(&arena, candidates, values.bytes(), u32::MAX - 1, budget)?;
+        let chain = Chain::explore(&arena, candidates, values.bytes(), MAX_NODES, budget)?;
         let policy = Policy::choose(&chain, budget)?;
         Ok(Self { arena, values, chain, policy })
     }
@@ -74,7 +74,7 @@ impl<'a> Solution<'a> {
         // The rare fights in which ample PP ran short could be draws, unless someone presses on.
         let draw = policy.may_draw_after(chain, first.unwrap_or(policy.option(0)))
             || (arena.tracks.iter().any(|track| track.risk > 0.0)
-                && !judges.iter_mut().any(|judge| judge.never_runs_dry(budget) == Ok(true)));
+                && !judges.iter_mut().any(|judge| judge.never_runs_dry(budget)));
         [a, b, draw]
     }
 

@@ -3,17 +3,16 @@
 //! The table of values is the product of the two tracks, and the PP that is provably ample is far
 //! more than fights use. So each side's share is tried small first, and the error is then measured.
 
-use battle_core::internal::{Budget, Stamina};
+use battle_core::internal::{Budget, Stamina, pp_ceiling};
 use battle_core::{Battle, Error, Pair, Refill, Side};
 
 use super::Solution;
 use super::ample::{Ample, Hoard, Risk};
 use super::arena::Arena;
+use super::chain::MAX_NODES;
 use super::track::{Scope, Track};
 use super::values::Values;
 use crate::Play;
-
-const MAX_NODES: u32 = u32::MAX - 1;
 
 /// What is asked of the game.
 #[derive(Clone, Copy)]
@@ -65,9 +64,8 @@ pub(super) fn solve<'a>(
             risks[side] = boldest_risk(battle, side, question.level, risk, budget)?;
         } else {
             let ample = Ample::new(battle, side, Play::Optimal, risk, budget)?;
-            let ceiling = battle.rules().max_pp.map_or(u64::MAX, u64::from);
             worth_limiting[side] =
-                ample.threshold(battle.fighter(side.foe()).hp()).min(ceiling) / 2;
+                ample.threshold(battle.fighter(side.foe()).hp()).min(pp_ceiling(battle)) / 2;
         }
     }
 

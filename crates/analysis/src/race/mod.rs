@@ -135,6 +135,6 @@ impl<'a> Runner<'a> {
 
     fn may_run_dry(&mut self, options: &OddsOptions) -> bool {
         let mut budget = Budget::new("", &options.limits);
-        self.spent.chance > 0.0 || self.harmlessness.never_runs_dry(&mut budget) != Ok(true)
+        self.spent.chance > 0.0 || !self.harmlessness.never_runs_dry(&mut budget)
     }
 }

@@ -167,7 +167,7 @@ fn is_monotone(battle: &Battle, parameter: &Parameter, options: &OddsOptions) ->
         let budget = &mut Budget::new("", &options.limits);
         options.play[side] == Play::Random
             && keeps_its_blows
-            && Harmlessness::new(battle, side).never_runs_dry(budget) == Ok(true)
+            && Harmlessness::new(battle, side).never_runs_dry(budget)
     };
     leaves_choices_alone
         && (options.is_uniform()

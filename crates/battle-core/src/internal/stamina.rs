@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Budget;
+use super::{Budget, pp_ceiling};
 use crate::{Attack, Battle, Error, Side};
 
 /// Facts about one fighter's use of PP.
@@ -46,7 +46,7 @@ impl Stamina {
 
 /// The attacks that the PP ceiling does not rule out.
 fn within_reach(battle: &Battle, side: Side) -> impl Iterator<Item = &Attack> + Clone {
-    let ceiling = battle.rules().max_pp.map_or(u64::MAX, u64::from);
+    let ceiling = pp_ceiling(battle);
     battle.fighter(side).attacks().iter().filter(move |attack| attack.cost() <= ceiling)
 }
 
@@ -108,13 +108,11 @@ impl<'a> Harmlessness<'a> {
     }
 
     /// Whether no amount of PP leaves the fighter harmless, so that left alone it wins in the end.
-    pub fn never_runs_dry(&mut self, budget: &mut Budget) -> Result<bool, Error> {
-        let Some(cheapest) = self.cheapest else { return Ok(false) };
-        for pp in 0..cheapest {
-            if self.is_harmless(self.stamina.late_level, pp, budget)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    /// False too if the budget runs out before that is shown.
+    pub fn never_runs_dry(&mut self, budget: &mut Budget) -> bool {
+        let (Some(cheapest), level) = (self.cheapest, self.stamina.late_level) else {
+            return false;
+        };
+        (0..cheapest).all(|pp| self.is_harmless(level, pp, budget) == Ok(false))
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use dashu_base::Gcd;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::{Budget, bytes_of};
+use super::{Budget, bytes_of, lcm};
 use crate::{Battle, Branch, Error, Probability, Side};
 
 /// What a [`Tally`] adds up: paths, numerators or floating-point chances.
@@ -206,10 +205,7 @@ pub fn common_scale(battle: &Battle, level: u32, pp_values: impl Iterator<Item =
         .flat_map(|pp| battle.choices(level, pp))
         .filter(|choice| seen.insert((choice.attack, choice.out_of)))
         .flat_map(|choice| choice.branches())
-        .fold(UBig::ONE, |scale, branch| {
-            let chance = branch.chance();
-            chance.denominator() / (&scale).gcd(chance.denominator()) * scale
-        })
+        .fold(UBig::ONE, |scale, branch| lcm(scale, branch.chance().denominator()))
 }
 
 /// The numerator of `chance` over `scale`, which its denominator must divide.

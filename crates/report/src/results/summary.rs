@@ -42,10 +42,8 @@ pub(super) fn mean_text(mean_levels: Option<f64>) -> String {
 }
 
 /// A closing note if any of these battles met a limit before it settled.
-pub(super) fn unsettled_note<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
-    let limit = summaries
-        .filter_map(|s| if let Stop::Limit(limit) = s.stop { Some(limit) } else { None })
-        .next();
+pub(super) fn unsettled_note<'a>(mut summaries: impl Iterator<Item = &'a Summary>) -> String {
+    let limit = summaries.find_map(|summary| summary.stop.limit());
     limit.map_or(String::new(), |limit| {
         format!("\nToo slow to settle within {limit}.\nThe bounds shown hold; lengths cover only the fights that had ended.\n")
     })

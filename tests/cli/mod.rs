@@ -5,6 +5,7 @@ mod docs;
 mod options;
 mod parts;
 mod pictures;
+mod released;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

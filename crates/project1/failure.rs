@@ -2,7 +2,7 @@
 
 use std::io;
 
-use battle_core::{Error, Limit};
+use battle_core::{Error, Job, Limit};
 
 use crate::args::Command;
 
@@ -34,7 +34,7 @@ impl From<io::Error> for Failure {
 
 /// What to do instead, to follow the error's own words. The libraries know no flags.
 pub fn cure(error: &Error, command: &Command) -> String {
-    let Error::TooLarge { job, limit, .. } = error else { return String::new() };
+    let Error::TooLarge { kind, limit, .. } = error else { return String::new() };
     let instead = match (command, limit) {
         (Command::Part2 { level, .. }, Limit::Nodes(_)) => {
             format!(
@@ -42,7 +42,7 @@ pub fn cure(error: &Error, command: &Command) -> String {
             )
         }
         (Command::Part2 { level, .. }, _) => {
-            let dfs = if job.contains("BFS") { "use dfs, " } else { "" };
+            let dfs = if *kind == Job::BfsQueue { "use dfs, " } else { "" };
             format!("{dfs}lower the level, or count the nodes with `project1 count {level}`")
         }
         (Command::Tree { path: None, merged: false, .. }, _) => {
@@ -51,17 +51,17 @@ pub fn cure(error: &Error, command: &Command) -> String {
         (Command::Part1 { .. } | Command::Count { .. } | Command::Tree { path: None, .. }, _) => {
             "lower the level".into()
         }
-        (Command::Odds(odds), _) if job.contains("exact") => match odds.within {
+        (Command::Odds(odds), _) if matches!(kind, Job::ExactOdds | Job::EndlessExactOdds) => match odds.within {
             Some(_) => "lower --within, or drop --exact".into(),
             None => {
                 "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"
                     .into()
             }
         },
-        (Command::Report { .. }, _) if job.contains("explorer") || job.contains("graph") => {
+        (Command::Report { .. }, _) if matches!(kind, Job::Explorer | Job::StateGraph) => {
             "lower --depth".into()
         }
-        _ if job.contains("many battles") => "try fewer values or fighters".into(),
+        _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
         _ => "lower the HP, or cap PP with --max-pp".into(),
     };
     let raise = match limit {

@@ -1,7 +1,8 @@
 //! The best move from a position.
 
-use battle_core::internal::{Budget, check_level};
-use battle_core::{Battle, Error};
+use battle_core::budget::Budget;
+use battle_core::range::check_level;
+use battle_core::{Battle, Error, Job};
 
 use crate::joint::policy::preferred;
 use crate::joint::{Question, Solution};
@@ -28,7 +29,7 @@ pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<
     let mut options = *options;
     options.play[battle.actor(check_level(level)?)] = Play::Optimal;
     let tolerance = options.check()?;
-    let budget = &mut Budget::new("solving for optimal play", &options.limits);
+    let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
     let question = Question { play: options.play, level, tolerance, every_first_move: true };
     let solution = Solution::new(battle, question, budget)?;
     let Solution { arena, values, chain, policy } = &solution;

@@ -1,7 +1,13 @@
 //! Node counts by level, without a traversal.
 
-use battle_core::internal::{Budget, Census, bytes_of, check_level};
-use battle_core::{Battle, Error, Limits, UBig};
+use battle_core::budget::Budget;
+use battle_core::census::Census;
+use battle_core::range::check_level;
+use battle_core::{Battle, Error, Job, Limits, UBig};
+use battle_solve::cost::{self, bytes_of};
+
+/// Two numbers a level, at 2.4 digits a byte, in the three or so copies that writing them makes.
+const WRITTEN_GROWTH: u64 = 16;
 
 /// The size of one level of the tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +25,7 @@ pub struct LevelCount {
 ///
 /// Time is in proportion to the levels times one fighter's (PP, damage dealt) states.
 pub fn count(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Vec<LevelCount>, Error> {
-    let mut budget = Budget::new("counting the nodes", limits);
+    let mut budget = Budget::new(Job::Count, limits);
     let mut census = Census::new(battle, Some(check_level(max_level)?));
     let (mut nodes, mut total, mut bytes) = (UBig::ONE, UBig::ZERO, 0);
     let mut levels = Vec::new();
@@ -28,8 +34,7 @@ pub fn count(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Vec<Lev
             nodes = census.next_level(&mut budget)?.nodes;
         }
         total += &nodes;
-        // Room for the caller to write the numbers out, which takes far more than they do.
-        bytes += 500 + 16 * bytes_of(&total);
+        bytes += cost::RECORD_BYTES + WRITTEN_GROWTH * bytes_of(&total);
         budget.fit(bytes)?;
         levels.push(LevelCount { level, nodes: nodes.clone(), total: total.clone() });
     }

@@ -1,6 +1,6 @@
 //! Who wins, and how soon.
 
-use battle_core::internal::check_level;
+use battle_core::range::check_level;
 use battle_core::{Battle, Error, Limit, Limits, Pair, Side};
 
 use crate::Chances;

@@ -1,13 +1,18 @@
 //! The odds from every vertex of a graph, in one shared pass.
 
-use battle_core::internal::{Budget, Harmlessness, Stamina};
-use battle_core::{Error, Graph, Limits, Pair, Side, VertexId};
+use battle_core::budget::Budget;
+use battle_core::stamina::{Harmlessness, Stamina};
+use battle_core::{Error, Graph, Job, Limits, Pair, Side, VertexId};
+use battle_solve::cost;
 
 use crate::joint::Risk;
 use crate::joint::chain::{KNOCKOUT, MAX_NODES};
 use crate::joint::track::{Scope, Track};
 use crate::odds::stop_for;
 use crate::{Chances, Ending, Play};
+
+/// A vertex's roots, wins and chances: some sixteen words, in lists that double as they grow.
+const VERTEX_BYTES: u64 = 32 * cost::WORD_BYTES;
 
 const TOLERANCE: f64 = 1e-12;
 
@@ -28,12 +33,12 @@ struct Future {
 /// Each fighter's future is worked out once for all of its own states, turn by turn, and every
 /// vertex combines the two that it needs.
 pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error> {
-    let (battle, budget) = (graph.battle(), &mut Budget::new("the odds of every state", limits));
+    let (battle, budget) = (graph.battle(), &mut Budget::new(Job::VertexOdds, limits));
     let vertices =
         (0..=graph.depth()).flat_map(|level| graph.vertices(level).map(move |v| (level, v)));
     let open: Vec<(u32, VertexId)> =
         vertices.clone().filter(|&(_, vertex)| graph.state(vertex).winner().is_none()).collect();
-    budget.fit(256 * graph.vertex_count() as u64)?;
+    budget.fit(VERTEX_BYTES * graph.vertex_count() as u64)?;
 
     let scope = Scope::new(battle, 0, Risk::chance(TOLERANCE / 10.0), MAX_NODES);
     let mut track = |side: Side| {
@@ -61,10 +66,14 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
     let both = |futures: &_, index| Side::BOTH.map(|side| of(futures, index, side));
 
     let edges: usize = tracks.iter().flat_map(|track| &track.stages).map(|s| s.edge_count()).sum();
+    // New tables, three sums along each edge, and both fighters' futures found for each vertex.
+    let per_turn = 4 * cost::ALLOCATION
+        + 3 * cost::ARITHMETIC * edges as u64
+        + 2 * cost::LOOKUP * open.len() as u64;
     let mut wins = vec![[0.0; 2]; open.len()];
     let mut is_first_turn = true;
     while (0..open.len()).any(|index| undecided(both(&futures, index)) > TOLERANCE / 2.0) {
-        if let Err(refusal) = budget.spend((200 + 3 * edges + 30 * open.len()) as u64) {
+        if let Err(refusal) = budget.spend(per_turn) {
             stop_for(refusal)?;
             break;
         }
@@ -78,7 +87,7 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
         (futures, is_first_turn) = (next, false);
     }
 
-    let budget = &mut Budget::new("", limits);
+    let budget = &mut Budget::new(Job::VertexOdds, limits);
     let may_draw = Side::BOTH.iter().all(|&s| !Harmlessness::new(battle, s).never_runs_dry(budget));
     let risk = tracks[0].risk + tracks[1].risk;
     let mut index = 0;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
-use crate::error::check_range;
 use crate::fighter::checked_name;
+use crate::range::check_range;
 use crate::{Damage, Error, MAX_LEVEL, MAX_VALUE, Probability};
 
 /// The largest multiplier of a critical hit; it keeps every damage within a `u32`.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::check_range;
 use crate::fighter::{check_distinct, find_name};
+use crate::range::check_range;
 use crate::{Error, Fighter, MAX_VALUE, Pair, Roster, Side};
 
 /// When an attack that gains PP and deals no damage may be used.
@@ -137,6 +137,13 @@ impl Battle {
     #[inline]
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The most PP that a fighter can have.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pp_ceiling(&self) -> u64 {
+        self.rules.max_pp.map_or(u64::MAX, u64::from)
     }
 
     /// The state at level 0.

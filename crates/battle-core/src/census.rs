@@ -1,8 +1,11 @@
 //! The size of each level, worked out without making the tree or the graph.
 
+use battle_solve::cost::{self, bytes_of};
 use dashu_int::UBig;
 
-use crate::internal::{Budget, Landing, Stamina, Tally, bytes_of};
+use crate::budget::Budget;
+use crate::stamina::Stamina;
+use crate::tally::{Landing, Tally};
 use crate::{Battle, Error, Pair, Side};
 
 /// The size of one level.
@@ -45,7 +48,9 @@ impl<'a> Census<'a> {
         let enough = self.last_level.map_or(u64::MAX, |last| stamina.enough(level + 1, last));
         let land = |pp: u64| Landing::anywhere(pp.min(enough));
         let branches = acting.advance(battle, level, budget, |_| UBig::ONE, land)?;
-        budget.spend(bytes_of(&waiting_paths).pow(2) / 64)?;
+        // Halved, as numbers long enough to matter multiply faster than word by word.
+        let bytes = bytes_of(&waiting_paths);
+        budget.spend(cost::product(bytes, bytes) / 2)?;
         let size = LevelSize {
             nodes: acting.total() * waiting_paths,
             vertices: acting.states().saturating_mul(waiting_states),

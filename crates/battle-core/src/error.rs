@@ -1,9 +1,11 @@
 //! The errors of all the battle crates.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use battle_table::{Diagnostic, printable};
+
+use crate::digits::with_commas;
+use crate::job::Job;
 
 /// Why a battle could not be set up, or a question about it was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,10 +41,12 @@ pub enum Error {
     #[error("{job} needs more than {limit}")]
     #[non_exhaustive]
     TooLarge {
-        /// What was being computed.
+        /// What was being computed, in words.
         job: &'static str,
         /// The limit in the way.
         limit: Limit,
+        /// What was being computed, to match on.
+        kind: Job,
     },
 }
 
@@ -52,9 +56,15 @@ impl Error {
         Self::Invalid { problem: problem.to_string(), cure: cure.to_string() }
     }
 
-    /// An [`Error::TooLarge`].
+    /// An [`Error::TooLarge`] for one kind of job.
+    pub fn refused(kind: Job, limit: Limit) -> Self {
+        Self::TooLarge { job: kind.words(), limit, kind }
+    }
+
+    /// An [`Error::TooLarge`] in words of your own. Its kind is [`Job::Other`], unless they are
+    /// exactly those of another.
     pub fn too_large(job: &'static str, limit: Limit) -> Self {
-        Self::TooLarge { job, limit }
+        Self::TooLarge { job, limit, kind: Job::from_words(job) }
     }
 }
 
@@ -87,25 +97,4 @@ impl fmt::Display for Limit {
         };
         write!(f, "the limit of {} {unit}", with_commas(amount))
     }
-}
-
-/// `1234567` as `1,234,567`.
-pub fn with_commas(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
-    }
-}
-
-/// Refuses a `value` outside `range`; `what` begins the message.
-pub fn check_range<T: PartialOrd + fmt::Display>(
-    what: impl fmt::Display,
-    value: T,
-    range: RangeInclusive<T>,
-) -> Result<T, Error> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
-    let cure = format!("use a value from {} to {}", range.start(), range.end());
-    Err(Error::invalid(format!("{what} cannot be {value}"), cure))
 }

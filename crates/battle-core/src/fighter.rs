@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::check_range;
+use crate::range::check_range;
 use crate::{Attack, Error, MAX_ATTACKS, MAX_VALUE};
 
 /// The most outcomes that a fighter's attacks may have between them.

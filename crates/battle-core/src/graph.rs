@@ -6,11 +6,8 @@ use dashu_int::UBig;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::census::Census;
-use crate::internal::{Budget, check_level};
-use crate::{Battle, Branch, Error, Limit, Limits, State};
-
-const JOB: &str = "the state graph";
+use crate::plan::Plan;
+use crate::{Battle, Branch, Error, Limits, State};
 
 /// A vertex of one [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -54,7 +51,33 @@ impl Graph {
     /// Expands `battle` to `max_level`. A graph too large for `limits` is refused before any of it
     /// is made.
     pub fn build_within(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Self, Error> {
-        Ok(Plan::new(battle, max_level, limits, None)?.build())
+        Plan::new(battle, max_level, limits, None).map(Self::from_plan)
+    }
+
+    /// Builds the graph that was measured.
+    #[doc(hidden)]
+    pub fn from_plan(plan: Plan<'_>) -> Self {
+        let mut states = Vec::with_capacity(plan.vertices as usize);
+        let mut child_starts = Vec::with_capacity(plan.vertices as usize + 1);
+        let mut children = Vec::with_capacity(plan.edges as usize);
+        let mut next = IndexSet::with_capacity_and_hasher(plan.widest as usize, FxBuildHasher);
+        let mut level_starts = vec![0, 1];
+        states.push(plan.battle.start());
+        for level in 0..plan.widths.len() - 1 {
+            let first_child = states.len();
+            for &state in &states[level_starts[level] as usize..] {
+                child_starts.push(children.len() as u32);
+                plan.battle.children(state, level as u32).for_each(|(_, child)| {
+                    children.push(VertexId((first_child + next.insert_full(child).0) as u32));
+                });
+            }
+            states.extend(next.drain(..));
+            level_starts.push(states.len() as u32);
+        }
+        child_starts.resize(states.len() + 1, children.len() as u32);
+        debug_assert_eq!((states.len() as u64, children.len() as u64), (plan.vertices, plan.edges));
+        let (battle, widths) = (plan.battle.clone(), plan.widths);
+        Self { battle, states, level_starts, child_starts, children, widths }
     }
 
     /// The battle that was expanded.
@@ -115,109 +138,5 @@ impl Graph {
     #[inline]
     fn child_range(&self, vertex: VertexId) -> Range<usize> {
         self.child_starts[vertex.index()] as usize..self.child_starts[vertex.index() + 1] as usize
-    }
-}
-
-/// The exact size of a graph that has not been built yet.
-pub struct Plan<'a> {
-    battle: &'a Battle,
-    /// Tree nodes on each level.
-    pub widths: Vec<UBig>,
-    /// Vertices in all.
-    pub vertices: u64,
-    /// Vertices on the level that has most.
-    pub widest: u64,
-    /// Edges in all.
-    pub edges: u64,
-}
-
-impl<'a> Plan<'a> {
-    /// Measures the graph, stopping as soon as it passes `limits` or its tree passes `max_nodes`.
-    pub fn new(
-        battle: &'a Battle,
-        max_level: u32,
-        limits: &Limits,
-        max_nodes: Option<u64>,
-    ) -> Result<Self, Error> {
-        check_level(max_level)?;
-        let mut budget = Budget::new(JOB, limits);
-        let mut census = Census::new(battle, None);
-        let mut plan = Self { battle, widths: vec![UBig::ONE], vertices: 1, widest: 1, edges: 0 };
-        let (mut nodes, mut width_bytes) = (UBig::ONE, 0);
-        for _ in 0..max_level {
-            let size = census.next_level(&mut budget)?;
-            if size.vertices == 0 {
-                break;
-            }
-            nodes += &size.nodes;
-            if let Some(most) = max_nodes.filter(|&most| nodes > most.into()) {
-                return Err(Error::too_large("the tree", Limit::Nodes(most)));
-            }
-            width_bytes += crate::internal::bytes_of(&size.nodes);
-            plan.widths.push(size.nodes);
-            plan.vertices = plan.vertices.saturating_add(size.vertices);
-            plan.widest = plan.widest.max(size.vertices);
-            plan.edges = plan.edges.saturating_add(size.edges);
-            budget.fit(plan.bytes().saturating_add(width_bytes))?;
-            if plan.edges >= u32::MAX.into() {
-                return Err(Error::too_large(JOB, Limit::States(u32::MAX.into())));
-            }
-        }
-        Ok(plan)
-    }
-
-    /// The deepest level, up to `max_level`, at which the graph is within both sizes.
-    pub fn deepest_within(
-        battle: &Battle,
-        max_level: u32,
-        max_vertices: u64,
-        max_edges: u64,
-        limits: &Limits,
-    ) -> Result<u32, Error> {
-        let (mut census, mut budget) = (Census::new(battle, None), Budget::new(JOB, limits));
-        let (mut vertices, mut edges) = (1_u64, 0_u64);
-        for level in 0..check_level(max_level)? {
-            let size = census.next_level(&mut budget)?;
-            vertices = vertices.saturating_add(size.vertices);
-            edges = edges.saturating_add(size.edges);
-            if vertices > max_vertices || edges > max_edges {
-                return Ok(level);
-            } else if size.vertices == 0 {
-                break;
-            }
-        }
-        Ok(max_level)
-    }
-
-    /// The memory that building takes: the flat arrays, and the table that merges one level.
-    pub fn bytes(&self) -> u64 {
-        let state = size_of::<State>() as u64;
-        let parts = [(self.vertices, state + 4), (self.edges, 4), (self.widest, state + 32)];
-        parts.iter().fold(0, |sum, (count, each)| sum.saturating_add(count.saturating_mul(*each)))
-    }
-
-    /// Builds the graph that was measured.
-    pub fn build(self) -> Graph {
-        let mut states = Vec::with_capacity(self.vertices as usize);
-        let mut child_starts = Vec::with_capacity(self.vertices as usize + 1);
-        let mut children = Vec::with_capacity(self.edges as usize);
-        let mut next = IndexSet::with_capacity_and_hasher(self.widest as usize, FxBuildHasher);
-        let mut level_starts = vec![0, 1];
-        states.push(self.battle.start());
-        for level in 0..self.widths.len() - 1 {
-            let first_child = states.len();
-            for &state in &states[level_starts[level] as usize..] {
-                child_starts.push(children.len() as u32);
-                self.battle.children(state, level as u32).for_each(|(_, child)| {
-                    children.push(VertexId((first_child + next.insert_full(child).0) as u32));
-                });
-            }
-            states.extend(next.drain(..));
-            level_starts.push(states.len() as u32);
-        }
-        child_starts.resize(states.len() + 1, children.len() as u32);
-        debug_assert_eq!((states.len() as u64, children.len() as u64), (self.vertices, self.edges));
-        let (battle, widths) = (self.battle.clone(), self.widths);
-        Graph { battle, states, level_starts, child_starts, children, widths }
     }
 }

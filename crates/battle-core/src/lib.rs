@@ -23,18 +23,33 @@ mod attack;
 mod attack_file;
 mod battle;
 mod battle_file;
-mod census;
 mod damage;
 mod error;
 mod fighter;
 mod graph;
-#[doc(hidden)]
-pub mod internal;
+mod job;
 mod limits;
 mod probability;
 mod roster;
 mod rules;
 mod side;
+
+// The battle crates share the hidden modules. They are not supported, which is why those crates
+// depend on one exact version of this one.
+#[doc(hidden)]
+pub mod budget;
+#[doc(hidden)]
+pub mod census;
+#[doc(hidden)]
+pub mod digits;
+#[doc(hidden)]
+pub mod plan;
+#[doc(hidden)]
+pub mod range;
+#[doc(hidden)]
+pub mod stamina;
+#[doc(hidden)]
+pub mod tally;
 
 pub use attack::{Attack, AttackSpec, Outcome};
 pub use attack_file::AttackFile;
@@ -46,6 +61,7 @@ pub use dashu_ratio::RBig;
 pub use error::{Error, Limit};
 pub use fighter::Fighter;
 pub use graph::{Graph, VertexId};
+pub use job::Job;
 pub use limits::{Limits, MAX_ATTACKS, MAX_LEVEL, MAX_VALUE};
 pub use probability::Probability;
 pub use roster::Roster;

@@ -3,7 +3,6 @@
 use dashu_int::UBig;
 
 use crate::attack::PASS;
-use crate::internal::pp_ceiling;
 use crate::{Attack, Battle, Outcome, Probability, Refill, Side, State};
 
 /// Something that the acting fighter may pick: a usable attack, or the pass that is left to it.
@@ -61,7 +60,7 @@ impl Battle {
             .filter(move |(_, attack)| is_open(attack) && !(refills_wait && attack.is_refill()));
 
         let out_of = usable.clone().count() as u32;
-        let ceiling = pp_ceiling(self);
+        let ceiling = self.pp_ceiling();
         let pass = Choice { side, attack: None, pp_after: pp, outcomes: &PASS, out_of: 1 };
         usable
             .map(move |(index, attack)| Choice {

@@ -4,7 +4,7 @@
 //! catch a mistake in them.
 
 use battle_analysis::Play;
-use battle_core::internal::Stamina;
+use battle_core::stamina::Stamina;
 use battle_core::{Attack, Battle, Error, Outcome, Pair, Refill, Side};
 
 /// The battle as a model: a `dtmc` under random play, an `mdp` if one side is optimal, and an `smg`

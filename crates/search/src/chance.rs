@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use battle_core::internal::bytes_of;
 use battle_core::{Branch, Outcome, Probability};
+use battle_solve::cost::{self, bytes_of};
 use rustc_hash::FxHashMap;
 
 /// The tables are emptied at this size, so that memory does not grow with the paths seen.
@@ -37,7 +37,7 @@ impl SharedChance {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        2 * bytes_of(self.denominator()) + 48
+        2 * bytes_of(self.denominator()) + cost::HEAP_BYTES + 2 * cost::WORD_BYTES
     }
 
     /// The exact order of two products; floats decide only where rounding cannot matter.
@@ -93,8 +93,9 @@ impl Products {
         if self.table_bytes > MAX_TABLE_BYTES {
             *self = Self { last_id: self.last_id, work: self.work, ..Self::default() };
         }
-        self.work += 300 + 2 * path.bytes();
-        self.table_bytes += 64;
+        // The other factor is small, so this is a pass to multiply and a pass to hash.
+        self.work += cost::FRACTION + 2 * cost::ARITHMETIC * path.bytes();
+        self.table_bytes += 2 * cost::ENTRY_BYTES;
         let product = self.by_value.entry(&**path * &branch.chance()).or_insert_with_key(|exact| {
             self.last_id += 1;
             self.table_bytes += 2 * path.bytes();

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use battle_core::internal::{Budget, Harmlessness, Stamina};
+use battle_core::budget::Budget;
+use battle_core::stamina::{Harmlessness, Stamina};
 use battle_core::{Battle, Error, Limit, MAX_LEVEL, Side};
+use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
 use crate::outlook::Span;
@@ -68,14 +70,15 @@ pub(crate) fn earliest_win(
         let mut next = FxHashMap::default();
         for (&pp, &before) in &dealt[side] {
             for choice in battle.choices(level, pp) {
-                budget.spend(40)?;
+                budget.spend(cost::INSERT)?;
                 let Span { least, most } = Span::of(choice.outcomes);
                 let after = before + if side == winner { most } else { least };
                 let kept = next.entry(choice.pp_after.min(enough)).or_insert(after);
                 *kept = if side == winner { after.max(*kept) } else { after.min(*kept) };
             }
         }
-        budget.fit(96 * (next.len() + records.len()) as u64)?;
+        // This turn's table, and each fighter's last one.
+        budget.fit(3 * cost::ENTRY_BYTES * (next.len() + records.len()) as u64)?;
 
         let reason = if side != winner {
             next.retain(|_, dealt| *dealt < foe_hp);

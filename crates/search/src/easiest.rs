@@ -3,14 +3,22 @@
 //! A shortest win pairs any sequence in which the winner deals enough damage with any in which the
 //! foe does not. So each fighter is searched alone, and the two answers are interleaved.
 
-use battle_core::internal::{Budget, Landing, Tally};
-use battle_core::{Action, Battle, Branch, Error, Limits, Pair, Probability, Side, UBig};
+use battle_core::budget::Budget;
+use battle_core::tally::{Landing, Tally};
+use battle_core::{Action, Battle, Branch, Error, Job, Limits, Pair, Probability, Side, UBig};
+use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
 use crate::chance::Products;
 use crate::earliest::earliest_win;
 use crate::outlook::Outlook;
 use crate::{SharedChance, WinError};
+
+/// An [`Arrival`] on this turn and the last, its entry among the places, and a chance of its own.
+const ARRIVAL_BYTES: u64 = 8 * cost::WORD_BYTES + cost::ENTRY_BYTES + 13 * cost::WORD_BYTES;
+
+/// A [`Branch`] with its [`Landing`].
+const MENU_ITEM_BYTES: u64 = 12 * cost::WORD_BYTES;
 
 /// How to choose among the shortest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +89,7 @@ type Link = (u32, u32);
 impl<'a> WinSearch<'a> {
     /// Finds the level of the shortest wins.
     pub fn new(battle: &'a Battle, winner: Side, limits: &Limits) -> Result<Self, WinError> {
-        let mut budget = Budget::new("the search for a win", limits);
+        let mut budget = Budget::new(Job::WinSearch, limits);
         let level = earliest_win(battle, winner, &mut budget)?;
         let [a, b] = Side::BOTH.map(|side| Outlook::new(battle, side, level, &mut budget));
         Ok(Self { battle, winner, level, outlooks: [a?, b?], budget })
@@ -181,17 +189,18 @@ impl<'a> WinSearch<'a> {
                         next[place] = arrival;
                     }
                 }
-                let menu_len = menu.len();
-                budget.spend(50 + 25 * menu_len as u64 + std::mem::take(&mut products.work))?;
-                let tables = 200 * next.len() + 96 * menus.len() * menu_len;
-                budget.fit(held_bytes + tables as u64)?;
+                let branches = menu.len() as u64;
+                let work = cost::ALLOCATION + (cost::LOOKUP + cost::COMPARISON) * branches;
+                budget.spend(work + std::mem::take(&mut products.work))?;
+                let menu_bytes = MENU_ITEM_BYTES * menus.len() as u64 * branches;
+                budget.fit(held_bytes + ARRIVAL_BYTES * next.len() as u64 + menu_bytes)?;
             }
             next.sort_unstable_by_key(|arrival| arrival.link);
             if tie == Tie::First {
                 // Every state that was kept leads to a win, so the first is all that is needed.
                 next.truncate(1);
             }
-            held_bytes += 32 + 8 * next.len() as u64;
+            held_bytes += cost::HEAP_BYTES + cost::WORD_BYTES * next.len() as u64;
             history.push(next.iter().map(|arrival| arrival.link).collect());
             arrivals = next;
         }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use battle_core::internal::{Budget, check_level};
-use battle_core::{Battle, Branch, Error, Limits, Pair, Side, State};
+use battle_core::budget::Budget;
+use battle_core::range::check_level;
+use battle_core::{Battle, Branch, Error, Job, Limits, Pair, Side, State};
 use rustc_hash::FxHashMap;
 
 use crate::SharedChance;
@@ -67,7 +68,7 @@ pub fn layer<'a>(
         products: Products::default(),
         found: 0,
         outlooks: None,
-        budget: Budget::new("this layer", limits),
+        budget: Budget::new(Job::Layer, limits),
     })
 }
 

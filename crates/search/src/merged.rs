@@ -2,11 +2,19 @@
 
 use std::collections::hash_map::Entry;
 
-use battle_core::internal::{Budget, bytes_of, common_scale, scaled};
-use battle_core::{Battle, Error, Graph, Limits, Probability, UBig, VertexId};
+use battle_core::budget::Budget;
+use battle_core::tally::{common_scale, scaled};
+use battle_core::{Battle, Error, Graph, Job, Limits, Probability, UBig, VertexId};
+use battle_solve::cost::{self, bytes_of};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{LayerNode, Leaves, SharedChance};
+
+/// A vertex of the graph, which is held throughout, with a few edges.
+const VERTEX_BYTES: u64 = 6 * cost::WORD_BYTES;
+
+/// A wanted vertex as a [`LayerNode`]: its state, its shared chance, and its entry among the places.
+const KEPT_BYTES: u64 = 17 * cost::WORD_BYTES + cost::HEAP_BYTES + cost::ENTRY_BYTES;
 
 /// The distinct states of a [layer](crate::layer()), each with the sum of its nodes' probabilities.
 ///
@@ -52,17 +60,18 @@ pub fn vertex_chances(
     limits: &Limits,
     is_wanted: impl Fn(VertexId) -> bool,
 ) -> Result<Vec<(VertexId, Probability)>, Error> {
-    let (battle, mut budget) = (graph.battle(), Budget::new("merging the states", limits));
-    let (mut wanted, mut held_bytes) = (Vec::new(), 48 * graph.vertex_count() as u64);
+    let (battle, mut budget) = (graph.battle(), Budget::new(Job::MergedStates, limits));
+    let (mut wanted, mut held_bytes) = (Vec::new(), VERTEX_BYTES * graph.vertex_count() as u64);
     // One level's chances, as numerators over one denominator.
     let (mut masses, mut denominator) = (vec![UBig::ONE], UBig::ONE);
     for level in 0..=graph.depth() {
         let (vertices, next_level) = (graph.vertices(level), graph.vertices(level + 1));
         let bytes = bytes_of(&denominator);
         let kept = vertices.clone().filter(|&vertex| is_wanted(vertex)).count() as u64;
-        held_bytes += kept * (4 * bytes + 200);
+        // Two terms, here and in the caller's copy.
+        held_bytes += kept * (4 * bytes + KEPT_BYTES);
         budget.fit(held_bytes + (vertices.len() + next_level.len()) as u64 * bytes)?;
-        budget.spend(kept * (300 + bytes * bytes / 16))?;
+        budget.spend(kept * (cost::FRACTION + cost::reduction(bytes)))?;
 
         let pp_at = |vertex| graph.state(vertex).pp[battle.actor(level)];
         let pp_values: FxHashSet<_> = vertices.clone().map(pp_at).collect();
@@ -74,7 +83,7 @@ pub fn vertex_chances(
             let weights = weights.entry(pp_at(vertex)).or_insert_with_key(|&pp| {
                 battle.branches(level, pp).map(|branch| scaled(&branch.chance(), &scale)).collect()
             });
-            budget.spend(graph.children(vertex).len() as u64 * bytes)?;
+            budget.spend(graph.children(vertex).len() as u64 * bytes * cost::ARITHMETIC)?;
             for (child, weight) in graph.children(vertex).iter().zip(&*weights) {
                 next[child.index() - first_child] += &mass * weight;
             }

@@ -1,7 +1,9 @@
 //! The least and the most damage that a fighter can still deal before a given level.
 
-use battle_core::internal::{Budget, Stamina};
+use battle_core::budget::Budget;
+use battle_core::stamina::Stamina;
 use battle_core::{Battle, Error, Side};
+use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
 /// Bounds on damage, both attainable, and cut to the foe's starting HP.
@@ -31,10 +33,12 @@ impl Outlook {
         for level in levels.clone() {
             let mut next = FxHashMap::default();
             for choice in rows.keys().flat_map(|&pp| battle.choices(level, pp)) {
-                budget.spend(60)?;
+                budget.spend(cost::SETUP + cost::INSERT)?;
                 next.insert(outlook.needed_pp(level + 1, choice.pp_after), Span::default());
             }
-            outlook.bytes += 64 + 24 * next.capacity() as u64;
+            // The capacity includes the table's slack, so a slot is less than a whole entry.
+            outlook.bytes += 2 * cost::HEAP_BYTES + 3 * cost::WORD_BYTES * next.capacity() as u64;
+            // Twice over: the other fighter has an outlook too.
             budget.fit(2 * outlook.bytes)?;
             outlook.turns.push(std::mem::replace(&mut rows, next));
         }

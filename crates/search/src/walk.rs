@@ -1,12 +1,11 @@
 //! A visit to every node of the tree, by following the graph's edges.
 
-use battle_core::internal::{Budget, Plan};
-use battle_core::{Battle, Error, Graph, Limits, VertexId};
+use battle_core::budget::Budget;
+use battle_core::plan::Plan;
+use battle_core::{Battle, Error, Graph, Job, Limits, VertexId};
 
 use crate::bfs::{Bfs, queue_bytes};
 use crate::dfs::Dfs;
-
-const QUEUE_JOB: &str = "the BFS queue";
 
 /// The order of a [`Walk`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,10 +69,10 @@ pub fn graph_for_walk(
 ) -> Result<Graph, Error> {
     let plan = Plan::new(battle, max_level, limits, max_nodes)?;
     if order == Order::BreadthFirst {
-        Budget::new(QUEUE_JOB, limits)
+        Budget::new(Job::BfsQueue, limits)
             .fit(queue_bytes(&plan.widths).saturating_add(plan.bytes()))?;
     }
-    Ok(plan.build())
+    Ok(Graph::from_plan(plan))
 }
 
 impl<'g> Walk<'g> {
@@ -82,7 +81,7 @@ impl<'g> Walk<'g> {
         if order == Order::DepthFirst {
             return Ok(dfs(graph));
         }
-        Budget::new(QUEUE_JOB, limits).fit(queue_bytes(graph.widths()))?;
+        Budget::new(Job::BfsQueue, limits).fit(queue_bytes(graph.widths()))?;
         let queue = Bfs::new(graph).ok_or_else(|| {
             Error::invalid("the BFS queue does not fit this machine's memory", "walk depth first")
         })?;

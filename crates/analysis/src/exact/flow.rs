@@ -1,15 +1,15 @@
 //! Pours probability through a chain of positions, exactly.
 
-use battle_core::internal::{Budget, lcm};
+use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Probability, RBig, UBig};
-use dashu_base::UnsignedAbs;
+use battle_solve::components::Components;
+use battle_solve::cost;
+use battle_solve::fraction::{Fraction, lcm};
+use battle_solve::visits::expected_visits;
 use rustc_hash::FxHashMap;
 
-use super::fraction::Fraction;
-use super::visits::expected_visits;
 use crate::joint::arena::Arena;
 use crate::joint::chain::{Chain, KNOCKOUT};
-use crate::joint::components::Components;
 
 /// A chain with the option that is taken at each position.
 pub(super) struct Flow<'a> {
@@ -87,14 +87,15 @@ impl Flow<'_> {
     ) -> Result<(), Error> {
         let side = self.arena.actor(self.chain.position(position as usize));
         for (target, chance, out_of) in self.edges(position).filter(|edge| wanted(edge.0)) {
-            budget.spend(200 + mass.bytes() + mass.bytes().pow(2) / 4096)?;
+            budget.spend(pouring_cost(mass.bytes()))?;
             let pool = match target {
                 KNOCKOUT => &mut pools.wins[side],
                 _ => pools.waiting.entry(target).or_default(),
             };
-            pool.add(mass.part(chance, out_of));
+            pool.add(mass.part(chance.as_ratio(), out_of));
         }
-        budget.fit(self.chain.bytes() + pools.waiting.len() as u64 * (mass.bytes() + 16))
+        let pool_bytes = mass.bytes() + 2 * cost::WORD_BYTES;
+        budget.fit(self.chain.bytes() + pools.waiting.len() as u64 * pool_bytes)
     }
 
     /// The expected visits to each member of a loop, given what flows into each.
@@ -114,10 +115,13 @@ impl Flow<'_> {
                 Some((from, *places.get(&target)?, chance.as_ratio() / RBig::from(out_of)))
             })
         });
-        let visits = expected_visits(whole.collect(), steps, budget)?.into_iter().map(|visits| {
-            let (numerator, denominator) = visits.into_parts();
-            Fraction { numerator: numerator.unsigned_abs(), denominator: denominator * &scale }
-        });
-        Ok(visits.collect())
+        let visits = expected_visits(whole.collect(), steps, budget)?;
+        Ok(visits.into_iter().map(|visits| Fraction::over(visits, &scale)).collect())
     }
+}
+
+/// Scaling a fraction of this size and adding it to another: four new numbers, and a pass over the
+/// digits. The denominators share nearly all their factors, so their gcd is a sliver of a product.
+fn pouring_cost(bytes: u64) -> u64 {
+    4 * cost::ALLOCATION + bytes * cost::ARITHMETIC + cost::product(bytes, bytes) / 128
 }

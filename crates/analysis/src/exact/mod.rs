@@ -1,15 +1,16 @@
 //! The odds as exact fractions.
 
 mod flow;
-mod fraction;
 mod sure_end;
-mod visits;
 
-use battle_core::internal::{Budget, Landing, Stamina, Tally, bytes_of};
-use battle_core::{Battle, Error, Pair, Probability, Side, UBig};
+use battle_core::budget::Budget;
+use battle_core::stamina::Stamina;
+use battle_core::tally::{Landing, Tally};
+use battle_core::{Battle, Error, Job, Pair, Probability, Side, UBig};
+use battle_solve::cost::{self, bytes_of};
+use battle_solve::fraction::Fraction;
 
 use self::flow::Flow;
-use self::fraction::Fraction;
 use self::sure_end::sure_end;
 use crate::OddsOptions;
 use crate::joint::arena::Arena;
@@ -38,7 +39,7 @@ pub struct ExactOdds {
 /// the fractions are the exact odds of those moves.
 pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
     let tolerance = options.check()?;
-    let budget = &mut Budget::new("the exact answer", &options.limits);
+    let budget = &mut Budget::new(Job::ExactOdds, &options.limits);
     // One fighter's PP may grow without end, and the fight still be finite because of the other.
     let wins = match options.within.or_else(|| sure_end(battle)) {
         Some(level) if options.is_uniform() => race(battle, level, budget)?,
@@ -65,8 +66,8 @@ pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, E
             }
         }
     };
-    budget.spend(wins.iter().map(|chance| chance.bytes().pow(2) / 8).sum())?;
-    let wins = wins.map(Fraction::reduce);
+    budget.spend(wins.iter().map(|chance| 2 * cost::reduction(chance.bytes())).sum())?;
+    let wins = wins.map(|chance| Probability::share(chance.numerator, chance.denominator));
     let rest = wins.iter().cloned().sum::<Probability>().complement();
     let (draw, undecided) = match options.within {
         Some(_) => (Probability::ZERO, rest),
@@ -88,7 +89,9 @@ fn race(battle: &Battle, last_level: u32, budget: &mut Budget) -> Result<Pair<Fr
         let enough = Stamina::new(battle, side).enough(level + 1, last_level);
         let land = |pp: u64| Landing::anywhere(pp.min(enough));
         let scale = tallies[side].advance_exactly(battle, level, budget, land)?;
-        budget.spend(bytes_of(&denominator).pow(2) / 256)?;
+        // Each fighter's numerators are under half the length of the joint denominator.
+        let bytes = bytes_of(&denominator);
+        budget.spend(cost::product(bytes, bytes) / 8)?;
         for numerator in wins.iter_mut().chain([&mut denominator]) {
             *numerator *= &scale;
         }

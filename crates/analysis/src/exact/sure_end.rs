@@ -1,6 +1,6 @@
 //! Whether every fight is over by some level.
 
-use battle_core::internal::Stamina;
+use battle_core::stamina::Stamina;
 use battle_core::{Battle, MAX_LEVEL, Side};
 use rustc_hash::FxHashMap;
 

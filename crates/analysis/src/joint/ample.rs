@@ -3,8 +3,11 @@
 //! PP has no ceiling, so the states are endless. But a fighter with enough PP is all but sure to
 //! knock the foe out before it runs short, and all such amounts can be one state.
 
-use battle_core::internal::{Budget, Stamina, gcd};
+use battle_core::budget::Budget;
+use battle_core::stamina::Stamina;
 use battle_core::{Attack, Battle, Error, Side};
+use battle_solve::cost;
+use battle_solve::fraction::gcd;
 
 use crate::Play;
 use crate::race::safe_pp;
@@ -71,13 +74,13 @@ impl Ample {
         let counts_gains = battle.rules().max_pp.is_none();
         let spending =
             Spending { usable: &usable, unit, width: foe_hp.div_ceil(unit) as usize, counts_gains };
-        let pass = (spending.width * outcomes.count()) as u64;
+        let pass = (spending.width * outcomes.count()) as u64 * (cost::EDGE + cost::ARITHMETIC);
 
-        budget.spend(5 * pass)?;
+        budget.spend(pass)?;
         let certain = spending.worst_case();
         let (mut spent, mut taken) = (certain.clone(), 0.0);
         if risk.chance > 0.0 {
-            budget.spend(20 * RATES as u64 * pass)?;
+            budget.spend(RATES as u64 * PASSES_PER_RATE * pass)?;
             let mut likely = spending.all_but_surely(play, risk.chance, stamina.max_cost);
             let drift = safe_pp(battle, side, risk.chance).filter(|_| play == Play::Random);
             let floor = stamina.enough(0, risk.certain_until);
@@ -100,6 +103,9 @@ impl Ample {
 
 /// How many rates the Chernoff bound tries.
 const RATES: i32 = 40;
+
+/// With its divisions and logarithms, one rate costs this many passes for the worst case.
+const PASSES_PER_RATE: u64 = 4;
 
 /// Bounds on the PP spent while the foe still stands, for each HP in units.
 struct Spending<'a> {

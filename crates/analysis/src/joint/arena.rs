@@ -1,6 +1,6 @@
 //! The positions of a battle: a node of each fighter's track, and a level.
 
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
 use battle_core::{Battle, Error, Pair, Side};
 
 use super::Risk;

@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
 use battle_core::{Error, Limit};
+use battle_solve::cost;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::arena::{Arena, Position};
 use super::track::Move;
 use crate::Play;
+
+/// A position's entry, and room for the figures that solvers keep for it.
+const POSITION_BYTES: u64 = cost::ENTRY_BYTES + 16 * cost::WORD_BYTES;
 
 /// The target of an edge on which whoever acts wins.
 pub(crate) const KNOCKOUT: u32 = u32::MAX;
@@ -62,7 +66,8 @@ impl Chain {
 
             let (looked_at, added) =
                 (arena.edges(position, moves).len(), chain.targets.len() - edges_before);
-            budget.spend((60 + 10 * looked_at + 40 * added) as u64)?;
+            let edges = cost::COMPARISON * looked_at as u64 + cost::INSERT * added as u64;
+            budget.spend(cost::SETUP + cost::INSERT + edges)?;
             budget.fit(other_bytes + chain.bytes())?;
             if chain.len() > max_positions as usize {
                 return Err(budget.refuse(Limit::States(max_positions.into())));
@@ -82,9 +87,10 @@ impl Chain {
         self.edge_starts.push(self.targets.len());
     }
 
-    /// The chain's memory, with room for the tables that solvers keep for each position.
+    /// The chain's memory.
     pub fn bytes(&self) -> u64 {
-        (160 * self.len() + 16 * self.option_moves.len() + 16 * self.targets.len()) as u64
+        let links = (self.option_moves.len() + self.targets.len()) as u64;
+        POSITION_BYTES * self.len() as u64 + 2 * cost::WORD_BYTES * links
     }
 
     pub fn len(&self) -> usize {

@@ -1,7 +1,11 @@
 //! Solves one loop of positions by closing a lower and an upper bound in on its values.
 
 use battle_core::Error;
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
+use battle_solve::cost;
+
+/// A position's chooser and bounds, and the two more pairs of bounds that a standoff needs.
+const POSITION_BYTES: u64 = 10 * cost::WORD_BYTES;
 
 /// Who picks the move at a position.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +38,7 @@ pub(super) struct Loop {
 impl Loop {
     /// The memory for this many pairs of nodes, each with this many moves between its two sides.
     pub fn bytes(pairs: usize, moves: usize) -> u64 {
-        pairs as u64 * (160 + moves * size_of::<Move>()) as u64
+        pairs as u64 * (2 * POSITION_BYTES + (moves * size_of::<Move>()) as u64)
     }
 
     pub fn clear(&mut self) {
@@ -70,7 +74,7 @@ impl Loop {
 
         let mut widest = self.widest_gap();
         while widest > gap {
-            budget.spend(20 + 4 * self.moves.len() as u64)?;
+            budget.spend(self.sweep_cost())?;
             let mut has_moved = self.sweep();
             let before = std::mem::replace(&mut widest, self.widest_gap());
             if can_stall && widest > 0.9 * before {
@@ -82,6 +86,10 @@ impl Loop {
             }
         }
         Ok(widest)
+    }
+
+    fn sweep_cost(&self) -> u64 {
+        cost::SETUP + cost::EDGE * self.moves.len() as u64
     }
 
     fn widest_gap(&self) -> f64 {
@@ -132,7 +140,7 @@ impl Loop {
             .collect();
         let (mut forced, mut has_moved) = (vec![[0.0; 2]; acting.len()], true);
         while std::mem::take(&mut has_moved) {
-            budget.spend(20 + 4 * self.moves.len() as u64)?;
+            budget.spend(self.sweep_cost())?;
             for (at, chooser, moves) in Self::each_position(&self.positions) {
                 let idle = self.moves[moves].iter().filter(|one| one.is_idle);
                 let worths = idle.map(|one| forced[one.to as usize]).chain([acting[at]]);
@@ -181,7 +189,9 @@ mod tests {
             game.add_move(strikes[side] / 2.0, 0.5, 1 - side, false);
             game.add_position(Chooser::Player(sign));
         }
-        let gap = game.solve(1e-13, &mut Budget::new("", &Default::default())).unwrap();
+        let gap = game
+            .solve(1e-13, &mut Budget::new(battle_core::Job::OptimalPlay, &Default::default()))
+            .unwrap();
         (game.value(0), gap)
     }
 

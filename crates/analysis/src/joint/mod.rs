@@ -8,15 +8,16 @@
 mod ample;
 pub(crate) mod arena;
 pub(crate) mod chain;
-pub(crate) mod components;
 mod loops;
 pub(crate) mod policy;
 mod sizing;
 pub(crate) mod track;
 mod values;
 
-use battle_core::internal::{Budget, Harmlessness};
-use battle_core::{Battle, Error, Side};
+use battle_core::budget::Budget;
+use battle_core::stamina::Harmlessness;
+use battle_core::{Battle, Error, Job, Side};
+use battle_solve::cost;
 
 pub(crate) use self::ample::Risk;
 use self::arena::Arena;
@@ -108,7 +109,7 @@ impl<'a> Solution<'a> {
 
 /// The odds when at least one side plays optimally: solve the game, then play the policy forwards.
 pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
-    let budget = &mut Budget::new("solving for optimal play", &options.limits);
+    let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
     let question = Question { play: options.play, level: 0, tolerance, every_first_move: false };
     let solution = Solution::new(battle, question, budget)?;
     let Solution { arena, values, chain, policy } = &solution;
@@ -133,10 +134,15 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
             break (live, stop);
         }
         let side = battle.actor(ledger.level());
-        let (mut knockout, mut hp_left, mut reached, mut work) = (0.0, 0.0, Vec::new(), 100);
+        // Two lists a level, and each edge is followed there and back.
+        let edges: usize =
+            active.iter().map(|&(at, _)| chain.targets(policy.option(at)).len()).sum();
+        if let Err(refusal) = budget.spend(2 * cost::ALLOCATION + 2 * cost::EDGE * edges as u64) {
+            break (live, stop_for(refusal)?);
+        }
+        let (mut knockout, mut hp_left, mut reached) = (0.0, 0.0, Vec::new());
         for &(position, mass) in &active {
             for (target, chance) in chain.edges(policy.option(position)) {
-                work += 8;
                 if target == KNOCKOUT {
                     knockout += mass * chance;
                     hp_left += mass * chance * f64::from(arena.hp(chain.position(position), side));
@@ -147,9 +153,6 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
                     masses[target as usize] += mass * chance;
                 }
             }
-        }
-        if let Err(refusal) = budget.spend(work) {
-            break (live, stop_for(refusal)?);
         }
         ledger.record(side, knockout, hp_left);
         active = reached.into_iter().map(|at| (at, std::mem::take(&mut masses[at]))).collect();

@@ -4,12 +4,13 @@
 //! fighters want the same: first an ending, then a quick one. That is what stops a fighter who is
 //! sure to win from skipping for ever.
 
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
+use battle_solve::components::Components;
+use battle_solve::cost;
 
 use super::arena::Arena;
 use super::chain::{Chain, KNOCKOUT};
-use super::components::Components;
 
 /// Chances and lengths whose ratio is this close to 1 count as equal.
 const TIE: f64 = 1e-11;
@@ -159,9 +160,10 @@ fn settle(
     budget: &mut Budget,
     mut update: impl FnMut(usize) -> bool,
 ) -> Result<(), Error> {
-    let work: usize = members.iter().map(|&at| 15 + 4 * chain.all_targets(at as usize).len()).sum();
+    let edges = |&at: &u32| chain.all_targets(at as usize).len() as u64;
+    let work = members.iter().map(|at| cost::LOOKUP + cost::EDGE * edges(at)).sum();
     loop {
-        budget.spend(work as u64)?;
+        budget.spend(work)?;
         let has_moved =
             members.iter().fold(false, |has_moved, &at| update(at as usize) | has_moved);
         if !has_moved || members.len() == 1 {

@@ -3,7 +3,8 @@
 //! The table of values is the product of the two tracks, and the PP that is provably ample is far
 //! more than fights use. So each side's share is tried small first, and the error is then measured.
 
-use battle_core::internal::{Budget, Stamina, pp_ceiling};
+use battle_core::budget::Budget;
+use battle_core::stamina::Stamina;
 use battle_core::{Battle, Error, Pair, Refill, Side};
 
 use super::Solution;
@@ -65,7 +66,7 @@ pub(super) fn solve<'a>(
         } else {
             let ample = Ample::new(battle, side, Play::Optimal, risk, budget)?;
             worth_limiting[side] =
-                ample.threshold(battle.fighter(side.foe()).hp()).min(pp_ceiling(battle)) / 2;
+                ample.threshold(battle.fighter(side.foe()).hp()).min(battle.pp_ceiling()) / 2;
         }
     }
 

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
+use battle_solve::cost;
 
 use super::arena::{Arena, Position};
 use super::chain::KNOCKOUT;
@@ -55,15 +56,17 @@ impl Values {
     pub fn solve(arena: &Arena<'_>, gap: f64, budget: &mut Budget) -> Result<Self, Error> {
         let levels = arena.start..=arena.late + 1;
         let sizes = |level| Side::BOTH.map(|side| arena.stage(level, side).nodes.len());
-        let (mut positions, mut work) = (0_u64, 0_u64);
+        let (mut positions, mut edges) = (0_u64, 0_u64);
         for level in levels.clone() {
             let side = arena.battle.actor(level);
             let (acting, waiting) = (arena.stage(level, side), sizes(level)[side.foe()] as u64);
             positions = positions.saturating_add(acting.nodes.len() as u64 * waiting);
-            work = work.saturating_add(acting.edge_count() as u64 * waiting);
+            edges = edges.saturating_add(acting.edge_count() as u64 * waiting);
         }
-        budget.fit(positions.saturating_mul(8).saturating_add(arena.bytes()))?;
-        budget.spend(work.saturating_add(positions.saturating_mul(8)))?;
+        budget.fit(positions.saturating_mul(cost::WORD_BYTES).saturating_add(arena.bytes()))?;
+        // Rows are read in order, so an edge is only arithmetic. A position finds two tables' cells.
+        let work = edges.saturating_mul(cost::ARITHMETIC);
+        budget.spend(work.saturating_add(positions.saturating_mul(2 * cost::EDGE)))?;
 
         let tables =
             levels.map(sizes).map(|[a, b]| Table { strides: [b, 1], values: vec![0.0; a * b] });
@@ -228,6 +231,6 @@ impl Values {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.tables.iter().map(|table| 8 * table.values.len() as u64).sum()
+        self.tables.iter().map(|table| cost::WORD_BYTES * table.values.len() as u64).sum()
     }
 }

@@ -2,8 +2,10 @@
 
 use std::ops::Add;
 
-use battle_core::internal::{Budget, Landing, Tally, gcd};
+use battle_core::budget::Budget;
+use battle_core::tally::{Landing, Tally};
 use battle_core::{Battle, Error, Side};
+use battle_solve::fraction::gcd;
 
 use super::dense::Dense;
 

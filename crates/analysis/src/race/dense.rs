@@ -2,12 +2,22 @@
 
 use std::ops::Range;
 
-use battle_core::internal::Budget;
+use battle_core::budget::Budget;
 use battle_core::{Battle, Error};
+use battle_solve::cost;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chain::{Chain, Mass};
+
+/// The small tables and lists that a turn makes, however few its states.
+const PER_TURN: u64 = 6 * cost::ALLOCATION;
+
+/// Finding the cells that an outcome reads, that it writes, and that it knocks out.
+const PLACE_ROW: u64 = 3 * cost::EDGE;
+
+/// A row's entry, with its range of totals.
+const ROW_BYTES: u64 = cost::ENTRY_BYTES + 2 * cost::WORD_BYTES;
 
 /// Damage is counted in `unit`s, the gcd of the hits, so that no cell is wasted between totals.
 pub(super) struct Dense {
@@ -74,18 +84,20 @@ impl Chain for Dense {
         let mut cells = std::mem::take(&mut self.spare);
         cells.clear();
         let mut knockout = 0.0;
-        budget.spend(300)?;
+        budget.spend(PER_TURN)?;
         for (row, pp, used) in self.used_rows() {
             let source = &self.cells[place(&self.band, row, used.clone())];
             for choice in battle.choices(level, pp) {
-                budget.spend(20 + (choice.outcomes.len() * (12 + source.len() / 3)) as u64)?;
+                let per_outcome = PLACE_ROW + cost::vectorised(source.len() as u64);
+                budget.spend(cost::SETUP + choice.outcomes.len() as u64 * per_outcome)?;
                 let entry = rows.entry(file_under(choice.pp_after));
                 let target_row = entry.index();
                 let target_used = entry.or_insert(Range { start: usize::MAX, end: 0 });
                 if cells.len() == target_row * band.len() {
-                    budget.spend(30 + band.len() as u64)?;
+                    budget.spend(2 * cost::LOOKUP + cost::ARITHMETIC * band.len() as u64)?;
+                    let cell_bytes = cost::WORD_BYTES * (cells.len() + band.len()) as u64;
                     // Two fighters, each with two generations of cells.
-                    budget.fit(4 * (8 * (cells.len() + band.len()) + 48 * target_row) as u64)?;
+                    budget.fit(4 * (cell_bytes + ROW_BYTES * target_row as u64))?;
                     cells.resize(cells.len() + band.len(), 0.0);
                 }
                 for branch in choice.branches() {

@@ -1,6 +1,6 @@
 //! How much PP is as good as infinite for a fighter who picks at random.
 
-use battle_core::internal::Stamina;
+use battle_core::stamina::Stamina;
 use battle_core::{Battle, Side};
 
 /// An amount of PP from which the chance of ever being unable to afford an attack is at most

@@ -7,8 +7,9 @@ mod chain;
 mod dense;
 mod drift;
 
-use battle_core::internal::{Budget, Harmlessness, Stamina};
-use battle_core::{Battle, Error, Side};
+use battle_core::budget::Budget;
+use battle_core::stamina::{Harmlessness, Stamina};
+use battle_core::{Battle, Error, Job, Side};
 
 use self::chain::{Chain, Mass};
 pub(crate) use self::drift::safe_pp;
@@ -21,7 +22,7 @@ const PLENTY: u64 = u64::MAX / 2;
 pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
     // With a level limit the user is often after a tiny chance, so the shortcuts are far finer.
     let tolerance = if options.within.is_some() { tolerance * 1e-15 } else { tolerance };
-    let mut budget = Budget::new("working out the odds", &options.limits);
+    let mut budget = Budget::new(Job::Odds, &options.limits);
     let mut runners = Side::BOTH.map(|side| Runner::new(battle, side, tolerance));
     let (mut ledger, mut error) = (Ledger::new(), 0.0);
     // Whether each side might have won one of the fights that make up the error.
@@ -134,7 +135,7 @@ impl<'a> Runner<'a> {
     }
 
     fn may_run_dry(&mut self, options: &OddsOptions) -> bool {
-        let mut budget = Budget::new("", &options.limits);
+        let mut budget = Budget::new(Job::Odds, &options.limits);
         self.spent.chance > 0.0 || !self.harmlessness.never_runs_dry(&mut budget)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use battle_core::internal::{Budget, Harmlessness, check_range};
-use battle_core::{Battle, Error, Refill, Side};
+use battle_core::budget::Budget;
+use battle_core::range::check_range;
+use battle_core::stamina::Harmlessness;
+use battle_core::{Battle, Error, Job, Refill, Side};
 
 use super::parameter::check_cells;
 use super::{Field, Parameter, solve_all};
@@ -114,7 +116,7 @@ impl Goal<'_> {
         let may_reach = chance.value + chance.error + 1e-15 >= self.target;
         match trial.odds.stop {
             Stop::Limit(limit) if may_reach && chance.value < self.target => {
-                Err(Error::too_large("telling these odds from the target", limit))
+                Err(Error::refused(Job::Balance, limit))
             }
             _ => Ok(may_reach),
         }
@@ -164,7 +166,7 @@ fn is_monotone(battle: &Battle, parameter: &Parameter, options: &OddsOptions) ->
     // which a random fighter that always has another blow in it rules out.
     let rules_out_draws = |side: Side| {
         let keeps_its_blows = side != parameter.side() || parameter.field() == Field::Hp;
-        let budget = &mut Budget::new("", &options.limits);
+        let budget = &mut Budget::new(Job::Balance, &options.limits);
         options.play[side] == Play::Random
             && keeps_its_blows
             && Harmlessness::new(battle, side).never_runs_dry(budget)

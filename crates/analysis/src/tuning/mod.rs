@@ -6,8 +6,9 @@ mod parameter;
 mod sweep;
 mod without;
 
-use battle_core::internal::Budget;
-use battle_core::{Battle, Error, Limit};
+use battle_core::budget::Budget;
+use battle_core::{Battle, Error, Job, Limit};
+use battle_solve::cost;
 use rayon::prelude::*;
 
 pub use self::balance::{Balance, Crossing, Trial, balance};
@@ -16,6 +17,9 @@ pub use self::parameter::{Axis, Field, Parameter};
 pub use self::sweep::{Sweep, sweep};
 pub use self::without::without_each_attack;
 use crate::{OddsOptions, Summary, odds};
+
+/// Room for the caller to write a battle's result out: a record for each of its figures.
+const RESULT_BYTES: u64 = 7 * cost::RECORD_BYTES;
 
 /// The most battles that one sweep or scan may solve.
 pub const MAX_CELLS: usize = 100_000;
@@ -28,8 +32,7 @@ fn solve_all(
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Summary>, Error> {
     options.check()?;
-    // Room for the caller to write the results out, which takes far more than they do.
-    Budget::new("a table of this many battles", &options.limits).fit(3500 * count as u64)?;
+    Budget::new(Job::ManyBattles, &options.limits).fit(RESULT_BYTES * count as u64)?;
     let solve = |index, options: &OddsOptions| {
         odds(&battle_at(index)?, options).map(|odds| odds.summary()).inspect(|_| progress())
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use battle_core::internal::check_range;
+use battle_core::range::check_range;
 use battle_core::{Attack, Battle, Damage, Error, MAX_LEVEL, MAX_VALUE, Probability, Side};
 
 use super::MAX_CELLS;

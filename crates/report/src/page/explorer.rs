@@ -1,8 +1,9 @@
 //! The merged graph as data for the page's script, which knows no rules of its own.
 
 use battle_analysis::{Ending, vertex_odds};
-use battle_core::internal::Budget;
-use battle_core::{Error, Graph, Limits, Side};
+use battle_core::budget::Budget;
+use battle_core::{Error, Graph, Job, Limits, Side};
+use battle_solve::cost;
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
@@ -12,7 +13,8 @@ use crate::words::names;
 
 /// JSON that is safe inside a `<script>` element. `explorer.js` describes its shape.
 pub(super) fn data(graph: &Graph, style: &Style, limits: &Limits) -> Result<String, Error> {
-    Budget::new("the explorer", limits).fit(1000 * graph.vertex_count() as u64)?;
+    // A record for each vertex's state and odds, and one for its edges.
+    Budget::new(Job::Explorer, limits).fit(2 * cost::RECORD_BYTES * graph.vertex_count() as u64)?;
     let (battle, odds) = (graph.battle(), vertex_odds(graph, limits)?);
     let (mut branches, mut numbers) = (Vec::new(), FxHashMap::default());
     let vertices = (0..=graph.depth()).flat_map(|level| graph.vertices(level)).map(|vertex| {

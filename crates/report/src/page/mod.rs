@@ -4,8 +4,8 @@ mod explorer;
 mod sections;
 
 use battle_analysis::{OddsOptions, count, odds, without_each_attack};
-use battle_core::internal::Plan;
-use battle_core::{Battle, Error, Graph, Limit, Limits, Side};
+use battle_core::plan::Plan;
+use battle_core::{Battle, Error, Graph, Job, Limit, Limits, Side};
 use battle_search::{Tie, WinError, WinSearch};
 
 use crate::Style;
@@ -35,7 +35,7 @@ pub fn page(
     let deepest =
         Plan::deepest_within(battle, depth.unwrap_or(DEFAULT_DEPTH), states, edges, limits)?;
     if depth.is_some_and(|depth| deepest < depth) {
-        return Err(Error::too_large("the explorer", Limit::States(states)));
+        return Err(Error::refused(Job::Explorer, Limit::States(states)));
     }
     let graph = Graph::build_within(battle, deepest, limits)?;
     let mut options = OddsOptions::default();

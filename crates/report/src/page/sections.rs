@@ -208,7 +208,7 @@ fn damage(attack: &Attack) -> String {
 /// Thousands apart, or in scientific notation when the digits would not fit a phone.
 fn grouped(count: &UBig) -> String {
     match u64::try_from(count) {
-        Ok(count) if count < 10_u64.pow(15) => battle_core::internal::with_commas(count),
+        Ok(count) if count < 10_u64.pow(15) => battle_core::digits::with_commas(count),
         _ => format!("{:.3e}", count.to_f64().value()),
     }
 }

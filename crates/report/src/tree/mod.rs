@@ -6,8 +6,10 @@ mod mermaid;
 mod svg;
 mod text;
 
-use battle_core::internal::Plan;
-use battle_core::{Action, Battle, Error, Graph, Limit, Limits, Pair, Probability, Side, State};
+use battle_core::plan::Plan;
+use battle_core::{
+    Action, Battle, Error, Graph, Job, Limit, Limits, Pair, Probability, Side, State,
+};
 use battle_search::{Win, vertex_chances};
 
 use crate::words::{counted, names};
@@ -60,7 +62,7 @@ impl Node {
 }
 
 fn too_many(limit: Limit) -> Error {
-    Error::too_large("the picture", limit)
+    Error::refused(Job::Picture, limit)
 }
 
 impl<'a> Tree<'a> {

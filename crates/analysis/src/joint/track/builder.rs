@@ -1,7 +1,9 @@
 //! Finds a track's nodes by following the rules, folding PP as it goes.
 
-use battle_core::internal::{Budget, Harmlessness, Stamina};
-use battle_core::{Attack, Battle, Error, Limit, Probability, Refill, Side};
+use battle_core::budget::Budget;
+use battle_core::stamina::{Harmlessness, Stamina};
+use battle_core::{Attack, Battle, Error, Job, Limit, Probability, Refill, Side};
+use battle_solve::cost;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -9,6 +11,9 @@ use super::{Edge, Move, Node, Scope, Stage};
 use crate::Play;
 use crate::joint::ample::{Ample, Hoard};
 use crate::joint::chain::KNOCKOUT;
+
+/// A key is three words, with its hash and index beside it.
+const KEY_BYTES: u64 = 2 * cost::ENTRY_BYTES;
 
 /// A fighter's PP, as far as it matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,8 +61,8 @@ impl<'a> Builder<'a> {
             bytes: 0,
         };
         if builder.is_endless(side) {
-            let job = "the exact answer, where PP can grow for ever,";
-            return Err(Error::too_large(job, Limit::States(scope.max_nodes.into())));
+            let limit = Limit::States(scope.max_nodes.into());
+            return Err(Error::refused(Job::EndlessExactOdds, limit));
         }
         Ok(builder)
     }
@@ -161,8 +166,10 @@ impl<'a> Builder<'a> {
                 moves,
             });
 
-            budget.spend(100 + 60 * (stage.edges.len() - first_edge) as u64)?;
-            budget.fit(2 * (self.bytes + stage.bytes() + 64 * keys.len() as u64))?;
+            let edges = (stage.edges.len() - first_edge) as u64;
+            budget.spend(2 * cost::ALLOCATION + (cost::SETUP + cost::INSERT) * edges)?;
+            // Twice over: the other fighter has a track too.
+            budget.fit(2 * (self.bytes + stage.bytes() + KEY_BYTES * keys.len() as u64))?;
             let max_nodes = self.scope.max_nodes;
             if self.nodes + keys.len() > max_nodes as usize
                 || stage.edges.len() > u32::MAX as usize / 2

@@ -4,13 +4,15 @@ mod builder;
 
 use std::ops::Range;
 
-use battle_core::internal::{Budget, Stamina};
+use battle_core::budget::Budget;
+use battle_core::stamina::Stamina;
 use battle_core::{Battle, Error, Probability, Side};
+use battle_solve::components::Components;
+use battle_solve::cost;
 
 use self::builder::{Builder, Keys};
 use super::Risk;
 use super::chain::KNOCKOUT;
-use super::components::Components;
 use crate::Play;
 
 /// A fighter before one of its turns.
@@ -196,12 +198,12 @@ impl<'a> Track<'a> {
         };
         let (early, last) =
             (&self.stages[..self.stages.len() - 1], &self.stages[self.stages.len() - 1]);
+        let all_edges = 2 * cost::ARITHMETIC * last.edges.len() as u64;
+        let per_node = cost::COMPARISON + all_edges / last.nodes.len().max(1) as u64;
         let mut bounds = vec![1.0; last.nodes.len()];
         for group in &self.groups {
             for _ in 0..if group.is_loop { MOST_ROUNDS } else { 1 } {
-                budget.spend(
-                    (group.nodes.len() * (10 + 2 * last.edges.len() / last.nodes.len())) as u64,
-                )?;
+                budget.spend(group.nodes.len() as u64 * per_node)?;
                 let mut has_fallen = false;
                 for node in group.nodes.clone() {
                     let new = bound(last, node, &bounds);

@@ -1,8 +1,9 @@
 //! What a fighter's PP means for its future: when it has enough, and when it can do no more harm.
 
+use battle_solve::cost;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Budget, pp_ceiling};
+use crate::budget::Budget;
 use crate::{Attack, Battle, Error, Side};
 
 /// Facts about one fighter's use of PP.
@@ -46,7 +47,7 @@ impl Stamina {
 
 /// The attacks that the PP ceiling does not rule out.
 fn within_reach(battle: &Battle, side: Side) -> impl Iterator<Item = &Attack> + Clone {
-    let ceiling = pp_ceiling(battle);
+    let ceiling = battle.pp_ceiling();
     battle.fighter(side).attacks().iter().filter(move |attack| attack.cost() <= ceiling)
 }
 
@@ -86,7 +87,7 @@ impl<'a> Harmlessness<'a> {
         let mut path = vec![pp];
         while let Some(&here) = path.last() {
             let choices = self.battle.choices(level, here);
-            budget.spend(30 * choices.clone().count() as u64)?;
+            budget.spend(2 * cost::LOOKUP * choices.clone().count() as u64)?;
             let richest = choices
                 .map(|choice| choice.pp_after)
                 .filter(|next| !seen.contains(next) && self.known.get(next) != Some(&true))

@@ -1,25 +1,24 @@
 //! Holds a job to its limits.
 
-use dashu_int::UBig;
+use battle_solve::meter::Meter;
 
-use crate::error::check_range;
-use crate::{Error, Limit, Limits, MAX_LEVEL};
+use crate::{Error, Job, Limit, Limits};
 
 /// Counts the work of one job, and checks its tables against the memory limit.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    job: &'static str,
+    job: Job,
     limits: Limits,
     spent: u64,
 }
 
 impl Budget {
-    /// `job` begins the refusal: "… needs more than the limit of …".
-    pub fn new(job: &'static str, limits: &Limits) -> Self {
+    /// A budget of which nothing is spent, and whose refusals name `job`.
+    pub fn new(job: Job, limits: &Limits) -> Self {
         Self { job, limits: *limits, spent: 0 }
     }
 
-    /// Charges work. Callers weigh their operations so that a step is about a nanosecond.
+    /// Charges work. [`battle_solve::cost`] says how much.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Error> {
         self.spent = self.spent.saturating_add(steps);
@@ -40,18 +39,20 @@ impl Budget {
 
     /// The error for this job meeting `limit`.
     pub fn refuse(&self, limit: Limit) -> Error {
-        Error::too_large(self.job, limit)
+        Error::refused(self.job, limit)
     }
 }
 
-/// Refuses a level past [`MAX_LEVEL`].
-pub fn check_level(level: u32) -> Result<u32, Error> {
-    check_range("the level", level, 0..=MAX_LEVEL)
-}
+impl Meter for Budget {
+    type Error = Error;
 
-/// The memory that a number takes, with its heap block if it has one.
-#[inline]
-pub fn bytes_of(number: &UBig) -> u64 {
-    let words = number.as_words().len();
-    (size_of::<UBig>() + if words > 2 { 9 * words + 32 } else { 0 }) as u64
+    #[inline]
+    fn spend(&mut self, steps: u64) -> Result<(), Error> {
+        Budget::spend(self, steps)
+    }
+
+    #[inline]
+    fn fit(&self, bytes: u64) -> Result<(), Error> {
+        Budget::fit(self, bytes)
+    }
 }

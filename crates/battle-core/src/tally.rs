@@ -3,11 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use battle_solve::cost::{self, bytes_of};
+use battle_solve::fraction::lcm;
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
-use super::{Budget, bytes_of, lcm};
+use crate::budget::Budget;
 use crate::{Battle, Branch, Error, Probability, Side};
+
+/// A branch's exact weight is a numerator, a denominator and their scaled quotient.
+const WEIGH_BRANCH: u64 = 3 * cost::ALLOCATION;
+
+/// A state's entry beside its mass, and its share of the row that holds it.
+const STATE_BYTES: u64 = cost::ENTRY_BYTES + cost::WORD_BYTES;
 
 /// What a [`Tally`] adds up: paths, numerators or floating-point chances.
 pub trait Mass: Clone + Default {
@@ -45,7 +53,7 @@ impl Mass for f64 {
     }
 
     fn bytes(&self) -> u64 {
-        8
+        cost::WORD_BYTES
     }
 }
 
@@ -112,7 +120,8 @@ impl<M: Mass> Tally<M> {
                 let target = next.entry(landing.pp).or_default();
                 for branch in choice.branches() {
                     let (weight, before) = (weigh(&branch), target.len());
-                    budget.spend(150 + row.len() as u64 * (15 + bytes * weight.bytes() / 32))?;
+                    let per_state = cost::LOOKUP + cost::product(bytes, weight.bytes());
+                    budget.spend(WEIGH_BRANCH + row.len() as u64 * per_state)?;
                     for (dealt, mass) in row {
                         let dealt = (dealt + branch.outcome.damage).min(self.foe_hp);
                         if let Some(dealt) = landing.place(dealt) {
@@ -122,7 +131,7 @@ impl<M: Mass> Tally<M> {
                     branches += row.len() as u64;
                     cells += (target.len() - before) as u64;
                     // Twice over: the other fighter has a table too.
-                    budget.fit(2 * cells * (bytes + 40))?;
+                    budget.fit(2 * cells * (bytes + STATE_BYTES))?;
                 }
             }
         }

@@ -1,15 +1,17 @@
 //! Solves `visits = inflow + visits * steps` for one loop, by eliminating a state at a time.
 
-use battle_core::internal::{Budget, bytes_of};
-use battle_core::{Error, RBig};
+use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::cost::{self, bytes_of};
+use crate::meter::Meter;
+
 /// `steps` are the chances of moving from one state to another. Some probability must leave.
-pub(super) fn expected_visits(
+pub fn expected_visits<M: Meter>(
     mut inflow: Vec<RBig>,
     steps: impl Iterator<Item = (usize, usize, RBig)>,
-    budget: &mut Budget,
-) -> Result<Vec<RBig>, Error> {
+    meter: &mut M,
+) -> Result<Vec<RBig>, M::Error> {
     let count = inflow.len();
     let mut outgoing = vec![FxHashMap::<usize, RBig>::default(); count];
     let mut incoming = vec![FxHashSet::<usize>::default(); count];
@@ -17,14 +19,15 @@ pub(super) fn expected_visits(
         *outgoing[from].entry(to).or_default() += chance;
         incoming[to].insert(from);
     }
-    let cost = |value: &RBig| 300 + bytes_of(value.denominator()).pow(2) / 4;
+    // A product and a sum, whose terms are twice the size of the result until they are reduced.
+    let update = |value: &RBig| cost::FRACTION + cost::reduction(2 * bytes_of(value.denominator()));
 
     let (mut left, mut eliminated, mut bytes) = ((0..count).collect::<Vec<_>>(), Vec::new(), 0);
     // The state with the fewest ways through it adds the fewest new steps.
     while let Some(at) =
         (0..left.len()).min_by_key(|&at| incoming[left[at]].len() * outgoing[left[at]].len())
     {
-        budget.spend(4 * left.len() as u64)?;
+        meter.spend(cost::EDGE * left.len() as u64)?;
         let state = left.swap_remove(at);
         let mut onward = std::mem::take(&mut outgoing[state]);
         let repeats = RBig::ONE / (RBig::ONE - onward.remove(&state).unwrap_or_default());
@@ -39,20 +42,22 @@ pub(super) fn expected_visits(
             for (from, visits) in &sources {
                 let step = outgoing[*from].entry(to).or_default();
                 *step += visits * &chance;
-                budget.spend(cost(step))?;
+                meter.spend(update(step))?;
                 if incoming[to].insert(*from) {
-                    bytes += 4 * bytes_of(step.denominator()) + 64;
+                    // Two terms, with room to double, and an entry in each direction.
+                    bytes += 4 * bytes_of(step.denominator()) + 2 * cost::ENTRY_BYTES;
                 }
             }
         }
-        budget.fit(bytes)?;
+        meter.fit(bytes)?;
         eliminated.push((state, sources));
     }
 
     for (state, sources) in eliminated.into_iter().rev() {
         for (from, visits) in sources {
             let arriving = &inflow[from] * visits;
-            budget.spend(4 * cost(&arriving))?;
+            // Unlike the steps, these share few factors, so their gcds run to full length.
+            meter.spend(4 * update(&arriving))?;
             inflow[state] += arriving;
         }
     }

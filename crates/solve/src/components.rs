@@ -1,10 +1,10 @@
-//! Strongly connected components, without recursion: a chain can be a million nodes deep.
+//! Strongly connected components, without recursion: a graph can be a million nodes deep.
 
 use std::ops::Range;
 
 /// The components of a graph, each after all those that it leads to.
 #[derive(Default)]
-pub(crate) struct Components {
+pub struct Components {
     /// The nodes, component by component.
     pub nodes: Vec<u32>,
     ends: Vec<u32>,

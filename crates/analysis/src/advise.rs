@@ -4,9 +4,12 @@ use battle_core::budget::Budget;
 use battle_core::range::check_level;
 use battle_core::{Battle, Error, Job};
 
+use crate::chances::Chances;
 use crate::joint::policy::preferred;
-use crate::joint::{Question, Solution};
-use crate::{Chances, OddsOptions, Play};
+use crate::joint::question::Question;
+use crate::joint::sizing;
+use crate::joint::solution::Solution;
+use crate::options::{OddsOptions, Play};
 
 /// One usable attack, and what follows from it under best play.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,12 +34,12 @@ pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<
     let tolerance = options.check()?;
     let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
     let question = Question { play: options.play, level, tolerance, every_first_move: true };
-    let solution = Solution::new(battle, question, budget)?;
-    let Solution { arena, values, chain, policy } = &solution;
-    let wins = policy.wins_by_first_option(arena, chain, budget)?;
+    let solution = sizing::solve(battle, question, budget)?;
+    let Solution { board, values, chain, policy } = &solution;
+    let wins = policy.wins_by_first_option(board, chain, budget)?;
 
     // The root's options are its moves, in order.
-    let value = |option: &usize| values.of_move(arena, arena.root(), *option);
+    let value = |option: &usize| values.of_move(board, board.root(), *option);
     let (mut left, mut advice) = (chain.options(0).collect::<Vec<_>>(), Vec::new());
     while let Some(best) = left.iter().map(value).reduce(f64::max) {
         let equals: Vec<_> =
@@ -49,10 +52,10 @@ pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<
 
         let [a, b] = wins[option];
         let draw = if policy.may_draw_after(chain, option) { (1.0 - a - b).max(0.0) } else { 0.0 };
-        let side = arena.actor(arena.root());
+        let side = board.actor(board.root());
         let shortfall = (wins[option][side] - wins[option][side.foe()] - value(&option)).abs();
         advice.push(Advice {
-            attack: arena.moves(arena.root())[option].attack.map(usize::from),
+            attack: board.moves(board.root())[option].attack.map(usize::from),
             chances: Chances::new(
                 [a, b, draw],
                 solution.error() + shortfall,

@@ -18,9 +18,13 @@
 mod advise;
 mod chances;
 mod count;
+mod dispatch;
+mod drift;
 mod exact;
 mod joint;
+mod ledger;
 mod odds;
+mod options;
 mod race;
 mod tuning;
 mod vertex_odds;
@@ -28,8 +32,10 @@ mod vertex_odds;
 pub use advise::{Advice, advise};
 pub use chances::{Chances, Ending, Estimate};
 pub use count::{LevelCount, count};
+pub use dispatch::odds;
 pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
-pub use odds::{Odds, OddsOptions, Play, Stop, Summary, odds};
+pub use odds::{Odds, Stop, Summary};
+pub use options::{OddsOptions, Play};
 pub use tuning::{
     Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance, matrix,
     sweep, without_each_attack,

@@ -5,11 +5,11 @@ use battle_core::stamina::{Harmlessness, Stamina};
 use battle_core::{Error, Graph, Job, Limits, Pair, Side, VertexId};
 use battle_solve::cost;
 
-use crate::joint::Risk;
-use crate::joint::chain::{KNOCKOUT, MAX_NODES};
-use crate::joint::track::{Scope, Track};
-use crate::odds::stop_for;
-use crate::{Chances, Ending, Play};
+use crate::chances::{Chances, Ending};
+use crate::joint::ample::Risk;
+use crate::joint::track::{KNOCKOUT, MAX_NODES, Scope, Track};
+use crate::ledger::stop_for;
+use crate::options::Play;
 
 /// A vertex's roots, wins and chances: some sixteen words, in lists that double as they grow.
 const VERTEX_BYTES: u64 = 32 * cost::WORD_BYTES;
@@ -60,12 +60,12 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
     let at_first = tracks.each_ref().map(present);
     let mut futures = at_first.clone();
     let of = |futures: &Pair<Vec<Vec<Future>>>, index: usize, side: Side| {
-        futures[side][tracks[side].stage_index(open[index].0)][tracks[side].roots[index] as usize]
+        futures[side][tracks[side].turn_index(open[index].0)][tracks[side].roots[index] as usize]
     };
     let undecided = |[a, b]: Pair<Future>| a.live * (b.live + b.spent) + a.spent * b.live;
     let both = |futures: &_, index| Side::BOTH.map(|side| of(futures, index, side));
 
-    let edges: usize = tracks.iter().flat_map(|track| &track.stages).map(|s| s.edge_count()).sum();
+    let edges: usize = tracks.iter().flat_map(|track| &track.turns).map(|s| s.edge_count()).sum();
     // New tables, three sums along each edge, and both fighters' futures found for each vertex.
     let per_turn = 4 * cost::ALLOCATION
         + 3 * cost::ARITHMETIC * edges as u64
@@ -109,15 +109,15 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
     Ok(chances.collect())
 }
 
-/// Each node's future after no turns, stage by stage.
+/// Each node's future after no turns, turn by turn.
 fn present(track: &Track<'_>) -> Vec<Vec<Future>> {
     let future = |is_harmless: bool| Future {
         knockout: 0.0,
         live: f64::from(!is_harmless),
         spent: f64::from(is_harmless),
     };
-    let stages = track.stages.iter();
-    stages.map(|stage| stage.nodes.iter().map(|node| future(node.is_harmless)).collect()).collect()
+    let turns = track.turns.iter();
+    turns.map(|turn| turn.nodes.iter().map(|node| future(node.is_harmless)).collect()).collect()
 }
 
 /// Each node's future one turn further off: the mean of its successors' present ones.
@@ -127,12 +127,12 @@ fn one_turn_on(
     is_first_turn: bool,
 ) -> Vec<Vec<Future>> {
     let won = Future { knockout: f64::from(is_first_turn), ..Future::default() };
-    let stages = track.stages.iter().enumerate().map(|(index, stage)| {
+    let turns = track.turns.iter().enumerate().map(|(index, turn)| {
         let later = &futures[(index + 1).min(futures.len() - 1)];
         let future = |node| {
-            let moves = stage.moves(node);
+            let moves = turn.moves(node);
             let share = 1.0 / moves.len() as f64;
-            stage.edges(moves).iter().fold(Future::default(), |sum, edge| {
+            turn.edges(moves).iter().fold(Future::default(), |sum, edge| {
                 let next = if edge.target == KNOCKOUT { won } else { later[edge.target as usize] };
                 let chance = share * edge.chance;
                 Future {
@@ -142,7 +142,7 @@ fn one_turn_on(
                 }
             })
         };
-        (0..stage.nodes.len()).map(future).collect()
+        (0..turn.nodes.len()).map(future).collect()
     });
-    stages.collect()
+    turns.collect()
 }

@@ -30,7 +30,7 @@ pub struct Census<'a> {
 
 impl<'a> Census<'a> {
     /// Starts at the root. Given the `last_level` to be counted, it merges amounts of PP that are
-    /// all enough to get there. That is much faster, but `vertices` and `edges` come out too low.
+    /// all ample until then. That is much faster, but `vertices` and `edges` come out too low.
     pub fn new(battle: &'a Battle, last_level: Option<u32>) -> Self {
         let paths = Side::BOTH.map(|side| Tally::new(battle, side, UBig::ONE));
         Self { battle, level: 0, paths, last_level }
@@ -45,8 +45,8 @@ impl<'a> Census<'a> {
 
         let acting = &mut self.paths[side];
         let stamina = Stamina::new(battle, side);
-        let enough = self.last_level.map_or(u64::MAX, |last| stamina.enough(level + 1, last));
-        let land = |pp: u64| Landing::anywhere(pp.min(enough));
+        let ample = self.last_level.map_or(u64::MAX, |last| stamina.ample_pp(level + 1, last));
+        let land = |pp: u64| Landing::anywhere(pp.min(ample));
         let branches = acting.advance(battle, level, budget, |_| UBig::ONE, land)?;
         // Halved, as numbers long enough to matter multiply faster than word by word.
         let bytes = bytes_of(&waiting_paths);

@@ -1,4 +1,4 @@
-//! What a fighter's PP means for its future: when it has enough, and when it can do no more harm.
+//! What a fighter's PP means for its future: when it is ample, and when it can do no more harm.
 
 use battle_solve::cost;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,7 +40,7 @@ impl Stamina {
     }
 
     /// PP that cannot run short between two levels. Any more plays exactly the same.
-    pub fn enough(&self, from: u32, to: u32) -> u64 {
+    pub fn ample_pp(&self, from: u32, to: u32) -> u64 {
         self.max_cost * u64::from(self.turns(from, to))
     }
 }

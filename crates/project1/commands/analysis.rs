@@ -6,7 +6,7 @@ use battle_analysis::{self as analysis, Axis, Field, OddsOptions, Parameter, Sum
 use battle_core::{Battle, Error, Limit};
 use battle_report::{Format, Style, results};
 
-use super::{Context, Outcome};
+use super::{Context, Done};
 use crate::args::{OddsArgs, PlayArg};
 use crate::failure::Failure;
 use crate::output::{deliver, note, print};
@@ -14,14 +14,14 @@ use crate::progress::{with_bar, with_spinner};
 use crate::setup;
 
 impl Context<'_> {
-    pub(super) fn count(&self, level: u32) -> Outcome {
+    pub(super) fn count(&self, level: u32) -> Done {
         let battle = self.battle()?;
         print(&with_spinner("Counting", || {
             results::count(&analysis::count(&battle, level, &self.limits)?, &self.style)
         })?)
     }
 
-    pub(super) fn odds(&self, args: &OddsArgs) -> Outcome {
+    pub(super) fn odds(&self, args: &OddsArgs) -> Done {
         let (battle, options) = (self.battle()?, args.options(self.limits));
         let (exact, odds) = with_spinner("Working out the odds", || {
             let exact =
@@ -32,7 +32,7 @@ impl Context<'_> {
         print(&results::odds(&battle, &options, &odds, exact.as_ref(), &self.style)?)
     }
 
-    pub(super) fn advise(&self, level: u32, opponent: PlayArg, tolerance: Option<f64>) -> Outcome {
+    pub(super) fn advise(&self, level: u32, opponent: PlayArg, tolerance: Option<f64>) -> Done {
         let (battle, mut options) = (self.battle()?, OddsOptions::default());
         (options.play, options.tolerance, options.limits) =
             ([opponent.into(); 2], tolerance, self.limits);
@@ -42,7 +42,7 @@ impl Context<'_> {
         print(&results::advice(&battle, level, &options, &moves, &self.style)?)
     }
 
-    pub(super) fn sweep(&self, vary: &[String], args: &OddsArgs, file: Option<&Path>) -> Outcome {
+    pub(super) fn sweep(&self, vary: &[String], args: &OddsArgs, file: Option<&Path>) -> Done {
         let (battle, options) = (self.battle()?, args.options(self.limits));
         let axes =
             vary.iter().map(|text| Axis::parse(&battle, text)).collect::<Result<Vec<_>, _>>()?;
@@ -57,7 +57,7 @@ impl Context<'_> {
         self.table_or_chart(file, |style| results::sweep(&battle, &options, &sweep, style))
     }
 
-    pub(super) fn balance(&self, vary: &str, target: f64, args: &OddsArgs) -> Outcome {
+    pub(super) fn balance(&self, vary: &str, target: f64, args: &OddsArgs) -> Done {
         let (battle, options) = (self.battle()?, args.options(self.limits));
         let (parameter, range) = match Parameter::parse(&battle, vary) {
             Err(_) if vary.contains('=') => Axis::parse(&battle, vary)
@@ -76,7 +76,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn matrix(&self, args: &OddsArgs, file: Option<&Path>) -> Outcome {
+    pub(super) fn matrix(&self, args: &OddsArgs, file: Option<&Path>) -> Done {
         let (roster, options) = (setup::roster(&self.cli.battle)?, args.options(self.limits));
         if self.cli.battle.first.is_some() {
             note("note: --first changes nothing here, as each fighter moves first in turn");
@@ -94,7 +94,7 @@ impl Context<'_> {
         &self,
         file: Option<&Path>,
         view: impl Fn(&Style) -> Result<String, Error>,
-    ) -> Outcome {
+    ) -> Done {
         if let Some(file) = file {
             let style = self.style_for(file)?;
             deliver(&view(&style)?, Some(file))?;

@@ -14,7 +14,7 @@ use crate::args::{Cli, Command, LanguageArg};
 use crate::failure::Failure;
 use crate::{output, setup};
 
-type Outcome = Result<(), Failure>;
+type Done = Result<(), Failure>;
 
 /// What every command is given.
 struct Context<'a> {
@@ -23,7 +23,7 @@ struct Context<'a> {
     limits: Limits,
 }
 
-pub fn run(cli: &Cli) -> Outcome {
+pub fn run(cli: &Cli) -> Done {
     let context = Context { cli, style: cli.output.style(), limits: cli.limits.limits() };
     context.check_output()?;
     match &cli.command {

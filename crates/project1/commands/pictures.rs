@@ -6,7 +6,7 @@ use battle_core::Error;
 use battle_report::{Tree, page};
 use battle_search::Tie;
 
-use super::{Context, Outcome};
+use super::{Context, Done};
 use crate::failure::Failure;
 use crate::output::deliver;
 use crate::progress::with_spinner;
@@ -18,7 +18,7 @@ impl Context<'_> {
         merged: bool,
         path: Option<&str>,
         file: Option<&Path>,
-    ) -> Outcome {
+    ) -> Done {
         let style = file.map_or(Ok(self.style), |file| self.style_for(file))?;
         if let Some(asked) = self.cli.output.format().filter(|&asked| asked != style.format) {
             let problem =
@@ -39,7 +39,7 @@ impl Context<'_> {
         deliver(&tree.render(&style)?, file)
     }
 
-    pub(super) fn report(&self, depth: Option<u32>, file: &Path) -> Outcome {
+    pub(super) fn report(&self, depth: Option<u32>, file: &Path) -> Done {
         let battle = self.battle()?;
         deliver(
             &with_spinner("Writing the report", || {

@@ -10,7 +10,7 @@ use battle_search::{
     LayerNode, Leaves, Order, Tie, Walk, WinError, WinSearch, graph_for_walk, layer, merged_layer,
 };
 
-use super::{Context, Outcome};
+use super::{Context, Done};
 use crate::args::{OrderArg, TieArg};
 use crate::failure::Failure;
 use crate::output::{note, print};
@@ -20,7 +20,7 @@ use crate::progress::{with_bar, with_spinner};
 const MAX_NODES: u64 = 100_000_000_000;
 
 impl Context<'_> {
-    pub(super) fn part1(&self, level: u32, leaves: bool, merged: bool) -> Outcome {
+    pub(super) fn part1(&self, level: u32, leaves: bool, merged: bool) -> Done {
         let battle = self.battle()?;
         let leaves = if leaves { Leaves::All } else { Leaves::LastLevel };
         if merged {
@@ -38,7 +38,7 @@ impl Context<'_> {
         battle: &Battle,
         level: u32,
         nodes: impl Iterator<Item = Result<LayerNode, Error>>,
-    ) -> Outcome {
+    ) -> Done {
         let mut writer = LayerWriter::new(battle, level, &self.style, std::io::stdout().lock())?;
         for node in nodes {
             writer.write(&node?)?;
@@ -51,7 +51,7 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn part2(&self, level: u32, order: OrderArg, force: bool) -> Outcome {
+    pub(super) fn part2(&self, level: u32, order: OrderArg, force: bool) -> Done {
         let battle = self.battle()?;
         let order = match order {
             OrderArg::Bfs => Order::BreadthFirst,
@@ -72,7 +72,7 @@ impl Context<'_> {
         print(&results::walk(&graph, order, nodes, walk.peak(), times, &self.style)?)
     }
 
-    pub(super) fn part3(&self, fighter: &str, tie: TieArg, details: bool) -> Outcome {
+    pub(super) fn part3(&self, fighter: &str, tie: TieArg, details: bool) -> Done {
         let battle = self.battle()?;
         let tie = match tie {
             TieArg::Probable => Tie::MostProbable,

@@ -66,14 +66,14 @@ pub(crate) fn earliest_win(
         if side != winner && harmlessness[side].is_unarmed() {
             continue;
         }
-        let enough = staminas[side].enough(0, MAX_LEVEL);
+        let ample = staminas[side].ample_pp(0, MAX_LEVEL);
         let mut next = FxHashMap::default();
         for (&pp, &before) in &dealt[side] {
             for choice in battle.choices(level, pp) {
                 budget.spend(cost::INSERT)?;
                 let Span { least, most } = Span::of(choice.outcomes);
                 let after = before + if side == winner { most } else { least };
-                let kept = next.entry(choice.pp_after.min(enough)).or_insert(after);
+                let kept = next.entry(choice.pp_after.min(ample)).or_insert(after);
                 *kept = if side == winner { after.max(*kept) } else { after.min(*kept) };
             }
         }

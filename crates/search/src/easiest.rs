@@ -136,7 +136,7 @@ impl<'a> WinSearch<'a> {
     /// Keeps just the states from which `side` can still play its part, having acted at `level`.
     fn landing(&self, side: Side, level: u32, pp: u64) -> Landing {
         let outlook = &self.outlooks[side];
-        let (span, pp) = (outlook.span(level + 1, pp), outlook.needed_pp(level + 1, pp));
+        let (span, pp) = (outlook.span(level + 1, pp), outlook.cut_to_ample(level + 1, pp));
         let foe_hp = self.battle.start().hp[side.foe()];
         if side == self.winner {
             return Landing { keep: foe_hp - span.most..=foe_hp, ..Landing::anywhere(pp) };

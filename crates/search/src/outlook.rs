@@ -28,13 +28,13 @@ impl Outlook {
         let mut outlook = Self { stamina, end, turns: Vec::new(), bytes: 0 };
         let levels = (stamina.next_turn(0)..end).step_by(2);
 
-        let start = outlook.needed_pp(0, battle.start().pp[side]);
+        let start = outlook.cut_to_ample(0, battle.start().pp[side]);
         let mut rows = FxHashMap::from_iter([(start, Span::default())]);
         for level in levels.clone() {
             let mut next = FxHashMap::default();
             for choice in rows.keys().flat_map(|&pp| battle.choices(level, pp)) {
                 budget.spend(cost::SETUP + cost::INSERT)?;
-                next.insert(outlook.needed_pp(level + 1, choice.pp_after), Span::default());
+                next.insert(outlook.cut_to_ample(level + 1, choice.pp_after), Span::default());
             }
             // The capacity includes the table's slack, so a slot is less than a whole entry.
             outlook.bytes += 2 * cost::HEAP_BYTES + 3 * cost::WORD_BYTES * next.capacity() as u64;
@@ -62,14 +62,14 @@ impl Outlook {
     }
 
     /// `pp` without the part that cannot be spent from `level` on.
-    pub fn needed_pp(&self, level: u32, pp: u64) -> u64 {
-        pp.min(self.stamina.enough(level, self.end))
+    pub fn cut_to_ample(&self, level: u32, pp: u64) -> u64 {
+        pp.min(self.stamina.ample_pp(level, self.end))
     }
 
     /// What the fighter can deal from `level` on. It must be able to have `pp` there.
     pub fn span(&self, level: u32, pp: u64) -> Span {
         let turn = self.stamina.turns(0, level.min(self.end)) as usize;
-        self.turns[turn][&self.needed_pp(level, pp)]
+        self.turns[turn][&self.cut_to_ample(level, pp)]
     }
 }
 

@@ -1,6 +1,6 @@
 //! The odds as exact fractions.
 
-mod flow;
+mod cascade;
 mod sure_end;
 
 use battle_core::budget::Budget;
@@ -10,12 +10,14 @@ use battle_core::{Battle, Error, Job, Pair, Probability, Side, UBig};
 use battle_solve::cost::{self, bytes_of};
 use battle_solve::fraction::Fraction;
 
-use self::flow::Flow;
+use self::cascade::Cascade;
 use self::sure_end::sure_end;
-use crate::OddsOptions;
-use crate::joint::arena::Arena;
+use crate::joint::ample::Risk;
+use crate::joint::board::Board;
 use crate::joint::chain::Chain;
-use crate::joint::{Question, Risk, Solution};
+use crate::joint::question::Question;
+use crate::joint::solution::Solution;
+use crate::options::OddsOptions;
 
 /// The most states that a fight may have for [`exact_odds`] to solve all of it.
 pub const MAX_EXACT_STATES: u32 = 1_000_000;
@@ -44,25 +46,25 @@ pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, E
     let wins = match options.within.or_else(|| sure_end(battle)) {
         Some(level) if options.is_uniform() => race(battle, level, budget)?,
         None if options.is_uniform() => {
-            let arena =
-                Arena::new(battle, options.play, 0, [Risk::NONE; 2], MAX_EXACT_STATES, budget)?;
-            let chain = Chain::explore(&arena, |_| Vec::new(), 0, MAX_EXACT_STATES, budget)?;
-            Flow { arena: &arena, chain: &chain, option: &|at| chain.options(at).start }
+            let board =
+                Board::new(battle, options.play, 0, [Risk::NONE; 2], MAX_EXACT_STATES, budget)?;
+            let chain = Chain::explore(&board, |_| Vec::new(), 0, MAX_EXACT_STATES, budget)?;
+            Cascade { board: &board, chain: &chain, option: &|at| chain.options(at).start }
                 .whole(budget)?
         }
         within => {
             let until = |certain_until| Risk { certain_until, ..Risk::chance(tolerance / 10.0) };
             let risks = [within.map_or(Risk::NONE, until); 2];
-            let arena = Arena::new(battle, options.play, 0, risks, MAX_EXACT_STATES, budget)?;
+            let board = Board::new(battle, options.play, 0, risks, MAX_EXACT_STATES, budget)?;
             let question =
                 Question { play: options.play, level: 0, tolerance, every_first_move: false };
-            let values = question.values(&arena, budget)?;
-            let Solution { arena, chain, policy, .. } =
-                &Solution::from_values(arena, values, question, budget)?;
-            let flow = Flow { arena, chain, option: &|at| policy.option(at) };
+            let values = question.values(&board, budget)?;
+            let Solution { board, chain, policy, .. } =
+                &Solution::from_values(board, values, question, budget)?;
+            let cascade = Cascade { board, chain, option: &|at| policy.option(at) };
             match within {
-                Some(level) => flow.within(level, budget)?,
-                None => flow.whole(budget)?,
+                Some(level) => cascade.within(level, budget)?,
+                None => cascade.whole(budget)?,
             }
         }
     };
@@ -76,7 +78,7 @@ pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, E
     Ok(ExactOdds { wins, draw, undecided })
 }
 
-/// Each side's chance to win by `last_level` under random play, from the two fighters' own chains.
+/// Each side's chance to win by `last_level` under random play, from the two fighters' own tallies.
 fn race(battle: &Battle, last_level: u32, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
     let mut tallies = Side::BOTH.map(|side| Tally::new(battle, side, UBig::ONE));
     let (mut wins, mut denominator) = ([UBig::ZERO, UBig::ZERO], UBig::ONE);
@@ -86,8 +88,8 @@ fn race(battle: &Battle, last_level: u32, budget: &mut Budget) -> Result<Pair<Fr
         if foe_stands.is_zero() {
             break;
         }
-        let enough = Stamina::new(battle, side).enough(level + 1, last_level);
-        let land = |pp: u64| Landing::anywhere(pp.min(enough));
+        let ample = Stamina::new(battle, side).ample_pp(level + 1, last_level);
+        let land = |pp: u64| Landing::anywhere(pp.min(ample));
         let scale = tallies[side].advance_exactly(battle, level, budget, land)?;
         // Each fighter's numerators are under half the length of the joint denominator.
         let bytes = bytes_of(&denominator);

@@ -1,6 +1,6 @@
-//! How much PP is as good as infinite, given the HP that the foe has left.
+//! How much PP is ample, or as good as infinite, given the HP that the foe has left.
 //!
-//! PP has no ceiling, so the states are endless. But a fighter with enough PP is all but sure to
+//! PP has no ceiling, so the states are endless. But a fighter with ample PP is all but sure to
 //! knock the foe out before it runs short, and all such amounts can be one state.
 
 use battle_core::budget::Budget;
@@ -9,8 +9,8 @@ use battle_core::{Attack, Battle, Error, Side};
 use battle_solve::cost;
 use battle_solve::fraction::gcd;
 
-use crate::Play;
-use crate::race::safe_pp;
+use crate::drift::ample_by_drift;
+use crate::options::Play;
 
 /// How sure "all but sure" must be.
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +82,8 @@ impl Ample {
         if risk.chance > 0.0 {
             budget.spend(RATES as u64 * PASSES_PER_RATE * pass)?;
             let mut likely = spending.all_but_surely(play, risk.chance, stamina.max_cost);
-            let drift = safe_pp(battle, side, risk.chance).filter(|_| play == Play::Random);
-            let floor = stamina.enough(0, risk.certain_until);
+            let drift = ample_by_drift(battle, side, risk.chance).filter(|_| play == Play::Random);
+            let floor = stamina.ample_pp(0, risk.certain_until);
             for (likely, &certain) in likely.iter_mut().zip(&certain) {
                 *likely = (*likely).min(drift.unwrap_or(u64::MAX)).max(floor).min(certain);
             }

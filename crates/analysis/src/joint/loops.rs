@@ -1,13 +1,13 @@
-//! Solves one loop of positions by closing a lower and an upper bound in on its values.
+//! Solves one loop of squares by closing a lower and an upper bound in on its values.
 
 use battle_core::Error;
 use battle_core::budget::Budget;
 use battle_solve::cost;
 
-/// A position's chooser and bounds, and the two more pairs of bounds that a standoff needs.
-const POSITION_BYTES: u64 = 10 * cost::WORD_BYTES;
+/// A square's chooser and bounds, and the two more pairs of bounds that a standoff needs.
+const SQUARE_BYTES: u64 = 10 * cost::WORD_BYTES;
 
-/// Who picks the move at a position.
+/// Who picks the move at a square.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Chooser {
     /// A random fighter that is sure to try for damage sooner or later.
@@ -16,7 +16,7 @@ pub(super) enum Chooser {
     Player(f64),
 }
 
-/// A move is worth `exit`, plus `stay` times the value of position `to`.
+/// A move is worth `exit`, plus `stay` times the value of square `to`.
 struct Move {
     exit: f64,
     stay: f64,
@@ -25,24 +25,24 @@ struct Move {
     is_idle: bool,
 }
 
-/// Positions that lead to each other. The buffers are reused from loop to loop.
+/// Squares that lead to each other. The buffers are reused from loop to loop.
 #[derive(Default)]
 pub(super) struct Loop {
-    /// Each position's chooser, and where its moves end.
-    positions: Vec<(Chooser, usize)>,
+    /// Each square's chooser, and where its moves end.
+    squares: Vec<(Chooser, usize)>,
     moves: Vec<Move>,
-    /// Each position's lower and upper bound.
+    /// Each square's lower and upper bound.
     bounds: Vec<[f64; 2]>,
 }
 
 impl Loop {
     /// The memory for this many pairs of nodes, each with this many moves between its two sides.
     pub fn bytes(pairs: usize, moves: usize) -> u64 {
-        pairs as u64 * (2 * POSITION_BYTES + (moves * size_of::<Move>()) as u64)
+        pairs as u64 * (2 * SQUARE_BYTES + (moves * size_of::<Move>()) as u64)
     }
 
     pub fn clear(&mut self) {
-        self.positions.clear();
+        self.squares.clear();
         self.moves.clear();
     }
 
@@ -50,19 +50,19 @@ impl Loop {
         self.moves.push(Move { exit, stay, to: to as u32, is_idle });
     }
 
-    /// Adds the position whose moves were just added.
-    pub fn add_position(&mut self, chooser: Chooser) {
-        self.positions.push((chooser, self.moves.len()));
+    /// Adds the square whose moves were just added.
+    pub fn add_square(&mut self, chooser: Chooser) {
+        self.squares.push((chooser, self.moves.len()));
     }
 
-    pub fn value(&self, position: usize) -> f64 {
-        let [low, high] = self.bounds[position];
+    pub fn value(&self, square: usize) -> f64 {
+        let [low, high] = self.bounds[square];
         f64::midpoint(low, high)
     }
 
     /// Tightens the bounds until they are within `gap` or rounding stops them. Returns their gap.
     pub fn solve(&mut self, gap: f64, budget: &mut Budget) -> Result<f64, Error> {
-        let can_stall = self.positions.iter().all(|(chooser, _)| *chooser != Chooser::Chance)
+        let can_stall = self.squares.iter().all(|(chooser, _)| *chooser != Chooser::Chance)
             && self.moves.iter().any(|one| one.is_idle);
         // Every value is a mean of the ways out, and of 0 if the fight can stay in for ever.
         let exits =
@@ -70,7 +70,7 @@ impl Loop {
         let range = (exits.chain(can_stall.then_some(0.0)))
             .fold([1.0_f64, -1.0_f64], |[low, high], exit| [low.min(exit), high.max(exit)]);
         self.bounds.clear();
-        self.bounds.resize(self.positions.len(), range.map(|bound| bound.clamp(-1.0, 1.0)));
+        self.bounds.resize(self.squares.len(), range.map(|bound| bound.clamp(-1.0, 1.0)));
 
         let mut widest = self.widest_gap();
         while widest > gap {
@@ -99,11 +99,11 @@ impl Loop {
             .fold(0.0, |widest, gap| if gap > widest { gap } else { widest })
     }
 
-    fn each_position(
-        positions: &[(Chooser, usize)],
+    fn each_square(
+        squares: &[(Chooser, usize)],
     ) -> impl Iterator<Item = (usize, Chooser, std::ops::Range<usize>)> {
         let mut start = 0;
-        (positions.iter().enumerate()).map(move |(at, &(chooser, end))| {
+        (squares.iter().enumerate()).map(move |(at, &(chooser, end))| {
             (at, chooser, std::mem::replace(&mut start, end)..end)
         })
     }
@@ -111,7 +111,7 @@ impl Loop {
     /// One round of value iteration. It is enough unless both sides can stall.
     fn sweep(&mut self) -> bool {
         let mut has_moved = false;
-        for (at, chooser, moves) in Self::each_position(&self.positions) {
+        for (at, chooser, moves) in Self::each_square(&self.squares) {
             let count = moves.len() as f64;
             let worths = self.moves[moves].iter().map(|one| one.worth(&self.bounds));
             let new = match chooser {
@@ -132,7 +132,7 @@ impl Loop {
     /// solved outright: starting from 0, a value moves only as far as someone can force it.
     fn sweep_standoff(&mut self, budget: &mut Budget) -> Result<bool, Error> {
         let sign_of = |chooser| if let Chooser::Player(sign) = chooser { sign } else { 0.0 };
-        let acting: Vec<_> = Self::each_position(&self.positions)
+        let acting: Vec<_> = Self::each_square(&self.squares)
             .map(|(_, chooser, moves)| {
                 let active = self.moves[moves].iter().filter(|one| !one.is_idle);
                 best(sign_of(chooser), active.map(|one| one.worth(&self.bounds)))
@@ -141,7 +141,7 @@ impl Loop {
         let (mut forced, mut has_moved) = (vec![[0.0; 2]; acting.len()], true);
         while std::mem::take(&mut has_moved) {
             budget.spend(self.sweep_cost())?;
-            for (at, chooser, moves) in Self::each_position(&self.positions) {
+            for (at, chooser, moves) in Self::each_square(&self.squares) {
                 let idle = self.moves[moves].iter().filter(|one| one.is_idle);
                 let worths = idle.map(|one| forced[one.to as usize]).chain([acting[at]]);
                 let new = best(sign_of(chooser), worths);
@@ -187,7 +187,7 @@ mod tests {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
             game.add_move(0.0, 1.0, 1 - side, true);
             game.add_move(strikes[side] / 2.0, 0.5, 1 - side, false);
-            game.add_position(Chooser::Player(sign));
+            game.add_square(Chooser::Player(sign));
         }
         let gap = game
             .solve(1e-13, &mut Budget::new(battle_core::Job::OptimalPlay, &Default::default()))

@@ -1,4 +1,4 @@
-//! Picks one of the equally valuable moves at each position.
+//! Picks one of the equally valuable moves at each square.
 //!
 //! Among moves of one value, a higher chance to win is a higher chance that the fight ends, so both
 //! fighters want the same: first an ending, then a quick one. That is what stops a fighter who is
@@ -9,13 +9,14 @@ use battle_core::{Error, Pair, Side};
 use battle_solve::components::Components;
 use battle_solve::cost;
 
-use super::arena::Arena;
-use super::chain::{Chain, KNOCKOUT};
+use super::board::Board;
+use super::chain::Chain;
+use super::track::KNOCKOUT;
 
 /// Chances and lengths whose ratio is this close to 1 count as equal.
 const TIE: f64 = 1e-11;
 
-/// What follows from a position or an option.
+/// What follows from a square or an option.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Prospect {
     /// The chance that the fight ends.
@@ -58,18 +59,18 @@ impl Policy {
         Ok(Self { options, prospects, components })
     }
 
-    /// The number of the option picked at a position.
+    /// The number of the option picked at a square.
     #[inline]
-    pub fn option(&self, position: usize) -> usize {
-        self.options[position] as usize
+    pub fn option(&self, square: usize) -> usize {
+        self.options[square] as usize
     }
 
-    /// Whether the fight is sure never to end from a position.
-    pub fn is_draw(&self, position: usize) -> bool {
-        self.prospects[position].ends == 0.0
+    /// Whether the fight is sure never to end from a square.
+    pub fn is_draw(&self, square: usize) -> bool {
+        self.prospects[square].ends == 0.0
     }
 
-    /// The positions that taking one of `options`, then following the policy, can lead to.
+    /// The squares that taking one of `options`, then following the policy, can lead to.
     pub fn reached_after(&self, chain: &Chain, options: impl Iterator<Item = usize>) -> Vec<u32> {
         let mut is_seen = vec![false; chain.len()];
         let (mut pending, mut reached) = (options.collect::<Vec<_>>(), Vec::new());
@@ -100,12 +101,12 @@ impl Policy {
     /// Each side's chance to win after each of the root's options.
     pub fn wins_by_first_option(
         &self,
-        arena: &Arena<'_>,
+        board: &Board<'_>,
         chain: &Chain,
         budget: &mut Budget,
     ) -> Result<Vec<Pair<f64>>, Error> {
         let after = |wins: &[Pair<f64>], at, option, side: Side| {
-            let won = f64::from(arena.actor(chain.position(at)) == side);
+            let won = f64::from(board.actor(chain.square(at)) == side);
             let worth = |target| if target == KNOCKOUT { won } else { wins[target as usize][side] };
             chain.edges(option).map(|(target, chance)| chance * worth(target)).sum::<f64>()
         };
@@ -153,7 +154,7 @@ fn raise(figure: &mut f64, new: f64) -> bool {
     has_moved
 }
 
-/// Updates the members of a component until none moves. A lone position needs one update.
+/// Updates the members of a component until none moves. A lone square needs one update.
 fn settle(
     chain: &Chain,
     members: &[u32],

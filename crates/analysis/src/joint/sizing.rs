@@ -1,51 +1,18 @@
-//! Solves the game in as small an arena as the tolerance allows.
+//! Solves the game in as small a board as the tolerance allows.
 //!
 //! The table of values is the product of the two tracks, and the PP that is provably ample is far
 //! more than fights use. So each side's share is tried small first, and the error is then measured.
 
 use battle_core::budget::Budget;
 use battle_core::stamina::Stamina;
-use battle_core::{Battle, Error, Pair, Refill, Side};
+use battle_core::{Battle, Error, Refill, Side};
 
-use super::Solution;
 use super::ample::{Ample, Hoard, Risk};
-use super::arena::Arena;
-use super::chain::MAX_NODES;
-use super::track::{Scope, Track};
-use super::values::Values;
-use crate::Play;
-
-/// What is asked of the game.
-#[derive(Clone, Copy)]
-pub(crate) struct Question {
-    pub play: Pair<Play>,
-    /// The level at which the battle's starting HP and PP stand.
-    pub level: u32,
-    pub tolerance: f64,
-    /// Whether each first move needs its own value, or only the best.
-    pub every_first_move: bool,
-}
-
-impl Question {
-    /// Values closer than this count as equal.
-    pub fn tie(&self) -> f64 {
-        (self.tolerance / 1000.0).clamp(4e-15, 1e-12)
-    }
-
-    pub fn values(&self, arena: &Arena<'_>, budget: &mut Budget) -> Result<Values, Error> {
-        let gap = (self.tie() / 8.0).min(self.tolerance / 8.0 / arena.loop_depth());
-        Values::solve(arena, gap, budget)
-    }
-
-    /// The values at the root that must be right.
-    fn answers(&self, arena: &Arena<'_>, values: &Values) -> Vec<f64> {
-        let root = arena.root();
-        if !self.every_first_move {
-            return vec![values.at(arena, root)];
-        }
-        (0..arena.moves(root).len()).map(|index| values.of_move(arena, root, index)).collect()
-    }
-}
+use super::board::Board;
+use super::question::Question;
+use super::solution::Solution;
+use super::track::{MAX_NODES, Scope, Track};
+use crate::options::Play;
 
 /// Solves the game with a limit on hoarding, doubling the limit until it provably does not matter.
 ///
@@ -53,7 +20,7 @@ impl Question {
 /// which can only help it; if best play still never saves that much, nothing has changed. An
 /// optimal foe could be playing round a threat that is not real, though. So with two optimal
 /// fighters the value must also survive each one's savings past the limit being lost.
-pub(super) fn solve<'a>(
+pub(crate) fn solve<'a>(
     battle: &'a Battle,
     question: Question,
     budget: &mut Budget,
@@ -85,28 +52,28 @@ pub(super) fn solve<'a>(
                 });
                 Risk { hoard: hoard.unwrap_or(Hoard::Kept), ..risks[side] }
             });
-            let arena =
-                Arena::new(battle, question.play, question.level, risks, MAX_NODES, budget)?;
-            let values = question.values(&arena, budget)?;
-            Ok::<_, Error>((arena, values))
+            let board =
+                Board::new(battle, question.play, question.level, risks, MAX_NODES, budget)?;
+            let values = question.values(&board, budget)?;
+            Ok::<_, Error>((board, values))
         };
         let mut bounds = Vec::new();
         for side in Side::BOTH
             .into_iter()
             .filter(|&side| limits[side].is_some() && question.play == [Play::Optimal; 2])
         {
-            let (arena, values) = solve_with(Some(side))?;
-            bounds.push((question.answers(&arena, &values), values.error));
+            let (board, values) = solve_with(Some(side))?;
+            bounds.push((question.answers(&board, &values), values.error));
         }
-        let (arena, mut values) = solve_with(None)?;
-        let answers = question.answers(&arena, &values);
+        let (board, mut values) = solve_with(None)?;
+        let answers = question.answers(&board, &values);
         let gaps = bounds.iter().flat_map(|(bounds, error)| {
             bounds.iter().zip(&answers).map(move |(bound, answer)| (bound - answer).abs() + error)
         });
         let gap = gaps.fold(0.0, f64::max);
         if gap <= question.tolerance / 4.0 {
             values.error += gap;
-            let solution = Solution::from_values(arena, values, question, budget)?;
+            let solution = Solution::from_values(board, values, question, budget)?;
             if limits == [None; 2] || !hoards(&solution, question) {
                 return Ok(solution);
             }
@@ -116,11 +83,11 @@ pub(super) fn solve<'a>(
 }
 
 /// Whether following the policy can take a fighter past its limit.
-fn hoards(Solution { arena, chain, policy, .. }: &Solution<'_>, question: Question) -> bool {
+fn hoards(Solution { board, chain, policy, .. }: &Solution<'_>, question: Question) -> bool {
     let firsts =
         chain.options(0).filter(|&option| question.every_first_move || option == policy.option(0));
     policy.reached_after(chain, firsts).into_iter().any(|at| {
-        Side::BOTH.into_iter().any(|side| arena.node(chain.position(at as usize), side).is_hoarded)
+        Side::BOTH.into_iter().any(|side| board.node(chain.square(at as usize), side).is_hoarded)
     })
 }
 
@@ -139,15 +106,15 @@ fn boldest_risk(
     battle: &Battle,
     side: Side,
     level: u32,
-    safe: Risk,
+    allowed: Risk,
     budget: &mut Budget,
 ) -> Result<Risk, Error> {
     for power in [0.35, 0.5, 0.65, 0.8] {
-        let bold = Risk::chance(safe.chance.powf(power));
+        let bold = Risk::chance(allowed.chance.powf(power));
         let scope = Scope::new(battle, level, bold, MAX_NODES);
-        if Track::from_start(battle, side, Play::Random, scope, budget)?.risk <= safe.chance {
+        if Track::from_start(battle, side, Play::Random, scope, budget)?.risk <= allowed.chance {
             return Ok(bold);
         }
     }
-    Ok(safe)
+    Ok(allowed)
 }

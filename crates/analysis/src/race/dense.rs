@@ -1,4 +1,4 @@
-//! A chain as arrays: one row for each amount of PP, one cell for each damage total.
+//! A distribution as arrays: one row for each amount of PP, one cell for each damage total.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use battle_solve::cost;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::chain::{Chain, Mass};
+use super::distribution::{Distribution, Moments};
 
 /// The small tables and lists that a turn makes, however few its states.
 const PER_TURN: u64 = 6 * cost::ALLOCATION;
@@ -43,7 +43,7 @@ impl Dense {
         rows.filter(|(_, _, used)| !used.is_empty())
     }
 
-    fn mass(&self, row: usize, used: Range<usize>) -> Mass {
+    fn moments(&self, row: usize, used: Range<usize>) -> Moments {
         let cells = &self.cells[place(&self.band, row, used.clone())];
         // Summing the running sums from the far end weights each cell by its distance from the
         // near one, with no multiplication.
@@ -52,7 +52,7 @@ impl Dense {
             distance += chance;
             chance += cell;
         }
-        Mass { chance, dealt: (distance + chance * used.start as f64) * f64::from(self.unit) }
+        Moments { chance, dealt: (distance + chance * used.start as f64) * f64::from(self.unit) }
     }
 }
 
@@ -62,7 +62,7 @@ fn place(band: &Range<usize>, row: usize, totals: Range<usize>) -> Range<usize> 
     start..start + totals.len()
 }
 
-impl Chain for Dense {
+impl Distribution for Dense {
     fn advance(
         &mut self,
         battle: &Battle,
@@ -124,10 +124,10 @@ impl Chain for Dense {
         self.used_rows().map(|(_, pp, _)| pp).collect()
     }
 
-    fn take_row(&mut self, pp: u64) -> Mass {
-        let Some((row, _, used)) = self.rows.get_full_mut(&pp) else { return Mass::default() };
+    fn take_row(&mut self, pp: u64) -> Moments {
+        let Some((row, _, used)) = self.rows.get_full_mut(&pp) else { return Moments::default() };
         let used = std::mem::take(used);
-        self.mass(row, used)
+        self.moments(row, used)
     }
 
     fn trim(&mut self, allowance: f64) -> f64 {
@@ -150,7 +150,8 @@ impl Chain for Dense {
         lost
     }
 
-    fn total(&self) -> Mass {
-        self.used_rows().fold(Mass::default(), |total, (row, _, used)| total + self.mass(row, used))
+    fn total(&self) -> Moments {
+        self.used_rows()
+            .fold(Moments::default(), |total, (row, _, used)| total + self.moments(row, used))
     }
 }

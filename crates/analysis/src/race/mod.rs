@@ -1,23 +1,25 @@
 //! The odds under random play.
 //!
 //! What a fighter does depends on its own PP and the level alone, so the battle is a race between
-//! two chains over (own PP, damage dealt). They are advanced side by side, never multiplied out.
+//! two distributions over (own PP, damage dealt). They are advanced side by side, never multiplied out.
 
-mod chain;
 mod dense;
-mod drift;
+mod distribution;
+mod sparse;
+mod storage;
 
 use battle_core::budget::Budget;
 use battle_core::stamina::{Harmlessness, Stamina};
 use battle_core::{Battle, Error, Job, Side};
 
-use self::chain::{Chain, Mass};
-pub(crate) use self::drift::safe_pp;
-use crate::odds::{Ledger, Remainder, stop_for};
-use crate::{Odds, OddsOptions};
+use self::distribution::{Distribution, Moments};
+use crate::drift::ample_by_drift;
+use crate::ledger::{Ledger, Remainder, stop_for};
+use crate::odds::Odds;
+use crate::options::OddsOptions;
 
 /// Stands for any amount of PP that will not run short. No fight is long enough to spend it.
-const PLENTY: u64 = u64::MAX / 2;
+const AMPLE: u64 = u64::MAX / 2;
 
 pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
     // With a level limit the user is often after a tiny chance, so the shortcuts are far finer.
@@ -59,31 +61,31 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
 /// One fighter, attacking a foe who never strikes back.
 struct Runner<'a> {
     battle: &'a Battle,
-    chain: Box<dyn Chain + 'a>,
+    distribution: Box<dyn Distribution + 'a>,
     harmlessness: Harmlessness<'a>,
     stamina: Stamina,
     /// From this much PP, the chance of ever running short is at most `risk`.
-    safe_pp: u64,
+    ample_pp: u64,
     risk: f64,
     tolerance: f64,
     /// States that may yet deal damage.
-    live: Mass,
-    /// States that never will, which have left the chain.
-    spent: Mass,
+    live: Moments,
+    /// States that never will, which have left the distribution.
+    spent: Moments,
     has_taken_risk: bool,
 }
 
 impl<'a> Runner<'a> {
     fn new(battle: &'a Battle, side: Side, tolerance: f64) -> Self {
         let (harmlessness, risk) = (Harmlessness::new(battle, side), tolerance / 1000.0);
-        let (all, none) = (Mass { chance: 1.0, dealt: 0.0 }, Mass::default());
+        let (all, none) = (Moments { chance: 1.0, dealt: 0.0 }, Moments::default());
         let (live, spent) = if harmlessness.is_unarmed() { (none, all) } else { (all, none) };
         Self {
             battle,
-            chain: chain::new(battle, side),
+            distribution: storage::at_start(battle, side),
             harmlessness,
             stamina: Stamina::new(battle, side),
-            safe_pp: safe_pp(battle, side, risk).unwrap_or(u64::MAX),
+            ample_pp: ample_by_drift(battle, side, risk).unwrap_or(u64::MAX),
             risk,
             tolerance,
             live,
@@ -93,7 +95,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The states in which the foe is still standing.
-    fn standing(&self) -> Mass {
+    fn standing(&self) -> Moments {
         self.live + self.spent
     }
 
@@ -104,33 +106,33 @@ impl<'a> Runner<'a> {
             return Ok((0.0, 0.0));
         }
         let is_free = self.stamina.max_cost == 0;
-        let safe_pp = if level >= self.stamina.late_level { self.safe_pp } else { u64::MAX };
+        let ample_pp = if level >= self.stamina.late_level { self.ample_pp } else { u64::MAX };
         let file_under = |pp| match pp {
             // Whatever it can afford is free, so its PP is no matter.
             _ if is_free => 0,
-            _ if pp >= safe_pp => PLENTY,
+            _ if pp >= ample_pp => AMPLE,
             _ => pp,
         };
-        let knockout = self.chain.advance(self.battle, level, &file_under, budget)?;
+        let knockout = self.distribution.advance(self.battle, level, &file_under, budget)?;
 
         let (mut spent, mut lost) = (self.spent, 0.0);
-        let mut has_plenty = false;
-        for pp in self.chain.pp_values() {
-            has_plenty |= pp == PLENTY;
+        let mut has_ample_pp = false;
+        for pp in self.distribution.pp_values() {
+            has_ample_pp |= pp == AMPLE;
             if self.harmlessness.is_harmless(level + 1, pp, budget)? {
-                spent = spent + self.chain.take_row(pp);
+                spent = spent + self.distribution.take_row(pp);
             }
         }
-        if has_plenty && !self.has_taken_risk {
-            // A fight reaches plenty at most once, so this covers all that ever do.
+        if has_ample_pp && !self.has_taken_risk {
+            // A fight reaches ample PP at most once, so this covers all that ever do.
             self.has_taken_risk = true;
             lost += self.risk;
         }
         // Over all turns these allowances sum to less than an eighth of the tolerance.
         let allowance = self.tolerance / f64::from(level / 2 + 9).powi(2);
-        lost += self.chain.trim(allowance);
+        lost += self.distribution.trim(allowance);
 
-        (self.live, self.spent) = (self.chain.total(), spent);
+        (self.live, self.spent) = (self.distribution.total(), spent);
         Ok((knockout, lost))
     }
 

@@ -7,9 +7,12 @@ use battle_core::range::check_range;
 use battle_core::stamina::Harmlessness;
 use battle_core::{Battle, Error, Job, Refill, Side};
 
-use super::parameter::check_cells;
-use super::{Field, Parameter, solve_all};
-use crate::{OddsOptions, Play, Stop, Summary, odds};
+use super::batch::{check_cells, solve_all};
+use super::parameter::{Field, Parameter};
+use crate::chances::Ending;
+use crate::dispatch::odds;
+use crate::odds::{Stop, Summary};
+use crate::options::{OddsOptions, Play};
 
 /// One value that was tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +115,7 @@ impl Goal<'_> {
 
     /// A chance that equals the target to within its error counts as reaching it.
     fn is_reached(&self, trial: &Trial) -> Result<bool, Error> {
-        let chance = trial.odds.chances.of(crate::Ending::Win(self.parameter.side()));
+        let chance = trial.odds.chances.of(Ending::Win(self.parameter.side()));
         let may_reach = chance.value + chance.error + 1e-15 >= self.target;
         match trial.odds.stop {
             Stop::Limit(limit) if may_reach && chance.value < self.target => {

@@ -2,8 +2,9 @@
 
 use battle_core::{Error, Pair, Roster, Side};
 
-use super::solve_all;
-use crate::{OddsOptions, Summary};
+use super::batch::solve_all;
+use crate::odds::Summary;
+use crate::options::OddsOptions;
 
 /// One battle of a [`matrix`].
 #[derive(Clone, Debug, PartialEq)]

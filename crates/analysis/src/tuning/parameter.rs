@@ -6,8 +6,6 @@ use std::ops::RangeInclusive;
 use battle_core::range::check_range;
 use battle_core::{Attack, Battle, Damage, Error, MAX_LEVEL, MAX_VALUE, Probability, Side};
 
-use super::MAX_CELLS;
-
 /// Which of a fighter's numbers is varied. An attack is given by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -205,13 +203,4 @@ impl Axis {
         let (&from, &to) = (self.ends.start(), self.ends.end());
         (from..to).step_by(self.step).chain([to]).collect()
     }
-}
-
-/// Refuses a job of more than [`MAX_CELLS`] battles.
-pub(super) fn check_cells(cells: usize) -> Result<(), Error> {
-    if cells <= MAX_CELLS {
-        return Ok(());
-    }
-    let problem = format!("{cells} battles are past the limit of 100,000");
-    Err(Error::invalid(problem, "use a narrower range, or in a sweep a larger step"))
 }

@@ -2,9 +2,10 @@
 
 use battle_core::{Battle, Error};
 
-use super::parameter::check_cells;
-use super::{Axis, solve_all};
-use crate::{OddsOptions, Summary};
+use super::batch::{check_cells, solve_all};
+use super::parameter::Axis;
+use crate::odds::Summary;
+use crate::options::OddsOptions;
 
 /// The result of [`sweep`].
 #[derive(Clone, Debug, PartialEq)]

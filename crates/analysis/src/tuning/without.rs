@@ -2,8 +2,9 @@
 
 use battle_core::{Battle, Error, Pair, Side};
 
-use super::solve_all;
-use crate::{OddsOptions, Summary};
+use super::batch::solve_all;
+use crate::odds::Summary;
+use crate::options::OddsOptions;
 
 /// For each side and each of its attacks, the odds if the fighter did not have that attack.
 pub fn without_each_attack(

@@ -7,10 +7,10 @@ use battle_solve::cost;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Edge, Move, Node, Scope, Stage};
-use crate::Play;
+use super::scope::Scope;
+use super::turn::{Edge, KNOCKOUT, Move, Node, Turn};
 use crate::joint::ample::{Ample, Hoard};
-use crate::joint::chain::KNOCKOUT;
+use crate::options::Play;
 
 /// A key is three words, with its hash and index beside it.
 const KEY_BYTES: u64 = 2 * cost::ENTRY_BYTES;
@@ -27,7 +27,7 @@ pub(super) enum Pp {
     Harmless,
 }
 
-/// A stage's nodes: the foe's HP, and own PP.
+/// A turn's nodes: the foe's HP, and own PP.
 pub(super) type Keys = IndexSet<(u32, Pp), FxBuildHasher>;
 
 pub(super) struct Builder<'a> {
@@ -37,7 +37,7 @@ pub(super) struct Builder<'a> {
     ample: Ample,
     harmlessness: Harmlessness<'a>,
     pub risk: f64,
-    /// The nodes and bytes of the finished stages.
+    /// The nodes and bytes of the finished turns.
     nodes: usize,
     bytes: u64,
 }
@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
         pp: u64,
         budget: &mut Budget,
     ) -> Result<Pp, Error> {
-        let until_late = self.stamina.enough(level, self.stamina.late_level);
+        let until_late = self.stamina.ample_pp(level, self.stamina.late_level);
         let is_over = |amount: u64| pp > amount.saturating_add(until_late);
         if level == self.scope.start {
             return Ok(Pp::Exactly(pp));
@@ -109,34 +109,34 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Makes the stage whose nodes are `keys`, and leaves the next stage's nodes there.
+    /// Makes the turn whose nodes are `keys`, and leaves the next turn's nodes there.
     pub fn expand(
         &mut self,
         level: u32,
         is_last: bool,
         keys: &mut Keys,
         budget: &mut Budget,
-    ) -> Result<Stage<'a>, Error> {
+    ) -> Result<Turn<'a>, Error> {
         static CERTAIN: Probability = Probability::ONE;
         let earlier = if is_last { Keys::default() } else { std::mem::take(keys) };
-        let mut stage = Stage::default();
+        let mut turn = Turn::default();
         while let Some(&(foe_hp, pp)) =
-            if is_last { &*keys } else { &earlier }.get_index(stage.nodes.len())
+            if is_last { &*keys } else { &earlier }.get_index(turn.nodes.len())
         {
-            let (first_move, first_edge) = (stage.moves.len() as u32, stage.edges.len());
+            let (first_move, first_edge) = (turn.moves.len() as u32, turn.edges.len());
             let mut add_move = |attack: Option<usize>, start: usize, end: usize| {
                 let attack = attack.map(|index| index as u16);
-                stage.moves.push(Move { attack, edges: (start as u32, end as u32) });
+                turn.moves.push(Move { attack, edges: (start as u32, end as u32) });
             };
             if pp == Pp::Harmless {
                 let target = keys.insert_full((foe_hp, pp)).0 as u32;
-                stage.edges.push(Edge { target, chance: 1.0, exact: &CERTAIN });
-                add_move(None, first_edge, stage.edges.len());
+                turn.edges.push(Edge { target, chance: 1.0, exact: &CERTAIN });
+                add_move(None, first_edge, turn.edges.len());
             } else {
                 let amount =
                     if let Pp::Exactly(amount) = pp { amount } else { self.stamina.max_cost };
                 for choice in self.battle.choices(level, amount) {
-                    let start = stage.edges.len();
+                    let start = turn.edges.len();
                     for outcome in choice.outcomes {
                         let target = match foe_hp.saturating_sub(outcome.damage) {
                             0 => KNOCKOUT,
@@ -148,17 +148,17 @@ impl<'a> Builder<'a> {
                                 keys.insert_full((left, pp)).0 as u32
                             }
                         };
-                        stage.edges.push(Edge {
+                        turn.edges.push(Edge {
                             target,
                             chance: outcome.chance_f64,
                             exact: &outcome.chance,
                         });
                     }
-                    add_move(choice.attack, start, stage.edges.len());
+                    add_move(choice.attack, start, turn.edges.len());
                 }
             }
-            let moves = (first_move, stage.moves.len() as u32);
-            stage.nodes.push(Node {
+            let moves = (first_move, turn.moves.len() as u32);
+            turn.nodes.push(Node {
                 foe_hp,
                 is_harmless: pp == Pp::Harmless,
                 is_ample: pp == Pp::Ample,
@@ -166,19 +166,19 @@ impl<'a> Builder<'a> {
                 moves,
             });
 
-            let edges = (stage.edges.len() - first_edge) as u64;
+            let edges = (turn.edges.len() - first_edge) as u64;
             budget.spend(2 * cost::ALLOCATION + (cost::SETUP + cost::INSERT) * edges)?;
             // Twice over: the other fighter has a track too.
-            budget.fit(2 * (self.bytes + stage.bytes() + KEY_BYTES * keys.len() as u64))?;
+            budget.fit(2 * (self.bytes + turn.bytes() + KEY_BYTES * keys.len() as u64))?;
             let max_nodes = self.scope.max_nodes;
             if self.nodes + keys.len() > max_nodes as usize
-                || stage.edges.len() > u32::MAX as usize / 2
+                || turn.edges.len() > u32::MAX as usize / 2
             {
                 return Err(budget.refuse(Limit::States(max_nodes.into())));
             }
         }
-        self.nodes += stage.nodes.len();
-        self.bytes += stage.bytes();
-        Ok(stage)
+        self.nodes += turn.nodes.len();
+        self.bytes += turn.bytes();
+        Ok(turn)
     }
 }

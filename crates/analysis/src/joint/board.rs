@@ -1,22 +1,21 @@
-//! The positions of a battle: a node of each fighter's track, and a level.
+//! The product of the two tracks. A square is a node of each, and a level.
 
 use battle_core::budget::Budget;
 use battle_core::{Battle, Error, Pair, Side};
 
-use super::Risk;
-use super::chain::KNOCKOUT;
-use super::track::{Edge, Move, Node, Scope, Stage, Track};
-use crate::Play;
+use super::ample::Risk;
+use super::track::{Edge, KNOCKOUT, Move, Node, Scope, Track, Turn};
+use crate::options::Play;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Position {
+pub(crate) struct Square {
     /// At most `late + 1`: later levels wrap round to the two that they resemble.
     pub level: u32,
-    /// Each fighter's node, in its stage for this level.
+    /// Each fighter's node, in its turn for this level.
     pub nodes: Pair<u32>,
 }
 
-pub(crate) struct Arena<'a> {
+pub(crate) struct Board<'a> {
     pub battle: &'a Battle,
     pub play: Pair<Play>,
     pub tracks: Pair<Track<'a>>,
@@ -24,8 +23,8 @@ pub(crate) struct Arena<'a> {
     pub late: u32,
 }
 
-impl<'a> Arena<'a> {
-    /// The positions that follow from the battle's starting HP and PP at level `start`.
+impl<'a> Board<'a> {
+    /// The squares that follow from the battle's starting HP and PP at level `start`.
     pub fn new(
         battle: &'a Battle,
         play: Pair<Play>,
@@ -46,13 +45,13 @@ impl<'a> Arena<'a> {
         })
     }
 
-    pub fn root(&self) -> Position {
-        Position { level: self.start, nodes: self.tracks.each_ref().map(|track| track.roots[0]) }
+    pub fn root(&self) -> Square {
+        Square { level: self.start, nodes: self.tracks.each_ref().map(|track| track.roots[0]) }
     }
 
     #[inline]
-    pub fn actor(&self, position: Position) -> Side {
-        self.battle.actor(position.level)
+    pub fn actor(&self, square: Square) -> Side {
+        self.battle.actor(square.level)
     }
 
     #[inline]
@@ -61,38 +60,37 @@ impl<'a> Arena<'a> {
     }
 
     #[inline]
-    pub fn stage(&self, level: u32, side: Side) -> &Stage<'a> {
-        self.tracks[side].stage(level)
+    pub fn turn(&self, level: u32, side: Side) -> &Turn<'a> {
+        self.tracks[side].turn(level)
     }
 
     /// The moves of whoever acts.
     #[inline]
-    pub fn moves(&self, position: Position) -> &[Move] {
-        let side = self.actor(position);
-        self.stage(position.level, side).moves(position.nodes[side] as usize)
+    pub fn moves(&self, square: Square) -> &[Move] {
+        let side = self.actor(square);
+        self.turn(square.level, side).moves(square.nodes[side] as usize)
     }
 
     /// The edges of some neighbouring [moves](Self::moves).
     #[inline]
-    pub fn edges(&self, position: Position, moves: &[Move]) -> &[Edge<'a>] {
-        self.stage(position.level, self.actor(position)).edges(moves)
+    pub fn edges(&self, square: Square, moves: &[Move]) -> &[Edge<'a>] {
+        self.turn(square.level, self.actor(square)).edges(moves)
     }
 
     /// Where an edge leads; `None` is a knock-out.
     #[inline]
-    pub fn follow(&self, position: Position, edge: &Edge<'_>) -> Option<Position> {
-        let mut nodes = position.nodes;
-        nodes[self.actor(position)] = edge.target;
-        (edge.target != KNOCKOUT)
-            .then_some(Position { level: self.next_level(position.level), nodes })
+    pub fn follow(&self, square: Square, edge: &Edge<'_>) -> Option<Square> {
+        let mut nodes = square.nodes;
+        nodes[self.actor(square)] = edge.target;
+        (edge.target != KNOCKOUT).then_some(Square { level: self.next_level(square.level), nodes })
     }
 
-    pub fn node(&self, position: Position, side: Side) -> Node {
-        self.stage(position.level, side).nodes[position.nodes[side] as usize]
+    pub fn node(&self, square: Square, side: Side) -> Node {
+        self.turn(square.level, side).nodes[square.nodes[side] as usize]
     }
 
-    pub fn hp(&self, position: Position, side: Side) -> u32 {
-        self.node(position, side.foe()).foe_hp
+    pub fn hp(&self, square: Square, side: Side) -> u32 {
+        self.node(square, side.foe()).foe_hp
     }
 
     /// The most loops that one fight can pass through, and at least 1.

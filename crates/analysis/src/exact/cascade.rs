@@ -1,4 +1,4 @@
-//! Pours probability through a chain of positions, exactly.
+//! Pours probability through a chain of squares, exactly.
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Probability, RBig, UBig};
@@ -8,12 +8,13 @@ use battle_solve::fraction::{Fraction, lcm};
 use battle_solve::visits::expected_visits;
 use rustc_hash::FxHashMap;
 
-use crate::joint::arena::Arena;
-use crate::joint::chain::{Chain, KNOCKOUT};
+use crate::joint::board::Board;
+use crate::joint::chain::Chain;
+use crate::joint::track::KNOCKOUT;
 
-/// A chain with the option that is taken at each position.
-pub(super) struct Flow<'a> {
-    pub arena: &'a Arena<'a>,
+/// A chain with the option that is taken at each square.
+pub(super) struct Cascade<'a> {
+    pub board: &'a Board<'a>,
     pub chain: &'a Chain,
     pub option: &'a dyn Fn(usize) -> usize,
 }
@@ -25,14 +26,14 @@ struct Pools {
     wins: Pair<Fraction>,
 }
 
-impl Flow<'_> {
+impl Cascade<'_> {
     /// Each side's chance to win by `last_level`.
     pub fn within(&self, last_level: u32, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
         let mut pools = Pools::default();
         pools.waiting.insert(0, Fraction::ONE);
         for _ in 0..last_level {
-            for (position, mass) in std::mem::take(&mut pools.waiting) {
-                self.pour(position, &mass, |_| true, &mut pools, budget)?;
+            for (square, mass) in std::mem::take(&mut pools.waiting) {
+                self.pour(square, &mass, |_| true, &mut pools, budget)?;
             }
         }
         Ok(pools.wins)
@@ -64,11 +65,11 @@ impl Flow<'_> {
         Ok(pools.wins)
     }
 
-    /// A position's edges: target, chance within the move, and the number of moves.
-    fn edges(&self, position: u32) -> impl Iterator<Item = (u32, &Probability, usize)> {
-        let (at, option) = (position as usize, (self.option)(position as usize));
-        let moves = self.chain.moves(self.arena, at, option);
-        let edges = self.arena.edges(self.chain.position(at), moves);
+    /// A square's edges: target, chance within the move, and the number of moves.
+    fn edges(&self, square: u32) -> impl Iterator<Item = (u32, &Probability, usize)> {
+        let (at, option) = (square as usize, (self.option)(square as usize));
+        let moves = self.chain.moves(self.board, at, option);
+        let edges = self.board.edges(self.chain.square(at), moves);
         self.chain
             .targets(option)
             .iter()
@@ -79,14 +80,14 @@ impl Flow<'_> {
     /// Sends `mass` along the edges whose targets are `wanted`.
     fn pour(
         &self,
-        position: u32,
+        square: u32,
         mass: &Fraction,
         wanted: impl Fn(u32) -> bool,
         pools: &mut Pools,
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        let side = self.arena.actor(self.chain.position(position as usize));
-        for (target, chance, out_of) in self.edges(position).filter(|edge| wanted(edge.0)) {
+        let side = self.board.actor(self.chain.square(square as usize));
+        for (target, chance, out_of) in self.edges(square).filter(|edge| wanted(edge.0)) {
             budget.spend(pouring_cost(mass.bytes()))?;
             let pool = match target {
                 KNOCKOUT => &mut pools.wins[side],

@@ -1,4 +1,4 @@
-//! How much PP is as good as infinite for a fighter who picks at random.
+//! How much PP is ample for a fighter who picks at random.
 
 use battle_core::stamina::Stamina;
 use battle_core::{Battle, Side};
@@ -8,7 +8,7 @@ use battle_core::{Battle, Side};
 ///
 /// While all is affordable, PP is a random walk. If `E[exp(-rate * step)] <= 1`, the chance that it
 /// ever falls by `x` is at most `exp(-rate * x)` (Lundberg's inequality).
-pub(crate) fn safe_pp(battle: &Battle, side: Side, risk: f64) -> Option<u64> {
+pub(crate) fn ample_by_drift(battle: &Battle, side: Side, risk: f64) -> Option<u64> {
     let stamina = Stamina::new(battle, side);
     if battle.rules().max_pp.is_some() || stamina.max_cost == 0 || risk == 0.0 {
         return None;

@@ -1,0 +1,51 @@
+//! The question that is put to the solvers.
+
+use battle_core::range::check_level;
+use battle_core::{Error, Limits, Pair};
+
+/// Below this, rounding would be larger than the bound.
+const MIN_TOLERANCE: f64 = 1e-14;
+
+/// How a fighter picks its attacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Play {
+    /// Uniformly among the usable ones.
+    #[default]
+    Random,
+    /// Seeing the whole state, to maximise its chance to win minus its chance to lose. Among equal
+    /// moves it prefers the higher chance to win, then the fewest expected levels, then file order.
+    Optimal,
+}
+
+/// The question put to [`odds`](crate::odds()) and the functions built on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct OddsOptions {
+    /// How each side plays.
+    pub play: Pair<Play>,
+    /// The error to get below. The default is 1e-12, or 1e-9 with optimal play.
+    pub tolerance: Option<f64>,
+    /// Stop at this level, and leave the rest undecided.
+    pub within: Option<u32>,
+    /// What the job may use.
+    pub limits: Limits,
+}
+
+impl OddsOptions {
+    pub(crate) fn is_uniform(&self) -> bool {
+        self.play == [Play::Random; 2]
+    }
+
+    /// Checks the options, and returns the tolerance in force.
+    pub(crate) fn check(&self) -> Result<f64, Error> {
+        self.within.map(check_level).transpose()?;
+        match self.tolerance.unwrap_or(if self.is_uniform() { 1e-12 } else { 1e-9 }) {
+            tolerance if (MIN_TOLERANCE..1.0).contains(&tolerance) => Ok(tolerance),
+            tolerance => Err(Error::invalid(
+                format!("the tolerance cannot be {tolerance:e}"),
+                "use a value from 1e-14 to below 1; anything finer takes exact fractions",
+            )),
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Solves a list of battles, within a limit on its length.
+
+use battle_core::budget::Budget;
+use battle_core::{Battle, Error, Job, Limit};
+use battle_solve::cost;
+use rayon::prelude::*;
+
+use crate::dispatch::odds;
+use crate::odds::Summary;
+use crate::options::OddsOptions;
+
+/// Room for the caller to write a battle's result out: a record for each of its figures.
+const RESULT_BYTES: u64 = 7 * cost::RECORD_BYTES;
+
+/// The most battles that one sweep or scan may solve.
+pub const MAX_CELLS: usize = 100_000;
+
+/// Solves `count` battles on all cores, calling `progress` after each.
+pub(super) fn solve_all(
+    count: usize,
+    battle_at: impl Fn(usize) -> Result<Battle, Error> + Sync,
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Vec<Summary>, Error> {
+    options.check()?;
+    Budget::new(Job::ManyBattles, &options.limits).fit(RESULT_BYTES * count as u64)?;
+    let solve = |index, options: &OddsOptions| {
+        odds(&battle_at(index)?, options).map(|odds| odds.summary()).inspect(|_| progress())
+    };
+    // Battles that run together share the memory. If that is too little, they take turns instead.
+    let mut shared = *options;
+    shared.limits.max_memory /= rayon::current_num_threads() as u64;
+    match (0..count).into_par_iter().with_max_len(1).map(|index| solve(index, &shared)).collect() {
+        Err(Error::TooLarge { limit: Limit::Memory(_), .. }) => {
+            // Values ascend, so the last battle is the likeliest to be refused.
+            let backwards: Result<Vec<_>, _> =
+                (0..count).rev().map(|index| solve(index, options)).collect();
+            Ok(backwards?.into_iter().rev().collect())
+        }
+        result => result,
+    }
+}
+
+/// Refuses a job of more than [`MAX_CELLS`] battles.
+pub(super) fn check_cells(cells: usize) -> Result<(), Error> {
+    if cells <= MAX_CELLS {
+        return Ok(());
+    }
+    let problem = format!("{cells} battles are past the limit of 100,000");
+    Err(Error::invalid(problem, "use a narrower range, or in a sweep a larger step"))
+}

@@ -35,10 +35,12 @@ impl From<io::Error> for Failure {
 /// What to do instead, to follow the error's own words. The libraries know no flags.
 pub fn cure(error: &Error, command: &Command) -> String {
     let Error::TooLarge { kind, limit, .. } = error else { return String::new() };
+    let is_exact = matches!(kind, Job::ExactOdds | Job::EndlessExactOdds);
     let instead = match (command, limit) {
         (Command::Part2 { level, .. }, Limit::Nodes(_)) => {
             format!(
-                "`project1 count {level}` counts them without a traversal, and --force lifts the limit"
+                "`project1 count {level}` counts them without a traversal, \
+                 and --force lifts the limit"
             )
         }
         (Command::Part2 { level, .. }, _) => {
@@ -51,7 +53,7 @@ pub fn cure(error: &Error, command: &Command) -> String {
         (Command::Part1 { .. } | Command::Count { .. } | Command::Tree { path: None, .. }, _) => {
             "lower the level".into()
         }
-        (Command::Odds(odds), _) if matches!(kind, Job::ExactOdds | Job::EndlessExactOdds) => match odds.within {
+        (Command::Odds(odds), _) if is_exact => match odds.within {
             Some(_) => "lower --within, or drop --exact".into(),
             None => {
                 "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"

@@ -1,7 +1,8 @@
 //! What version 0.1.0 (commit ef38151) printed for the bundled battles, which must not change.
 //!
 //! The transcripts in `tests/released` are that binary's output, so never record them again from a
-//! later one. A case is `$ project1 ARGUMENTS`, standard output, `[exit CODE]`, then standard error.
+//! later one. A case is `$ project1 ARGUMENTS`, standard output, `[exit CODE]`, then standard
+//! error.
 
 use std::path::Path;
 

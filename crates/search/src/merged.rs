@@ -13,7 +13,7 @@ use crate::{LayerNode, Leaves, SharedChance};
 /// A vertex of the graph, which is held throughout, with a few edges.
 const VERTEX_BYTES: u64 = 6 * cost::WORD_BYTES;
 
-/// A wanted vertex as a [`LayerNode`]: its state, its shared chance, and its entry among the places.
+/// A wanted vertex as a [`LayerNode`]: its state, its chance, and its entry among the places.
 const KEPT_BYTES: u64 = 17 * cost::WORD_BYTES + cost::HEAP_BYTES + cost::ENTRY_BYTES;
 
 /// The distinct states of a [layer](crate::layer()), each with the sum of its nodes' probabilities.

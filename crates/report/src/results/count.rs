@@ -16,9 +16,14 @@ pub fn count(levels: &[LevelCount], style: &Style) -> Result<String, Error> {
     style.render(
         || columns([headings(&["Level", "Nodes", "Total"])].into_iter().chain(rows()), 0),
         || {
-            let level = |l: &LevelCount| json!({"level": l.level, "nodes": l.nodes.to_string(), "total": l.total.to_string()});
+            let level = |LevelCount { level, nodes, total, .. }: &LevelCount| {
+json!({"level": level, "nodes": nodes.to_string(), "total": total.to_string()})
+};
             json!({"levels": levels.iter().map(level).collect::<Vec<_>>()})
         },
-        || Sheet::new(["level", "nodes", "total"]).with_rows(rows().map(|row| row.into_iter().map(Cell::number))),
+        || {
+            let rows = rows().map(|row| row.into_iter().map(Cell::number));
+            Sheet::new(["level", "nodes", "total"]).with_rows(rows)
+        },
     )
 }

@@ -1,6 +1,6 @@
 //! Every fighter of a roster against every other.
 
-use battle_analysis::{OddsOptions, Pairing};
+use battle_analysis::{OddsOptions, Pairing, Summary};
 use battle_core::{Error, Roster, Side};
 use serde_json::{Value, json};
 
@@ -28,27 +28,44 @@ pub fn matrix(
     let fighters = |pairing: &Pairing| pairing.fighters.map(|index| names[index]);
     style.render(
         || {
-            let head = [""].iter().chain(&names).map(|&name| name.to_owned()).collect();
-            let rows = names.iter().zip(&grid).map(|(&name, cells)| {
-                let chances = cells.iter().map(|cell| cell.map_or("-".into(), |odds| summary::win_text(odds, Side::A, style)));
-                [name.to_owned()].into_iter().chain(chances).collect()
-            });
-            let [row, column] = options.play.map(play_name);
-            format!(
-                "The chance that the row ({row}, moving first) beats the column ({column})\n{}\n\n{}{}",
-                rules(roster.rules, options),
-                columns([head].into_iter().chain(rows), 1),
-                summary::unsettled_note(pairings.iter().map(|pairing| &pairing.odds)),
-            )
+            table(roster, options, &names, &grid, style)
+                + &summary::unsettled_note(pairings.iter().map(|pairing| &pairing.odds))
         },
         || {
-            let pairings = pairings.iter().map(|p| summary::json(json!({"fighters": fighters(p)}), &p.odds));
+            let pairings =
+                pairings.iter().map(|p| summary::json(json!({"fighters": fighters(p)}), &p.odds));
             json!({"fighters": names, "pairings": pairings.collect::<Value>()})
         },
         || {
-            let headings = ["first", "second"].map(str::to_owned).into_iter().chain(summary::csv_headings(["first", "second"]));
-            let rows = pairings.iter().map(|p| fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds)));
+            let places = ["first", "second"];
+            let headings =
+                places.map(str::to_owned).into_iter().chain(summary::csv_headings(places));
+            let rows = pairings.iter().map(|p| {
+                fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds))
+            });
             Sheet::new(headings).with_rows(rows)
         },
+    )
+}
+
+fn table(
+    roster: &Roster,
+    options: &OddsOptions,
+    names: &[&str],
+    grid: &[Vec<Option<&Summary>>],
+    style: &Style,
+) -> String {
+    let head = [""].iter().chain(names).map(|&name| name.to_owned()).collect();
+    let chance = |cell: &Option<&Summary>| {
+        cell.map_or("-".into(), |odds| summary::win_text(odds, Side::A, style))
+    };
+    let rows = names.iter().zip(grid).map(|(&name, cells)| {
+        [name.to_owned()].into_iter().chain(cells.iter().map(chance)).collect()
+    });
+    let [row, column] = options.play.map(play_name);
+    format!(
+        "The chance that the row ({row}, moving first) beats the column ({column})\n{}\n\n{}",
+        rules(roster.rules, options),
+        columns([head].into_iter().chain(rows), 1),
     )
 }

@@ -1,6 +1,6 @@
 //! Who wins, and how soon.
 
-use battle_analysis::{Ending, ExactOdds, Odds, OddsOptions};
+use battle_analysis::{Ending, ExactOdds, Odds, OddsOptions, Summary};
 use battle_core::{Battle, Error, Probability, Side};
 use serde_json::{Value, json};
 
@@ -31,41 +31,59 @@ pub fn odds(
     }
     style.render(
         || {
-            let parts = [setting(battle, options, 0), endings(battle, options, odds, exact, style), length(odds), chart(battle, odds, style)];
+            let parts = [
+                setting(battle, options, 0),
+                endings(battle, options, odds, exact, style),
+                length(odds),
+                chart(battle, odds, style),
+            ];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             parts.join("\n") + &summary::unsettled_note([&headline].into_iter())
         },
-        || {
-            let mut json = summary::json(json!({"fighters": names(battle)}), &headline);
-            if let Some(ExactOdds { wins, draw, undecided, .. }) = exact {
-                let wins = wins.each_ref().map(ToString::to_string);
-                json["exact"] = json!({"wins": wins, "draw": draw.to_string(), "undecided": undecided.to_string()});
-            }
-            for (key, share) in PERCENTILES {
-                json[key] = json!(odds.percentile(share));
-            }
-            json["remaining_hp"] = json!(odds.remaining_hp);
-            json["play"] = json!(options.play.map(play_name));
-            let levels = odds.knockouts.iter().enumerate().filter(|(_, wins)| **wins != [0.0; 2]);
-            json["knockouts"] = levels.map(|(level, wins)| json!({"level": level, "wins": wins})).collect::<Value>();
-            json
-        },
-        || {
-            let mut headings: Vec<_> = summary::csv_headings(names(battle)).collect();
-            let mut row: Vec<_> = summary::csv_cells(&headline).collect();
-            for (key, share) in PERCENTILES {
-                headings.push(key.into());
-                row.push(Cell::number(odds.percentile(share).map(|level| level.to_string()).unwrap_or_default()));
-            }
-            headings.extend(names(battle).map(|name| format!("{name}_remaining_hp")));
-            row.extend(odds.remaining_hp.map(Cell::float));
-            if let Some(ExactOdds { wins: [a, b], draw, undecided, .. }) = exact {
-                headings.extend(summary::csv_headings(names(battle)).take(4).map(|key| key + "_exact"));
-                row.extend([a, b, draw, undecided].map(Cell::number));
-            }
-            Sheet::new(headings).with_rows([row])
-        },
+        || json(battle, options, odds, exact, &headline),
+        || sheet(battle, odds, exact, &headline),
     )
+}
+
+fn json(
+    battle: &Battle,
+    options: &OddsOptions,
+    odds: &Odds,
+    exact: Option<&ExactOdds>,
+    headline: &Summary,
+) -> Value {
+    let mut json = summary::json(json!({"fighters": names(battle)}), headline);
+    if let Some(ExactOdds { wins, draw, undecided, .. }) = exact {
+        let wins = wins.each_ref().map(ToString::to_string);
+        let (draw, undecided) = (draw.to_string(), undecided.to_string());
+        json["exact"] = json!({"wins": wins, "draw": draw, "undecided": undecided});
+    }
+    for (key, share) in PERCENTILES {
+        json[key] = json!(odds.percentile(share));
+    }
+    json["remaining_hp"] = json!(odds.remaining_hp);
+    json["play"] = json!(options.play.map(play_name));
+    let levels = odds.knockouts.iter().enumerate().filter(|(_, wins)| **wins != [0.0; 2]);
+    json["knockouts"] =
+        levels.map(|(level, wins)| json!({"level": level, "wins": wins})).collect::<Value>();
+    json
+}
+
+fn sheet(battle: &Battle, odds: &Odds, exact: Option<&ExactOdds>, headline: &Summary) -> Sheet {
+    let mut headings: Vec<_> = summary::csv_headings(names(battle)).collect();
+    let mut row: Vec<_> = summary::csv_cells(headline).collect();
+    for (key, share) in PERCENTILES {
+        headings.push(key.into());
+        let level = odds.percentile(share).map(|level| level.to_string());
+        row.push(Cell::number(level.unwrap_or_default()));
+    }
+    headings.extend(names(battle).map(|name| format!("{name}_remaining_hp")));
+    row.extend(odds.remaining_hp.map(Cell::float));
+    if let Some(ExactOdds { wins: [a, b], draw, undecided, .. }) = exact {
+        headings.extend(summary::csv_headings(names(battle)).take(4).map(|key| key + "_exact"));
+        row.extend([a, b, draw, undecided].map(Cell::number));
+    }
+    Sheet::new(headings).with_rows([row])
 }
 
 fn endings(

@@ -45,6 +45,9 @@ pub(super) fn mean_text(mean_levels: Option<f64>) -> String {
 pub(super) fn unsettled_note<'a>(mut summaries: impl Iterator<Item = &'a Summary>) -> String {
     let limit = summaries.find_map(|summary| summary.stop.limit());
     limit.map_or(String::new(), |limit| {
-        format!("\nToo slow to settle within {limit}.\nThe bounds shown hold; lengths cover only the fights that had ended.\n")
+        format!(
+            "\nToo slow to settle within {limit}.\n\
+             The bounds shown hold; lengths cover only the fights that had ended.\n"
+        )
     })
 }

@@ -31,11 +31,20 @@ pub fn sweep(
             format!("{}\n{table}{note}", setting(battle, options, 0))
         },
         || {
-            let cells = sweep.cells.iter().map(|(values, odds)| summary::json(json!({"values": values}), odds));
-            json!({"fighters": names(battle), "parameters": parameters().collect::<Value>(), "cells": cells.collect::<Value>()})
+            let cells = sweep
+                .cells
+                .iter()
+                .map(|(values, odds)| summary::json(json!({"values": values}), odds));
+            json!({
+                "fighters": names(battle),
+                "parameters": parameters().collect::<Value>(),
+                "cells": cells.collect::<Value>(),
+            })
         },
         || {
-            let rows = sweep.cells.iter().map(|(values, odds)| values.iter().map(Cell::number).chain(summary::csv_cells(odds)));
+            let rows = sweep.cells.iter().map(|(values, odds)| {
+                values.iter().map(Cell::number).chain(summary::csv_cells(odds))
+            });
             Sheet::new(parameters().chain(summary::csv_headings(names(battle)))).with_rows(rows)
         },
     )

@@ -36,13 +36,27 @@ pub fn walk(
         || {
             format!(
                 "Node count: {nodes}\nRunning time: {seconds:.6} s\n\
-                 Graph build time: {build:.6} s ({vertices} vertices)\nPeak {frontier} size: {peak}\n"
+                 Graph build time: {build:.6} s ({vertices} vertices)\n\
+                 Peak {frontier} size: {peak}\n"
             )
         },
-        || json!({"nodes": nodes, "seconds": seconds, "order": order, "build_seconds": build, "vertices": vertices, "peak": peak}),
         || {
-            let row = [Cell::number(nodes), Cell::float(seconds), Cell::text(order), Cell::float(build), Cell::number(vertices), Cell::number(peak)];
-            Sheet::new(["nodes", "seconds", "order", "build_seconds", "vertices", "peak"]).with_rows([row])
+            json!({
+                "nodes": nodes, "seconds": seconds, "order": order,
+                "build_seconds": build, "vertices": vertices, "peak": peak,
+            })
+        },
+        || {
+            let row = [
+                Cell::number(nodes),
+                Cell::float(seconds),
+                Cell::text(order),
+                Cell::float(build),
+                Cell::number(vertices),
+                Cell::number(peak),
+            ];
+            Sheet::new(["nodes", "seconds", "order", "build_seconds", "vertices", "peak"])
+                .with_rows([row])
         },
     )
 }

@@ -35,50 +35,69 @@ pub fn win(
     all: Option<&ShortestWins>,
     style: &Style,
 ) -> Result<String, Error> {
-    let fighter = |step: &Action| battle.fighter(step.side).name();
-    let attack = |step: &Action| attack_name(battle, step.side, step.attack);
     style.render(
-        || {
-            let mut text: String = win.steps.iter().map(|&step| battle.describe(step) + "\n").collect();
-            text += &format!("\nLevel count: {}\nProbability: {}\n", win.level(), style.chance(&win.probability));
-            if let Some(ShortestWins { sequences, probability, .. }) = all {
-                text += &format!("Shortest wins: {sequences}\nTheir total probability: {}\n", style.chance(probability));
-            }
-            text
-        },
-        || WinJson {
-            level: win.level(),
-            probability: json_number(&win.probability),
-            exact: win.probability.to_string(),
-            all: all.map(|all| AllJson {
-                sequences: all.sequences.to_string(),
-                total_probability: json_number(&all.probability),
-                total_exact: all.probability.to_string(),
-            }),
-            steps: (win.steps.iter())
-                .map(|step| json!({"fighter": fighter(step), "attack": attack(step), "effective": step.effective, "damage": step.damage}))
-                .collect(),
-        },
-        || {
-            let (mut state, mut so_far) = (battle.start(), Probability::ONE);
-            let rows = win.steps.iter().zip(0..).map(|(step, level)| {
-                if let Some((branch, next)) = battle.children(state, level).find(|(b, _)| b.action() == *step) {
-                    (state, so_far) = (next, &so_far * &branch.chance());
-                }
-                let row = [
-                    Cell::number(level + 1),
-                    Cell::text(fighter(step)),
-                    Cell::text(attack(step).unwrap_or_default()),
-                    Cell::number(step.effective),
-                    Cell::number(step.damage),
-                    Cell::number(full_precision(&so_far)),
-                ];
-                let totals = all.map(|all| [Cell::number(&all.sequences), Cell::number(full_precision(&all.probability))]);
-                row.into_iter().chain(style.exact.then(|| Cell::number(&so_far))).chain(totals.into_iter().flatten())
-            });
-            let headings = ["level", "fighter", "attack", "effective", "damage", "probability"].into_iter();
-            let totals = all.into_iter().flat_map(|_| ["sequences", "total_probability"]);
-            Sheet::new(headings.chain(style.exact.then_some("exact")).chain(totals)).with_rows(rows)
-        },
+        || text(battle, win, all, style),
+        || json(battle, win, all),
+        || sheet(battle, win, all, style),
     )
+}
+
+fn text(battle: &Battle, win: &Win, all: Option<&ShortestWins>, style: &Style) -> String {
+    let mut text: String = win.steps.iter().map(|&step| battle.describe(step) + "\n").collect();
+    let (level, chance) = (win.level(), style.chance(&win.probability));
+    text += &format!("\nLevel count: {level}\nProbability: {chance}\n");
+    if let Some(ShortestWins { sequences, probability, .. }) = all {
+        let total = style.chance(probability);
+        text += &format!("Shortest wins: {sequences}\nTheir total probability: {total}\n");
+    }
+    text
+}
+
+fn json(battle: &Battle, win: &Win, all: Option<&ShortestWins>) -> WinJson {
+    let step = |step: &Action| {
+        json!({
+            "fighter": battle.fighter(step.side).name(),
+            "attack": attack_name(battle, step.side, step.attack),
+            "effective": step.effective,
+            "damage": step.damage,
+        })
+    };
+    WinJson {
+        level: win.level(),
+        probability: json_number(&win.probability),
+        exact: win.probability.to_string(),
+        all: all.map(|all| AllJson {
+            sequences: all.sequences.to_string(),
+            total_probability: json_number(&all.probability),
+            total_exact: all.probability.to_string(),
+        }),
+        steps: win.steps.iter().map(step).collect(),
+    }
+}
+
+fn sheet(battle: &Battle, win: &Win, all: Option<&ShortestWins>, style: &Style) -> Sheet {
+    let (mut state, mut so_far) = (battle.start(), Probability::ONE);
+    let rows = win.steps.iter().zip(0..).map(|(step, level)| {
+        let taken = battle.children(state, level).find(|(branch, _)| branch.action() == *step);
+        if let Some((branch, next)) = taken {
+            (state, so_far) = (next, &so_far * &branch.chance());
+        }
+        let row = [
+            Cell::number(level + 1),
+            Cell::text(battle.fighter(step.side).name()),
+            Cell::text(attack_name(battle, step.side, step.attack).unwrap_or_default()),
+            Cell::number(step.effective),
+            Cell::number(step.damage),
+            Cell::number(full_precision(&so_far)),
+        ];
+        let totals = all.map(|all| {
+            [Cell::number(&all.sequences), Cell::number(full_precision(&all.probability))]
+        });
+        row.into_iter()
+            .chain(style.exact.then(|| Cell::number(&so_far)))
+            .chain(totals.into_iter().flatten())
+    });
+    let headings = ["level", "fighter", "attack", "effective", "damage", "probability"].into_iter();
+    let totals = all.into_iter().flat_map(|_| ["sequences", "total_probability"]);
+    Sheet::new(headings.chain(style.exact.then_some("exact")).chain(totals)).with_rows(rows)
 }

@@ -18,6 +18,21 @@ pub struct Played {
     pub hp: [f64; 2],
     pub levels: f64,
     pub going: f64,
+    /// Each side's chance of winning on each amount of HP.
+    pub final_hp: [BTreeMap<u32, f64>; 2],
+}
+
+impl Played {
+    /// The largest difference between `final_hp` and the same table from a fast solver.
+    pub fn final_hp_gap(&self, found: &[Vec<(u32, f64)>; 2]) -> f64 {
+        let gaps = self.final_hp.iter().zip(found).flat_map(|(naive, found)| {
+            assert!(found.is_sorted_by(|a, b| a.0 < b.0), "{found:?}");
+            let mut gaps = naive.clone();
+            found.iter().for_each(|&(hp, chance)| *gaps.entry(hp).or_default() -= chance);
+            gaps.into_values()
+        });
+        gaps.map(f64::abs).fold(0.0, f64::max)
+    }
 }
 
 /// Plays `levels` levels from `from`. `pick` may name the option that the actor takes.
@@ -45,6 +60,7 @@ pub fn play(
                 if let Some(winner) = next.winner() {
                     wins[winner] += mass;
                     played.hp[winner] += mass * f64::from(next.hp[winner]);
+                    *played.final_hp[winner].entry(next.hp[winner]).or_default() += mass;
                     played.levels += mass * f64::from(level + 1);
                 } else {
                     *spots.entry(next).or_default() += mass;

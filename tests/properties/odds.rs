@@ -1,10 +1,10 @@
-//! The odds under random play: floats, fractions, every state's at once, and balance.
+//! The odds under random play: floats, fractions, and every state's at once.
 
-use battle_analysis::{Ending, OddsOptions, Parameter, balance, exact_odds, odds, vertex_odds};
-use battle_core::{Graph, Limits, RBig, Side};
+use battle_analysis::{Ending, OddsOptions, Play, exact_odds, odds, vertex_odds};
+use battle_core::{Graph, Limits, RBig};
 
 use crate::naive::solve::{Positions, float, play};
-use crate::naive::{Size, Spot, duels};
+use crate::naive::{Move, Size, Spot, duels};
 
 const SMALL: Size = Size { attacks: 3, hp: 7, capped: false };
 
@@ -37,6 +37,57 @@ fn odds_lie_within_the_naive_bounds() {
         }
     }
     assert!(settled > 50 && drawn > 10, "too few cases of each kind: {settled} and {drawn}");
+}
+
+#[test]
+fn final_hp_matches_playing_every_state() {
+    let mut options = OddsOptions::default();
+    options.within = Some(24);
+    for (case, mut duel) in duels(15, 160, SMALL).enumerate() {
+        if case % 4 == 0 {
+            // Large hits with no common factor, which the solver keeps in hash tables.
+            duel.start.hp = [2500, 3100];
+            for moves in &mut duel.moves {
+                let steady =
+                    Move { pp: -1, accuracy: 700, damage: (0, 0), first_usage: 0, crit: 0 };
+                *moves = [701, 997].map(|hit| Move { damage: (hit, hit), ..steady }).into();
+            }
+        }
+        let found = odds(&duel.battle(), &options).unwrap();
+        let naive = play(&duel, (duel.start, 0), 24, |_, _| None);
+        assert!(naive.final_hp_gap(&found.final_hp) < 1e-12, "{naive:?} {found:?} {duel:?}");
+    }
+}
+
+#[test]
+fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
+    let mut spread = 0;
+    for duel in duels(16, 80, SMALL) {
+        // Running out of work midway through a turn must leave the tables in step.
+        for (play, max_work) in
+            [(Play::Random, u64::MAX), (Play::Random, 5000), (Play::Optimal, u64::MAX)]
+        {
+            let mut options = OddsOptions::default();
+            (options.play[0], options.limits.max_work) = (play, max_work);
+            let found = odds(&duel.battle(), &options).unwrap();
+            for (side, table) in found.final_hp.iter().enumerate() {
+                let total: f64 = table.iter().map(|(_, chance)| chance).sum();
+                let seen: f64 = found.knockouts.iter().map(|level| level[side]).sum();
+                assert!((total - seen).abs() < 1e-13, "{found:?} {duel:?}");
+                assert!(
+                    max_work == 5000 || (total - found.chances.wins[side]).abs() < 1e-9,
+                    "{duel:?}"
+                );
+                let hp: f64 = table.iter().map(|&(hp, chance)| f64::from(hp) * chance).sum();
+                match found.remaining_hp[side] {
+                    Some(mean) => assert!((hp / total / mean - 1.0).abs() < 1e-9, "{duel:?}"),
+                    None => assert_eq!(table, &[], "{duel:?}"),
+                }
+                spread += usize::from(table.len() > 1);
+            }
+        }
+    }
+    assert!(spread > 50, "too few tables had several rows: {spread}");
 }
 
 #[test]
@@ -123,34 +174,4 @@ fn the_shared_pass_matches_playing_from_each_state() {
             }
         }
     }
-}
-
-#[test]
-fn balance_finds_what_trying_every_value_finds() {
-    let (options, mut crossed) = (OddsOptions::default(), 0);
-    for duel in duels(9, 40, SMALL).filter(|duel| duel.start.hp[1] < 30 && duel.max_pp.is_none()) {
-        let battle = duel.battle();
-        for (name, range) in
-            [("a.hp", 1..=14), ("a.pp", 0..=12), ("a.m0.damage", 0..=9), ("a.m0.accuracy", 40..=70)]
-        {
-            let parameter = Parameter::parse(&battle, name).unwrap();
-            let reaches = |value| {
-                let battle = parameter.apply(&battle, value).unwrap();
-                odds(&battle, &options).unwrap().chances.wins[Side::A] >= 0.456_789_123
-            };
-            let expected: Vec<_> = range
-                .clone()
-                .skip(1)
-                .filter(|&value| reaches(value) != reaches(value - 1))
-                .collect();
-            let found =
-                balance(&battle, &parameter, Some(range), 0.456_789_123, &options, || ()).unwrap();
-            let mut found: Vec<_> =
-                found.crossings.iter().map(|c| c.below.value.max(c.above.value)).collect();
-            found.sort_unstable();
-            assert_eq!(found, expected, "{name} {duel:?}");
-            crossed += found.len();
-        }
-    }
-    assert!(crossed > 15, "too few crossings: {crossed}");
 }

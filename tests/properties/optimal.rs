@@ -101,7 +101,9 @@ fn following_the_advice_reaches_the_promised_odds() {
         });
 
         options.within = Some(40);
-        let by_then = odds(&duel.battle(), &options).unwrap().chances;
+        let found = odds(&duel.battle(), &options).unwrap();
+        assert!(played.final_hp_gap(&found.final_hp) < 1e-8, "{played:?} {found:?} {duel:?}");
+        let by_then = found.chances;
         let exact = exact_odds(&duel.battle(), &options).unwrap();
         for side in 0..2 {
             assert!(

@@ -3,7 +3,7 @@
 use battle_core::{Battle, Error};
 
 use crate::joint::playout;
-use crate::odds::Odds;
+use crate::odds::{Detail, Odds, Summary};
 use crate::options::OddsOptions;
 use crate::race;
 
@@ -13,10 +13,19 @@ use crate::race;
 /// memory for one level of them. Optimal play needs 16 bytes for each pair of the two fighters'
 /// states, and is refused if that passes the limits.
 pub fn odds(battle: &Battle, options: &OddsOptions) -> Result<Odds, Error> {
+    solve(battle, options, Detail::Full)
+}
+
+/// The headline figures of [`odds`], without the work that only the rest needs.
+pub(crate) fn summary(battle: &Battle, options: &OddsOptions) -> Result<Summary, Error> {
+    Ok(solve(battle, options, Detail::Summary)?.summary())
+}
+
+fn solve(battle: &Battle, options: &OddsOptions, detail: Detail) -> Result<Odds, Error> {
     let tolerance = options.check()?;
     if options.is_uniform() {
-        race::odds(battle, options, tolerance)
+        race::odds(battle, options, tolerance, detail)
     } else {
-        playout::odds(battle, options, tolerance)
+        playout::odds(battle, options, tolerance, detail)
     }
 }

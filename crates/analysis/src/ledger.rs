@@ -56,7 +56,12 @@ impl Ledger {
         (self.level() == last).then_some(Stop::Limit(Limit::Levels(last)))
     }
 
-    pub fn close(self, within: Option<u32>, remainder: Remainder) -> Odds {
+    pub fn close(
+        self,
+        within: Option<u32>,
+        remainder: Remainder,
+        final_hp: Pair<Vec<(u32, f64)>>,
+    ) -> Odds {
         let Remainder { live, error, open, stop } = remainder;
         let wins = self.wins();
         let chances = match within {
@@ -68,7 +73,7 @@ impl Ledger {
             }
         };
         let remaining_hp = Side::BOTH.map(|s| (wins[s] > 0.0).then(|| self.hp_left[s] / wins[s]));
-        Odds { chances, knockouts: self.knockouts, remaining_hp, stop }
+        Odds { chances, knockouts: self.knockouts, remaining_hp, final_hp, stop }
     }
 }
 

@@ -37,7 +37,7 @@ pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
 pub use odds::{Odds, Stop, Summary};
 pub use options::{OddsOptions, Play};
 pub use tuning::{
-    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance, matrix,
-    sweep, without_each_attack,
+    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance,
+    balance_for, matrix, sweep, without_each_attack,
 };
 pub use vertex_odds::vertex_odds;

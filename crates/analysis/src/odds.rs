@@ -34,6 +34,10 @@ pub struct Odds {
     pub knockouts: Vec<Pair<f64>>,
     /// The HP that each side can expect to have left when it wins, if it was seen to win.
     pub remaining_hp: Pair<Option<f64>>,
+    /// For each side, ascending by HP, the chance that it wins with exactly that much left. Like
+    /// `knockouts` it covers the fights that were followed to their end, so it sums to the side's
+    /// chance to win, to the tolerance if the fight settled. Its mean is `remaining_hp`.
+    pub final_hp: Pair<Vec<(u32, f64)>>,
     /// Why the solver stopped.
     pub stop: Stop,
 }
@@ -48,6 +52,14 @@ pub struct Summary {
     pub mean_levels: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
+}
+
+/// How much of [`Odds`] the caller will read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Detail {
+    Full,
+    /// Only [`Odds::summary`], so `final_hp` is left empty.
+    Summary,
 }
 
 impl Odds {

@@ -1,7 +1,9 @@
 //! The odds under optimal play, from playing its policy forwards.
 
+use std::collections::BTreeMap;
+
 use battle_core::budget::Budget;
-use battle_core::{Battle, Error, Job};
+use battle_core::{Battle, Error, Job, Pair};
 use battle_solve::cost;
 
 use super::question::Question;
@@ -9,11 +11,16 @@ use super::sizing;
 use super::solution::Solution;
 use super::track::KNOCKOUT;
 use crate::ledger::{Ledger, Remainder, stop_for};
-use crate::odds::Odds;
+use crate::odds::{Detail, Odds};
 use crate::options::OddsOptions;
 
 /// The odds when at least one side plays optimally: solve the game, then play the policy forwards.
-pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
+pub(crate) fn odds(
+    battle: &Battle,
+    options: &OddsOptions,
+    tolerance: f64,
+    detail: Detail,
+) -> Result<Odds, Error> {
     let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
     let question = Question { play: options.play, level: 0, tolerance, every_first_move: false };
     let solution = sizing::solve(battle, question, budget)?;
@@ -22,6 +29,8 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
 
     let mut ledger = Ledger::new();
     let mut masses = vec![0.0; chain.len()];
+    // The chance that the fight ends with a blow from each square.
+    let mut last_blows = vec![0.0; chain.len()];
     let mut active = vec![(0, 1.0)];
     let mut dropped = 0.0;
     let (live, stop) = loop {
@@ -50,6 +59,7 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
             for (target, chance) in chain.edges(policy.option(square)) {
                 if target == KNOCKOUT {
                     knockout += mass * chance;
+                    last_blows[square] += mass * chance;
                     hp_left += mass * chance * f64::from(board.hp(chain.square(square), side));
                 } else if mass * chance > 0.0 {
                     if masses[target as usize] == 0.0 {
@@ -67,5 +77,23 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
     let [a, b] = ledger.wins();
     let shortfall = ((a - b - values.at(board, board.root())).abs() - live - dropped).max(0.0);
     let error = solution.error() + dropped + if shortfall > 1e-15 { shortfall } else { 0.0 };
-    Ok(ledger.close(options.within, Remainder { live, error, open, stop }))
+    let final_hp = match detail {
+        Detail::Full => final_hp(&solution, &last_blows),
+        Detail::Summary => Pair::default(),
+    };
+    Ok(ledger.close(options.within, Remainder { live, error, open, stop }, final_hp))
+}
+
+/// Gathers the winning blows by who struck them, and on how much HP.
+fn final_hp(
+    Solution { board, chain, .. }: &Solution<'_>,
+    last_blows: &[f64],
+) -> Pair<Vec<(u32, f64)>> {
+    let mut chances = Pair::<BTreeMap<u32, f64>>::default();
+    for (at, chance) in last_blows.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
+        let square = chain.square(at);
+        let winner = board.actor(square);
+        *chances[winner].entry(board.hp(square, winner)).or_default() += chance;
+    }
+    chances.map(Vec::from_iter)
 }

@@ -8,7 +8,7 @@ use battle_solve::cost;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::distribution::{Distribution, Moments};
+use super::distribution::{Bins, Distribution, Moments};
 
 /// The small tables and lists that a turn makes, however few its states.
 const PER_TURN: u64 = 6 * cost::ALLOCATION;
@@ -41,6 +41,10 @@ impl Dense {
     fn used_rows(&self) -> impl Iterator<Item = (usize, u64, Range<usize>)> {
         let rows = self.rows.iter().enumerate().map(|(row, (&pp, used))| (row, pp, used.clone()));
         rows.filter(|(_, _, used)| !used.is_empty())
+    }
+
+    fn add_row_to(&self, bins: &mut Bins, row: usize, used: Range<usize>, weight: f64) {
+        bins.add(used.start, &self.cells[place(&self.band, row, used)], weight);
     }
 
     fn moments(&self, row: usize, used: Range<usize>) -> Moments {
@@ -124,9 +128,12 @@ impl Distribution for Dense {
         self.used_rows().map(|(_, pp, _)| pp).collect()
     }
 
-    fn take_row(&mut self, pp: u64) -> Moments {
+    fn take_row(&mut self, pp: u64, bins: Option<&mut Bins>) -> Moments {
         let Some((row, _, used)) = self.rows.get_full_mut(&pp) else { return Moments::default() };
         let used = std::mem::take(used);
+        if let Some(bins) = bins {
+            self.add_row_to(bins, row, used.clone(), 1.0);
+        }
         self.moments(row, used)
     }
 
@@ -153,5 +160,13 @@ impl Distribution for Dense {
     fn total(&self) -> Moments {
         self.used_rows()
             .fold(Moments::default(), |total, (row, _, used)| total + self.moments(row, used))
+    }
+
+    fn add_to(&mut self, bins: &mut Bins, weight: f64) {
+        self.used_rows().for_each(|(row, _, used)| self.add_row_to(bins, row, used, weight));
+    }
+
+    fn dealt_in(&self, bin: usize) -> u32 {
+        bin as u32 * self.unit
     }
 }

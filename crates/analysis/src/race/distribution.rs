@@ -27,6 +27,21 @@ impl Moments {
     }
 }
 
+/// A chance for each damage total. The distribution that fills them says which bin is which.
+#[derive(Default)]
+pub(super) struct Bins(pub Vec<f64>);
+
+impl Bins {
+    /// Adds `chances`, times `weight`, to the bins from `first` on.
+    #[inline]
+    pub fn add(&mut self, first: usize, chances: &[f64], weight: f64) {
+        if self.0.len() < first + chances.len() {
+            self.0.resize(first + chances.len(), 0.0);
+        }
+        self.0[first..].iter_mut().zip(chances).for_each(|(bin, chance)| *bin += weight * chance);
+    }
+}
+
 pub(super) trait Distribution {
     /// Plays a turn, and removes and returns the chance of a knock-out. `file_under` says which
     /// amounts of PP are treated as one.
@@ -38,8 +53,13 @@ pub(super) trait Distribution {
         budget: &mut Budget,
     ) -> Result<f64, Error>;
     fn pp_values(&self) -> Vec<u64>;
-    fn take_row(&mut self, pp: u64) -> Moments;
+    /// Removes the states with this much PP, and adds their chances to `bins` if there are any.
+    fn take_row(&mut self, pp: u64, bins: Option<&mut Bins>) -> Moments;
     /// May drop unlikely states worth up to `allowance` in all, and returns their chance.
     fn trim(&mut self, allowance: f64) -> f64;
     fn total(&self) -> Moments;
+    /// Adds every state's chance, times `weight`, to `bins`.
+    fn add_to(&mut self, bins: &mut Bins, weight: f64);
+    /// The damage total that a bin stands for.
+    fn dealt_in(&self, bin: usize) -> u32;
 }

@@ -1,8 +1,10 @@
 //! The odds under random play.
 //!
 //! What a fighter does depends on its own PP and the level alone, so the battle is a race between
-//! two distributions over (own PP, damage dealt). They are advanced side by side, never multiplied out.
+//! two distributions over (own PP, damage dealt). They are advanced side by side, never
+//! multiplied out.
 
+mod defeats;
 mod dense;
 mod distribution;
 mod sparse;
@@ -12,20 +14,26 @@ use battle_core::budget::Budget;
 use battle_core::stamina::{Harmlessness, Stamina};
 use battle_core::{Battle, Error, Job, Side};
 
+use self::defeats::Defeats;
 use self::distribution::{Distribution, Moments};
 use crate::drift::ample_by_drift;
 use crate::ledger::{Ledger, Remainder, stop_for};
-use crate::odds::Odds;
+use crate::odds::{Detail, Odds};
 use crate::options::OddsOptions;
 
 /// Stands for any amount of PP that will not run short. No fight is long enough to spend it.
 const AMPLE: u64 = u64::MAX / 2;
 
-pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Result<Odds, Error> {
+pub(crate) fn odds(
+    battle: &Battle,
+    options: &OddsOptions,
+    tolerance: f64,
+    detail: Detail,
+) -> Result<Odds, Error> {
     // With a level limit the user is often after a tiny chance, so the shortcuts are far finer.
     let tolerance = if options.within.is_some() { tolerance * 1e-15 } else { tolerance };
     let mut budget = Budget::new(Job::Odds, &options.limits);
-    let mut runners = Side::BOTH.map(|side| Runner::new(battle, side, tolerance));
+    let mut runners = Side::BOTH.map(|side| Runner::new(battle, side, tolerance, detail));
     let (mut ledger, mut error) = (Ledger::new(), 0.0);
     // Whether each side might have won one of the fights that make up the error.
     let mut shares_error = [false; 2];
@@ -46,6 +54,9 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
         let foe = runners[side.foe()].standing();
         let hp_left = f64::from(battle.fighter(side).hp()) * foe.chance - foe.dealt;
         ledger.record(side, knockout * foe.chance, knockout * hp_left);
+        if let Some(defeats) = &mut runners[side.foe()].defeats {
+            defeats.record(knockout);
+        }
         if lost * foe.chance > 0.0 {
             error += lost * foe.chance;
             shares_error[side] = true;
@@ -55,7 +66,12 @@ pub(crate) fn odds(battle: &Battle, options: &OddsOptions, tolerance: f64) -> Re
 
     let [a, b] = Side::BOTH.map(|side| shares_error[side] || runners[side].live.chance > 0.0);
     let draw = runners.iter_mut().all(|runner| runner.may_run_dry(options));
-    Ok(ledger.close(options.within, Remainder { live, error, open: [a, b, draw], stop }))
+    let final_hp = Side::BOTH.map(|side| {
+        let (loser, hp) = (&mut runners[side.foe()], battle.fighter(side).hp());
+        loser.defeats.take().map_or(Vec::new(), |all| all.winners_hp(&mut *loser.distribution, hp))
+    });
+    let remainder = Remainder { live, error, open: [a, b, draw], stop };
+    Ok(ledger.close(options.within, remainder, final_hp))
 }
 
 /// One fighter, attacking a foe who never strikes back.
@@ -73,10 +89,12 @@ struct Runner<'a> {
     /// States that never will, which have left the distribution.
     spent: Moments,
     has_taken_risk: bool,
+    /// Kept only if the winner's HP is wanted.
+    defeats: Option<Defeats>,
 }
 
 impl<'a> Runner<'a> {
-    fn new(battle: &'a Battle, side: Side, tolerance: f64) -> Self {
+    fn new(battle: &'a Battle, side: Side, tolerance: f64, detail: Detail) -> Self {
         let (harmlessness, risk) = (Harmlessness::new(battle, side), tolerance / 1000.0);
         let (all, none) = (Moments { chance: 1.0, dealt: 0.0 }, Moments::default());
         let (live, spent) = if harmlessness.is_unarmed() { (none, all) } else { (all, none) };
@@ -91,6 +109,7 @@ impl<'a> Runner<'a> {
             live,
             spent,
             has_taken_risk: false,
+            defeats: (detail == Detail::Full).then(Defeats::default),
         }
     }
 
@@ -113,6 +132,9 @@ impl<'a> Runner<'a> {
             _ if pp >= ample_pp => AMPLE,
             _ => pp,
         };
+        if let Some(defeats) = &mut self.defeats {
+            defeats.settle_live(&mut *self.distribution);
+        }
         let knockout = self.distribution.advance(self.battle, level, &file_under, budget)?;
 
         let (mut spent, mut lost) = (self.spent, 0.0);
@@ -120,7 +142,11 @@ impl<'a> Runner<'a> {
         for pp in self.distribution.pp_values() {
             has_ample_pp |= pp == AMPLE;
             if self.harmlessness.is_harmless(level + 1, pp, budget)? {
-                spent = spent + self.distribution.take_row(pp);
+                let row = match &mut self.defeats {
+                    Some(defeats) => defeats.take_row(&mut *self.distribution, pp),
+                    None => self.distribution.take_row(pp, None),
+                };
+                spent = spent + row;
             }
         }
         if has_ample_pp && !self.has_taken_risk {

@@ -2,11 +2,25 @@
 
 use battle_core::budget::Budget;
 use battle_core::tally::{Landing, Tally};
-use battle_core::{Battle, Error};
+use battle_core::{Battle, Error, Side};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
-use super::distribution::{Distribution, Moments};
+use super::distribution::{Bins, Distribution, Moments};
 
-impl Distribution for Tally<f64> {
+pub(super) struct Sparse {
+    tally: Tally<f64>,
+    /// The damage total of each bin, in the order met.
+    totals: IndexSet<u32, FxBuildHasher>,
+}
+
+impl Sparse {
+    pub fn new(battle: &Battle, side: Side) -> Self {
+        Self { tally: Tally::new(battle, side, 1.0), totals: IndexSet::default() }
+    }
+}
+
+impl Distribution for Sparse {
     fn advance(
         &mut self,
         battle: &Battle,
@@ -15,23 +29,37 @@ impl Distribution for Tally<f64> {
         budget: &mut Budget,
     ) -> Result<f64, Error> {
         let land = |pp| Landing::anywhere(file_under(pp));
-        Tally::advance(self, battle, level, budget, |branch| branch.chance_f64(), land)?;
-        Ok(self.take_knockouts())
+        self.tally.advance(battle, level, budget, |branch| branch.chance_f64(), land)?;
+        Ok(self.tally.take_knockouts())
     }
 
     fn pp_values(&self) -> Vec<u64> {
-        Tally::pp_values(self).collect()
+        self.tally.pp_values().collect()
     }
 
-    fn take_row(&mut self, pp: u64) -> Moments {
-        Moments::of(Tally::take_row(self, pp))
+    fn take_row(&mut self, pp: u64, mut bins: Option<&mut Bins>) -> Moments {
+        Moments::of(self.tally.take_row(pp).inspect(|&(dealt, chance)| {
+            if let Some(bins) = &mut bins {
+                bins.add(self.totals.insert_full(dealt).0, &[chance], 1.0);
+            }
+        }))
     }
 
     fn trim(&mut self, allowance: f64) -> f64 {
-        self.drop_below(allowance / self.states() as f64)
+        self.tally.drop_below(allowance / self.tally.states() as f64)
     }
 
     fn total(&self) -> Moments {
-        Moments::of(self.cells().map(|(dealt, &chance)| (dealt, chance)))
+        Moments::of(self.tally.cells().map(|(dealt, &chance)| (dealt, chance)))
+    }
+
+    fn add_to(&mut self, bins: &mut Bins, weight: f64) {
+        for (dealt, &chance) in self.tally.cells() {
+            bins.add(self.totals.insert_full(dealt).0, &[chance], weight);
+        }
+    }
+
+    fn dealt_in(&self, bin: usize) -> u32 {
+        self.totals[bin]
     }
 }

@@ -1,11 +1,11 @@
 //! Picks how a fighter's distribution is stored.
 
-use battle_core::tally::Tally;
 use battle_core::{Battle, Side};
 use battle_solve::fraction::gcd;
 
 use super::dense::Dense;
 use super::distribution::Distribution;
+use super::sparse::Sparse;
 
 /// Arrays, unless few of their cells could ever be used, as with hits of 70,001 and 99,991.
 pub(super) fn at_start(battle: &Battle, side: Side) -> Box<dyn Distribution> {
@@ -33,7 +33,7 @@ pub(super) fn at_start(battle: &Battle, side: Side) -> Box<dyn Distribution> {
         }
     }
     if reachable * SPARSE_COST < width {
-        Box::new(Tally::new(battle, side, 1.0))
+        Box::new(Sparse::new(battle, side))
     } else {
         Box::new(Dense::new(battle.start().pp[side], foe_hp, unit))
     }

@@ -10,7 +10,7 @@ use battle_core::{Battle, Error, Job, Refill, Side};
 use super::batch::{check_cells, solve_all};
 use super::parameter::{Field, Parameter};
 use crate::chances::Ending;
-use crate::dispatch::odds;
+use crate::dispatch::summary;
 use crate::odds::{Stop, Summary};
 use crate::options::{OddsOptions, Play};
 
@@ -34,7 +34,7 @@ pub struct Crossing {
     pub above: Trial,
 }
 
-/// The result of [`balance`].
+/// The result of [`balance`] and [`balance_for`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Balance {
@@ -42,10 +42,13 @@ pub struct Balance {
     pub crossings: Vec<Crossing>,
     /// The values that the answer covers.
     pub range: RangeInclusive<i64>,
-    /// Whether the chance is known only to rise with the value, so that the search could bisect.
+    /// Whether a higher value is known only to help the parameter's owner, and so only to hurt its
+    /// foe, so that the search could bisect.
     pub is_monotone: bool,
     /// Of the values tried, the one whose chance is nearest the target.
     pub nearest: Trial,
+    /// The side whose chance was aimed at.
+    pub side: Side,
 }
 
 /// Finds where the chance to win of the fighter who owns `parameter` crosses `target`.
@@ -61,6 +64,21 @@ pub fn balance(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Balance, Error> {
+    balance_for(battle, parameter, parameter.side(), range, target, options, progress)
+}
+
+/// [`balance`], aimed at the chance to win of `side`, whoever owns `parameter`.
+///
+/// A draw is a win for neither, so this is not the same as aiming the foe at `1 - target`.
+pub fn balance_for(
+    battle: &Battle,
+    parameter: &Parameter,
+    side: Side,
+    range: Option<RangeInclusive<i64>>,
+    target: f64,
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Balance, Error> {
     if !(target > 0.0 && target < 1.0) {
         let cure = "use a chance between 0 and 1, such as 0.5";
         return Err(Error::invalid(format!("the target cannot be {target}"), cure));
@@ -70,15 +88,15 @@ pub fn balance(
     let range = range.unwrap_or_else(|| default_range(battle, parameter, present, is_monotone));
     check_range(parameter, *range.start(), parameter.allowed(battle))?;
     check_range(parameter, *range.end(), *range.start()..=*parameter.allowed(battle).end())?;
-    let goal = Goal { parameter, target };
+    let goal = Goal { side, target };
 
     let mut trials = if is_monotone {
         let solve = |value| {
-            let odds = odds(&parameter.apply(battle, value)?, options)?.summary();
+            let odds = summary(&parameter.apply(battle, value)?, options)?;
             progress();
             Ok(Trial { value, odds })
         };
-        bisect(&range, present, &goal, solve)?
+        bisect(&range, present, &goal, side == parameter.side(), solve)?
     } else {
         check_cells(range.clone().count())?;
         let values: Vec<_> = range.clone().collect();
@@ -100,22 +118,22 @@ pub fn balance(
     let miss = |trial: &Trial| (goal.chance(trial) - target).abs();
     let nearest =
         trials.iter().fold(trials[0], |best, t| if miss(t) < miss(&best) { *t } else { best });
-    Ok(Balance { crossings, range, is_monotone, nearest })
+    Ok(Balance { crossings, range, is_monotone, nearest, side })
 }
 
-struct Goal<'a> {
-    parameter: &'a Parameter,
+struct Goal {
+    side: Side,
     target: f64,
 }
 
-impl Goal<'_> {
+impl Goal {
     fn chance(&self, trial: &Trial) -> f64 {
-        trial.odds.chances.wins[self.parameter.side()]
+        trial.odds.chances.wins[self.side]
     }
 
     /// A chance that equals the target to within its error counts as reaching it.
     fn is_reached(&self, trial: &Trial) -> Result<bool, Error> {
-        let chance = trial.odds.chances.of(Ending::Win(self.parameter.side()));
+        let chance = trial.odds.chances.of(Ending::Win(self.side));
         let may_reach = chance.value + chance.error + 1e-15 >= self.target;
         match trial.odds.stop {
             Stop::Limit(limit) if may_reach && chance.value < self.target => {
@@ -131,14 +149,15 @@ impl Goal<'_> {
 fn bisect(
     range: &RangeInclusive<i64>,
     present: i64,
-    goal: &Goal<'_>,
+    goal: &Goal,
+    chance_rises: bool,
     solve: impl Fn(i64) -> Result<Trial, Error>,
 ) -> Result<Vec<Trial>, Error> {
     let within = |value: i64| value.clamp(*range.start(), *range.end());
     let mut trials = vec![solve(within(present))?];
     let starts_above = goal.is_reached(&trials[0])?;
     let (mut near, mut far) = (within(present), None);
-    let mut stride = (present / 4).max(1) * if starts_above { -1 } else { 1 };
+    let mut stride = (present / 4).max(1) * if starts_above == chance_rises { -1 } else { 1 };
     loop {
         let value = far.map_or(within(near + stride), |far| near + (far - near) / 2);
         if value == near {
@@ -154,7 +173,9 @@ fn bisect(
     }
 }
 
-/// Whether a higher value can only raise the fighter's chance to win.
+/// Whether a higher value can only raise its owner's chance to win, and only lower the foe's.
+///
+/// Under random play it brings the owner's knock-out forward and puts the foe's off, roll for roll.
 fn is_monotone(battle: &Battle, parameter: &Parameter, options: &OddsOptions) -> bool {
     let attacks = battle.fighter(parameter.side()).attacks();
     let leaves_choices_alone = match parameter.field() {
@@ -165,8 +186,8 @@ fn is_monotone(battle: &Battle, parameter: &Parameter, options: &OddsOptions) ->
         }
         _ => false,
     };
-    // Best play raises wins minus losses. That is the chance to win only if there are no draws,
-    // which a random fighter that always has another blow in it rules out.
+    // Best play raises wins minus losses. That fixes each side's chance only if there are no
+    // draws, which a random fighter that always has another blow in it rules out.
     let rules_out_draws = |side: Side| {
         let keeps_its_blows = side != parameter.side() || parameter.field() == Field::Hp;
         let budget = &mut Budget::new(Job::Balance, &options.limits);

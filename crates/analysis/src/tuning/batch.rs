@@ -5,7 +5,7 @@ use battle_core::{Battle, Error, Job, Limit};
 use battle_solve::cost;
 use rayon::prelude::*;
 
-use crate::dispatch::odds;
+use crate::dispatch::summary;
 use crate::odds::Summary;
 use crate::options::OddsOptions;
 
@@ -24,9 +24,8 @@ pub(super) fn solve_all(
 ) -> Result<Vec<Summary>, Error> {
     options.check()?;
     Budget::new(Job::ManyBattles, &options.limits).fit(RESULT_BYTES * count as u64)?;
-    let solve = |index, options: &OddsOptions| {
-        odds(&battle_at(index)?, options).map(|odds| odds.summary()).inspect(|_| progress())
-    };
+    let solve =
+        |index, options: &OddsOptions| summary(&battle_at(index)?, options).inspect(|_| progress());
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
     shared.limits.max_memory /= rayon::current_num_threads() as u64;

@@ -7,7 +7,7 @@ mod parameter;
 mod sweep;
 mod without;
 
-pub use self::balance::{Balance, Crossing, Trial, balance};
+pub use self::balance::{Balance, Crossing, Trial, balance, balance_for};
 pub use self::batch::MAX_CELLS;
 pub use self::matrix::{Pairing, matrix};
 pub use self::parameter::{Axis, Field, Parameter};

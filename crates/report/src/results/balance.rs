@@ -19,50 +19,83 @@ pub fn balance(
     balance: &Balance,
     style: &Style,
 ) -> Result<String, Error> {
-    let side = parameter.side();
-    let (name, from, to) =
-        (battle.fighter(side).name(), balance.range.start(), balance.range.end());
-    let mut trials: Vec<_> = (balance.crossings.iter())
-        .flat_map(|Crossing { below, above, .. }| [("below", below), ("above", above)])
-        .collect();
-    if trials.is_empty() {
-        trials.push(("nearest", &balance.nearest));
-    }
     style.render(
         || {
-            let verdict = match balance.crossings.len() {
-                0 => format!("No value of {parameter} from {from} to {to} takes {name}'s chance across {target}."),
-                1 => format!("{name}'s chance to win crosses {target} here:"),
-                many => format!("{name}'s chance to win crosses {target} in {many} places, the nearest first:"),
-            };
-            let rows = trials.iter().map(|(place, trial)| {
-                let chance = summary::win_text(&trial.odds, side, style);
-                vec![format!("{parameter} = {}", trial.value), chance, (*place).to_owned()]
+            let rows = trials(balance).into_iter().map(|(place, trial)| {
+                let chance = summary::win_text(&trial.odds, balance.side, style);
+                vec![format!("{parameter} = {}", trial.value), chance, place.to_owned()]
             });
-            let method = match balance.is_monotone {
-                true => "A higher value can only help, so the search bisected.".to_owned(),
-                false => format!("A higher value may help or hurt, so each from {from} to {to} was tried."),
-            };
-            format!("{}\n{verdict}\n{}\n{method}\n", setting(battle, options, 0), columns(rows, 3))
+            let name = battle.fighter(balance.side).name();
+            let parts = [
+                setting(battle, options, 0),
+                verdict(name, parameter, target, balance),
+                columns(rows, 3),
+                method(name, parameter, balance),
+            ];
+            parts.join("\n") + "\n"
         },
-        || {
-            let trial = |t: &Trial| summary::json(json!({"value": t.value, "win": t.odds.chances.wins[side]}), &t.odds);
-            let crossings = balance.crossings.iter().map(|c| json!({"below": trial(&c.below), "above": trial(&c.above)}));
-            let first = balance.crossings.first();
-            json!({
-                "below": first.map(|crossing| trial(&crossing.below)),
-                "above": first.map(|crossing| trial(&crossing.above)),
-                "parameter": parameter.to_string(), "target": target, "range": [from, to],
-                "monotone": balance.is_monotone, "nearest": trial(&balance.nearest),
-                "crossings": crossings.collect::<Value>(),
-            })
-        },
-        || {
-            let headings = ["place", "value", "win"].map(str::to_owned).into_iter().chain(summary::csv_headings(names(battle)));
-            Sheet::new(headings).with_rows(trials.iter().map(|(place, trial)| {
-                let own = [Cell::text(place), Cell::number(trial.value), Cell::float(trial.odds.chances.wins[side])];
-                own.into_iter().chain(summary::csv_cells(&trial.odds))
-            }))
-        },
+        || json(battle, parameter, target, balance),
+        || sheet(battle, balance),
     )
+}
+
+/// The trials to show, each with its place.
+fn trials(balance: &Balance) -> Vec<(&'static str, &Trial)> {
+    if balance.crossings.is_empty() {
+        return vec![("nearest", &balance.nearest)];
+    }
+    (balance.crossings.iter())
+        .flat_map(|Crossing { below, above, .. }| [("below", below), ("above", above)])
+        .collect()
+}
+
+fn verdict(name: &str, parameter: &Parameter, target: f64, balance: &Balance) -> String {
+    let (values, chance) = (values(balance), format!("{name}'s chance"));
+    match balance.crossings.len() {
+        0 => format!("No value of {parameter} {values} takes {chance} across {target}."),
+        1 => format!("{chance} to win crosses {target} here:"),
+        many => format!("{chance} to win crosses {target} in {many} places, the nearest first:"),
+    }
+}
+
+fn method(name: &str, parameter: &Parameter, balance: &Balance) -> String {
+    if !balance.is_monotone {
+        format!("A higher value may help or hurt, so each {} was tried.", values(balance))
+    } else if balance.side == parameter.side() {
+        "A higher value can only help, so the search bisected.".to_owned()
+    } else {
+        format!("A higher value can only hurt {name}, so the search bisected.")
+    }
+}
+
+fn values(Balance { range, .. }: &Balance) -> String {
+    format!("from {} to {}", range.start(), range.end())
+}
+
+fn json(battle: &Battle, parameter: &Parameter, target: f64, balance: &Balance) -> Value {
+    let trial = |Trial { value, odds, .. }: &Trial| {
+        summary::json(json!({"value": value, "win": odds.chances.wins[balance.side]}), odds)
+    };
+    let crossing = |c: &Crossing| json!({"below": trial(&c.below), "above": trial(&c.above)});
+    let first = balance.crossings.first();
+    json!({
+        "below": first.map(|crossing| trial(&crossing.below)),
+        "above": first.map(|crossing| trial(&crossing.above)),
+        "parameter": parameter.to_string(),
+        "target": target,
+        "range": [balance.range.start(), balance.range.end()],
+        "monotone": balance.is_monotone,
+        "nearest": trial(&balance.nearest),
+        "crossings": balance.crossings.iter().map(crossing).collect::<Value>(),
+        "for": battle.fighter(balance.side).name(),
+    })
+}
+
+fn sheet(battle: &Battle, balance: &Balance) -> Sheet {
+    let own = ["place", "value", "win"].map(str::to_owned);
+    let rows = trials(balance).into_iter().map(|(place, Trial { value, odds, .. })| {
+        let win = Cell::float(odds.chances.wins[balance.side]);
+        [Cell::text(place), Cell::number(value), win].into_iter().chain(summary::csv_cells(odds))
+    });
+    Sheet::new(own.into_iter().chain(summary::csv_headings(names(battle)))).with_rows(rows)
 }

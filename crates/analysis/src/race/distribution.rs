@@ -32,6 +32,14 @@ impl Moments {
 pub(super) struct Bins(pub Vec<f64>);
 
 impl Bins {
+    #[inline]
+    pub fn add_one(&mut self, bin: usize, chance: f64) {
+        match self.0.get_mut(bin) {
+            Some(sum) => *sum += chance,
+            None => self.add(bin, &[chance], 1.0),
+        }
+    }
+
     /// Adds `chances`, times `weight`, to the bins from `first` on.
     #[inline]
     pub fn add(&mut self, first: usize, chances: &[f64], weight: f64) {

@@ -20,6 +20,12 @@ impl Sparse {
     }
 }
 
+/// Nearly every total has been met before, and finding one is much quicker than inserting it.
+#[inline]
+fn bin_of(totals: &mut IndexSet<u32, FxBuildHasher>, dealt: u32) -> usize {
+    totals.get_index_of(&dealt).unwrap_or_else(|| totals.insert_full(dealt).0)
+}
+
 impl Distribution for Sparse {
     fn advance(
         &mut self,
@@ -40,7 +46,7 @@ impl Distribution for Sparse {
     fn take_row(&mut self, pp: u64, mut bins: Option<&mut Bins>) -> Moments {
         Moments::of(self.tally.take_row(pp).inspect(|&(dealt, chance)| {
             if let Some(bins) = &mut bins {
-                bins.add(self.totals.insert_full(dealt).0, &[chance], 1.0);
+                bins.add_one(bin_of(&mut self.totals, dealt), chance);
             }
         }))
     }
@@ -55,7 +61,7 @@ impl Distribution for Sparse {
 
     fn add_to(&mut self, bins: &mut Bins, weight: f64) {
         for (dealt, &chance) in self.tally.cells() {
-            bins.add(self.totals.insert_full(dealt).0, &[chance], weight);
+            bins.add_one(bin_of(&mut self.totals, dealt), weight * chance);
         }
     }
 

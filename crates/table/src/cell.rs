@@ -52,7 +52,7 @@ impl<'a> Cell<'a> {
     /// A whole number within `range`. `40.0` is 40, but `1,000` could be two things and is refused.
     pub fn whole(&self, range: RangeInclusive<i64>) -> Result<i64, Diagnostic> {
         let number = self.decimal()?;
-        if number.may_be_thousands {
+        if number.may_be_thousands() {
             let problem = "could have a decimal mark or a thousands separator";
             return Err(self.error(problem, "write the whole number with neither"));
         }

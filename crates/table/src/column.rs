@@ -31,6 +31,16 @@ impl Column {
         Self { aliases, ..self }
     }
 
+    /// The heading that messages use.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether a heading names this column, whatever its case, punctuation or bracketed unit.
+    pub fn matches(&self, heading: &str) -> bool {
+        self.answers_to(&heading_key(heading))
+    }
+
     /// Whether a heading, already passed through [`heading_key`], names this column.
     pub(crate) fn answers_to(&self, key: &str) -> bool {
         let is_key = |name: &str| letters(name).eq(key.chars());

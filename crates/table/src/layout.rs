@@ -5,10 +5,10 @@ use crate::diagnostic::quoted;
 use crate::records::{self, Record};
 use crate::{Column, Diagnostic};
 
-const SEPARATORS: &[u8] = b",;\t|";
+pub(crate) const SEPARATORS: &[u8] = b",;\t|";
 
 /// The table must start within this many lines that are neither empty nor comments.
-const SEARCHED_LINES: usize = 100;
+pub(crate) const SEARCHED_LINES: usize = 100;
 
 /// Where things are in a file.
 pub(crate) struct Layout {
@@ -168,7 +168,7 @@ fn top_readings(text: &str) -> Vec<Reading> {
 }
 
 /// The separator that a spreadsheet's `sep=;` line declares.
-fn declared_separator(line: &str) -> Option<u8> {
+pub(crate) fn declared_separator(line: &str) -> Option<u8> {
     match line.trim_start().trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] if separator.is_ascii() => {
             Some(*separator)

@@ -16,19 +16,27 @@
 //! assert_eq!(row.cell(&HP)?.whole(1..=999)?, 45);
 //! # Ok::<(), battle_table::Diagnostic>(())
 //! ```
+//!
+//! A [`Table`] is one CSV file with known columns. A [`Workbook`] is several sheets, from a
+//! spreadsheet file or a folder of CSV files, and leaves the meaning of every cell to its caller.
 
 mod cell;
 mod column;
 mod diagnostic;
+mod excerpt;
 mod layout;
 mod number;
 mod records;
+mod sheet;
 mod table;
 mod text;
+mod workbook;
 
 pub use cell::Cell;
 pub use column::Column;
 pub use diagnostic::Diagnostic;
 pub use number::Decimal;
+pub use sheet::{Header, Sheet, SheetCell, SheetRow};
 pub use table::{Row, Table};
 pub use text::{MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, printable, read_bytes};
+pub use workbook::{MAX_SHEET_ROWS, Workbook};

@@ -9,8 +9,7 @@ pub struct Decimal {
     numerator: i128,
     denominator: i128,
     percent: bool,
-    /// Written like `1,000`, where the mark could group thousands.
-    pub(crate) may_be_thousands: bool,
+    may_be_thousands: bool,
 }
 
 impl Decimal {
@@ -27,6 +26,11 @@ impl Decimal {
     /// Whether it was written with a `%`, which leaves the value as written.
     pub fn is_percent(&self) -> bool {
         self.percent
+    }
+
+    /// Whether it was written like `1,000` or `1.000`, where the mark could group thousands.
+    pub fn may_be_thousands(&self) -> bool {
+        self.may_be_thousands
     }
 
     /// The nearest `f64`.

@@ -44,7 +44,7 @@ pub(crate) fn split(
     Ok(records.filter_map(|(fields, line)| record(line, &mut fields.iter())).collect())
 }
 
-fn trim(field: &str) -> &str {
+pub(crate) fn trim(field: &str) -> &str {
     field.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}')
 }
 
@@ -56,40 +56,76 @@ fn tidy_quotes(
     separator: char,
     first_line: usize,
 ) -> Result<(String, Vec<usize>), UnclosedQuote> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum At {
-        RecordStart,
-        FieldStart,
-        Bare,
-        Quoted,
-        AfterQuote,
-    }
     let (mut tidy, mut starts) = (String::with_capacity(text.len()), Vec::new());
-    let (mut at, mut line, mut quote_line) = (At::RecordStart, first_line, first_line);
+    let mut scanner = Scanner::new(separator, first_line);
     for c in text.chars() {
-        let padding = c.is_whitespace() && c != separator && c != '\n';
-        if padding && matches!(at, At::RecordStart | At::FieldStart) {
+        if scanner.is_leading_space(c) {
             continue;
         }
-        if at == At::RecordStart && c != '\n' {
-            starts.push(line);
+        if scanner.is_between_records() && c != '\n' {
+            starts.push(scanner.line);
         }
-        at = match (at, c) {
+        scanner.advance(c)?;
+        tidy.push(c);
+    }
+    scanner.finish().map(|()| (tidy, starts))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum At {
+    RecordStart,
+    FieldStart,
+    Bare,
+    Quoted,
+    AfterQuote,
+}
+
+/// Follows the quotes in a text, to tell a line break in a field from the end of a record.
+pub(crate) struct Scanner {
+    separator: char,
+    at: At,
+    line: usize,
+    quote_line: usize,
+}
+
+impl Scanner {
+    pub fn new(separator: char, first_line: usize) -> Self {
+        Self { separator, at: At::RecordStart, line: first_line, quote_line: first_line }
+    }
+
+    pub fn is_between_records(&self) -> bool {
+        self.at == At::RecordStart
+    }
+
+    fn is_padding(&self, c: char) -> bool {
+        c.is_whitespace() && c != self.separator && c != '\n'
+    }
+
+    fn is_leading_space(&self, c: char) -> bool {
+        self.is_padding(c) && matches!(self.at, At::RecordStart | At::FieldStart)
+    }
+
+    pub fn advance(&mut self, c: char) -> Result<(), UnclosedQuote> {
+        self.at = match (self.at, c) {
+            (at, c) if self.is_leading_space(c) => at,
             (At::Quoted, '"') => At::AfterQuote,
             (At::Quoted, _) | (At::AfterQuote, '"') => At::Quoted,
             (_, '\n') => At::RecordStart,
-            (_, c) if c == separator => At::FieldStart,
+            (_, c) if c == self.separator => At::FieldStart,
             (At::RecordStart | At::FieldStart, '"') => {
-                quote_line = line;
+                self.quote_line = self.line;
                 At::Quoted
             }
-            (At::AfterQuote, _) if line != quote_line && !padding => {
-                return Err(UnclosedQuote(quote_line));
+            (At::AfterQuote, _) if self.line != self.quote_line && !self.is_padding(c) => {
+                return Err(UnclosedQuote(self.quote_line));
             }
             _ => At::Bare,
         };
-        line += usize::from(c == '\n');
-        tidy.push(c);
+        self.line += usize::from(c == '\n');
+        Ok(())
     }
-    if at == At::Quoted { Err(UnclosedQuote(quote_line)) } else { Ok((tidy, starts)) }
+
+    pub fn finish(&self) -> Result<(), UnclosedQuote> {
+        if self.at == At::Quoted { Err(UnclosedQuote(self.quote_line)) } else { Ok(()) }
+    }
 }

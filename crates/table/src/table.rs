@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use crate::diagnostic::quoted;
+use crate::diagnostic::{cap_warnings, quoted};
 use crate::layout::{Layout, has_numbers, is_comment};
 use crate::records::{self, Record, UnclosedQuote};
 use crate::{Cell, Column, Diagnostic, decode, read_bytes};
-
-const MAX_WARNINGS: usize = 20;
 
 /// The rows of a file, with the columns that the caller asked for.
 #[derive(Clone, Debug)]
@@ -63,11 +61,7 @@ impl Table {
                     .in_column(index + 1));
             }
         }
-        if warnings.len() > MAX_WARNINGS {
-            let problem = format!("there are {} more warnings", warnings.len() - MAX_WARNINGS);
-            warnings.truncate(MAX_WARNINGS);
-            warnings.push(Diagnostic::new(file, problem, "mend the ones above to see them"));
-        }
+        cap_warnings(file, &mut warnings);
         Ok(Self { file: file.to_owned(), places, records, warnings })
     }
 

@@ -15,12 +15,22 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// The longest name that [`check_name`] accepts, in characters.
 pub const MAX_NAME_CHARS: usize = 100;
 
+/// How .xlsx, .xlsm and .ods files start.
+pub(crate) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
+
+/// How .xls files start, and .xlsx files with a password.
+pub(crate) const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+
 /// Reads a file, stopping just past [`MAX_FILE_BYTES`] so that [`decode`] can refuse it at once.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// Reads a file, stopping one byte past `limit`.
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
+    File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)).map_err(
+        |error| {
             let file = path.display().to_string();
             match error.kind() {
                 ErrorKind::NotFound => Diagnostic::new(&file, "no such file", "check the path"),
@@ -29,17 +39,24 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
                 }
                 _ => Diagnostic::new(&file, error, "check the path and its permissions"),
             }
-        })?;
+        },
+    )?;
     Ok(bytes)
 }
 
 /// Decodes UTF-8, UTF-16 or Windows-1252 into text whose lines end in `\n`.
 pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
-    let refuse = |problem, cure| Err(Diagnostic::new(file, problem, cure));
-    if bytes.len() > MAX_FILE_BYTES {
-        return refuse("the file is over the limit of 1 MiB", "check that it is the right file");
+    decode_up_to(file, bytes, MAX_FILE_BYTES)
+}
+
+/// As [`decode`], with a `limit` that is a whole number of MiB.
+pub(crate) fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<String, Diagnostic> {
+    let refuse = |problem: &str, cure| Err(Diagnostic::new(file, problem, cure));
+    if bytes.len() > limit {
+        let problem = format!("the file is over the limit of {} MiB", limit >> 20);
+        return refuse(&problem, "check that it is the right file");
     }
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+    if bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
         return refuse("this is a workbook or an archive, not text", "save the sheet as CSV");
     }
     let (text, _, damaged) = guess_encoding(bytes).decode(bytes);
@@ -53,9 +70,10 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     let is_fence = |line: &str| {
         line.strip_prefix("```").is_some_and(|tag| tag.trim().chars().all(char::is_alphabetic))
     };
-    let lines: Vec<_> =
-        text.split('\n').map(|line| if is_fence(line) { "" } else { line }).collect();
-    Ok(lines.join("\n").replace('\u{a0}', " "))
+    let lines = text
+        .split_inclusive('\n')
+        .map(|line| if is_fence(line) { line.trim_start_matches(|c| c != '\n') } else { line });
+    Ok(lines.collect::<String>().replace('\u{a0}', " "))
 }
 
 /// The encoding to assume; a byte-order mark overrides it in `Encoding::decode`.

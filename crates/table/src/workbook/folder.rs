@@ -1,0 +1,91 @@
+//! Which CSV files are the sheets of a book.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::has_extension;
+use super::refusal::{MAX_SHEET_TEXT_BYTES, Refusal};
+use crate::Diagnostic;
+use crate::text::{decode_up_to, read_up_to};
+
+const EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
+
+pub(super) struct CsvFile {
+    /// As diagnostics show it.
+    pub name: String,
+    sheet: String,
+    contents: Contents,
+}
+
+enum Contents {
+    OnDisk(PathBuf),
+    InMemory(Vec<u8>),
+}
+
+impl CsvFile {
+    pub fn in_memory(book: &str, sheet: String, bytes: Vec<u8>) -> Self {
+        Self { name: format!("{book}/{sheet}.csv"), sheet, contents: Contents::InMemory(bytes) }
+    }
+
+    pub fn text(&self) -> Result<String, Diagnostic> {
+        let bytes = match &self.contents {
+            Contents::OnDisk(path) => &read_up_to(path, MAX_SHEET_TEXT_BYTES)?,
+            Contents::InMemory(bytes) => bytes,
+        };
+        decode_up_to(&self.name, bytes, MAX_SHEET_TEXT_BYTES)
+    }
+}
+
+/// The folder that `path` is, or that it is a CSV file in.
+pub(super) fn named_by(path: &Path) -> Option<&Path> {
+    if path.is_dir() {
+        return Some(path);
+    }
+    let folder = path.parent().filter(|_| path.is_file() && has_extension(path, EXTENSIONS))?;
+    Some(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+}
+
+pub(super) fn csv_files(folder: &Path) -> Result<Vec<CsvFile>, Diagnostic> {
+    let mut paths = (folder.read_dir())
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>())
+        .map_err(|error| {
+            let cure = "check the path and its permissions";
+            Diagnostic::new(&folder.display().to_string(), error, cure)
+        })?;
+    paths.sort();
+    let files = paths.into_iter().filter_map(|path| {
+        let sheet = path.file_stem()?.to_string_lossy().into_owned();
+        let is_hidden_or_lock = sheet.starts_with('.') || sheet.starts_with("~$");
+        // A broken link stays, so that reading it fails rather than the sheet going missing.
+        let is_file = path.is_file() || !path.exists();
+        (has_extension(&path, EXTENSIONS) && is_file && !is_hidden_or_lock).then(|| CsvFile {
+            name: path.display().to_string(),
+            sheet,
+            contents: Contents::OnDisk(path),
+        })
+    });
+    Ok(files.collect())
+}
+
+pub(super) fn sheet_names(files: &[CsvFile]) -> Vec<String> {
+    let mut names: Vec<_> = files.iter().map(|file| file.sheet.clone()).collect();
+    names.sort_by_key(|name| name.to_lowercase());
+    names.dedup_by_key(|name| name.to_lowercase());
+    names
+}
+
+pub(super) fn find<'a>(
+    book: &str,
+    files: &'a [CsvFile],
+    sheet: &str,
+) -> Result<&'a CsvFile, Diagnostic> {
+    let mut found = files.iter().filter(|file| file.sheet.to_lowercase() == sheet.to_lowercase());
+    match (found.next(), found.next()) {
+        (Some(file), None) => Ok(file),
+        (Some(one), Some(other)) => {
+            let problem = format!("{} and {} are both this sheet", one.name, other.name);
+            Err(Diagnostic::new(book, problem, "remove or rename one"))
+        }
+        (None, _) => Err(Refusal::NoSuchSheet.about(book)),
+    }
+}

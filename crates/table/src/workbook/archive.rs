@@ -27,8 +27,8 @@ pub(super) fn open(bytes: Vec<u8>) -> Result<Archive, Refusal> {
         let mut part = archive.by_index(index)?;
         let declared = part.size();
         let unpacked = io::copy(&mut part.by_ref().take(declared), &mut io::sink())?;
-        if unpacked == declared && part.read(&mut [0])? > 0 {
-            return Err(Refusal::UnpacksPastItsDirectory);
+        if unpacked == declared && !matches!(part.read(&mut [0]), Ok(0)) {
+            return Err(Refusal::UnpacksOtherwise);
         }
     }
     Ok(archive)

@@ -138,13 +138,17 @@ fn cell(tag: &BytesStart<'_>, shown: Option<String>) -> Result<SheetCell, Refusa
     })
 }
 
-/// The text that a number shows tells a fraction without a search through the styles.
+/// The text that a number shows tells its notation without a search through the styles.
 fn notation(shown: &str) -> Notation {
     let is_fraction = shown
         .as_bytes()
         .windows(3)
         .any(|three| three[0].is_ascii_digit() && three[1] == b'/' && three[2].is_ascii_digit());
-    if is_fraction { Notation::Fraction } else { Notation::Plain }
+    match shown {
+        "TRUE" | "FALSE" => Notation::Boolean,
+        _ if is_fraction => Notation::Fraction,
+        _ => Notation::Plain,
+    }
 }
 
 /// Reads to the end of a cell, and returns its paragraphs if it has any.

@@ -27,7 +27,7 @@ pub(super) enum Refusal {
     Damaged(String),
     TooLarge,
     UnpacksTooLarge,
-    UnpacksPastItsDirectory,
+    UnpacksOtherwise,
     NoSuchSheet,
     TooManyRows,
     TooManyCells,
@@ -59,8 +59,8 @@ impl Refusal {
             Self::UnpacksTooLarge => {
                 say("the workbook unpacks past the limit of 500 MiB", SLIM_DOWN)
             }
-            Self::UnpacksPastItsDirectory => say(
-                "the workbook unpacks to more than it declares, perhaps past the limit of 500 MiB",
+            Self::UnpacksOtherwise => say(
+                "the workbook does not unpack as it declares, so it is damaged or past the limit of 500 MiB",
                 SAVE_AGAIN,
             ),
             Self::NoSuchSheet => say("there is no such sheet", "add it"),

@@ -13,7 +13,7 @@ pub(super) enum Notation {
     Plain,
     Percent,
     Fraction,
-    /// LibreOffice saves a truth value in .xls as a number with a format that spells it.
+    /// LibreOffice may save a truth value as a number with a format that spells it.
     Boolean,
 }
 

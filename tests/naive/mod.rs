@@ -1,6 +1,7 @@
 //! The rules and the questions, restated as plainly as possible. Nothing here calls the libraries
 //! but [`Duel::battle`], which hands them the same battle as text.
 
+pub mod book;
 mod random;
 pub mod solve;
 

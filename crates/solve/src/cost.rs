@@ -47,6 +47,13 @@ pub const fn reduction(bytes: u64) -> u64 {
     product(2 * bytes, bytes)
 }
 
+/// Scaling a fraction of this size and adding it to another: four new numbers, and a pass over the
+/// digits. The denominators share nearly all their factors, so their gcd is a sliver of a product.
+#[inline]
+pub const fn fraction_sum(bytes: u64) -> u64 {
+    4 * ALLOCATION + bytes * ARITHMETIC + product(bytes, bytes) / 128
+}
+
 /// The bytes of a float, an index or a pointer. It is fixed, so that all machines refuse alike.
 pub const WORD_BYTES: u64 = 8;
 

@@ -1,0 +1,82 @@
+//! The operators of each key, worked out when it is first reached.
+
+use rayon::prelude::*;
+
+use super::keys::Keys;
+use super::model::{Lattice, Layer, Region};
+use super::operator::Operator;
+use crate::meter::Meter;
+use crate::options::Allowance;
+use crate::{Failure, cost};
+
+/// How many keys are worked out between checks of the limits.
+const BATCH: usize = 256;
+
+/// The least work that is worth waking other threads for.
+pub(super) const PARALLEL_WORK: u64 = 200_000;
+
+#[derive(Default)]
+pub(super) struct Chart {
+    pub operators: Box<[Operator]>,
+    pub faults: Box<[Region]>,
+}
+
+pub(super) struct Atlas<'g, L: Lattice> {
+    pub keys: Keys<'g, L>,
+    charts: Vec<Option<Chart>>,
+    chart_bytes: u64,
+    /// The work of the last key, which is the best guess at that of the next.
+    last_work: u64,
+}
+
+impl<'g, L: Lattice> Atlas<'g, L> {
+    pub fn new(lattice: &'g L) -> Self {
+        Self { keys: Keys::new(lattice), charts: Vec::new(), chart_bytes: 0, last_work: 0 }
+    }
+
+    /// The chart of a key that has been [surveyed](Self::survey).
+    #[inline]
+    pub fn chart(&self, key: u32) -> &Chart {
+        self.charts[key as usize].as_ref().expect("keys are surveyed before they are left")
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.keys.bytes() + self.chart_bytes
+    }
+
+    /// Works out the charts that these keys still lack.
+    pub fn survey(
+        &mut self,
+        keys: impl Iterator<Item = u32>,
+        allowance: &mut Allowance,
+    ) -> Result<(), Failure<L::Error>> {
+        self.charts.resize_with(self.keys.len(), || None);
+        let mut new: Vec<_> = keys.filter(|&key| self.charts[key as usize].is_none()).collect();
+        new.sort_unstable();
+        new.dedup();
+        let mut rest = &new[..];
+        while !rest.is_empty() {
+            // Costly keys go a few at a time, so that the limit is not passed by far.
+            let size = if self.last_work == 0 { 1 } else { 50 * PARALLEL_WORK / self.last_work };
+            let batch;
+            (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
+            let max_work = allowance.work_left();
+            let layer = |&key: &u32| self.keys.lattice.layer::<f64>(self.keys.key(key), max_work);
+            let layers: Vec<_> = match self.last_work * (batch.len() as u64 - 1) > PARALLEL_WORK {
+                true => batch.par_iter().map(layer).collect(),
+                false => batch.iter().map(layer).collect(),
+            };
+            for (&key, layer) in batch.iter().zip(layers) {
+                let Layer { flows, faults, work } = layer?;
+                self.last_work = work.max(1);
+                allowance.spend(work + flows.len() as u64 * 4 * cost::INSERT)?;
+                let operators = Operator::group(&self.keys.numbered(flows));
+                self.chart_bytes += operators.iter().map(Operator::bytes).sum::<u64>();
+                self.charts[key as usize] =
+                    Some(Chart { operators: operators.into(), faults: faults.into() });
+                allowance.fit(self.bytes())?;
+            }
+        }
+        Ok(())
+    }
+}

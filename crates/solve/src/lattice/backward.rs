@@ -1,0 +1,82 @@
+//! Values of positions, found by retracing a pour from its last block to its first.
+
+use super::forward::Ledger;
+use super::kernel::{Direction, Kernel};
+use super::model::{Kind, Lattice, Point};
+use super::pour::{Load, Pour, Record};
+use crate::meter::Meter;
+use crate::{Chances, End, Failure, Options, Player, cost};
+
+/// The odds from each of some positions, at the cost of a few solves however many there are.
+/// Endings with no winner are not told apart: they all count as `tie`.
+pub fn odds_from<L: Lattice>(
+    lattice: &L,
+    positions: &[(L::Key, Point)],
+    options: &Options,
+) -> Result<Vec<Chances<f64>>, Failure<L::Error>> {
+    let mut pour = Pour::new(lattice, options, Load::Chance);
+    pour.history = Some(Vec::new());
+    let (ids, mut ledger) = (pour.seed(positions)?, Ledger::default());
+    // Each position holds a small share of the probability, and all the error might be its own.
+    let count = positions.len() as f64;
+    let options = Options { tolerance: options.tolerance / count, within: None, ..*options };
+    ledger.follow(&mut pour, &options, false)?;
+    let error = (ledger.live + ledger.dropped) * count;
+
+    let mut wins = vec![[0.0; 2]; positions.len()];
+    for player in [Player::First, Player::Second] {
+        let mut seeds = vec![Vec::new(); ids.iter().max().map_or(0, |last| last + 1)];
+        let worth = |end| f64::from(end == End::Win(player));
+        retrace(&pour, worth, |id, _, values| {
+            seeds.get_mut(id).into_iter().for_each(|seed| *seed = values.clone());
+        })?;
+        let history = pour.history.as_deref().unwrap_or_default();
+        for ((wins, &id), (_, point)) in wins.iter_mut().zip(&ids).zip(positions) {
+            let value = history[id].shape.index(*point).and_then(|at| seeds[id].get(at));
+            wins[player as usize] = value.map_or(0.0, |value| value.min(1.0));
+        }
+    }
+    let chances = wins.into_iter().map(|[first, second]| {
+        let rest = (1.0 - first - second).max(0.0);
+        // Below this, what is left over may be rounding alone.
+        let tie = if rest > error + 1e-13 { rest - error } else { 0.0 };
+        Chances::new([first, second, tie, 0.0], 0.0, false, (rest - tie).min(error))
+    });
+    Ok(chances.collect())
+}
+
+/// Works out what each position of each remembered block is worth, given what each ending is, and
+/// shows `visit` the id, record and values of every block that is worth anything. `visit` may
+/// change them before they are passed on. Whatever the pour did not follow is worth 0.
+pub(super) fn retrace<L: Lattice>(
+    pour: &Pour<'_, L>,
+    worth: impl Fn(End) -> f64,
+    mut visit: impl FnMut(usize, &Record, &mut Vec<f64>),
+) -> Result<(), Failure<L::Error>> {
+    let history = pour.history.as_deref().unwrap_or_default();
+    let (mut values, mut kernel) = (vec![Vec::new(); history.len()], Kernel::default());
+    let mut cells = 0;
+    for (id, record) in history.iter().enumerate().rev() {
+        let mut own = std::mem::take(&mut values[id]);
+        cells -= own.len() as u64;
+        if let Kind::End(end) = pour.atlas.keys.kind(record.key) {
+            own = vec![worth(end); record.shape.size];
+        }
+        if own.iter().all(|&value| value == 0.0) {
+            continue;
+        }
+        visit(id, record, &mut own);
+        for &(source, at) in &record.inflows {
+            let Record { key, shape, .. } = &history[source];
+            if values[source].is_empty() {
+                cells += shape.size as u64;
+                pour.allowance.fit(pour.atlas.bytes() + cells * cost::WORD_BYTES)?;
+                values[source] = vec![0.0; shape.size];
+            }
+            let operator = &pour.atlas.chart(*key).operators[at as usize];
+            kernel.prepare(operator, [shape, &record.shape], Direction::Backward);
+            kernel.apply(&own, &mut values[source], 1.0);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,228 @@
+//! The odds under scripted play: pours probability forwards until what is left is negligible.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::model::{AXES, Kind, Lattice, Region};
+use super::pour::{Block, Load, Pour};
+use super::reach::Reach;
+use crate::meter::Meter;
+use crate::{Chances, End, Exceeded, Failure, Odds, Options, cost};
+
+/// The first turn of the loop on which to look for positions that never end. Each later look comes
+/// after twice as many turns, so looking costs a small share of the work.
+const FIRST_LOOK: u64 = 16;
+
+/// From this turn on a game may well not settle, so laps are followed position by position.
+const LONG_GAME: u64 = 1024;
+
+/// The lattice's own proof that a key never ends.
+const PROOF_WORK: u64 = 200 * cost::SETUP;
+
+const EVERYWHERE: Region = Region { low: [0; AXES], high: [u32::MAX; AXES] };
+
+/// The result of [`odds`].
+pub struct Solved<K> {
+    pub odds: Odds,
+    /// The mean laps of the games that end, if any was seen to and that could be worked out.
+    pub mean_laps: Option<f64>,
+    pub endings: Vec<Ending<K>>,
+    /// The steps of work that it took.
+    pub work: u64,
+}
+
+/// The games that end at one key.
+pub struct Ending<K> {
+    pub key: K,
+    pub chance: f64,
+    /// For each counter, the chance of ending here with each value.
+    pub counters: [BTreeMap<u32, f64>; AXES],
+}
+
+/// The odds of a lattice, as [`crate::odds`] gives those of a game.
+pub fn odds<L: Lattice>(
+    lattice: &L,
+    options: &Options,
+) -> Result<Solved<L::Key>, Failure<L::Error>> {
+    // Where every game ends, the laps of those that end are simply all laps. Only otherwise must
+    // each position carry its own, at twice the cost.
+    let load = if options.within.is_some() { Load::ChanceAndLaps } else { Load::Chance };
+    let (mut pour, start) = (Pour::new(lattice, options, load), [lattice.start()]);
+    pour.seed(&start)?;
+    let mut ledger = Ledger::default();
+    let mut halt = ledger.follow(&mut pour, options, load == Load::Chance)?;
+    let has_laps = load == Load::ChanceAndLaps || matches!(halt, Halt::NeedsLaps);
+    if matches!(halt, Halt::NeedsLaps) {
+        pour.restart(Load::ChanceAndLaps);
+        pour.seed(&start)?;
+        ledger = Ledger::default();
+        halt = ledger.follow(&mut pour, options, false)?;
+    }
+
+    // The small late terms go first, so that they are not rounded away.
+    let total = |end: usize| ledger.by_level.iter().rev().map(|level| level[end]).sum();
+    let ends: [f64; End::COUNT] = std::array::from_fn(total);
+    let (ended, limit) = (ends.iter().sum::<f64>(), halt.limit());
+    let (cut_off, unfinished) =
+        if matches!(halt, Halt::AtLevel) { (ledger.live, 0.0) } else { (0.0, ledger.live) };
+    let laps = if has_laps { Some(ledger.laps) } else { limit.is_none().then_some(pour.laps) };
+    let (unended, undecided) = (ledger.endless + cut_off, (unfinished + ledger.dropped).min(1.0));
+    let odds = Odds {
+        chances: Chances::new(ends, unended, options.within.is_some(), undecided),
+        wins_by_level: ledger.by_level.iter().map(|&[first, second, ..]| [first, second]).collect(),
+        draws_by_level: ledger.by_level.iter().map(|level| level[2..].iter().sum()).collect(),
+        limit,
+    };
+    let endings = ledger.endings.into_values().map(|Ending { key, chance, counters }| Ending {
+        key: pour.atlas.keys.key(key).clone(),
+        chance,
+        counters,
+    });
+    let mean_laps = laps.filter(|_| ended > 0.0).map(|laps| laps / ended);
+    Ok(Solved { odds, mean_laps, endings: endings.collect(), work: pour.allowance.spent })
+}
+
+/// Why a pour was stopped.
+pub(super) enum Halt {
+    Settled,
+    AtLevel,
+    Limit(Exceeded),
+    /// Not every game ends, or not soon.
+    NeedsLaps,
+}
+
+impl Halt {
+    fn limit(&self) -> Option<Exceeded> {
+        if let Self::Limit(limit) = self { Some(*limit) } else { None }
+    }
+}
+
+/// Where a pour's probability has gone.
+#[derive(Default)]
+pub(super) struct Ledger {
+    by_level: Vec<[f64; End::COUNT]>,
+    endings: IndexMap<u32, Ending<u32>, FxBuildHasher>,
+    laps: f64,
+    pub endless: f64,
+    pub live: f64,
+    pub dropped: f64,
+}
+
+impl Ledger {
+    /// Pours until there is a reason to stop. [`Halt::NeedsLaps`] is one only if `may_restart`.
+    pub fn follow<L: Lattice>(
+        &mut self,
+        pour: &mut Pour<'_, L>,
+        options: &Options,
+        may_restart: bool,
+    ) -> Result<Halt, Failure<L::Error>> {
+        let mut reach = Reach::new(|_| true);
+        let mut live_at_last_look = 1.0;
+        for turn in 0_u64.. {
+            // These stay as they are if the work runs out part of the way through a level.
+            self.live = pour.live.iter().map(|block| block.chance).sum();
+            self.dropped = pour.dropped;
+            let is_between_levels = pour.is_between_levels();
+            if is_between_levels && options.within == Some(pour.level) {
+                return Ok(Halt::AtLevel);
+            } else if self.live <= options.tolerance / 2.0 {
+                return Ok(Halt::Settled);
+            } else if is_between_levels && pour.level >= options.max_levels {
+                return Ok(Halt::Limit(Exceeded::Levels));
+            } else if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
+                return Ok(Halt::NeedsLaps);
+            }
+
+            let looks = turn >= FIRST_LOOK && turn.is_power_of_two();
+            let result = if looks
+                && self.live > std::mem::replace(&mut live_at_last_look, self.live) / 2.0
+            {
+                let effort = pour.allowance.spent / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
+                self.take_endless(pour, &mut reach, effort)
+            } else {
+                // Over all turns these sum to half the tolerance.
+                let negligible = options.tolerance * 32.0 / ((turn + 64) * (turn + 65)) as f64;
+                pour.advance(negligible).map(|ended| self.record(pour, ended))
+            };
+            match result {
+                Err(Failure::Exceeded(Exceeded::Work)) => break,
+                result => result?,
+            }
+        }
+        Ok(Halt::Limit(Exceeded::Work))
+    }
+
+    fn record<L: Lattice>(&mut self, pour: &Pour<'_, L>, ended: Vec<Block>) {
+        self.by_level.resize(pour.level as usize + 1, Default::default());
+        for Block { key, shape, cells, chance, .. } in ended {
+            let Kind::End(end) = pour.atlas.keys.kind(key) else { continue };
+            let (chances, with_laps) = cells.split_at(shape.size);
+            self.by_level[pour.level as usize][end.index()] += chance;
+            self.laps += with_laps.iter().sum::<f64>();
+            let ending = (self.endings.entry(key)).or_insert_with(|| Ending {
+                key,
+                chance: 0.0,
+                counters: Default::default(),
+            });
+            ending.chance += chance;
+            for (axis, margin) in shape.margins(chances).into_iter().enumerate() {
+                for (mark, chance) in shape.scales[axis].iter().zip(margin).filter(|m| m.1 > 0.0) {
+                    *ending.counters[axis].entry(mark.value).or_default() += chance;
+                }
+            }
+        }
+    }
+
+    /// Takes the positions that can never end out of the pour, as far as `effort` finds them.
+    fn take_endless<L: Lattice>(
+        &mut self,
+        Pour { atlas, allowance, live, .. }: &mut Pour<'_, L>,
+        reach: &mut Reach<impl Fn(End) -> bool>,
+        effort: u64,
+    ) -> Result<(), Failure<L::Error>> {
+        let deadline = allowance.spent.saturating_add(effort);
+        let mut take = |block: &mut Block, at: usize| {
+            let chance = std::mem::take(&mut block.cells[at]);
+            block.cells.get_mut(block.shape.size + at).into_iter().for_each(|laps| *laps = 0.0);
+            (self.endless, self.live) = (self.endless + chance, self.live - chance);
+        };
+        // The likeliest go first, in case the effort does not stretch to all.
+        live.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let mut is_proven = Vec::new();
+        while is_proven.len() < live.len() && allowance.spent < deadline - effort / 2 {
+            allowance.spend(PROOF_WORK)?;
+            is_proven
+                .push(atlas.keys.lattice.is_endless(atlas.keys.key(live[is_proven.len()].key)));
+        }
+        for (index, block) in live.iter_mut().enumerate() {
+            let is_proven = is_proven.get(index) == Some(&true);
+            if !is_proven && allowance.spent > deadline {
+                continue;
+            }
+            let (shape, mut has_changed) = (block.shape.clone(), false);
+            for (point, at) in shape.points(EVERYWHERE) {
+                if block.cells[at] == 0.0 {
+                    continue;
+                } else if is_proven {
+                    take(block, at);
+                } else if allowance.spent > deadline {
+                    break;
+                } else if reach.search((block.key, point), atlas, allowance, deadline)?
+                    == Some(false)
+                {
+                    take(block, at);
+                } else {
+                    continue;
+                }
+                has_changed = true;
+            }
+            if has_changed {
+                block.chance = shape.points(EVERYWHERE).map(|(_, at)| block.cells[at]).sum();
+            }
+        }
+        live.retain(|block| block.chance > 0.0);
+        Ok(())
+    }
+}

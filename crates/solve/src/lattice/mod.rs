@@ -1,0 +1,26 @@
+//! Games whose positions are a key and a few counters, solved a block of positions at a time.
+//!
+//! Most steps treat whole boxes of counter values alike, and only shift a counter. So a game
+//! describes each key once, as a [`Layer`] of [`Flow`]s, and moving probability along those is
+//! array arithmetic. A plain [`Game`](crate::Game) is the case with no counters.
+
+mod atlas;
+mod backward;
+mod block;
+mod exact;
+mod forward;
+mod kernel;
+mod keys;
+mod listing;
+mod model;
+mod operator;
+mod pour;
+mod reach;
+mod shortest;
+
+pub use self::backward::odds_from;
+pub use self::exact::exact_odds;
+pub use self::forward::{Ending, Solved, odds};
+pub use self::listing::Listing;
+pub use self::model::{AXES, Change, Flow, Kind, Lattice, Layer, Point, Region};
+pub use self::shortest::{ShortestPaths, shortest_paths};

@@ -1,0 +1,120 @@
+//! How a game describes itself to the lattice solvers.
+
+use std::hash::Hash;
+
+use crate::{Chance, End, Failure};
+
+/// How many counters a position has. One that a game does not need stays at 0.
+pub const AXES: usize = 4;
+
+/// The counters of one position. Arithmetic is fastest if the last has the most values.
+pub type Point = [u32; AXES];
+
+/// A game whose positions are a key and a [`Point`].
+pub trait Lattice: Sync {
+    /// All of a position but its counters.
+    type Key: Clone + Eq + Hash + Send + Sync;
+    /// The game's own error.
+    type Error: Send;
+
+    /// The position at level 0.
+    fn start(&self) -> (Self::Key, Point);
+
+    /// What happens at the positions with this key.
+    fn kind(&self, key: &Self::Key) -> Kind;
+
+    /// The memory that a key takes.
+    fn key_bytes(&self) -> u64;
+
+    /// Where each position with this key leads under scripted play.
+    fn layer<C: Chance>(
+        &self,
+        key: &Self::Key,
+        max_work: u64,
+    ) -> Result<Layer<Self::Key, C>, Failure<Self::Error>>;
+
+    /// The error of a position in one of a layer's [faults](Layer::faults).
+    fn fault(&self, key: &Self::Key, point: Point) -> Failure<Self::Error>;
+
+    /// Whether the game can prove that no position with this key ever ends. That settles games
+    /// which wander through endlessly many positions, as no search could.
+    fn is_endless(&self, _key: &Self::Key) -> bool {
+        false
+    }
+}
+
+/// The three kinds of [`Step`](crate::Step).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// The game is over.
+    End(End),
+    /// It goes on within the level.
+    Chance,
+    /// It goes on to the next level.
+    Choice,
+}
+
+/// What happens at all the positions with one key.
+pub struct Layer<K, C> {
+    /// Outside the faults, the chances of the flows that hold a point sum to 1.
+    pub flows: Vec<Flow<K, C>>,
+    /// The positions that cannot be played.
+    pub faults: Vec<Region>,
+    /// The steps of work that it took to find this out.
+    pub work: u64,
+}
+
+/// One thing that can happen at each position in a region.
+#[derive(Clone, Debug)]
+pub struct Flow<K, C> {
+    pub region: Region,
+    pub changes: [Change; AXES],
+    pub chance: C,
+    pub to: K,
+    /// How many of the game's own units of time, such as rounds, begin on the way.
+    pub laps: u32,
+}
+
+impl<K, C> Flow<K, C> {
+    /// A flow that leaves the counters alone.
+    pub fn new(region: Region, chance: C, to: K) -> Self {
+        Self { region, changes: [Change::By(0); AXES], chance, to, laps: 0 }
+    }
+}
+
+/// The points from `low` to `high` on every axis, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Region {
+    pub low: Point,
+    pub high: Point,
+}
+
+impl Region {
+    #[inline]
+    pub fn contains(&self, point: Point) -> bool {
+        (0..AXES).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
+    }
+}
+
+/// What a flow does to one counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Change {
+    By(i32),
+    To(u32),
+}
+
+impl Change {
+    #[inline]
+    pub fn apply(self, value: u32) -> u32 {
+        match self {
+            Self::By(shift) => value.wrapping_add_signed(shift),
+            Self::To(value) => value,
+        }
+    }
+
+    /// Each change applied to its own counter.
+    #[inline]
+    pub fn apply_all(changes: &[Self; AXES], point: Point) -> Point {
+        std::array::from_fn(|axis| changes[axis].apply(point[axis]))
+    }
+}

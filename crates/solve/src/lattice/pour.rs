@@ -1,0 +1,304 @@
+//! Moves blocks of probability forwards, a level at a time.
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::atlas::{Atlas, PARALLEL_WORK};
+use super::block::{Outline, Shape};
+use super::kernel::{Direction, Kernel};
+use super::model::{Kind, Lattice, Point};
+use crate::meter::Meter;
+use crate::options::Allowance;
+use crate::{Exceeded, Failure, Options, cost};
+
+/// How many chance steps one call follows. They can go round in a circle without a level passing.
+const MAX_WAVES: usize = 64;
+
+/// Making a block: its scales, its place in the tables of a level, and trimming it.
+const BLOCK_WORK: u64 = 4 * cost::ALLOCATION;
+
+/// Laying out one operator between two blocks, however small.
+const INFLOW_WORK: u64 = 8 * cost::SETUP;
+
+/// What a block's cells hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Load {
+    /// The chance of each position.
+    Chance,
+    /// That, and in a second plane, that times the mean laps on the way there.
+    ChanceAndLaps,
+    /// 1 for a position that can be reached, which cannot underflow as a chance could.
+    Presence,
+}
+
+/// The probability at one key on one level.
+pub(super) struct Block {
+    /// Its place among all the blocks of this pour.
+    pub id: usize,
+    pub key: u32,
+    pub shape: Shape,
+    pub cells: SmallVec<[f64; 2]>,
+    pub chance: f64,
+}
+
+/// A block as it is remembered for going backwards.
+pub(super) struct Record {
+    pub key: u32,
+    pub level: u32,
+    pub shape: Shape,
+    /// The id of each block that flowed into it, with the index of the operator.
+    pub inflows: Vec<(usize, u32)>,
+}
+
+/// For each key, what flows into it: a source's index, and that of its operator.
+type Inflows = IndexMap<u32, SmallVec<[(u32, u32); 4]>, FxBuildHasher>;
+
+/// A block that is yet to be filled.
+struct Order<'a> {
+    key: u32,
+    inflows: &'a [(u32, u32)],
+    shape: Shape,
+}
+
+pub(super) struct Pour<'g, L: Lattice> {
+    pub atlas: Atlas<'g, L>,
+    pub allowance: Allowance,
+    pub level: u32,
+    /// The blocks at which the game goes on.
+    pub live: Vec<Block>,
+    /// The chance of all that was trimmed away.
+    pub dropped: f64,
+    /// The laps that have begun, weighted by their chances.
+    pub laps: f64,
+    pub history: Option<Vec<Record>>,
+    load: Load,
+    blocks_made: usize,
+    history_bytes: u64,
+    kernel: Kernel,
+    outline: Outline,
+}
+
+impl<'g, L: Lattice> Pour<'g, L> {
+    pub fn new(lattice: &'g L, options: &Options, load: Load) -> Self {
+        Self {
+            atlas: Atlas::new(lattice),
+            allowance: Allowance::new(options),
+            level: 0,
+            live: Vec::new(),
+            dropped: 0.0,
+            laps: 0.0,
+            history: None,
+            load,
+            blocks_made: 0,
+            history_bytes: 0,
+            kernel: Kernel::default(),
+            outline: Outline::default(),
+        }
+    }
+
+    /// Begins again with another load, keeping what is known of the game and the work spent.
+    pub fn restart(&mut self, load: Load) {
+        (self.level, self.dropped, self.laps, self.load) = (0, 0.0, 0.0, load);
+        self.live.clear();
+    }
+
+    fn planes(&self) -> usize {
+        if self.load == Load::ChanceAndLaps { 2 } else { 1 }
+    }
+
+    /// Spreads all probability evenly over some positions, and returns the id of each one's block.
+    pub fn seed(&mut self, positions: &[(L::Key, Point)]) -> Result<Vec<usize>, Exceeded> {
+        let mut by_key = IndexMap::<u32, Vec<Point>, FxBuildHasher>::default();
+        let ids = positions.iter().map(|(key, point)| {
+            let entry = by_key.entry(self.atlas.keys.number(key.clone()));
+            let id = self.blocks_made + entry.index();
+            entry.or_default().push(*point);
+            id
+        });
+        let (ids, share, mut cells_made) = (ids.collect(), 1.0 / positions.len() as f64, 0);
+        for (key, points) in by_key {
+            points.iter().for_each(|&point| self.outline.add_point(point));
+            let shape = self.outline.take_shape();
+            self.fit(&shape, &mut cells_made)?;
+            let mut cells = SmallVec::from_elem(0.0, shape.size * self.planes());
+            points.iter().filter_map(|&point| shape.index(point)).for_each(|at| cells[at] += share);
+            let mut block = Block { id: 0, key, shape, cells, chance: share * points.len() as f64 };
+            self.enrol(&mut block, Vec::new);
+            self.live.push(block);
+        }
+        Ok(ids)
+    }
+
+    /// Whether every live block waits for a choice, so that the level is complete.
+    pub fn is_between_levels(&self) -> bool {
+        self.live.iter().all(|block| self.atlas.keys.kind(block.key) == Kind::Choice)
+    }
+
+    /// Plays the next level, or if this one is not complete, more of it. It may drop `negligible`
+    /// probability, and returns the blocks at which the game has ended.
+    pub fn advance(&mut self, negligible: f64) -> Result<Vec<Block>, Failure<L::Error>> {
+        let starts_level = self.is_between_levels();
+        self.level += u32::from(starts_level);
+        let kind = |pour: &Self, key: u32| pour.atlas.keys.kind(key);
+        let (mut sources, mut ended) = (Vec::new(), Vec::new());
+        for block in std::mem::take(&mut self.live) {
+            match kind(self, block.key) {
+                Kind::End(_) => ended.push(block),
+                Kind::Choice if !starts_level => self.live.push(block),
+                _ => sources.push(block),
+            }
+        }
+
+        // A choice waits for the next level, so all that flows into it can make one block.
+        let (mut waiting, mut first) = (Inflows::default(), 0);
+        for wave in 1..=MAX_WAVES {
+            self.atlas.survey(sources[first..].iter().map(|b| b.key), &mut self.allowance)?;
+            let (mut now, mut spent) = (Inflows::default(), Vec::new());
+            for (index, block) in sources.iter().enumerate().skip(first) {
+                self.check_faults(block)?;
+                let mut is_awaited = false;
+                for (operator, at) in self.atlas.chart(block.key).operators.iter().zip(0..) {
+                    let to = operator.frame.to;
+                    let waits = match kind(self, to) {
+                        Kind::Choice => true,
+                        Kind::Chance => wave == MAX_WAVES,
+                        Kind::End(_) => false,
+                    };
+                    if block.shape.load(operator).0 > 0 {
+                        is_awaited |= waits;
+                        let inflows = if waits { &mut waiting } else { &mut now };
+                        inflows.entry(to).or_default().push((index as u32, at));
+                    }
+                }
+                spent.extend((!is_awaited).then_some(index));
+            }
+            let made = self.fill(&now, &sources, None)?;
+            spent.into_iter().for_each(|index| sources[index].cells = SmallVec::new());
+            first = sources.len();
+            for block in made {
+                let is_over = matches!(kind(self, block.key), Kind::End(_));
+                (if is_over { &mut ended } else { &mut sources }).push(block);
+            }
+            if first == sources.len() {
+                break;
+            }
+        }
+        let made = self.fill(&waiting, &sources, Some(negligible))?;
+        self.live.extend(made);
+        Ok(ended)
+    }
+
+    fn check_faults(&self, block: &Block) -> Result<(), Failure<L::Error>> {
+        let faults = self.atlas.chart(block.key).faults.iter();
+        let mut points = faults.flat_map(|&region| block.shape.points(region));
+        match points.find(|&(_, at)| block.cells[at] > 0.0) {
+            Some((point, _)) => {
+                Err(self.atlas.keys.lattice.fault(self.atlas.keys.key(block.key), point))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Checks that a block of this shape fits beside `cells` others, and counts it among them.
+    fn fit(&self, shape: &Shape, cells: &mut u64) -> Result<(), Exceeded> {
+        let size = u32::try_from(shape.size).or(Err(Exceeded::Memory))?;
+        let overhead = (size_of::<Block>() + size_of::<Order<'_>>()) as u64 / cost::WORD_BYTES;
+        *cells += u64::from(size) * self.planes() as u64 + shape.marks() as u64 + overhead;
+        self.allowance.fit(self.atlas.bytes() + self.history_bytes + *cells * cost::WORD_BYTES)
+    }
+
+    /// Makes the block of each key in `inflows`, leaving out any that is empty. Those that are to
+    /// wait are trimmed by `negligible` in all.
+    fn fill(
+        &mut self,
+        inflows: &Inflows,
+        sources: &[Block],
+        negligible: Option<f64>,
+    ) -> Result<Vec<Block>, Exceeded> {
+        let mut cells = sources.iter().map(|block| block.cells.len() as u64).sum();
+        let (mut orders, mut work) = (Vec::with_capacity(inflows.len()), 0);
+        for (&key, inflows) in inflows {
+            for &(source, at) in inflows {
+                let source = &sources[source as usize];
+                let operator = &self.atlas.chart(source.key).operators[at as usize];
+                self.outline.add_image(&source.shape, operator);
+                let (read, products) = source.shape.load(operator);
+                work += INFLOW_WORK + read + cost::vectorised(products) / 2;
+            }
+            let shape = self.outline.take_shape();
+            self.fit(&shape, &mut cells)?;
+            work += BLOCK_WORK + (shape.size + cost::EDGE as usize * shape.marks()) as u64;
+            orders.push(Order { key, inflows, shape });
+        }
+        work *= self.planes() as u64;
+        self.allowance.spend(work)?;
+
+        let each = negligible.map(|all| all / (super::AXES * orders.len()) as f64);
+        let mut kernel = std::mem::take(&mut self.kernel);
+        let make = |kernel: &mut Kernel, order| self.make(order, sources, each, kernel);
+        let made: Vec<_> = match work > PARALLEL_WORK && orders.len() > 1 {
+            true => orders.into_par_iter().map_init(Kernel::default, make).collect(),
+            false => orders.into_iter().map(|order| make(&mut kernel, order)).collect(),
+        };
+        self.kernel = kernel;
+
+        let mut blocks = Vec::with_capacity(made.len());
+        for ((mut block, dropped, laps), inflows) in made.into_iter().zip(inflows.values()) {
+            (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);
+            if block.chance > 0.0 && !block.shape.is_empty() {
+                let by_id = |&(source, at): &(u32, u32)| (sources[source as usize].id, at);
+                self.enrol(&mut block, || inflows.iter().map(by_id).collect());
+                blocks.push(block);
+            }
+        }
+        Ok(blocks)
+    }
+
+    /// A block, with the chance that trimming dropped and the laps that began on the way to it.
+    fn make(
+        &self,
+        Order { key, inflows, mut shape }: Order<'_>,
+        sources: &[Block],
+        negligible: Option<f64>,
+        kernel: &mut Kernel,
+    ) -> (Block, f64, f64) {
+        let mut cells = SmallVec::from_elem(0.0, shape.size * self.planes());
+        let (chances, with_laps) = cells.split_at_mut(shape.size);
+        let (mut chance, mut dropped, mut laps) = (0.0, 0.0, 0.0);
+        for &(source, at) in inflows {
+            let source = &sources[source as usize];
+            let operator = &self.atlas.chart(source.key).operators[at as usize];
+            let (before, before_with_laps) = source.cells.split_at(source.shape.size);
+            kernel.prepare(operator, [&source.shape, &shape], Direction::Forward);
+            let (moved, new_laps) =
+                (kernel.apply(before, chances, 1.0), f64::from(operator.frame.laps));
+            (chance, laps) = (chance + moved, laps + moved * new_laps);
+            if self.load == Load::ChanceAndLaps {
+                kernel.apply(before_with_laps, with_laps, 1.0);
+                if new_laps > 0.0 {
+                    kernel.apply(before, with_laps, new_laps);
+                }
+            }
+        }
+        if self.load == Load::Presence {
+            chances.iter_mut().for_each(|cell| *cell = f64::from(*cell > 0.0));
+        }
+        if let Some(negligible) = negligible {
+            (chance, dropped) = shape.trim(chances, negligible);
+        }
+        (Block { id: 0, key, shape, cells, chance }, dropped, laps)
+    }
+
+    fn enrol(&mut self, block: &mut Block, inflows: impl FnOnce() -> Vec<(usize, u32)>) {
+        block.id = self.blocks_made;
+        self.blocks_made += 1;
+        if let Some(history) = &mut self.history {
+            let (shape, inflows) = (block.shape.clone(), inflows());
+            let words = (shape.marks() + 2 * inflows.len()) as u64;
+            self.history_bytes += size_of::<Record>() as u64 + words * cost::WORD_BYTES;
+            history.push(Record { key: block.key, level: self.level, shape, inflows });
+        }
+    }
+}

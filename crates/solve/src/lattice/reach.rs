@@ -1,0 +1,102 @@
+//! Finds out, position by position, whether an ending can still be reached.
+
+use rustc_hash::FxHashMap;
+
+use super::atlas::Atlas;
+use super::model::{Kind, Lattice, Point};
+use crate::meter::Meter;
+use crate::options::Allowance;
+use crate::{End, Failure, cost};
+
+type Position = (u32, Point);
+
+#[derive(Clone, Copy)]
+enum Verdict {
+    /// Being searched, with its place on the stack of such positions.
+    Open(u32),
+    Reaches(bool),
+}
+
+/// A position on the search's path.
+struct Frame {
+    place: u32,
+    /// The lowest place that it is known to lead to.
+    lowest: u32,
+    /// Its successors that are yet to be tried.
+    successors: Vec<Position>,
+}
+
+pub(super) struct Reach<F> {
+    is_goal: F,
+    verdicts: FxHashMap<Position, Verdict>,
+}
+
+impl<F: Fn(End) -> bool> Reach<F> {
+    pub fn new(is_goal: F) -> Self {
+        Self { is_goal, verdicts: FxHashMap::default() }
+    }
+
+    /// Whether a goal can be reached from `root`, or `None` if that is not known by the time that
+    /// `allowance` has spent `deadline`.
+    ///
+    /// This is Tarjan's search, stopped at the first goal. Every position that is then open leads
+    /// to the path, and so to the goal; every component that was closed before leads to none.
+    pub fn search<L: Lattice>(
+        &mut self,
+        root: Position,
+        atlas: &mut Atlas<'_, L>,
+        allowance: &mut Allowance,
+        deadline: u64,
+    ) -> Result<Option<bool>, Failure<L::Error>> {
+        let (mut open, mut path) = (Vec::new(), Vec::<Frame>::new());
+        let mut next = Some(root);
+        let answer = loop {
+            allowance.spend(cost::LOOKUP)?;
+            if let Some(position @ (key, point)) = next {
+                match (atlas.keys.kind(key), self.verdicts.get(&position)) {
+                    (Kind::End(end), _) if (self.is_goal)(end) => break Some(true),
+                    (_, Some(Verdict::Reaches(true))) => break Some(true),
+                    (Kind::End(_), _) | (_, Some(Verdict::Reaches(false))) => {}
+                    (_, Some(&Verdict::Open(place))) => {
+                        path.last_mut().into_iter().for_each(|f| f.lowest = f.lowest.min(place));
+                    }
+                    (_, None) if allowance.spent > deadline => break None,
+                    (_, None) => {
+                        atlas.survey([key].into_iter(), allowance)?;
+                        let chart = atlas.chart(key);
+                        if chart.faults.iter().any(|region| region.contains(point)) {
+                            // The pour will get there, and report it.
+                            break Some(true);
+                        }
+                        let successors = chart.operators.iter().flat_map(|operator| {
+                            operator.successors(point).map(|next| (operator.frame.to, next))
+                        });
+                        let place = open.len() as u32;
+                        path.push(Frame { place, lowest: place, successors: successors.collect() });
+                        self.verdicts.insert(position, Verdict::Open(place));
+                        open.push(position);
+                        let pieces = chart.operators.iter().map(|o| o.pieces.len() as u64);
+                        allowance.spend(4 * cost::INSERT + pieces.sum::<u64>())?;
+                        allowance.fit(self.verdicts.len() as u64 * 8 * cost::ENTRY_BYTES)?;
+                    }
+                }
+            }
+            let Some(frame) = path.last_mut() else { break Some(false) };
+            next = frame.successors.pop();
+            if let Some(Frame { place, lowest, .. }) = path.pop_if(|_| next.is_none()) {
+                if lowest == place {
+                    let closed = open.drain(place as usize..);
+                    self.verdicts.extend(closed.map(|member| (member, Verdict::Reaches(false))));
+                }
+                path.last_mut().into_iter().for_each(|f| f.lowest = f.lowest.min(lowest));
+            }
+        };
+        for position in open {
+            match answer {
+                Some(reaches) => self.verdicts.insert(position, Verdict::Reaches(reaches)),
+                None => self.verdicts.remove(&position),
+            };
+        }
+        Ok(answer)
+    }
+}

@@ -1,0 +1,29 @@
+//! Formulas with dice: text to [`Expr`], [`Expr`] to [`Node`], and [`Node`] to exact chances.
+//!
+//! The crate knows nothing of fights: a [`Scope`] says what each name means. It serves
+//! `battle-core`, which pins its exact version, and is not a supported interface.
+#![doc(hidden)]
+
+mod bounds;
+mod dice;
+mod eval;
+mod lower;
+mod mistake;
+mod node;
+mod number;
+mod parser;
+mod statement;
+mod syntax;
+mod token;
+mod value;
+
+pub use bounds::Bounds;
+pub use eval::{Registers, Spread};
+pub use lower::{Meaning, Percent, Scope, is_function, lower, lower_amount, lower_number};
+pub use mistake::{Mistake, Span, did_you_mean};
+pub use node::{Grid, Node};
+pub use number::Number;
+pub use parser::{MAX_CHARS, MAX_NESTING, parse};
+pub use statement::{Action, Statement, parse_statements};
+pub use syntax::{Expr, Kind, Name, name_key, text_key};
+pub use value::{Binary, Fault, FaultKind, Site, Unary, Value};

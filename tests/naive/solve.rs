@@ -24,11 +24,12 @@ pub struct Played {
 
 impl Played {
     /// The largest difference between `final_hp` and the same table from a fast solver.
-    pub fn final_hp_gap(&self, found: &[Vec<(u32, f64)>; 2]) -> f64 {
+    pub fn final_hp_gap(&self, found: &[Vec<(u32, f64)>]) -> f64 {
         let gaps = self.final_hp.iter().zip(found).flat_map(|(naive, found)| {
             assert!(found.is_sorted_by(|a, b| a.0 < b.0), "{found:?}");
             let mut gaps = naive.clone();
-            found.iter().for_each(|&(hp, chance)| *gaps.entry(hp).or_default() -= chance);
+            let as_winner = found.iter().filter(|(hp, _)| *hp > 0);
+            as_winner.for_each(|&(hp, chance)| *gaps.entry(hp).or_default() -= chance);
             gaps.into_values()
         });
         gaps.map(f64::abs).fold(0.0, f64::max)

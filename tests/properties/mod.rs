@@ -1,6 +1,7 @@
 //! Each fast path against the naive one, on seeded random battles.
 
 mod balance;
+mod books;
 mod odds;
 mod optimal;
 mod tree;

@@ -71,6 +71,7 @@ fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
             (options.play[0], options.limits.max_work) = (play, max_work);
             let found = odds(&duel.battle(), &options).unwrap();
             for (side, table) in found.final_hp.iter().enumerate() {
+                let table: Vec<_> = table.iter().copied().filter(|&(hp, _)| hp > 0).collect();
                 let total: f64 = table.iter().map(|(_, chance)| chance).sum();
                 let seen: f64 = found.knockouts.iter().map(|level| level[side]).sum();
                 assert!((total - seen).abs() < 1e-13, "{found:?} {duel:?}");
@@ -81,7 +82,7 @@ fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
                 let hp: f64 = table.iter().map(|&(hp, chance)| f64::from(hp) * chance).sum();
                 match found.remaining_hp[side] {
                     Some(mean) => assert!((hp / total / mean - 1.0).abs() < 1e-9, "{duel:?}"),
-                    None => assert_eq!(table, &[], "{duel:?}"),
+                    None => assert_eq!(table, [], "{duel:?}"),
                 }
                 spread += usize::from(table.len() > 1);
             }

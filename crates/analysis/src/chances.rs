@@ -7,7 +7,7 @@ use battle_core::{Pair, Side};
 pub enum Ending {
     /// This side knocks the other out.
     Win(Side),
-    /// The fight never ends.
+    /// Neither side wins. In a duel, that means that the fight never ends.
     Draw,
 }
 
@@ -29,7 +29,7 @@ impl Ending {
 pub struct Chances {
     /// Each side's chance to win.
     pub wins: Pair<f64>,
-    /// The chance that the fight never ends.
+    /// The chance that neither side wins, for any of the [reasons](Chances::draws).
     pub draw: f64,
     /// The probability that was not followed to its end.
     pub undecided: f64,
@@ -37,6 +37,21 @@ pub struct Chances {
     errors: [f64; 3],
     /// The part of `undecided` that a level limit leaves out on purpose.
     cut_off: f64,
+    /// The parts of `draw` in which the fight does end.
+    both_fall: f64,
+    time_up: f64,
+}
+
+/// The chance of each reason for which neither side wins.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Draws {
+    /// The fight never ends.
+    pub endless: f64,
+    /// Both sides fall at once.
+    pub both_fall: f64,
+    /// The limit on rounds is reached.
+    pub time_up: f64,
 }
 
 /// One chance, with enough beside it to tell "nearly 0" from 0 and "nearly 1" from 1.
@@ -64,14 +79,35 @@ impl Chances {
         }
         let [a, b, draw] = known.map(|chance| chance.min(1.0));
         let errors = open.map(|is_open| if is_open { undecided } else { 0.0 });
-        Self { wins: [a, b], draw, undecided, errors, cut_off: 0.0 }
+        Self { wins: [a, b], draw, undecided, errors, ..Self::default() }
     }
 
     /// The chances of winning by some level, where `cut_off` is known to go on past it.
     pub(crate) fn within(wins: Pair<f64>, cut_off: f64, error: f64, open: Pair<bool>) -> Self {
         let [a, b] = open.map(|is_open| if is_open { error } else { 0.0 });
         let (wins, undecided) = (wins.map(|chance| chance.min(1.0)), (cut_off + error).min(1.0));
-        Self { wins, draw: 0.0, undecided, errors: [a, b, 0.0], cut_off }
+        Self { wins, undecided, errors: [a, b, 0.0], cut_off, ..Self::default() }
+    }
+
+    /// What a general solver found. `may_win` is false for a side that provably cannot.
+    pub(crate) fn solved(found: &battle_solve::Chances<f64>, may_win: Pair<bool>) -> Self {
+        let battle_solve::Chances { wins, tie, time_up, endless, cut_off, undecided, .. } = *found;
+        let [a, b] = may_win.map(|is_open| if is_open { undecided } else { 0.0 });
+        Self {
+            wins: wins.map(|chance| chance.min(1.0)),
+            draw: (tie + time_up + endless).min(1.0),
+            undecided: (cut_off + undecided).min(1.0),
+            errors: [a, b, undecided],
+            cut_off,
+            both_fall: tie.min(1.0),
+            time_up: time_up.min(1.0),
+        }
+    }
+
+    /// Why neither side wins. The three chances sum to `draw`.
+    pub fn draws(&self) -> Draws {
+        let Self { draw, both_fall, time_up, .. } = *self;
+        Draws { endless: (draw - (both_fall + time_up)).max(0.0), both_fall, time_up }
     }
 
     /// The chance of one ending. Under a level limit it is the chance of that ending by then.
@@ -87,6 +123,6 @@ impl Chances {
     /// The chance that the fight goes on past the level limit; 0 if there is none.
     pub fn past_limit(&self) -> Estimate {
         let error = self.errors.into_iter().fold(0.0, f64::max);
-        Estimate { value: self.cut_off, rest: self.wins.iter().sum(), error }
+        Estimate { value: self.cut_off, rest: self.wins.iter().sum::<f64>() + self.draw, error }
     }
 }

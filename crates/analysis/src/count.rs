@@ -27,11 +27,21 @@ pub struct LevelCount {
 pub fn count(battle: &Battle, max_level: u32, limits: &Limits) -> Result<Vec<LevelCount>, Error> {
     let mut budget = Budget::new(Job::Count, limits);
     let mut census = Census::new(battle, Some(check_level(max_level)?));
-    let (mut nodes, mut total, mut bytes) = (UBig::ONE, UBig::ZERO, 0);
+    tabulate(max_level, UBig::ONE, &mut budget, |budget| Ok(census.next_level(budget)?.nodes))
+}
+
+/// The table of levels, given the nodes at level 0 and a way to count each later level in turn.
+pub(crate) fn tabulate(
+    max_level: u32,
+    roots: UBig,
+    budget: &mut Budget,
+    mut next_level: impl FnMut(&mut Budget) -> Result<UBig, Error>,
+) -> Result<Vec<LevelCount>, Error> {
+    let (mut nodes, mut total, mut bytes) = (roots, UBig::ZERO, 0);
     let mut levels = Vec::new();
     for level in 0..=max_level {
         if level > 0 && !nodes.is_zero() {
-            nodes = census.next_level(&mut budget)?.nodes;
+            nodes = next_level(budget)?;
         }
         total += &nodes;
         bytes += cost::RECORD_BYTES + WRITTEN_GROWTH * bytes_of(&total);

@@ -73,7 +73,22 @@ impl Ledger {
             }
         };
         let remaining_hp = Side::BOTH.map(|s| (wins[s] > 0.0).then(|| self.hp_left[s] / wins[s]));
-        Odds { chances, knockouts: self.knockouts, remaining_hp, final_hp, stop }
+        let final_hp = Side::BOTH.into_iter().zip(final_hp).map(|(side, as_winner)| {
+            let falls = Some((0, wins[side.foe()])).filter(|&(_, chance)| chance > 0.0);
+            falls.into_iter().chain(as_winner).collect()
+        });
+        let by_level = (0_u32..).zip(&self.knockouts);
+        let rounds: f64 =
+            by_level.map(|(level, [a, b])| f64::from(level.div_ceil(2)) * (a + b)).sum();
+        Odds {
+            chances,
+            knockouts: self.knockouts,
+            remaining_hp,
+            final_hp: final_hp.collect(),
+            stalemates: Vec::new(),
+            mean_rounds: Some(wins[0] + wins[1]).filter(|&ended| ended > 0.0).map(|e| rounds / e),
+            stop,
+        }
     }
 }
 

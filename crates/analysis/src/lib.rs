@@ -14,8 +14,11 @@
 //! assert_eq!((even.below.value, even.above.value), (350, 351));
 //! # Ok::<(), battle_core::Error>(())
 //! ```
+//!
+//! Those take a duel from attack files. [`book`] asks the same questions of a book.
 
 mod advise;
+pub mod book;
 mod chances;
 mod count;
 mod dispatch;
@@ -30,7 +33,7 @@ mod tuning;
 mod vertex_odds;
 
 pub use advise::{Advice, advise};
-pub use chances::{Chances, Ending, Estimate};
+pub use chances::{Chances, Draws, Ending, Estimate};
 pub use count::{LevelCount, count};
 pub use dispatch::odds;
 pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};

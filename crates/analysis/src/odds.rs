@@ -34,10 +34,14 @@ pub struct Odds {
     pub knockouts: Vec<Pair<f64>>,
     /// The HP that each side can expect to have left when it wins, if it was seen to win.
     pub remaining_hp: Pair<Option<f64>>,
-    /// For each side, ascending by HP, the chance that it wins with exactly that much left. Like
-    /// `knockouts` it covers the fights that were followed to their end, so it sums to the side's
-    /// chance to win, to the tolerance if the fight settled. Its mean is `remaining_hp`.
-    pub final_hp: Pair<Vec<(u32, f64)>>,
+    /// For each fighter, ascending by HP, the chance that the fight ends with it on exactly that
+    /// much; 0 HP is its chance of falling. Like `knockouts` it covers the fights that were
+    /// followed to their end.
+    pub final_hp: Vec<Vec<(u32, f64)>>,
+    /// For each level from 0, the chance that the fight ends on it with no winner. A duel has none.
+    pub stalemates: Vec<f64>,
+    /// The mean rounds of the fights that end, counting a round once it has begun.
+    pub mean_rounds: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
 }
@@ -50,6 +54,8 @@ pub struct Summary {
     pub chances: Chances,
     /// [`Odds::mean_levels`].
     pub mean_levels: Option<f64>,
+    /// [`Odds::mean_rounds`].
+    pub mean_rounds: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
 }
@@ -83,11 +89,13 @@ impl Odds {
 
     /// The headline figures.
     pub fn summary(&self) -> Summary {
-        Summary { chances: self.chances, mean_levels: self.mean_levels(), stop: self.stop }
+        let Self { chances, mean_rounds, stop, .. } = *self;
+        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, stop }
     }
 
     fn by_level(&self) -> impl Iterator<Item = (u32, f64)> {
-        (0..).zip(self.knockouts.iter().map(|[a, b]| a + b))
+        let stalemates = self.stalemates.iter().copied().chain(std::iter::repeat(0.0));
+        (0..).zip(self.knockouts.iter().zip(stalemates).map(|([a, b], neither)| a + b + neither))
     }
 
     fn ended(&self) -> Option<f64> {

@@ -1,8 +1,9 @@
 //! Holds a job to its limits.
 
+use battle_solve::Exceeded;
 use battle_solve::meter::Meter;
 
-use crate::{Error, Job, Limit, Limits};
+use crate::{Error, Job, Limit, Limits, MAX_LEVEL};
 
 /// Counts the work of one job, and checks its tables against the memory limit.
 #[derive(Clone, Debug)]
@@ -35,6 +36,26 @@ impl Budget {
             return Err(self.refuse(Limit::Memory(self.limits.max_memory)));
         }
         Ok(())
+    }
+
+    /// The limits on what is still to be done.
+    pub fn left(&self) -> Limits {
+        Limits { max_work: self.limits.max_work.saturating_sub(self.spent), ..self.limits }
+    }
+
+    /// The limit that a general solver met, having been given [`Limits::for_solver`].
+    pub fn limit(&self, exceeded: Exceeded) -> Limit {
+        match exceeded {
+            Exceeded::Memory => Limit::Memory(self.limits.max_memory),
+            Exceeded::Levels => Limit::Levels(MAX_LEVEL),
+            Exceeded::Positions => Limit::States(self.limits.for_solver().max_positions.into()),
+            _ => Limit::Work(self.limits.max_work),
+        }
+    }
+
+    /// The error for a general solver meeting a limit.
+    pub fn exceeded(&self, exceeded: Exceeded) -> Error {
+        self.refuse(self.limit(exceeded))
     }
 
     /// The error for this job meeting `limit`.

@@ -65,8 +65,7 @@ impl Damage {
 
     /// Like `from_str`, with the problem and the cure apart so that a cell can word the error.
     pub(crate) fn parse(text: &str) -> Result<Self, (&'static str, &'static str)> {
-        let plain = text.trim_start_matches('\'').to_lowercase().replace(['–', '—', '−'], "-");
-        let plain = plain.replace("..", "-").replace(" to ", "-");
+        let plain = with_plain_dashes(text);
         let (least, dice, written) = if let Some(amount) = number(&plain) {
             (amount as i64, Vec::new(), amount.to_string())
         } else if let Some((low, high)) = range(&plain) {
@@ -96,6 +95,16 @@ impl Damage {
             Ok(Self { least: least as u32, dice, text: written })
         }
     }
+}
+
+fn with_plain_dashes(text: &str) -> String {
+    let plain = text.trim_start_matches('\'').to_lowercase().replace(['–', '—', '−'], "-");
+    plain.replace("..", "-").replace(" to ", "-")
+}
+
+/// The ends of a range such as `9-18` or `9 to 18`, which may run backwards.
+pub(crate) fn plain_range(text: &str) -> Option<(u64, u64)> {
+    range(&with_plain_dashes(text))
 }
 
 /// Digits alone. A huge number is cut to one that is still out of range but cannot overflow.

@@ -26,7 +26,7 @@ pub enum Error {
     },
 
     /// No fighter or attack has this name.
-    #[error("there is no {kind} called \"{}\"; choose from {}", printable(name), known.join(", "))]
+    #[error("there is no {kind} called \"{}\"; choose from {}", printable(name), some_of(known))]
     #[non_exhaustive]
     UnknownName {
         /// `"fighter"` or `"attack"`.
@@ -48,6 +48,10 @@ pub enum Error {
         /// What was being computed, to match on.
         kind: Job,
     },
+
+    /// A book holds these mistakes. They display one after another.
+    #[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
+    Book(Vec<Diagnostic>),
 }
 
 impl Error {
@@ -66,6 +70,13 @@ impl Error {
     pub fn too_large(job: &'static str, limit: Limit) -> Self {
         Self::TooLarge { job, limit, kind: Job::from_words(job) }
     }
+}
+
+/// A roster may have thousands of names, and a book's have not been checked yet.
+fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 100;
+    let shown = names[..names.len().min(SHOWN)].join(", ");
+    format!("{}{}", printable(&shown), if names.len() > SHOWN { ", …" } else { "" })
 }
 
 /// A limit that a job can meet, with its value.

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+pub(crate) use battle_formula::text_key as name_key;
+
 use crate::range::check_range;
 use crate::{Attack, Error, MAX_ATTACKS, MAX_VALUE};
 
@@ -75,13 +77,6 @@ pub(crate) fn checked_name(name: &str) -> Result<&str, Error> {
     battle_table::check_name(name)
         .map(|()| name)
         .map_err(|problem| Error::invalid(format!("the name \"{name}\" {problem}"), "retype it"))
-}
-
-/// Two names with the same key are the same name.
-pub(crate) fn name_key(name: &str) -> String {
-    // The detour through upper case makes ı, ß and final sigma match their capitals, and
-    // lower-casing İ leaves a combining dot behind.
-    name.trim().to_uppercase().to_lowercase().replace('\u{307}', "")
 }
 
 pub(crate) fn check_distinct<'a>(mut names: impl Iterator<Item = &'a str>) -> Result<(), Error> {

@@ -64,6 +64,8 @@ jobs! {
     Picture => "the picture",
     /// Filling the report page's explorer.
     Explorer => "the explorer",
+    /// Listing every position of a fight for another tool.
+    Export => "the exported model",
 }
 
 #[cfg(test)]

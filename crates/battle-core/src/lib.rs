@@ -23,7 +23,10 @@ mod attack;
 mod attack_file;
 mod battle;
 mod battle_file;
+mod book;
 mod damage;
+mod encounter;
+mod entry;
 mod error;
 mod fighter;
 mod graph;
@@ -47,6 +50,8 @@ pub mod plan;
 #[doc(hidden)]
 pub mod range;
 #[doc(hidden)]
+pub mod skeleton;
+#[doc(hidden)]
 pub mod stamina;
 #[doc(hidden)]
 pub mod tally;
@@ -54,16 +59,22 @@ pub mod tally;
 pub use attack::{Attack, AttackSpec, Outcome};
 pub use attack_file::AttackFile;
 pub use battle::{Battle, Refill, Rules, State};
+pub use battle_solve::End;
 pub use battle_table::Diagnostic;
+pub use book::{Address, Book};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
+pub use encounter::{Deed, Encounter, Position, Stat, Transition};
+#[doc(hidden)]
+pub use encounter::{Dense, Trouble};
 pub use error::{Error, Limit};
 pub use fighter::Fighter;
-pub use graph::{Graph, VertexId};
+pub use graph::Graph;
 pub use job::Job;
 pub use limits::{Limits, MAX_ATTACKS, MAX_LEVEL, MAX_VALUE};
 pub use probability::Probability;
 pub use roster::Roster;
 pub use rules::{Action, Branch, Choice};
 pub use side::{Pair, Side};
+pub use skeleton::VertexId;

@@ -25,3 +25,14 @@ impl Default for Limits {
         Self { max_memory: 4 << 30, max_work: 10_000_000_000 }
     }
 }
+
+impl Limits {
+    /// The same limits for the general solvers.
+    #[doc(hidden)]
+    pub fn for_solver(&self) -> battle_solve::Options {
+        let mut options = battle_solve::Options::default();
+        (options.max_memory, options.max_work) = (self.max_memory, self.max_work);
+        options.max_levels = MAX_LEVEL;
+        options
+    }
+}

@@ -25,6 +25,15 @@ impl Side {
     }
 }
 
+impl From<Side> for battle_solve::Player {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::A => Self::First,
+            Side::B => Self::Second,
+        }
+    }
+}
+
 /// One value for each fighter, in listed order, indexed by [`Side`].
 pub type Pair<T> = [T; 2];
 

@@ -1,16 +1,17 @@
 //! Breadth-first order.
 
-use battle_core::{Graph, UBig, VertexId};
+use battle_core::skeleton::Skeleton;
+use battle_core::{UBig, VertexId};
 
 use crate::walk::Run;
 
-/// Yields the nodes below the root as they are discovered, which is the order in which they leave
+/// Yields the nodes below level 0 as they are discovered, which is the order in which they leave
 /// the queue. The last level has no children, so it need not be queued.
 ///
 /// The queue is two vectors: the level that is leaving and the level that is joining.
 #[derive(Debug)]
 pub(crate) struct Bfs<'g> {
-    graph: &'g Graph,
+    graph: &'g Skeleton,
     leaving: Vec<VertexId>,
     head: usize,
     joining: Vec<VertexId>,
@@ -35,14 +36,14 @@ pub(crate) fn queue_bytes(widths: &[UBig]) -> u64 {
 
 impl<'g> Bfs<'g> {
     /// `None` if the system will not give the queue its memory.
-    pub fn new(graph: &'g Graph) -> Option<Self> {
-        let [even, odd] = capacities(graph.widths()).map(|capacity| {
+    pub fn new(graph: &'g Skeleton) -> Option<Self> {
+        let [even, odd] = capacities(&graph.widths).map(|capacity| {
             let mut vector = Vec::new();
             vector.try_reserve_exact(capacity.try_into().ok()?).ok().map(|()| vector)
         });
         let (mut leaving, joining) = (even?, odd?);
-        leaving.push(VertexId::ROOT);
-        Some(Self { graph, leaving, head: 0, joining, level: 1, peak: 1 })
+        leaving.extend_from_slice(graph.roots());
+        Some(Self { graph, leaving, head: 0, joining, level: 1, peak: graph.roots().len() })
     }
 
     pub fn peak(&self) -> usize {

@@ -20,6 +20,10 @@ pub enum NoWin {
     RunsDry,
     /// The foe is sure to knock it out first.
     KnockedOutFirst,
+    /// Nothing in the book can fell the other side.
+    CannotFell,
+    /// No way in which the scripts and the dice can go leads to its win.
+    NoPath,
 }
 
 impl fmt::Display for NoWin {
@@ -27,6 +31,8 @@ impl fmt::Display for NoWin {
         f.write_str(match self {
             Self::NoDamage => "none of its attacks can deal damage",
             Self::RunsDry => "its PP runs dry before it has dealt enough damage",
+            Self::CannotFell => "nothing can fell the other side",
+            Self::NoPath => "no way in which the scripts and the dice can go leads there",
             Self::KnockedOutFirst => "it is always knocked out first",
         })
     }

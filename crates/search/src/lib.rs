@@ -16,6 +16,7 @@
 //! ```
 
 mod bfs;
+pub mod book;
 mod chance;
 mod dfs;
 mod earliest;

@@ -2,6 +2,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::plan::Plan;
+use battle_core::skeleton::Skeleton;
 use battle_core::{Battle, Error, Graph, Job, Limits, VertexId};
 
 use crate::bfs::{Bfs, queue_bytes};
@@ -55,7 +56,7 @@ pub fn bfs(graph: &Graph) -> Result<Walk<'_>, Error> {
 
 /// Walks the tree depth first.
 pub fn dfs(graph: &Graph) -> Walk<'_> {
-    Walk::from_root(Frontier::Stack(Dfs::new(graph)))
+    Walk::depth_first(graph.skeleton())
 }
 
 /// Builds the graph for a walk to `max_level`. Before building anything it refuses a tree of more
@@ -78,18 +79,25 @@ pub fn graph_for_walk(
 impl<'g> Walk<'g> {
     /// Starts a walk, unless its queue would pass `limits`.
     pub fn new(graph: &'g Graph, order: Order, limits: &Limits) -> Result<Self, Error> {
+        Self::over(graph.skeleton(), order, limits)
+    }
+
+    pub(crate) fn over(graph: &'g Skeleton, order: Order, limits: &Limits) -> Result<Self, Error> {
         if order == Order::DepthFirst {
-            return Ok(dfs(graph));
+            return Ok(Self::depth_first(graph));
         }
-        Budget::new(Job::BfsQueue, limits).fit(queue_bytes(graph.widths()))?;
+        Budget::new(Job::BfsQueue, limits).fit(queue_bytes(&graph.widths))?;
         let queue = Bfs::new(graph).ok_or_else(|| {
             Error::invalid("the BFS queue does not fit this machine's memory", "walk depth first")
         })?;
-        Ok(Self::from_root(Frontier::Queue(queue)))
+        Ok(Self {
+            run: Run { vertices: graph.roots(), level: 0 },
+            frontier: Frontier::Queue(queue),
+        })
     }
 
-    fn from_root(frontier: Frontier<'g>) -> Self {
-        Self { run: Run { vertices: &[VertexId::ROOT], level: 0 }, frontier }
+    fn depth_first(graph: &'g Skeleton) -> Self {
+        Self { run: Run { vertices: &[], level: 0 }, frontier: Frontier::Stack(Dfs::new(graph)) }
     }
 
     /// The most entries that the queue or the stack has held so far.

@@ -28,8 +28,12 @@ pub const MAX_EXACT_STATES: u32 = 1_000_000;
 pub struct ExactOdds {
     /// Each side's chance to win.
     pub wins: Pair<Probability>,
-    /// The chance that the fight never ends; 0 under a level limit.
+    /// The chance that neither side wins. Under a level limit it leaves out endless fights.
     pub draw: Probability,
+    /// The part of `draw` in which both sides fall.
+    pub both_fall: Probability,
+    /// The part of `draw` in which the limit on rounds is reached.
+    pub time_up: Probability,
     /// The chance that the fight passes the level limit; 0 without one.
     pub undecided: Probability,
 }
@@ -75,7 +79,13 @@ pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, E
         Some(_) => (Probability::ZERO, rest),
         None => (rest, Probability::ZERO),
     };
-    Ok(ExactOdds { wins, draw, undecided })
+    Ok(ExactOdds {
+        wins,
+        draw,
+        both_fall: Probability::ZERO,
+        time_up: Probability::ZERO,
+        undecided,
+    })
 }
 
 /// Each side's chance to win by `last_level` under random play, from the two fighters' own tallies.

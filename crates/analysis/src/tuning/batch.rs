@@ -22,10 +22,19 @@ pub(super) fn solve_all(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Summary>, Error> {
+    solve_each(count, options, |index, options| {
+        summary(&battle_at(index)?, options).inspect(|_| progress())
+    })
+}
+
+/// Calls `solve` with each index below `count`, on all cores.
+pub(crate) fn solve_each<T: Send>(
+    count: usize,
+    options: &OddsOptions,
+    solve: impl Fn(usize, &OddsOptions) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
     options.check()?;
     Budget::new(Job::ManyBattles, &options.limits).fit(RESULT_BYTES * count as u64)?;
-    let solve =
-        |index, options: &OddsOptions| summary(&battle_at(index)?, options).inspect(|_| progress());
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
     shared.limits.max_memory /= rayon::current_num_threads() as u64;
@@ -41,7 +50,7 @@ pub(super) fn solve_all(
 }
 
 /// Refuses a job of more than [`MAX_CELLS`] battles.
-pub(super) fn check_cells(cells: usize) -> Result<(), Error> {
+pub(crate) fn check_cells(cells: usize) -> Result<(), Error> {
     if cells <= MAX_CELLS {
         return Ok(());
     }

@@ -16,6 +16,13 @@ pub struct Pairing {
     pub odds: Summary,
 }
 
+impl Pairing {
+    /// Every ordered pair of different indices below `count`.
+    pub(crate) fn all(count: usize) -> Vec<Pair<usize>> {
+        (0..count).flat_map(|a| (0..count).map(move |b| [a, b])).filter(|[a, b]| a != b).collect()
+    }
+}
+
 /// The odds of every ordered pair of different fighters, on all cores. Each fighter moves first in
 /// turn, so `roster.first` is ignored. `progress` is called after each pair.
 pub fn matrix(
@@ -23,9 +30,7 @@ pub fn matrix(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Pairing>, Error> {
-    let indices = 0..roster.fighters.len();
-    let pairs = indices.clone().flat_map(|a| indices.clone().map(move |b| [a, b]));
-    let pairs: Vec<_> = pairs.filter(|[a, b]| a != b).collect();
+    let pairs = Pairing::all(roster.fighters.len());
     let battle_at = |index: usize| {
         let [a, b] = pairs[index].map(|fighter| roster.fighters[fighter].name());
         Ok(roster.battle_between(a, b)?.with_first(Side::A))

@@ -1,14 +1,16 @@
 //! Many battles at once: sweeps, the search for balance, and round robins.
 
 mod balance;
-mod batch;
+pub(crate) mod batch;
+pub(crate) mod crossing;
 mod matrix;
 mod parameter;
-mod sweep;
+pub(crate) mod sweep;
 mod without;
 
-pub use self::balance::{Balance, Crossing, Trial, balance, balance_for};
+pub use self::balance::{balance, balance_for};
 pub use self::batch::MAX_CELLS;
+pub use self::crossing::{Balance, Crossing, Trial};
 pub use self::matrix::{Pairing, matrix};
 pub use self::parameter::{Axis, Field, Parameter};
 pub use self::sweep::{Sweep, sweep};

@@ -24,21 +24,8 @@ pub fn sweep(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Sweep, Error> {
-    match axes {
-        [_] => {}
-        [a, b] if a.parameter() != b.parameter() => {}
-        _ => {
-            return Err(Error::invalid(
-                "a sweep varies one parameter or two different ones",
-                "change the list",
-            ));
-        }
-    }
-    check_cells(axes.iter().map(|axis| axis.values().len()).product())?;
-    let points = axes.iter().map(Axis::values).fold(vec![Vec::new()], |points, values| {
-        let extend = |point: &[i64], value| [point, &[value]].concat();
-        points.iter().flat_map(|point| values.iter().map(|&value| extend(point, value))).collect()
-    });
+    let is_repeated = matches!(axes, [a, b] if a.parameter() == b.parameter());
+    let points = combinations(&axes.iter().map(Axis::values).collect::<Vec<_>>(), is_repeated)?;
     let battle_at = |index: usize| {
         let mut settings = axes.iter().zip(&points[index]);
         settings.try_fold(battle.clone(), |battle, (axis, &value)| {
@@ -47,4 +34,20 @@ pub fn sweep(
     };
     let summaries = solve_all(points.len(), battle_at, options, progress)?;
     Ok(Sweep { axes: axes.to_vec(), cells: points.into_iter().zip(summaries).collect() })
+}
+
+/// Each way to take one value from each axis, the last changing fastest.
+pub(crate) fn combinations<V: Copy>(
+    axes: &[Vec<V>],
+    is_repeated: bool,
+) -> Result<Vec<Vec<V>>, Error> {
+    if is_repeated || !(1..=2).contains(&axes.len()) {
+        let problem = "a sweep varies one parameter or two different ones";
+        return Err(Error::invalid(problem, "change the list"));
+    }
+    check_cells(axes.iter().map(Vec::len).product())?;
+    Ok(axes.iter().fold(vec![Vec::new()], |points, values| {
+        let extend = |point: &[V], value| [point, &[value]].concat();
+        points.iter().flat_map(|point| values.iter().map(|&value| extend(point, value))).collect()
+    }))
 }

@@ -1,0 +1,134 @@
+//! The number in a cell at which a side's chance to win crosses a target.
+
+use std::ops::RangeInclusive;
+
+use battle_core::{Address, Book, Error, MAX_VALUE, Side};
+use battle_formula::Number;
+
+use super::axis::{Axis, Value, last_place, set};
+use super::odds::summary;
+use crate::options::OddsOptions;
+use crate::tuning::batch::{check_cells, solve_each};
+use crate::tuning::crossing::{Balance, Goal, Trial, bisect};
+
+/// How many values are tried on each side of the present one before the scan looks at what it has.
+const STRIDE: i64 = 8;
+
+/// Finds where the chance to win of `side` crosses `target`, as the number in a cell changes.
+///
+/// It bisects only where it can prove that a higher number only helps or only hurts. Otherwise it
+/// tries value after value: all those of `range`, or with none, outwards from the present one. That
+/// scan stops early, and says what it covered, if it has found a crossing and has taken more work
+/// than one fight may. `progress` is called after each fight.
+pub fn balance(
+    book: &Book,
+    address: &Address,
+    range: Option<&Axis>,
+    side: Side,
+    target: f64,
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Balance<Value>, Error> {
+    let goal = Goal::new(side, target)?;
+    let present = present_value(book, address);
+    let rises = book.only_helps(address, side).filter(|_| options.is_uniform());
+    // Values go by their index: along the given range, or in steps from 0.
+    let (zero, step, indices, now) = match (range, present) {
+        (Some(axis), _) => {
+            let now = present.map_or(0, |present| axis.from.steps_to(present.number, axis.step));
+            (axis.from, axis.step, 0..=axis.count() - 1, now)
+        }
+        (None, Some(present)) => {
+            let (zero, step) =
+                (Value { number: Number::ZERO, ..present }, last_place(present.number));
+            let now = zero.steps_to(present.number, step);
+            let value = |index| zero.after(index, step);
+            let wanted = default_range(
+                address,
+                now,
+                zero.steps_to(Number::whole(100), step),
+                rises.is_some(),
+            );
+            (
+                zero,
+                step,
+                allowed(wanted, now, |index| set(book, address, value(index))?.encounter()),
+                now,
+            )
+        }
+        (None, None) => {
+            let cure = format!("give the values to try in its place, like {address}=1..20");
+            return Err(Error::invalid(format!("{address} does not hold one number"), cure));
+        }
+    };
+    let value = |index| range.map_or_else(|| zero.after(index, step), |axis| axis.value(index));
+    let solve = |index, options: &OddsOptions| {
+        let (odds, work) = summary(&set(book, address, value(index))?.encounter()?, options)?;
+        progress();
+        Ok((Trial { value: index, odds }, work))
+    };
+
+    if let Some(rises) = rises {
+        let trials = bisect(&indices, now, &goal, rises, |index| Ok(solve(index, options)?.0))?;
+        return Ok(goal.crossings(trials, indices, now, true)?.map(value));
+    }
+    check_cells(indices.clone().count())?;
+    let (mut trials, mut work, mut reach) = (Vec::new(), 0, 0);
+    loop {
+        let (inner, outer) = (reach, if range.is_some() { i64::MAX } else { reach + STRIDE });
+        let ring: Vec<_> =
+            indices.clone().filter(|index| (inner..outer).contains(&(index - now).abs())).collect();
+        let solved = solve_each(ring.len(), options, |at, options| solve(ring[at], options))?;
+        work += solved.iter().map(|(_, work)| work).sum::<u64>();
+        trials.extend(solved.into_iter().map(|(trial, _)| trial));
+        reach = outer;
+        let covered = *indices.start().max(&now.saturating_sub(reach - 1))
+            ..=*indices.end().min(&now.saturating_add(reach - 1));
+        let is_whole = covered == indices;
+        let found = goal.crossings(trials.clone(), covered, now, false)?;
+        if is_whole || (!found.crossings.is_empty() && work > options.limits.max_work) {
+            return Ok(found.map(value));
+        }
+    }
+}
+
+/// The number that a cell holds, or that a blank one stands for.
+fn present_value(book: &Book, address: &Address) -> Option<Value> {
+    let value = Value::parse(&book.number_at(address)?)?;
+    Some(Value { is_percent: value.is_percent && !address.is_chance(), ..value })
+}
+
+/// `hundred` is the index of 100.
+fn default_range(
+    address: &Address,
+    now: i64,
+    hundred: i64,
+    can_bisect: bool,
+) -> RangeInclusive<i64> {
+    let reach = if can_bisect { MAX_VALUE.into() } else { now.abs().clamp(100, 1000) };
+    match address.is_chance() {
+        true => 0..=hundred,
+        // A number that is not negative is seldom meant to be.
+        false => (now - reach).max(if now < 0 { i64::MIN } else { 0 })..=now + reach,
+    }
+}
+
+/// The part of `range` round `now` whose ends the book takes, found by halving.
+fn allowed<T>(
+    range: RangeInclusive<i64>,
+    now: i64,
+    check: impl Fn(i64) -> Result<T, Error>,
+) -> RangeInclusive<i64> {
+    let [low, high] = [*range.start(), *range.end()].map(|end| {
+        let (mut good, mut bad) = (now, end);
+        if check(end).is_ok() {
+            return end;
+        }
+        while (bad - good).abs() > 1 {
+            let middle = good.midpoint(bad);
+            *(if check(middle).is_ok() { &mut good } else { &mut bad }) = middle;
+        }
+        good
+    });
+    low..=high
+}

@@ -1,0 +1,29 @@
+//! The same questions, asked of a book.
+//!
+//! A book that [is a plain duel](battle_core::Encounter::as_duel) goes to the duel's solvers.
+//!
+//! ```
+//! use battle_analysis::{OddsOptions, book};
+//! use battle_core::Book;
+//!
+//! let fighters = "Fighter,HP\nMonk,4\nBandit,4";
+//! let moves = "Fighter,Move,Hits,Accuracy,Damage\nMonk,Flurry,2,50,2\nBandit,Stab,,,4";
+//! let fight = Book::from_csv("inn", [("Fighters", fighters), ("Moves", moves)]).encounter()?;
+//! let odds = book::odds(&fight, &OddsOptions::default())?;
+//! assert_eq!((odds.chances.wins, odds.mean_rounds), ([0.25, 0.75], Some(1.0)));
+//! # Ok::<(), battle_core::Error>(())
+//! ```
+
+mod axis;
+mod balance;
+mod count;
+mod odds;
+mod tables;
+
+pub use self::axis::{Axis, Value};
+pub use self::balance::balance;
+pub use self::count::count;
+#[doc(hidden)]
+pub use self::odds::odds_from;
+pub use self::odds::{exact_odds, odds};
+pub use self::tables::{Sweep, matrix, sweep};

@@ -1,0 +1,128 @@
+//! Who wins a book's fight, and how soon.
+
+use battle_core::budget::Budget;
+use battle_core::{
+    Dense, Encounter, End, Error, Job, Limits, Pair, Position, Probability, RBig, Side,
+};
+use battle_solve::lattice::{self, Solved};
+
+use crate::chances::Chances;
+use crate::exact::ExactOdds;
+use crate::odds::{Odds, Stop, Summary};
+use crate::options::OddsOptions;
+
+/// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
+///
+/// Time is in proportion to the levels times the positions that are at all likely on each.
+pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
+    match encounter.as_duel() {
+        Some(battle) => crate::dispatch::odds(battle, options),
+        None => Ok(general(encounter, options)?.0),
+    }
+}
+
+/// The headline figures of [`odds`], and the work that they took if that is known.
+pub(super) fn summary(
+    encounter: &Encounter,
+    options: &OddsOptions,
+) -> Result<(Summary, u64), Error> {
+    match encounter.as_duel() {
+        Some(battle) => Ok((crate::dispatch::summary(battle, options)?, 0)),
+        None => general(encounter, options).map(|(odds, work)| (odds.summary(), work)),
+    }
+}
+
+fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
+    if !options.is_uniform() {
+        let problem =
+            "optimal play is for plain duels, and this fight says more than attack files could";
+        return Err(Error::invalid(problem, "play it by its script"));
+    }
+    let mut question = options.limits.for_solver();
+    (question.tolerance, question.within) = (options.check()?, options.within);
+    Ok(question)
+}
+
+fn may_win(encounter: &Encounter) -> Pair<bool> {
+    let may_fall = encounter.may_fall();
+    Side::BOTH.map(|side| may_fall[side.foe()])
+}
+
+fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+    let mut question = question(options)?;
+    if options.within.is_some() {
+        // With a level limit the user is often after a tiny chance, so far less is dropped.
+        question.tolerance *= 1e-15;
+    }
+    encounter.solve_dense(Job::Odds, &options.limits, |dense| {
+        let solved = lattice::odds(dense, &question)?;
+        Ok((to_odds(encounter, dense, &solved, &options.limits), solved.work))
+    })
+}
+
+fn to_odds(
+    encounter: &Encounter,
+    dense: &Dense<'_>,
+    solved: &Solved<Position>,
+    limits: &Limits,
+) -> Odds {
+    let Solved { odds, mean_laps, endings, .. } = solved;
+    let remaining_hp = Side::BOTH.map(|side| {
+        let wins = endings.iter().filter(|ending| ending.key.end() == Some(End::Win(side.into())));
+        let spreads = dense.final_hp(wins).into_iter().zip(encounter.fighters());
+        let own = spreads.filter(|(_, (_, of))| *of == side).flat_map(|(spread, _)| spread);
+        let hp: f64 = own.map(|(hp, chance)| f64::from(hp) * chance).sum();
+        Some(odds.chances.wins[side]).filter(|&wins| wins > 0.0).map(|wins| hp / wins)
+    });
+    Odds {
+        chances: Chances::solved(&odds.chances, may_win(encounter)),
+        knockouts: odds.wins_by_level.clone(),
+        remaining_hp,
+        final_hp: dense.final_hp(endings.iter()).into_iter().map(Vec::from_iter).collect(),
+        stalemates: odds.draws_by_level.clone(),
+        mean_rounds: mean_laps.map(|laps| laps + f64::from(encounter.first_round())),
+        stop: odds.limit.map_or(Stop::Settled, |limit| {
+            Stop::Limit(Budget::new(Job::Odds, limits).limit(limit))
+        }),
+    }
+}
+
+/// [`odds`] as fractions.
+///
+/// Without `options.within`, the fight must have at most [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES)
+/// positions, so no stat that matters may grow for ever.
+pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
+    if let Some(battle) = encounter.as_duel() {
+        return crate::exact::exact_odds(battle, options);
+    }
+    let question = question(options)?;
+    let found = encounter.solve_dense(Job::ExactOdds, &options.limits, |dense| {
+        lattice::exact_odds(dense, &question)
+    })?;
+    let chance = |ratio: RBig| Probability::from_ratio(ratio).unwrap_or(Probability::ONE);
+    Ok(ExactOdds {
+        draw: chance(&found.tie + &found.time_up + found.endless),
+        wins: found.wins.map(chance),
+        both_fall: chance(found.tie),
+        time_up: chance(found.time_up),
+        undecided: chance(found.cut_off),
+    })
+}
+
+/// The chances under scripted play from each of some positions. They do not say why a draw is one.
+pub fn odds_from(
+    encounter: &Encounter,
+    positions: &[Position],
+    limits: &Limits,
+) -> Result<Vec<Chances>, Error> {
+    let mut question = limits.for_solver();
+    // These are for showing to a few digits, and each position gets a share of this.
+    question.tolerance = 1e-9;
+    let found = encounter.solve_dense(Job::VertexOdds, limits, |dense| {
+        let starts: Vec<_> =
+            positions.iter().map(|position| dense.split(position.clone())).collect();
+        lattice::odds_from(dense, &starts, &question)
+    })?;
+    let may_win = may_win(encounter);
+    Ok(found.iter().map(|found| Chances::solved(found, may_win)).collect())
+}

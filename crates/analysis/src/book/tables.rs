@@ -1,0 +1,58 @@
+//! Many fights of one book: a sweep over its cells, and a round robin of its sides.
+
+use battle_core::{Book, Error};
+
+use super::axis::{Axis, Value, set};
+use super::odds::summary;
+use crate::odds::Summary;
+use crate::options::OddsOptions;
+use crate::tuning::Pairing;
+use crate::tuning::batch::{check_cells, solve_each};
+
+/// The result of [`sweep`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// What was varied.
+    pub axes: Vec<Axis>,
+    /// Each combination's values, one for each axis, with its odds. The last axis changes fastest.
+    pub cells: Vec<(Vec<Value>, Summary)>,
+}
+
+/// Solves the fight for every combination of values, on all cores. `progress` is called after each.
+pub fn sweep(
+    book: &Book,
+    axes: &[Axis],
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Sweep, Error> {
+    let is_repeated = matches!(axes, [a, b] if a.address().is_same_cell(b.address()));
+    let values = axes.iter().map(Axis::values).collect::<Result<Vec<_>, _>>()?;
+    let points = crate::tuning::sweep::combinations(&values, is_repeated)?;
+    let summaries = solve_each(points.len(), options, |index, options| {
+        let mut settings = axes.iter().zip(&points[index]);
+        let book = settings
+            .try_fold(book.clone(), |book, (axis, &value)| set(&book, axis.address(), value))?;
+        summary(&book.encounter()?, options).map(|(summary, _)| summary).inspect(|_| progress())
+    })?;
+    Ok(Sweep { axes: axes.to_vec(), cells: points.into_iter().zip(summaries).collect() })
+}
+
+/// The odds of every ordered pair of different [sides](Book::sides), by their indices, on all cores.
+/// The first of a pair is listed first. `progress` is called after each pair.
+pub fn matrix(
+    book: &Book,
+    options: &OddsOptions,
+    progress: impl Fn() + Sync,
+) -> Result<Vec<Pairing>, Error> {
+    let sides = book.sides();
+    check_cells(sides.len() * sides.len().saturating_sub(1))?;
+    let pairs = Pairing::all(sides.len());
+    solve_each(pairs.len(), options, |index, options| {
+        let fighters @ [a, b] = pairs[index];
+        let (odds, _) =
+            summary(&book.clone().between(&sides[a], &sides[b])?.encounter()?, options)?;
+        progress();
+        Ok(Pairing { fighters, odds })
+    })
+}

@@ -1,0 +1,144 @@
+//! A start in the middle of a fight, at the moment of a pick.
+
+use battle_formula::{did_you_mean, name_key};
+
+use super::cast::Cast;
+use crate::Error;
+use crate::book::parsed::fighters::LARGEST_BOUND;
+use crate::book::parsed::spelling;
+use crate::encounter::program::Group;
+use crate::entry::Entry;
+use crate::fighter::find_name;
+
+/// What one fighter starts with, in place of what the book says.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Given {
+    Stat(String, i64),
+    /// By the index of the row among the fighter's moves and triggers.
+    Uses(usize, i64),
+    Cooldown(usize, i64),
+    LastMove(String),
+}
+
+#[derive(Default)]
+pub struct MidFight {
+    pub given: Vec<(usize, Given)>,
+    pub round: Option<i64>,
+    pub order: Option<Vec<usize>>,
+    pub turn: Option<Group>,
+}
+
+impl MidFight {
+    /// Reads settings such as `knight.hp=5` and `turn=ogre`. The last of two for one thing counts.
+    pub fn read(cast: &Cast<'_>, settings: &[(String, String)]) -> Result<Self, Error> {
+        let mut start = Self::default();
+        for (name, value) in settings {
+            let whole = |range| {
+                let entry = Entry::given(&format!("the start of {name}"), "", value);
+                spelling::whole(&entry, range)
+                    .map_err(|mistake| Error::from(entry.diagnostic(mistake)))
+            };
+            let is_bare = !name.contains('.');
+            match name_key(name).as_str() {
+                "round" if is_bare => {
+                    start.round = Some(whole(
+                        1..=cast.parsed.rules.rounds.unwrap_or(crate::MAX_LEVEL.into()),
+                    )?);
+                }
+                "order" if is_bare => start.order = Some(read_order(cast, value)?),
+                "turn" if is_bare && cast.parsed.rules.is_simultaneous => {
+                    return Err(Error::invalid(
+                        "in simultaneous turns both pick at once",
+                        "leave turn out",
+                    ));
+                }
+                "turn" if is_bare => start.turn = Some(cast.find(value, true)?),
+                _ => {
+                    let (fighters, rest) = find_owner(cast, name)?;
+                    for fighter in fighters.iter() {
+                        start
+                            .given
+                            .push((fighter, read_given(cast, fighter, rest, value, &whole)?));
+                    }
+                }
+            }
+        }
+        Ok(start)
+    }
+}
+
+/// Names may hold dots of their own, so each is tried as the divide.
+fn find_owner<'n>(cast: &Cast<'_>, name: &'n str) -> Result<(Group, &'n str), Error> {
+    let cure = "write FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown, FIGHTER.last_move, round, order or turn";
+    let mut result =
+        Err(Error::invalid(format!("\"{name}\" is nothing that a fight can start with"), cure));
+    for (dot, _) in name.rmatch_indices('.') {
+        result = result.or_else(|_| Ok((cast.find(&name[..dot], false)?, &name[dot + 1..])));
+    }
+    result
+}
+
+fn read_given(
+    cast: &Cast<'_>,
+    fighter: usize,
+    name: &str,
+    value: &str,
+    whole: &impl Fn(std::ops::RangeInclusive<i64>) -> Result<i64, Error>,
+) -> Result<Given, Error> {
+    let (member, key) = (&cast.members[fighter], name_key(name));
+    if let Some((own, counter)) = name.rsplit_once('.') {
+        let index = find_name("move", own, member.rows.iter().map(|row| row.name.as_str()))?;
+        let row = member.rows[index];
+        return match (name_key(counter).as_str(), row.uses) {
+            ("uses", Some(most)) => Ok(Given::Uses(index, whole(0..=most)?)),
+            ("cooldown", _) if row.cooldown > 0 => {
+                Ok(Given::Cooldown(index, whole(0..=row.cooldown + 1)?))
+            }
+            ("uses" | "cooldown", _) => Err(Error::invalid(
+                format!("{} has no {counter}", row.name),
+                "set that column first",
+            )),
+            _ => Err(Error::invalid(
+                format!("a move has no {counter} to start with"),
+                "write uses or cooldown",
+            )),
+        };
+    } else if key == "lastmove" {
+        let names: Vec<_> = member.moves().map(|row| row.name.as_str()).collect();
+        let value = value.trim().trim_matches('"');
+        let found = if value.is_empty() {
+            ""
+        } else {
+            names[find_name("move", value, names.iter().copied())?]
+        };
+        return Ok(Given::LastMove(found.to_owned()));
+    }
+    let stats = &cast.parsed.names.stats;
+    let stat = stats.get(&key).ok_or_else(|| {
+        let cure = match cast.parsed.names.bound(&key) {
+            Some(_) => "bounds stay as the book has them, so set it there".to_owned(),
+            None => did_you_mean(name, stats.values().take(200).map(|stat| &stat.label))
+                .unwrap_or_default(),
+        };
+        Error::invalid(format!("there is no stat called \"{name}\""), cure)
+    })?;
+    let value = whole(-LARGEST_BOUND..=LARGEST_BOUND)?;
+    match member.row.refuse(&key, &stat.label, value).filter(|_| stat.is_assigned) {
+        Some((problem, cure)) => Err(Error::invalid(problem, cure)),
+        None => Ok(Given::Stat(key, value)),
+    }
+}
+
+fn read_order(cast: &Cast<'_>, names: &str) -> Result<Vec<usize>, Error> {
+    let mut order = Vec::new();
+    for name in names.split(',') {
+        for fighter in cast.find(name, true)?.iter() {
+            if order.contains(&fighter) {
+                let problem = format!("the order has {} twice", cast.members[fighter].name);
+                return Err(Error::invalid(problem, "name each fighter once"));
+            }
+            order.push(fighter);
+        }
+    }
+    Ok(order)
+}

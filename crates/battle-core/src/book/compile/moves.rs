@@ -1,0 +1,222 @@
+//! Compiles one fighter's move or trigger.
+
+use battle_formula::{
+    Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Percent, Scope, Site, Unary, lower,
+    lower_amount, lower_number,
+};
+
+use super::scope::{Compiler, Knows};
+use crate::book::parsed::moves::{MoveRow, Odds, Role};
+use crate::book::parsed::spelling::Written;
+use crate::encounter::program::{
+    Among, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
+};
+
+const BEFORE_DAMAGE: Knows = Knows { roll: true, dealt: None, incoming: false };
+const AFTER_DAMAGE: Knows = Knows { dealt: Some(register::DEALT), ..BEFORE_DAMAGE };
+const IN_EFFECT: Knows = Knows { roll: false, dealt: Some(register::ALL_DEALT), incoming: false };
+const IN_HIT_TRIGGER: Knows = Knows { incoming: true, ..BEFORE_DAMAGE };
+
+/// The registers that count a row's uses and its cooldown.
+pub type Counters = [Option<usize>; 2];
+
+impl<'p> Compiler<'_, 'p> {
+    /// A cell, compiled by `compile`, or else what a blank one stands for.
+    pub fn formula(
+        &mut self,
+        cell: Option<&Written>,
+        if_blank: i64,
+        compile: impl FnOnce(&mut Self, &Expr) -> Node,
+    ) -> Formula {
+        let Some(Written { expr, entry }) = cell else {
+            return Formula::new(Node::whole(if_blank), Site::default());
+        };
+        self.in_cell(entry, |this| Formula::new(compile(this, expr), this.site(&expr.span)))
+    }
+
+    /// When, Weight or Prefer.
+    fn sure(&mut self, cell: &Option<Written>, if_blank: i64) -> Formula {
+        self.formula(cell.as_ref(), if_blank, |this, expr| {
+            let node = lower_number(expr, this).node;
+            if !node.rolls() {
+                return node;
+            }
+            let mut span = None;
+            expr.visit(&mut |part| match &part.kind {
+                Kind::Dice { .. } | Kind::Range(_) => span = span.or(Some(&part.span)),
+                Kind::Call(name, _) if ["dice", "pick", "chance"].contains(&&*name.key) => {
+                    span = span.or(Some(&part.span));
+                }
+                _ => {}
+            });
+            let cure = "roll in a statement, like ready = 1 if d6 >= 5 in a start trigger, and read that here";
+            this.refuse(span.unwrap_or(&expr.span), "When, Weight and Prefer may not roll dice", cure).node
+        })
+    }
+
+    fn condition(&mut self, cell: &Option<Odds>, if_blank: i64) -> Formula {
+        self.formula(cell.as_ref().map(|odds| &odds.condition), if_blank, |this, expr| {
+            let Meaning { node, is_condition, percent } = lower(expr, this);
+            if is_condition {
+                return node;
+            }
+            let typed = cell.as_ref().map_or("", |odds| &odds.condition.entry.text);
+            let cure = match typed {
+                _ if typed.starts_with('+') => format!("write d20 {typed} >= foe.ac, or a share like chance(85%)"),
+                _ if typed.len() > 60 => "put a share from 0 to 1 in chance(…)".to_owned(),
+                _ if percent == Percent::None => format!("write chance(({typed}) / 100) if it is in percent, or compare it with something"),
+                _ => format!("write chance({typed})"),
+            };
+            this.refuse(&expr.span, "this is neither a percentage, a fraction nor a condition", &cure).node
+        })
+    }
+
+    fn damage(&mut self, row: &MoveRow) -> Option<Formula> {
+        let crit = self.condition(&row.crit_chance, 0).node;
+        let factor = self.branch(crit == Node::whole(0), |this| {
+            this.formula(row.crit_multiplier.as_ref(), 2, |this, expr| {
+                lower_number(expr, this).node
+            })
+            .node
+        });
+        Some(self.formula(Some(row.damage.as_ref()?), 0, |this, expr| {
+            let (meaning, site) = (lower_number(expr, this), this.site(&expr.span));
+            if meaning.percent != Percent::None {
+                let cure = "multiply it out, like 25% * foe.max_hp";
+                return this
+                    .refuse(&expr.span, "in Damage a percentage is a share of nothing", cure)
+                    .node;
+            }
+            let whole = |node: Node| {
+                node.unary(Unary::Floor, site).binary(Binary::Max, Node::whole(0), site)
+            };
+            match Node::cases([(crit, factor)], Node::whole(1)) {
+                factor if factor == Node::whole(1) => whole(meaning.node),
+                factor => whole(whole(meaning.node).binary(Binary::Multiply, factor, site)),
+            }
+        }))
+    }
+
+    fn heal(&mut self, row: &MoveRow) -> Option<Formula> {
+        Some(self.formula(Some(row.heal.as_ref()?), 0, |this, expr| {
+            let owner = (row.aim.among == Among::Allies).then(|| "target".into());
+            lower_amount(
+                expr,
+                &Name { owner, key: "hp".into(), typed: "hp".into(), span: expr.span.clone() },
+                this,
+            )
+        }))
+    }
+
+    fn hits(&mut self, row: &MoveRow) -> Formula {
+        self.formula(row.hits.as_ref(), 1, |this, expr| {
+            let node = lower_number(expr, this).node;
+            // Bounds may be loose, except on these.
+            let is_plain = node.constant().is_some()
+                || matches!(expr.kind, Kind::Dice { .. })
+                || matches!(&node, Node::Fixed(_) if matches!(expr.kind, Kind::Range(_)));
+            if is_plain && node.bounds(&[], &[]).high >= (MAX_HITS + 1) as f64 {
+                this.fault(&expr.span, FaultKind::PastLimit);
+            }
+            node
+        })
+    }
+
+    /// Compiles the values of a row that nothing may ever read, for the mistakes in them.
+    fn check_values(&mut self, row: &'p MoveRow) {
+        self.context.knows = Knows { incoming: true, ..AFTER_DAMAGE };
+        self.branch(true, |this| {
+            row.values
+                .values()
+                .for_each(|held| _ = this.held(Some(held), this.context.user, &(0..0)));
+        });
+    }
+
+    pub fn compile_move(&mut self, user: usize, row: &'p MoveRow, [uses, wait]: Counters) -> Move {
+        self.enter(user, Some(row));
+        let when = self.sure(&row.when, 1);
+        let compiled = self.branch(when.node == Node::whole(0), |this| {
+            let (weight, prefer, hits) =
+                (this.sure(&row.weight, 1), this.sure(&row.prefer, 0), this.hits(row));
+            let roll =
+                this.formula(row.roll.as_ref(), 0, |this, expr| lower_number(expr, this).node);
+            this.context.knows = BEFORE_DAMAGE;
+            let (accuracy, damage) = (this.condition(&row.accuracy, 1), this.damage(row));
+            this.context.knows = AFTER_DAMAGE;
+            let (heal, on_hit, on_miss) =
+                (this.heal(row), this.script(&row.on_hit), this.script(&row.on_miss));
+            this.context.knows = IN_EFFECT;
+            Move {
+                name: row.name.clone(),
+                text: this.text(&row.name),
+                is_sequel: row.role == Role::Sequel,
+                when,
+                uses,
+                cooldown: wait.map(|wait| (wait, row.cooldown)),
+                pp: row.pp,
+                first_usage: row.first_usage,
+                aim: row.aim,
+                reach: this.context.target.group,
+                weight,
+                prefer,
+                priority: row.priority,
+                hits,
+                roll,
+                accuracy,
+                damage,
+                heal,
+                on_hit,
+                on_miss,
+                effect: this.script(&row.effect),
+                keeps: Keeps::default(),
+            }
+        });
+        self.check_values(row);
+        compiled
+    }
+
+    pub fn compile_trigger(
+        &mut self,
+        user: usize,
+        row: &'p MoveRow,
+        [uses, _]: Counters,
+    ) -> Trigger {
+        self.enter(user, Some(row));
+        if row.role == Role::Trigger(Moment::Hit) {
+            self.context.knows = IN_HIT_TRIGGER;
+        }
+        let when = self.sure(&row.when, 1);
+        let script = self.branch(when.node == Node::whole(0), |this| this.script(&row.effect));
+        self.check_values(row);
+        Trigger { when, uses, script }
+    }
+
+    /// Compiles the stats of a fighter that nothing may ever read, for the mistakes in them.
+    pub fn check_stats(&mut self, user: usize) {
+        self.enter(user, None);
+        self.context.knows = Knows { incoming: true, ..AFTER_DAMAGE };
+        let (row, stats) = (self.cast.members[user].row, &self.cast.parsed.names.stats);
+        let mut held: Vec<_> = row.stats.iter().collect();
+        held.sort_by_key(|(key, _)| stats.get_index_of(*key));
+        self.branch(true, |this| {
+            held.into_iter().for_each(|(_, held)| _ = this.held(Some(held), user, &(0..0)))
+        });
+    }
+}
+
+/// What a move must remember. `triggers_read_roll` is whether some hit trigger reads `roll`.
+pub fn keeps(one: &Move, triggers_read_roll: bool) -> Keeps {
+    let statements = one.on_hit.iter().chain(&one.on_miss).map(|instruction| &instruction.formula);
+    let later = || one.heal.iter().chain(statements.clone());
+    let is_roll = |node: &Node| *node == Node::Local(ROLL);
+    let is = |index: usize| move |node: &Node| *node == Node::Register(index);
+    Keeps {
+        roll_for_damage: one.damage.iter().any(|formula| formula.reads(is_roll)),
+        roll_after_damage: triggers_read_roll || later().any(|formula| formula.reads(is_roll)),
+        dealt: later().any(|formula| formula.reads(is(register::DEALT))),
+        all_dealt: one
+            .effect
+            .iter()
+            .any(|instruction| instruction.formula.reads(is(register::ALL_DEALT))),
+    }
+}

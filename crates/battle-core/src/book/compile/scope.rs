@@ -1,0 +1,415 @@
+//! What each name means in one cell of one fighter's move.
+
+use std::sync::Arc;
+
+use battle_formula::{
+    FaultKind, Grid, Meaning, Mistake, Name, Node, Percent, Scope, Site, Span, Value, did_you_mean,
+    lower, text_key,
+};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::cast::Cast;
+use crate::book::findings::Findings;
+use crate::book::parsed::moves::MoveRow;
+use crate::book::parsed::names::Held;
+use crate::encounter::program::{Group, ROLL, register};
+use crate::encounter::words::show;
+use crate::entry::Entry;
+
+/// The deepest that a formula may be once the stats that it reads are filled in. A cell's 64 levels
+/// of nesting make at most 520.
+const MAX_DEPTH: usize = 600;
+
+/// The most parts in one cell, and in a whole fight, once the stats are filled in.
+const MAX_CELL_PARTS: usize = 200_000;
+const MAX_PARTS: usize = 2_000_000;
+
+/// A fighter who may be known only when the fight is played: the one of a group that is in a register.
+#[derive(Clone, Copy)]
+pub struct Who {
+    pub register: usize,
+    pub group: Group,
+}
+
+impl Who {
+    pub fn one(fighter: usize) -> Self {
+        Self { register: register::ACTOR, group: Group::one(fighter) }
+    }
+}
+
+/// Which of the names of a strike a cell can read.
+#[derive(Clone, Copy, Default)]
+pub struct Knows {
+    pub roll: bool,
+    /// The register that `dealt` means.
+    pub dealt: Option<usize>,
+    pub incoming: bool,
+}
+
+/// Where a formula stands.
+#[derive(Clone)]
+pub struct Context<'p> {
+    pub user: usize,
+    pub target: Who,
+    pub foe: Who,
+    pub row: Option<&'p MoveRow>,
+    pub knows: Knows,
+    /// The keys of the names given by `let`.
+    pub locals: Vec<String>,
+}
+
+/// The registers of one fighter that formulas can read.
+#[derive(Default)]
+pub struct Slots {
+    pub stats: FxHashMap<String, usize>,
+    pub last_move: Option<usize>,
+    pub choice: Option<usize>,
+}
+
+pub struct Compiler<'a, 'p> {
+    pub cast: &'a Cast<'p>,
+    pub findings: &'a mut Findings,
+    pub slots: Vec<Slots>,
+    pub context: Context<'p>,
+    pub sources: IndexMap<*const Entry, Arc<Entry>, FxBuildHasher>,
+    /// Each text as first written, by its key.
+    pub texts: IndexMap<String, String, FxBuildHasher>,
+    /// For a text that a cell holds, that cell and why it is no formula.
+    doubts: FxHashMap<u32, (Arc<Entry>, Mistake)>,
+    pub(super) grids: FxHashMap<String, Option<Arc<Grid>>>,
+    /// The cells being compiled, each inside the one before, with whose they are.
+    open: Vec<(usize, usize)>,
+    /// Whether this part of the formula is never reached.
+    pub is_dead: bool,
+    depth: usize,
+    /// The parts made so far, and how many there were when the outermost cell was begun.
+    parts: usize,
+    parts_before: usize,
+}
+
+impl<'a, 'p> Compiler<'a, 'p> {
+    pub fn new(cast: &'a Cast<'p>, findings: &'a mut Findings) -> Self {
+        let nobody = Who::one(0);
+        Self {
+            cast,
+            findings,
+            slots: Vec::new(),
+            context: Context {
+                user: 0,
+                target: nobody,
+                foe: nobody,
+                row: None,
+                knows: Knows::default(),
+                locals: Vec::new(),
+            },
+            sources: IndexMap::default(),
+            texts: IndexMap::from_iter([(String::new(), String::new())]),
+            doubts: FxHashMap::default(),
+            grids: FxHashMap::default(),
+            open: Vec::new(),
+            is_dead: false,
+            depth: 0,
+            parts: 0,
+            parts_before: 0,
+        }
+    }
+
+    /// Moves to one of a fighter's rows, or with none, to its cells in Fighters.
+    pub fn enter(&mut self, user: usize, row: Option<&'p MoveRow>) {
+        let mut foe = Who { register: register::FOE, group: self.cast.enemies(user) };
+        let mut target = Who::one(user);
+        if let Some(row) = row {
+            // In a hit trigger the other party is whoever is acting.
+            let is_move = !matches!(row.role, crate::book::parsed::moves::Role::Trigger(_));
+            let register = if is_move { register::TARGET } else { register::ACTOR };
+            target = Who { register, group: self.cast.targets(user, row) };
+            foe = if Cast::is_foe_the_target(row) { target } else { foe };
+        }
+        self.context =
+            Context { user, target, foe, row, knows: Knows::default(), locals: Vec::new() };
+    }
+
+    /// Runs `compile` with mistakes and faults placed in this cell.
+    pub fn in_cell<T>(&mut self, entry: &Arc<Entry>, compile: impl FnOnce(&mut Self) -> T) -> T {
+        if self.open.is_empty() {
+            self.parts_before = self.parts;
+        }
+        let (source, _) = self.sources.insert_full(Arc::as_ptr(entry), entry.clone());
+        self.open.push((source, self.context.user));
+        let result = compile(self);
+        self.open.pop();
+        result
+    }
+
+    fn source(&self) -> usize {
+        self.open.last().map_or(0, |&(source, _)| source)
+    }
+
+    pub fn refuse(&mut self, span: &Span, problem: impl std::fmt::Display, cure: &str) -> Meaning {
+        self.mistake(Mistake::new(span, problem, cure));
+        Meaning::BROKEN
+    }
+
+    /// Whose stat a name is, unless its owner means nothing, which is reported.
+    pub fn owner(&mut self, name: &Name) -> Option<Who> {
+        match name.owner.as_deref() {
+            None => Some(Who::one(self.context.user)),
+            Some("target") => Some(self.context.target),
+            Some("foe") => Some(self.context.foe),
+            Some(_) => {
+                let cure =
+                    "write foe., target. or move. before the name, or nothing for the user's own";
+                self.refuse(&name.span, "this names nobody", cure);
+                None
+            }
+        }
+    }
+
+    /// What `each` gives for whichever fighter `who` turns out to be.
+    pub fn for_whoever(
+        &mut self,
+        who: Who,
+        mut each: impl FnMut(&mut Self, usize) -> Meaning,
+    ) -> Meaning {
+        let all: Vec<_> = who.group.iter().map(|fighter| (fighter, each(self, fighter))).collect();
+        Meaning {
+            is_condition: all.iter().all(|(_, meaning)| meaning.is_condition),
+            percent: all.iter().map(|(_, meaning)| meaning.percent).max().unwrap_or(Percent::None),
+            node: Node::switch(
+                who.register,
+                all.into_iter().map(|(at, one)| (at, one.node)).collect(),
+            ),
+        }
+    }
+
+    /// A cell that holds a stat or a move's value, worked out as `owner`. `mention` is where it is read.
+    pub fn held(&mut self, held: Option<&Held>, owner: usize, mention: &Span) -> Meaning {
+        let written = match held {
+            None => return Node::whole(0).into(),
+            Some(Held::Broken) => return Meaning::BROKEN,
+            Some(Held::Formula(written)) => written,
+            Some(Held::Text(entry, why)) => {
+                let text = self.text(&entry.words());
+                self.doubts.entry(text).or_insert_with(|| (entry.clone(), why.clone()));
+                return Node::Constant(Value::Text(text)).into();
+            }
+        };
+        let source = self.sources.get_index_of(&Arc::as_ptr(&written.entry));
+        if source.is_some_and(|source| self.open.contains(&(source, owner))) {
+            return self.refuse(
+                mention,
+                "these stats refer to each other in a circle",
+                "give one a value of its own",
+            );
+        }
+        let outer = self.context.clone();
+        if self.cast.enemies(outer.user).has(owner) {
+            (self.context.foe, self.context.target) = (Who::one(outer.user), Who::one(outer.user));
+        }
+        (self.context.user, self.context.locals) = (owner, Vec::new());
+        let meaning = self.in_cell(&written.entry, |compiler| lower(&written.expr, compiler));
+        self.context = outer;
+        Meaning { percent: meaning.percent.min(Percent::Held), ..meaning }
+    }
+
+    fn of_fighter(&mut self, name: &Name, fighter: usize) -> Meaning {
+        let (member, slots) = (&self.cast.members[fighter], &self.slots[fighter]);
+        let text = |slot: Option<usize>| slot.map_or(Node::Broken, Node::TextRegister);
+        let node = match name.key.as_str() {
+            "name" => Node::Constant(Value::Text(self.text(&member.own_name))),
+            "lastmove" => text(slots.last_move),
+            "choice" if self.cast.parsed.rules.is_simultaneous => text(slots.choice),
+            "choice" => {
+                let cure = "read last_move, or set Turns to simultaneous in Rules";
+                return self.refuse(&name.span, "choice is known only in simultaneous turns", cure);
+            }
+            "allies" => Node::Register(register::standing(member.side)),
+            "foes" => Node::Register(register::standing(member.side.foe())),
+            key => match (slots.stats.get(key), self.cast.parsed.names.bound(key)) {
+                (Some(&index), _) => Node::Register(index),
+                (_, Some((false, stat))) => Node::whole(member.row.min(stat)),
+                (_, Some((true, stat))) => {
+                    member.row.max(stat).map(Node::whole).unwrap_or_else(|| {
+                        if !self.is_dead {
+                            self.refuse(
+                                &name.span,
+                                format!("{} has no such Max", member.name),
+                                "fill it in",
+                            );
+                        }
+                        Node::Broken
+                    })
+                }
+                _ if key == "pp" => Node::whole(member.row.pp),
+                _ => return self.held(member.row.stats.get(key), fighter, &name.span),
+            },
+        };
+        node.into()
+    }
+
+    fn of_move(&mut self, name: &Name) -> Meaning {
+        if !self.cast.parsed.names.values.contains_key(&name.key) {
+            self.mistake(self.cast.parsed.names.unknown(name, &[]));
+            return Meaning::BROKEN;
+        }
+        match self.context.row {
+            Some(row) => self.held(row.values.get(&name.key), self.context.user, &name.span),
+            None if self.is_dead => Meaning::BROKEN,
+            None => self.refuse(&name.span, "there is no move here", "read it in the Moves sheet"),
+        }
+    }
+
+    /// The names that belong to the moment and to no fighter.
+    fn of_moment(&mut self, name: &Name) -> Option<Meaning> {
+        let Knows { roll, dealt, incoming } = self.context.knows;
+        let (node, known_in) = match name.key.as_str() {
+            "round" => (Some(Node::Register(register::ROUND)), ""),
+            "roll" => (
+                roll.then_some(Node::Local(ROLL)),
+                "the cells from Accuracy to On Miss, and hit triggers",
+            ),
+            "dealt" => (dealt.map(Node::Register), "Heal, On Hit, On Miss and a move's Effect"),
+            "incoming" => (incoming.then_some(Node::Register(register::INCOMING)), "hit triggers"),
+            _ => return None,
+        };
+        Some(match node {
+            _ if name.owner.is_some() => self.refuse(
+                &name.span,
+                format!("{} is no fighter's own", name.typed),
+                "drop what is before it",
+            ),
+            Some(node) => node.into(),
+            None => {
+                let cure = format!("it is known in {known_in}");
+                self.refuse(&name.span, format!("{} has no value here", name.typed), &cure)
+            }
+        })
+    }
+
+    pub fn local(&self, name: &Name) -> Option<usize> {
+        let place = self.context.locals.iter().rposition(|key| *key == name.key);
+        place.filter(|_| name.owner.is_none()).map(|place| ROLL + 1 + place)
+    }
+}
+
+impl Scope for Compiler<'_, '_> {
+    fn name(&mut self, name: &Name) -> Meaning {
+        let names = &self.cast.parsed.names;
+        if let Some(local) = self.local(name) {
+            Node::Local(local).into()
+        } else if name.owner.as_deref() == Some("move") {
+            self.of_move(name)
+        } else if let Some(meaning) = self.of_moment(name) {
+            meaning
+        } else if names.is_stat_or_bound(&name.key)
+            || crate::book::parsed::names::is_built_in(&name.key)
+        {
+            let who = self.owner(name);
+            who.map_or(Meaning::BROKEN, |who| {
+                self.for_whoever(who, |this, f| this.of_fighter(name, f))
+            })
+        } else {
+            self.mistake(names.unknown(name, &self.context.locals));
+            Meaning::BROKEN
+        }
+    }
+
+    fn is_stat(&self, name: &Name) -> bool {
+        name.owner.as_deref() != Some("move")
+            && self.local(name).is_none()
+            && self.cast.parsed.names.stats.contains_key(&name.key)
+    }
+
+    fn maximum(&mut self, name: &Name) -> Option<Node> {
+        let Some(who) = self.owner(name) else { return Some(Node::Broken) };
+        let each = who
+            .group
+            .iter()
+            .map(|f| Some((f, Node::whole(self.cast.members[f].row.max(&name.key)?))));
+        let all = each.collect::<Option<_>>().map(|all| Node::switch(who.register, all));
+        all.or(self.is_dead.then_some(Node::Broken))
+    }
+
+    fn grid(&mut self, name: &Name, functions: &[&str]) -> Option<Arc<Grid>> {
+        let grids = &self.cast.parsed.grids;
+        let Some(sheet) = grids.sheet(&name.key).filter(|_| name.owner.is_none()) else {
+            let known =
+                functions.iter().copied().chain(grids.names.iter().take(200).map(|name| &**name));
+            let problem = format!("there is no function or sheet called \"{}\"", name.typed);
+            self.refuse(&name.span, problem, &did_you_mean(&name.typed, known).unwrap_or_default());
+            return None;
+        };
+        if !self.grids.contains_key(&name.key) {
+            let sheet = sheet.map_err(|error| self.findings.sheet_error(error)).ok();
+            let grid = sheet.map(|sheet| Arc::new(self.read_grid(&sheet)));
+            self.grids.insert(name.key.clone(), grid);
+        }
+        self.grids[&name.key].clone()
+    }
+
+    fn text(&mut self, text: &str) -> u32 {
+        let entry =
+            self.texts.entry(text_key(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+        let number = entry.index() as u32;
+        entry.or_insert_with(|| text.to_owned());
+        number
+    }
+
+    fn site(&self, span: &Span) -> Site {
+        Site { source: self.source() as u32, bytes: (span.start as u16, span.end as u16) }
+    }
+
+    fn mistake(&mut self, mistake: Mistake) {
+        let entry = self.sources[self.source()].clone();
+        self.findings.error(&entry, mistake);
+    }
+
+    fn fault(&mut self, span: &Span, fault: FaultKind) {
+        if self.is_dead {
+            return;
+        }
+        let doubt = if let FaultKind::Text(text) = fault { self.doubts.get(&text) } else { None };
+        let is_arithmetic = |c: char| c.is_ascii_digit() || "+*/<>=(".contains(c);
+        match doubt.filter(|(entry, _)| entry.text.contains(is_arithmetic)) {
+            // It was meant as a formula, so the mistake is in its own cell.
+            Some((entry, why)) => self.findings.error(entry, why.clone()),
+            None => {
+                let texts: Vec<_> = self.texts.values().collect();
+                let (problem, cure) = fault.explain(|value| show(&texts, value));
+                self.refuse(span, problem, cure);
+            }
+        }
+    }
+
+    fn branch<T>(&mut self, is_dead: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let was_dead = self.is_dead;
+        self.is_dead |= is_dead;
+        let result = compile(self);
+        self.is_dead = was_dead;
+        result
+    }
+
+    fn part(&mut self, compile: impl FnOnce(&mut Self) -> Meaning) -> Meaning {
+        self.parts += 1;
+        if self.depth == MAX_DEPTH
+            || self.parts - self.parts_before > MAX_CELL_PARTS
+            || self.parts > MAX_PARTS
+        {
+            // Once the whole fight is too large, every later cell would say so again.
+            if let Some(&(outermost, _)) = self.open.first().filter(|_| self.parts <= MAX_PARTS + 1)
+            {
+                let entry = self.sources[outermost].clone();
+                let problem =
+                    "this is past the limit of size or nesting once its stats are filled in";
+                self.findings
+                    .error(&entry, entry.mistake(problem, "have fewer stats refer to others"));
+            }
+            return Meaning::BROKEN;
+        }
+        self.depth += 1;
+        let meaning = compile(self);
+        self.depth -= 1;
+        meaning
+    }
+}

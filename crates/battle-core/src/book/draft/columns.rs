@@ -1,0 +1,68 @@
+//! The columns that a book's sheets know. A second name counts only where the first is missing.
+
+use battle_table::Column;
+
+pub const FIGHTER: Column = Column::required("Fighter");
+const FIGHTER_OR_NAME: Column = FIGHTER.aliases(&["Name"]);
+pub const HP: Column = Column::required("HP");
+pub const SIDE: Column = Column::optional("Side");
+pub const COUNT: Column = Column::optional("Count");
+pub const INITIATIVE: Column = Column::optional("Initiative");
+pub const PP: Column = Column::optional("PP").aliases(&["PowerPoints"]);
+
+pub const OF_FIGHTERS: &[Column] = &[FIGHTER_OR_NAME, HP, SIDE, COUNT, INITIATIVE, PP];
+
+pub const MOVE: Column =
+    Column::required("Move").aliases(&["Attack", "Name", "AttackName", "MoveName"]);
+pub const WHEN: Column = Column::optional("When");
+pub const USES: Column = Column::optional("Uses");
+pub const COOLDOWN: Column = Column::optional("Cooldown");
+pub const COST: Column = Column::optional("Cost").aliases(&["PPCost"]);
+pub const FIRST_USAGE: Column = Column::optional("FirstUsage").aliases(&["FirstUse"]);
+pub const TARGET: Column = Column::optional("Target");
+pub const WEIGHT: Column = Column::optional("Weight");
+pub const PREFER: Column = Column::optional("Prefer");
+pub const PRIORITY: Column = Column::optional("Priority");
+pub const HITS: Column = Column::optional("Hits");
+pub const ROLL: Column = Column::optional("Roll");
+pub const ACCURACY: Column = Column::optional("Accuracy").aliases(&["Acc", "HitChance"]);
+pub const CRIT_CHANCE: Column = Column::optional("CritChance").aliases(&["CriticalChance"]);
+pub const DAMAGE: Column = Column::optional("Damage").aliases(&["Dmg"]);
+pub const CRIT_MULTIPLIER: Column =
+    Column::optional("CritMultiplier").aliases(&["CriticalMultiplier", "CritMult"]);
+pub const HEAL: Column = Column::optional("Heal");
+pub const ON_HIT: Column = Column::optional("On Hit");
+pub const ON_MISS: Column = Column::optional("On Miss");
+pub const EFFECT: Column = Column::optional("Effect");
+pub const TRIGGER: Column = Column::optional("Trigger");
+
+pub const OF_MOVES: &[Column] = &[
+    FIGHTER,
+    MOVE,
+    WHEN,
+    USES,
+    COOLDOWN,
+    PP,
+    COST,
+    FIRST_USAGE,
+    TARGET,
+    WEIGHT,
+    PREFER,
+    PRIORITY,
+    HITS,
+    ROLL,
+    ACCURACY,
+    CRIT_CHANCE,
+    DAMAGE,
+    CRIT_MULTIPLIER,
+    HEAL,
+    ON_HIT,
+    ON_MISS,
+    EFFECT,
+    TRIGGER,
+];
+
+pub const RULE: Column = Column::optional("Rule");
+pub const VALUE: Column = Column::optional("Value");
+
+pub const OF_RULES: &[Column] = &[RULE, VALUE];

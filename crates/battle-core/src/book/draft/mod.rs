@@ -1,0 +1,144 @@
+//! A book as its cells, before any of them is understood.
+
+pub mod columns;
+mod lineup;
+pub mod page;
+mod roster;
+pub mod setting;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use battle_formula::{name_key, text_key};
+use battle_table::{Column, Diagnostic, Header, Sheet, SheetCell, Workbook};
+use rustc_hash::FxHashMap;
+
+use self::columns::{FIGHTER, HP, MOVE, OF_FIGHTERS, OF_MOVES, OF_RULES, RULE, VALUE};
+pub use self::lineup::Billing;
+use self::page::{Cells, Page};
+use crate::book::findings::Findings;
+
+#[derive(Clone)]
+pub struct Draft {
+    /// The workbook or folder.
+    pub name: String,
+    pub fighters: Page,
+    /// One for each row of `fighters`.
+    pub billings: Vec<Billing>,
+    /// A blank Fighter cell holds that of the row above.
+    pub moves: Page,
+    pub rules: Page,
+    pub grids: Arc<Grids>,
+    /// What is wrong with the sheets' layout.
+    pub findings: Findings,
+}
+
+/// The other sheets, each read when a formula first names it.
+pub struct Grids {
+    pub names: Vec<String>,
+    source: Mutex<(Workbook, FxHashMap<String, Result<Arc<Sheet>, Diagnostic>>)>,
+}
+
+impl Grids {
+    fn new(workbook: Workbook) -> Self {
+        let is_grid = |name: &String| {
+            !["fighters", "moves", "rules", "checks"].contains(&name_key(name).as_str())
+        };
+        let names = workbook.sheet_names().into_iter().filter(is_grid).collect();
+        Self { names, source: Mutex::new((workbook, FxHashMap::default())) }
+    }
+
+    pub fn find(&self, key: &str) -> Option<&String> {
+        self.names.iter().find(|name| name_key(name) == key)
+    }
+
+    pub fn sheet(&self, key: &str) -> Option<Result<Arc<Sheet>, Diagnostic>> {
+        let name = self.find(key)?;
+        let (workbook, read) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
+        Some(read.entry(name.clone()).or_insert_with(sheet).clone())
+    }
+}
+
+/// Whether two names differ by one letter added, dropped, changed or swapped with the next.
+pub fn is_one_slip(a: &str, b: &str) -> bool {
+    let (a, b) = (name_key(a), name_key(b));
+    a.len().abs_diff(b.len()) <= 4 && strsim::osa_distance(&a, &b) == 1
+}
+
+impl Draft {
+    pub fn read(mut workbook: Workbook) -> Self {
+        let (name, mut findings) = (workbook.name().to_owned(), Findings::default());
+        let mut page = |title, known, required| {
+            let sheet = read_sheet(&mut workbook, title, known, &mut findings);
+            sheet.map_or_else(Page::default, |sheet| {
+                Page::new(&sheet, known, required, &mut findings)
+            })
+        };
+        let fighters = page("Fighters", OF_FIGHTERS, &[FIGHTER, HP][..]);
+        let mut moves = page("Moves", OF_MOVES, &[FIGHTER, MOVE]);
+        let rules = page("Rules", OF_RULES, &[RULE, VALUE]);
+
+        let mut above = None;
+        for row in &mut moves.rows {
+            above = row.get(FIGHTER.name()).cloned().or(above);
+            row.extend(above.clone().map(|owner| (FIGHTER.name().to_owned(), owner)));
+        }
+        let billings = fighters.rows.iter().map(Billing::new).collect();
+        Self {
+            name,
+            fighters,
+            billings,
+            moves,
+            rules,
+            grids: Grids::new(workbook).into(),
+            findings,
+        }
+    }
+
+    /// The keys of the fighters that a Moves row belongs to, or `None` for everyone.
+    pub fn owners(&self, row: &Cells, is_fighter: impl Fn(&str) -> bool) -> Option<Vec<String>> {
+        let names = row.get(FIGHTER.name()).map(|entry| entry.words()).unwrap_or_default();
+        // A name may hold a comma of its own.
+        if is_fighter(&text_key(&names)) {
+            return Some(vec![text_key(&names)]);
+        }
+        let keys: Vec<_> = names.split(',').map(text_key).filter(|key| !key.is_empty()).collect();
+        (!keys.iter().any(|key| key == "everyone")).then_some(keys)
+    }
+}
+
+fn read_sheet(
+    workbook: &mut Workbook,
+    title: &str,
+    known: &[Column],
+    findings: &mut Findings,
+) -> Option<Sheet> {
+    let names = workbook.sheet_names();
+    let Some(name) = names.iter().find(|name| name_key(name) == name_key(title)) else {
+        let problem = format!("there is no sheet called {title}");
+        let note = |cure: String| Diagnostic::new(workbook.name(), problem, cure);
+        let slip = names.iter().find(|name| is_one_slip(name, title));
+        match (title, slip.map(|name| format!("rename {name} if that is the one"))) {
+            ("Rules", None) => {}
+            ("Rules", Some(cure)) => findings.sheet_warning(note(cure)),
+            (_, cure) => findings.sheet_error(note(cure.unwrap_or_else(|| {
+                format!("add it, which in a folder is the file {}.csv", title.to_lowercase())
+            }))),
+        }
+        return None;
+    };
+    let sheet = workbook.sheet(name, Header::Naming(known));
+    let mut sheet = sheet.map_err(|error| findings.sheet_error(error)).ok()?;
+    if sheet.header.cells.is_empty() {
+        // Only the Rules sheet can do without a header.
+        let starts =
+            sheet.rows.iter().filter_map(|row| row.cells.iter().position(|c| !c.text.is_empty()));
+        sheet.header.cells.resize_with(starts.min().unwrap_or(0), SheetCell::default);
+        sheet.header.cells.extend(known.iter().map(|column| {
+            let mut heading = SheetCell::default();
+            heading.text = column.name().to_owned();
+            heading
+        }));
+    }
+    Some(sheet)
+}

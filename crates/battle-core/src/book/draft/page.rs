@@ -1,0 +1,146 @@
+//! A sheet whose cells are filed under their headings.
+
+use std::sync::Arc;
+
+use battle_formula::name_key;
+use battle_table::{Column, Diagnostic, Sheet, SheetRow};
+use indexmap::IndexMap;
+
+use crate::book::findings::Findings;
+use crate::entry::{Entry, Origin};
+
+/// Cells by the key of their column: a known column's own name, which has a capital, or else the
+/// heading as a formula would name it, which has none.
+pub type Cells = IndexMap<String, Arc<Entry>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub headings: Cells,
+    /// Blank cells are left out.
+    pub rows: Vec<Cells>,
+}
+
+/// A heading without its bracketed unit: `Speed (m/s)` is `Speed`.
+pub fn bare(heading: &str) -> &str {
+    heading.split(['(', '[']).next().unwrap_or_default().trim()
+}
+
+/// The key of a heading. It is a known column's only if no other of `all` has a better claim.
+pub fn key_of(heading: &str, known: &[Column], all: &[&str]) -> String {
+    let is_own_name =
+        |column: &Column, heading: &str| name_key(bare(heading)) == name_key(column.name());
+    let column = known.iter().find(|column| {
+        column.matches(heading)
+            && (is_own_name(column, heading) || !all.iter().any(|other| is_own_name(column, other)))
+    });
+    column.map_or_else(|| name_key(bare(heading)), |column| column.name().to_owned())
+}
+
+/// Whether a key is that of a known column.
+pub fn is_known(key: &str) -> bool {
+    key.starts_with(|c: char| c.is_ascii_uppercase())
+}
+
+/// The cells of a row that are not blank, each with its column.
+pub fn entries<'a>(
+    origin: &'a Arc<Origin>,
+    header: &'a SheetRow,
+    row: &'a SheetRow,
+) -> impl Iterator<Item = (usize, Entry)> + 'a {
+    let filled =
+        row.cells.iter().enumerate().filter(|(_, c)| !c.text.is_empty() || c.flaw.is_some());
+    filled.map(|(column, cell)| {
+        let heading = header.cells.get(column).filter(|_| header.number != row.number);
+        let entry = Entry {
+            text: cell.text.clone(),
+            is_number: cell.is_number,
+            flaw: cell.flaw.clone(),
+            origin: origin.clone(),
+            heading: heading.map(|heading| heading.text.clone()).unwrap_or_default(),
+            cell: Some((row.number, column)),
+        };
+        (column, entry)
+    })
+}
+
+/// The sheet's name for its cells. Its own warnings go to `findings`.
+pub fn origin(sheet: &Sheet, findings: &mut Findings) -> Arc<Origin> {
+    sheet.warnings.iter().for_each(|warning| findings.sheet_warning(warning.clone()));
+    Arc::new(Origin { file: sheet.file.clone(), sheet: sheet.name.clone() })
+}
+
+impl Page {
+    /// `required` columns that the sheet lacks leave the page with no rows.
+    pub fn new(
+        sheet: &Sheet,
+        known: &[Column],
+        required: &[Column],
+        findings: &mut Findings,
+    ) -> Self {
+        let (origin, mut page) = (origin(sheet, findings), Self::default());
+        let all: Vec<_> = sheet.header.cells.iter().map(|cell| cell.text.as_str()).collect();
+        let mut keys = vec![None; all.len()];
+        for (column, heading) in entries(&origin, &sheet.header, &sheet.header) {
+            let key = match key_of(&heading.text, known, &all) {
+                // Such as `#`, over the rows' numbers. No formula can name it.
+                key if key.is_empty() => format!("#{column}"),
+                key => key,
+            };
+            if let Some((problem, cure)) = &heading.flaw {
+                findings.error(&heading, heading.mistake(problem, cure));
+            } else if let Some(other) = page.headings.get(&key) {
+                let problem = format!("this heading means the same as \"{}\"", other.text);
+                findings.error(&heading, heading.mistake(problem, "remove or rename one"));
+            } else {
+                page.headings.insert(key.clone(), heading.into());
+                keys[column] = Some(key);
+            }
+        }
+        if let Some(missing) = required.iter().find(|c| !page.headings.contains_key(c.name())) {
+            let problem = format!("the header has no {} column", missing.name());
+            let error = Diagnostic::new(&sheet.file, problem, "add it").in_sheet(&sheet.name);
+            findings.sheet_error(error.at_line(sheet.header.number));
+            return page;
+        }
+        for row in &sheet.rows {
+            let mut cells = Cells::default();
+            for (column, entry) in entries(&origin, &sheet.header, row) {
+                if let Some(Some(key)) = keys.get(column) {
+                    cells.insert(key.clone(), entry.into());
+                } else if all.get(column).is_none_or(|heading| heading.is_empty()) {
+                    let cure = "give its column a heading, or in a CSV file put quotes round any \
+                                cell that holds the separator";
+                    findings.error(&entry, entry.mistake("this cell has no heading", cure));
+                }
+            }
+            page.rows.extend((!cells.is_empty()).then_some(cells));
+        }
+        page
+    }
+
+    /// A row's cell in a known column, even if it is blank, for a diagnostic to point at.
+    pub fn cell_or_blank(&self, row: &Cells, column: &Column) -> Arc<Entry> {
+        row.get(column.name()).cloned().unwrap_or_else(|| {
+            let heading = self.headings.get(column.name()).and_then(|heading| heading.cell);
+            let mut blank = Entry::given("", column.name(), "");
+            if let Some(other) =
+                row.values().find(|entry| entry.cell.is_some()).or(row.values().next())
+            {
+                blank.origin = other.origin.clone();
+                blank.cell = other.cell.zip(heading).map(|((row, _), (_, column))| (row, column));
+            }
+            blank.into()
+        })
+    }
+
+    /// Puts `text` in a row's cell, adding the column if the sheet lacks it.
+    pub fn set(&mut self, row: usize, key: &str, entry: Entry) {
+        let heading = || Entry { text: entry.heading.clone(), ..entry.clone() }.into();
+        self.headings.entry(key.to_owned()).or_insert_with(heading);
+        if entry.text.is_empty() {
+            self.rows[row].shift_remove(key);
+        } else {
+            self.rows[row].insert(key.to_owned(), entry.into());
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Finds a cell by a name such as `dragon.claw.damage`, and changes it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use battle_formula::{did_you_mean, name_key, text_key};
+
+use super::columns::*;
+use super::page::{Cells, Page, bare, is_known, key_of};
+use super::{Billing, Draft};
+use crate::Error;
+use crate::entry::Entry;
+use crate::fighter::find_name;
+
+pub const RULES: [&str; 3] = ["Turns", "Initiative", "Rounds"];
+
+/// A cell of a book, by name. It displays as `Dragon.Claw.damage`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    name: String,
+    pub(in crate::book) sheet: Sheet,
+    /// The key of the column, or the name of the rule.
+    pub(in crate::book) key: String,
+    heading: String,
+    /// The row of the fighter that it names.
+    pub(in crate::book) fighter: Option<usize>,
+    /// It is a Cost named as PP, or the reverse.
+    is_turned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::book) enum Sheet {
+    Fighters(usize),
+    Moves(usize),
+    Rules,
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl Address {
+    /// Whether a plain number in the cell is a percentage.
+    pub fn is_chance(&self) -> bool {
+        [ACCURACY, CRIT_CHANCE].iter().any(|column| column.name() == self.key)
+    }
+
+    /// The number that the cell stands for when it is blank, if that is one.
+    pub(in crate::book) fn default_number(&self) -> Option<i64> {
+        let is = |columns: &[battle_table::Column]| {
+            columns.iter().any(|column| column.name() == self.key)
+        };
+        match self.sheet {
+            Sheet::Rules => None,
+            _ if is(&[USES]) || self.key.starts_with("max") => None,
+            Sheet::Fighters(_) if is(&[PP]) => Some(100),
+            _ if is(&[ACCURACY]) => Some(100),
+            _ if is(&[CRIT_MULTIPLIER]) => Some(2),
+            _ => Some(is(&[COUNT, WEIGHT, HITS]).into()),
+        }
+    }
+
+    /// Whether the two names are of one cell.
+    pub fn is_same_cell(&self, other: &Self) -> bool {
+        (self.sheet, &self.key) == (other.sheet, &other.key)
+    }
+}
+
+impl Draft {
+    /// `is_stat` says whether a name with no column means something all the same.
+    pub fn address(&self, text: &str, is_stat: &dyn Fn(&str) -> bool) -> Result<Address, Error> {
+        let cure = "write FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.RULE";
+        let mut error = Error::invalid(format!("\"{text}\" is not a parameter"), cure);
+        let Some((owner, column)) = text.rsplit_once('.') else { return Err(error) };
+        match self.find_row(owner) {
+            Ok(row) => return self.stat_address(row, column, is_stat),
+            Err(_) if name_key(owner) == "rules" => return rule_address(column),
+            Err(unknown) if !owner.contains('.') => return Err(unknown),
+            Err(_) => {}
+        }
+        // Names may hold dots of their own, so try each as the divide.
+        for (dot, _) in owner.rmatch_indices('.') {
+            match self.find_row(&owner[..dot]) {
+                Ok(row) => return self.move_address(Some(row), &owner[dot + 1..], column),
+                Err(_) if name_key(&owner[..dot]) == "everyone" => {
+                    return self.move_address(None, &owner[dot + 1..], column);
+                }
+                Err(unknown) => error = unknown,
+            }
+        }
+        Err(error)
+    }
+
+    fn find_row(&self, name: &str) -> Result<usize, Error> {
+        let (rows, names): (Vec<_>, Vec<_>) =
+            self.playing().map(|(row, b)| (row, &*b.name)).unzip();
+        Ok(rows[find_name("fighter", name, names.into_iter())?])
+    }
+
+    fn stat_address(
+        &self,
+        row: usize,
+        column: &str,
+        is_stat: &dyn Fn(&str) -> bool,
+    ) -> Result<Address, Error> {
+        let (key, heading) = find_column(&self.fighters, OF_FIGHTERS, column, is_stat)?;
+        let name =
+            format!("{}.{}", self.billings[row].name, heading.to_lowercase().replace(' ', "_"));
+        Ok(Address {
+            name,
+            sheet: Sheet::Fighters(row),
+            key,
+            heading,
+            fighter: Some(row),
+            is_turned: false,
+        })
+    }
+
+    fn move_address(
+        &self,
+        fighter: Option<usize>,
+        name: &str,
+        column: &str,
+    ) -> Result<Address, Error> {
+        let own = fighter.map(|row| text_key(&self.billings[row].own_name));
+        let has_it = |row: &Cells| {
+            let owners = self.owners(row, |key| own.as_deref() == Some(key));
+            owners.is_none_or(|owners| own.as_ref().is_some_and(|own| owners.contains(own)))
+        };
+        let rows = self.moves.rows.iter().enumerate().filter(|(_, row)| has_it(row));
+        let moves: Vec<_> =
+            rows.filter_map(|(at, row)| Some((at, row.get(MOVE.name())?.words()))).collect();
+        let (row, name) = &moves[find_name("move", name, moves.iter().map(|(_, name)| &**name))?];
+
+        let (mut key, heading) = find_column(&self.moves, OF_MOVES, column, &|_| false)?;
+        let opposite = [(PP, COST), (COST, PP)].into_iter().find(|(named, _)| named.name() == key);
+        let has = |key: &str| self.moves.headings.contains_key(key);
+        let turned =
+            opposite.map(|(_, other)| other.name()).filter(|other| !has(&key) && has(other));
+        turned.inspect(|other| key = (*other).to_owned());
+        let owner = fighter.map_or("Everyone", |row| &self.billings[row].name);
+        let name = format!("{owner}.{name}.{}", heading.to_lowercase().replace(' ', "_"));
+        Ok(Address {
+            name,
+            sheet: Sheet::Moves(*row),
+            key,
+            heading,
+            fighter,
+            is_turned: turned.is_some(),
+        })
+    }
+
+    /// What a cell holds, under the name by which it was found.
+    pub fn text_at(&self, address: &Address) -> Option<String> {
+        let entry = match address.sheet {
+            Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(&address.key),
+            Sheet::Moves(row) => self.moves.rows.get(row)?.get(&address.key),
+            Sheet::Rules => self.rules.rows[self.rule_row(&address.key)?].get(VALUE.name()),
+        };
+        entry.map(|entry| turn_sign(&entry.text, address.is_turned))
+    }
+
+    fn rule_row(&self, rule: &str) -> Option<usize> {
+        let is_it = |entry: &Arc<Entry>| name_key(&entry.text) == name_key(rule);
+        self.rules.rows.iter().position(|row| row.get(RULE.name()).is_some_and(is_it))
+    }
+
+    pub fn set(&mut self, address: &Address, value: &str, is_number: bool) -> Result<(), Error> {
+        let given =
+            |text: &str| Entry::given(&format!("the value for {address}"), &address.heading, text);
+        let entry = Entry { is_number, ..given(&turn_sign(value, address.is_turned)) };
+        match address.sheet {
+            Sheet::Fighters(row) if row < self.fighters.rows.len() => {
+                self.fighters.set(row, &address.key, entry);
+                if address.key == SIDE.name() {
+                    self.billings[row].side = Billing::new(&self.fighters.rows[row]).side;
+                }
+            }
+            Sheet::Moves(row) if row < self.moves.rows.len() => {
+                self.moves.set(row, &address.key, entry)
+            }
+            Sheet::Rules => {
+                let row = self.rule_row(&address.key).unwrap_or_else(|| {
+                    self.rules.rows.push(Cells::default());
+                    self.rules.rows.len() - 1
+                });
+                self.rules.set(row, RULE.name(), given(&address.key));
+                self.rules.set(row, VALUE.name(), entry);
+            }
+            _ => {
+                let problem = format!("{address} belongs to another book");
+                return Err(Error::invalid(problem, "look it up in this one"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The other fighters who have the move at `address`, and so change with it.
+    pub fn sharers(&self, address: &Address) -> Vec<&str> {
+        let (Sheet::Moves(row), Some(fighter)) = (address.sheet, address.fighter) else {
+            return Vec::new();
+        };
+        let own = self.billings.get(fighter).map(|billing| text_key(&billing.own_name));
+        let Some(row) = self.moves.rows.get(row) else { return Vec::new() };
+        let owners = self.owners(row, |key| own.as_deref() == Some(key));
+        let shares = |other: &Billing| {
+            owners.as_ref().is_none_or(|o| o.contains(&text_key(&other.own_name)))
+        };
+        let others = self.playing().filter(|&(row, other)| row != fighter && shares(other));
+        others.map(|(_, other)| other.name.as_str()).collect()
+    }
+}
+
+fn turn_sign(text: &str, is_turned: bool) -> String {
+    match battle_table::Decimal::parse(text).filter(|_| is_turned) {
+        Some(number) if !number.is_percent() => (0.0 - number.to_f64()).to_string(),
+        _ => text.to_owned(),
+    }
+}
+
+fn rule_address(rule: &str) -> Result<Address, Error> {
+    let rule = RULES[find_name("rule", rule, RULES.into_iter())?];
+    let (name, key) = (format!("rules.{}", rule.to_lowercase()), rule.to_owned());
+    Ok(Address {
+        name,
+        sheet: Sheet::Rules,
+        key,
+        heading: rule.into(),
+        fighter: None,
+        is_turned: false,
+    })
+}
+
+/// The key and the heading of a column that the sheet has or could have.
+fn find_column(
+    page: &Page,
+    known: &[battle_table::Column],
+    column: &str,
+    is_stat: &dyn Fn(&str) -> bool,
+) -> Result<(String, String), Error> {
+    let key = Some(name_key(column)).filter(|key| page.headings.contains_key(key));
+    let key = key.unwrap_or_else(|| key_of(column, known, &[]));
+    let is_name = |key: &str| [FIGHTER, MOVE].iter().any(|column| column.name() == key);
+    if is_name(&key) {
+        Err(Error::invalid("a name cannot be set", "change it in the book"))
+    } else if is_known(&key) {
+        Ok((key.clone(), key))
+    } else if let Some(heading) = page.headings.get(&key) {
+        Ok((key, bare(&heading.text).to_owned()))
+    } else if is_stat(&key) {
+        Ok((key, column.trim().to_owned()))
+    } else {
+        let own =
+            page.headings.iter().filter(|(key, _)| !is_known(key)).map(|(_, h)| bare(&h.text));
+        let all = known.iter().map(|column| column.name()).filter(|name| !is_name(name)).chain(own);
+        let cure = did_you_mean(column, all).unwrap_or_default();
+        Err(Error::invalid(format!("there is no column called \"{column}\""), cure))
+    }
+}

@@ -1,0 +1,62 @@
+//! Gathers a book's errors and warnings, so that one run reports them all.
+
+use std::collections::BTreeMap;
+
+use battle_formula::Mistake;
+use battle_table::Diagnostic;
+
+use crate::Error;
+use crate::entry::Entry;
+
+/// Sheet, row, column and byte. A cell that many fighters share is reported once for each place.
+type Place = (String, Option<(usize, usize)>, usize);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    errors: BTreeMap<Place, Diagnostic>,
+    warnings: BTreeMap<Place, Diagnostic>,
+}
+
+fn add(found: &mut BTreeMap<Place, Diagnostic>, entry: &Entry, mistake: Mistake) {
+    let sheet = format!("{}\n{}", entry.origin.file, entry.origin.sheet).to_lowercase();
+    found
+        .entry((sheet, entry.cell, mistake.span.start))
+        .or_insert_with(|| entry.diagnostic(mistake));
+}
+
+impl Findings {
+    pub fn error(&mut self, entry: &Entry, mistake: Mistake) {
+        add(&mut self.errors, entry, mistake);
+    }
+
+    pub fn warn(&mut self, entry: &Entry, mistake: Mistake) {
+        add(&mut self.warnings, entry, mistake);
+    }
+
+    /// The value, unless there was a mistake in reading it, which is noted.
+    pub fn take<T>(&mut self, entry: &Entry, read: Result<T, Mistake>) -> Option<T> {
+        read.map_err(|mistake| self.error(entry, mistake)).ok()
+    }
+
+    /// Notes an error about a whole sheet.
+    pub fn sheet_error(&mut self, error: Diagnostic) {
+        self.errors.insert((error.to_string().to_lowercase(), None, 0), error);
+    }
+
+    /// Notes a warning about a whole sheet.
+    pub fn sheet_warning(&mut self, warning: Diagnostic) {
+        self.warnings.insert((warning.to_string().to_lowercase(), None, 0), warning);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// The warnings, unless there are errors.
+    pub fn finish(self) -> Result<Vec<Diagnostic>, Error> {
+        if self.has_errors() {
+            return Err(Error::Book(self.errors.into_values().collect()));
+        }
+        Ok(self.warnings.into_values().collect())
+    }
+}

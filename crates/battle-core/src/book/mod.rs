@@ -1,0 +1,320 @@
+//! A book: a designer's spreadsheet of fighters and moves.
+//!
+//! Its cells are held as a [`draft`], so that any can be changed. For each fight they are
+//! [`parsed`], and then [`compile`]d into an [`Encounter`].
+
+mod compile;
+mod draft;
+mod findings;
+mod monotone;
+mod parsed;
+
+use std::fmt;
+use std::path::Path;
+
+use battle_table::{Diagnostic, Workbook};
+
+use self::compile::cast::Cast;
+use self::compile::mid_fight::MidFight;
+use self::draft::Draft;
+pub use self::draft::setting::Address;
+use self::findings::Findings;
+use self::parsed::Parsed;
+use crate::encounter::position::Position;
+use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
+use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
+
+/// Fighters with stats and moves with formulas, as a spreadsheet has them.
+///
+/// Nothing is checked until [`Book::encounter`] or [`Book::check`], which report every mistake at
+/// once.
+///
+/// ```
+/// use battle_core::Book;
+///
+/// let fighters = "Fighter,HP,AC\nKnight,20,16\nWolf,11,13";
+/// let moves = "Fighter,Move,Accuracy,Damage\nEveryone,Strike,d20 + 4 >= foe.ac,1d6+2";
+/// let book = Book::from_csv("duel", [("Fighters", fighters), ("Moves", moves)]);
+/// let fight = book.with("wolf.hp", "30")?.encounter()?;
+/// assert_eq!((fight.side_names(), fight.max_hp(1)), (["Knight", "Wolf"], 30));
+/// # Ok::<(), battle_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Book {
+    draft: Draft,
+    first: Option<String>,
+    start: Vec<(String, String)>,
+    refill: Refill,
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Book").field("name", &self.draft.name).finish_non_exhaustive()
+    }
+}
+
+impl From<&Roster> for Book {
+    fn from(roster: &Roster) -> Self {
+        let first = roster.first.and_then(|first| roster.fighters.get(first));
+        let book = Self::new(Draft::from_fighters(&roster.fighters, roster.rules));
+        Self {
+            first: first.map(|fighter| fighter.name().to_owned()),
+            refill: roster.rules.refill,
+            ..book
+        }
+    }
+}
+
+impl From<&Battle> for Book {
+    fn from(battle: &Battle) -> Self {
+        Self::from(&Roster {
+            fighters: Side::BOTH.map(|side| battle.fighter(side).clone()).into(),
+            rules: battle.rules(),
+            first: Some(battle.actor(0) as usize),
+            warnings: Vec::new(),
+        })
+    }
+}
+
+impl Book {
+    fn new(draft: Draft) -> Self {
+        Self { draft, first: None, start: Vec::new(), refill: Refill::Always }
+    }
+
+    /// Whether a path names a book rather than a battle file: a workbook, a folder, or the
+    /// `fighters.csv` or `moves.csv` in one.
+    pub fn is_at(path: impl AsRef<Path>) -> bool {
+        let path = path.as_ref();
+        let is_one_of = |part: Option<&std::ffi::OsStr>, names: &[&str]| {
+            part.is_some_and(|part| names.iter().any(|name| part.eq_ignore_ascii_case(name)))
+        };
+        path.is_dir()
+            || Workbook::is_workbook(path)
+            || (is_one_of(path.file_stem(), &["fighters", "moves"])
+                && is_one_of(path.extension(), &["csv", "tsv", "txt"]))
+    }
+
+    /// Reads a workbook, or a folder with one CSV file a sheet.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self::new(Draft::read(Workbook::open(path.as_ref())?)))
+    }
+
+    /// Reads sheets that are in memory, each a name and its CSV text. `name` stands in diagnostics.
+    pub fn from_csv(
+        name: &str,
+        sheets: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+    ) -> Self {
+        let sheets = sheets.into_iter().map(|(name, text)| (name.into(), text.into()));
+        Self::new(Draft::read(Workbook::from_csv(name, sheets)))
+    }
+
+    /// The sides that take part, in the order listed. With more than two, the book is a roster.
+    pub fn sides(&self) -> Vec<String> {
+        self.draft.sides().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// The rows of Fighters that take part, by name.
+    pub fn fighters(&self) -> Vec<&str> {
+        self.draft.playing().map(|(_, billing)| billing.name.as_str()).collect()
+    }
+
+    /// The fight between two of its sides or fighters, listed in this order. In a mirror match, the
+    /// second has `II` after its name.
+    pub fn between(mut self, first: &str, second: &str) -> Result<Self, Error> {
+        self.draft.pick([first, second]).map(|()| self)
+    }
+
+    /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN` or `rules.RULE`, which may be blank.
+    pub fn address(&self, name: &str) -> Result<Address, Error> {
+        let is_stat = |key: &str| {
+            Parsed::new(&self.draft, &mut Findings::default()).names.is_stat_or_bound(key)
+        };
+        self.draft.address(name, &is_stat)
+    }
+
+    /// What a cell holds, unless it is blank.
+    pub fn cell(&self, address: &Address) -> Option<String> {
+        self.draft.text_at(address)
+    }
+
+    /// The plain number that a cell holds, however it is spelt, or that a blank one stands for.
+    #[doc(hidden)]
+    pub fn number_at(&self, address: &Address) -> Option<String> {
+        let Some(text) = self.cell(address) else {
+            return Some(address.default_number()?.to_string());
+        };
+        let number = battle_table::Decimal::parse(&text)?;
+        Some(format!("{}{}", number.to_f64(), if number.is_percent() { "%" } else { "" }))
+    }
+
+    /// The other fighters who have the move that a cell belongs to.
+    pub fn sharers(&self, address: &Address) -> Vec<&str> {
+        self.draft.sharers(address)
+    }
+
+    /// The same book with `value` typed into a cell.
+    pub fn with_cell(mut self, address: &Address, value: &str) -> Result<Self, Error> {
+        // Whoever gives a value this way does not group its digits with points.
+        self.draft.set(address, value, !value.contains(',')).map(|()| self)
+    }
+
+    /// The same book with `value` typed into the cell that has this [name](Self::address).
+    pub fn with(self, name: &str, value: &str) -> Result<Self, Error> {
+        let address = self.address(name)?;
+        self.with_cell(&address, value)
+    }
+
+    /// The same book with this fighter or side acting first, whatever Initiative says. `random`
+    /// tosses a coin between the sides.
+    #[must_use]
+    pub fn with_first(self, name: Option<&str>) -> Self {
+        Self { first: name.map(str::to_owned), ..self }
+    }
+
+    /// The same book under another rule for moves that gain PP and deal no damage.
+    #[must_use]
+    pub fn with_refill(self, refill: Refill) -> Self {
+        Self { refill, ..self }
+    }
+
+    /// The same fight from its middle, at the moment of a pick, with one more thing given:
+    /// `FIGHTER.STAT`, `FIGHTER.MOVE.uses`, `FIGHTER.MOVE.cooldown`, `FIGHTER.last_move`, `round`,
+    /// `order` or `turn`.
+    #[must_use]
+    pub fn starting_at(mut self, name: &str, value: &str) -> Self {
+        self.start.push((name.trim().to_owned(), value.trim().to_owned()));
+        self
+    }
+
+    /// Checks every row, also of fighters who take no part, and returns the warnings.
+    pub fn check(&self) -> Result<Vec<Diagnostic>, Error> {
+        let mut findings = self.draft.findings.clone();
+        check_rows(&Parsed::new(&self.draft, &mut findings), &mut findings);
+        findings.finish()
+    }
+
+    /// Compiles the fight between the book's two sides.
+    pub fn encounter(&self) -> Result<Encounter, Error> {
+        self.compiled(|cast, program, opening, warnings| {
+            let duel = as_duel(cast, &program, &opening);
+            Encounter::new(program, opening, duel, warnings)
+        })
+    }
+
+    /// The side of the fighter that a cell is named by, unless it is a rule or everyone's.
+    pub fn side_of(&self, address: &Address) -> Option<Side> {
+        let (sides, row) = (self.draft.sides(), address.fighter?);
+        Side::BOTH
+            .into_iter()
+            .zip(&sides)
+            .find(|(_, (_, rows))| rows.contains(&row))
+            .map(|(side, _)| side)
+    }
+
+    /// Whether a higher number in a cell can only raise `side`'s chance under scripted play (true),
+    /// or can only lower it (false). `None` if neither can be proven.
+    #[doc(hidden)]
+    pub fn only_helps(&self, address: &Address, side: Side) -> Option<bool> {
+        let proof =
+            self.compiled(|cast, program, _, _| monotone::favoured(cast, &program, address));
+        let (favoured, hurts_other) = proof.ok()??;
+        (favoured == side || hurts_other).then_some(favoured == side)
+    }
+
+    fn compiled<T>(
+        &self,
+        finish: impl FnOnce(&Cast<'_>, Program, Position, Vec<Diagnostic>) -> T,
+    ) -> Result<T, Error> {
+        let mut findings = self.draft.findings.clone();
+        let parsed = Parsed::new(&self.draft, &mut findings);
+        let prepared = self.cast(&parsed).and_then(|cast| {
+            let (start, lead) =
+                (MidFight::read(&cast, &self.start)?, compile::lead(&cast, self.first.as_deref())?);
+            Ok((cast, start, lead))
+        });
+        let (cast, start, lead) = match prepared {
+            Ok(prepared) => prepared,
+            Err(error) => {
+                // A mistake in the book may well be the cause.
+                check_rows(&parsed, &mut findings);
+                return findings.finish().and(Err(error));
+            }
+        };
+        let program = compile::compile(&cast, &start, lead, self.refill, &mut findings);
+        let warnings = findings.finish()?;
+        let opening =
+            compile::opening::opening(&program, Some(&start).filter(|_| !self.start.is_empty()))?;
+        Ok(finish(&cast, program, opening, warnings))
+    }
+
+    fn cast<'p>(&self, parsed: &'p Parsed) -> Result<Cast<'p>, Error> {
+        let refuse = |problem: String, cure: &str| {
+            Error::from(Diagnostic::new(&self.draft.name, problem, cure))
+        };
+        let [(first, rows_a), (second, _)] =
+            Pair::try_from(self.draft.sides()).map_err(|sides| match sides.len() {
+                0 | 1 => refuse(
+                    "a fight needs two sides".into(),
+                    "list a fighter, with its HP, for each",
+                ),
+                count => Error::invalid(format!("the book has {count} sides"), "pick two"),
+            })?;
+        let side = |row: usize| if rows_a.binary_search(&row).is_ok() { Side::A } else { Side::B };
+        let rows: Vec<_> = self
+            .draft
+            .playing()
+            .map(|(row, _)| (row, side(row), parsed.fighters[row].count))
+            .collect();
+        let count: usize = rows.iter().map(|&(_, _, count)| count).sum();
+        if count > MAX_FIGHTERS {
+            Err(refuse(
+                format!("{count} fighters are past the limit of 64 in a fight"),
+                "use fewer",
+            ))
+        } else if count > 2 && parsed.rules.is_simultaneous {
+            Err(refuse(
+                "simultaneous turns are for one against one".into(),
+                "pick two fighters, or let turns alternate",
+            ))
+        } else {
+            Ok(Cast::new(parsed, [first, second], &rows))
+        }
+    }
+}
+
+/// Compiles each row against one of another side, for the mistakes that turn up.
+fn check_rows(parsed: &Parsed, findings: &mut Findings) {
+    let sides: Vec<_> =
+        parsed.fighters.iter().map(|row| battle_formula::text_key(&row.billing.side)).collect();
+    let other_than_first = sides.iter().position(|side| *side != sides[0]).unwrap_or(0);
+    for (row, side) in sides.iter().enumerate() {
+        let foe = if *side == sides[0] { other_than_first } else { 0 };
+        let cast = Cast::new(parsed, Default::default(), &[(row, Side::A, 1), (foe, Side::B, 1)]);
+        compile::compile(
+            &cast,
+            &MidFight::default(),
+            Lead::These(Default::default()),
+            Refill::Always,
+            findings,
+        );
+    }
+}
+
+/// The one place that decides whether the duel's solvers can play a fight.
+fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Battle> {
+    let ([a, b], Lead::These(leaders)) = (&cast.members[..], &program.lead) else { return None };
+    let first = match (opening.order.first(), leaders.first()) {
+        (Some(&first), _) => usize::from(first),
+        (None, Some(leader)) => leader,
+        (None, None) if cast.parsed.has_initiative => return None,
+        (None, None) => 0,
+    };
+    let is_as_it_began = opening.cursor == 0 && opening.registers[register::ROUND] == 1;
+    // With Initiative rolled each round, only a lead keeps the order as it is.
+    (is_as_it_began && (!program.rules.rolls_each_round || leaders.has(first))).then_some(())?;
+    let starts = [0, 1].map(|fighter| match program.fighters[fighter].pp {
+        Pp::Fixed(pp) => [opening.registers[register::hp(fighter)], pp],
+        Pp::In(pp) => [opening.registers[register::hp(fighter)], opening.registers[pp]],
+    });
+    Some(cast.parsed.duel([a.row, b.row], starts, program.refill)?.with_first(Side::BOTH[first]))
+}

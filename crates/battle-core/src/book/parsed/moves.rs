@@ -1,0 +1,318 @@
+//! The Moves sheet.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use battle_formula::{
+    Expr, Kind, Mistake, Number, Statement, did_you_mean, name_key, parse_statements, text_key,
+};
+use battle_table::{Column, Decimal};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::Held;
+use super::spelling::{self, Written};
+use crate::book::draft::Draft;
+use crate::book::draft::columns::*;
+use crate::book::draft::page::{Cells, is_known};
+use crate::book::findings::Findings;
+use crate::encounter::program::{Aim, Among, Moment, Select};
+use crate::entry::Entry;
+use crate::{MAX_LEVEL, MAX_VALUE};
+
+/// What the Trigger column makes of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Choice,
+    /// A move that only `then` can reach.
+    Sequel,
+    Trigger(Moment),
+}
+
+/// A cell of statements.
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub statements: Vec<Statement>,
+    pub entry: Arc<Entry>,
+}
+
+/// Accuracy or CritChance.
+#[derive(Clone, Debug)]
+pub struct Odds {
+    pub condition: Written,
+    /// What it comes to, if it is a plain percentage or fraction.
+    pub share: Option<Number>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveRow {
+    pub name: String,
+    /// Its Move cell.
+    pub entry: Arc<Entry>,
+    /// The keys of its fighters' names, or `None` for everyone.
+    pub owners: Option<Vec<String>>,
+    pub role: Role,
+    pub when: Option<Written>,
+    pub uses: Option<i64>,
+    pub cooldown: i64,
+    pub pp: i64,
+    pub first_usage: u32,
+    pub aim: Aim,
+    pub weight: Option<Written>,
+    pub prefer: Option<Written>,
+    pub priority: i64,
+    pub hits: Option<Written>,
+    pub roll: Option<Written>,
+    pub accuracy: Option<Odds>,
+    pub crit_chance: Option<Odds>,
+    pub damage: Option<Written>,
+    pub crit_multiplier: Option<Written>,
+    pub heal: Option<Written>,
+    pub on_hit: Option<Script>,
+    pub on_miss: Option<Script>,
+    pub effect: Option<Script>,
+    /// Filled in once every name is known.
+    pub values: FxHashMap<String, Held>,
+}
+
+impl MoveRow {
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        [&self.on_hit, &self.on_miss, &self.effect].into_iter().flatten()
+    }
+
+    /// Every formula in the row's known columns.
+    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+        let Self { when, weight, prefer, hits, roll, damage, crit_multiplier, heal, .. } = self;
+        let odds = [&self.accuracy, &self.crit_chance].into_iter().flatten();
+        let cells = [when, weight, prefer, hits, roll, damage, crit_multiplier, heal];
+        let cells = cells.into_iter().flatten().chain(odds.map(|odds| &odds.condition));
+        let statements = self.scripts().flat_map(|script| &script.statements);
+        cells.map(|cell| &cell.expr).chain(statements.flat_map(Statement::formulas))
+    }
+}
+
+pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Vec<MoveRow> {
+    let fighters: FxHashSet<_> = draft.billings.iter().map(|b| text_key(&b.own_name)).collect();
+    for column in [ACCURACY, CRIT_CHANCE] {
+        check_percent_scale(draft, &column, findings);
+    }
+    let rows = draft.moves.rows.iter().map(|row| {
+        let owners = draft.owners(row, |key| fighters.contains(key));
+        let entry = draft.moves.cell_or_blank(row, &FIGHTER);
+        if owners.as_ref().is_some_and(Vec::is_empty) {
+            findings.error(
+                &entry,
+                entry.mistake("no fighter is named here or above", "name one, or Everyone"),
+            );
+        }
+        // With no fighters, which is an error of its own, every name would be unknown.
+        for key in
+            owners.iter().flatten().filter(|key| !fighters.is_empty() && !fighters.contains(*key))
+        {
+            findings.error(&entry, unknown_fighter(draft, &entry, key));
+        }
+        let found = Reader { row, findings }.read(draft.moves.cell_or_blank(row, &MOVE), owners);
+        Reader { row, findings }.check_idle_cells(&found, is_simultaneous);
+        found
+    });
+    rows.collect()
+}
+
+fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {
+    let typed = entry.text.split(',').map(str::trim).find(|part| text_key(part) == key);
+    let typed = typed.unwrap_or(&entry.text);
+    let start = typed.as_ptr().addr() - entry.text.as_ptr().addr();
+    let known = draft.billings.iter().take(200).map(|billing| &*billing.own_name);
+    let cure = did_you_mean(typed, known.chain(["Everyone"])).unwrap_or_default();
+    Mistake::new(
+        &(start..start + typed.len()),
+        format!("Fighters has nobody called \"{typed}\""),
+        cure,
+    )
+}
+
+/// `0.8` could mean 80% or 0.8%. That is an error when nothing else in the column tells which, and
+/// a warning when the rest of the column is plainly in percent.
+fn check_percent_scale(draft: &Draft, column: &Column, findings: &mut Findings) {
+    let cells = draft.moves.rows.iter().filter_map(|row| row.get(column.name()));
+    let numbers = cells.filter_map(|entry| Some((entry, Decimal::parse(&entry.text)?)));
+    let (plain, doubtful): (Vec<_>, Vec<_>) = (numbers.filter(|(_, n)| n.numerator() > 0))
+        .partition(|(_, n)| n.is_percent() || n.numerator() > n.denominator());
+    for (entry, number) in doubtful {
+        let hundredfold = Number::fraction(number.numerator() * 100, number.denominator());
+        let cure = format!(
+            "write {}% or {}%, whichever you mean",
+            hundredfold.unwrap_or(Number::ZERO),
+            number.to_f64()
+        );
+        if plain.is_empty() {
+            findings
+                .error(entry, entry.mistake("this could be a fraction of 1 or a percentage", cure));
+        } else if number.numerator() < number.denominator() {
+            findings
+                .warn(entry, entry.mistake("this is read as a percentage, like its column", cure));
+        }
+    }
+}
+
+struct Reader<'a> {
+    row: &'a Cells,
+    findings: &'a mut Findings,
+}
+
+impl Reader<'_> {
+    fn cell<T>(
+        &mut self,
+        column: &Column,
+        read: impl FnOnce(&Arc<Entry>) -> Result<T, Mistake>,
+    ) -> Option<T> {
+        let entry = self.row.get(column.name())?;
+        self.findings.take(entry, spelling::check(entry).and_then(|()| read(entry)))
+    }
+
+    fn whole(&mut self, column: &Column, range: RangeInclusive<i64>) -> Option<i64> {
+        self.cell(column, |entry| spelling::whole(entry, range))
+    }
+
+    fn written(
+        &mut self,
+        column: &Column,
+        read: fn(&Entry) -> Result<Expr, Mistake>,
+    ) -> Option<Written> {
+        self.cell(column, |entry| Ok(Written { expr: read(entry)?, entry: entry.clone() }))
+    }
+
+    fn odds(&mut self, column: &Column) -> Option<Odds> {
+        self.cell(column, |entry| {
+            let share = spelling::share(entry)?;
+            let expr = share
+                .map_or_else(|| spelling::formula(entry), |s| Ok(spelling::chance_of(entry, s)))?;
+            Ok(Odds { condition: Written { expr, entry: entry.clone() }, share })
+        })
+    }
+
+    fn script(&mut self, column: &Column) -> Option<Script> {
+        let entry = self.cell(column, |entry| Ok(entry.clone()))?;
+        let statements = parse_statements(&entry.text).into_iter();
+        let statements = statements.filter_map(|read| self.findings.take(&entry, read)).collect();
+        Some(Script { statements, entry })
+    }
+
+    fn read(&mut self, entry: Arc<Entry>, owners: Option<Vec<String>>) -> MoveRow {
+        let most = i64::from(MAX_VALUE);
+        let [pp, cost] = [PP, COST].map(|column| self.whole(&column, -most..=most));
+        if let (Some(_), Some(entry)) = (pp, self.row.get(COST.name())) {
+            self.findings
+                .error(entry, entry.mistake("the move has both PP and a Cost", "keep one of them"));
+        }
+        MoveRow {
+            name: self.findings.take(&entry, spelling::name(&entry)).unwrap_or_default(),
+            entry,
+            owners,
+            role: self.cell(&TRIGGER, |entry| role(entry)).unwrap_or(Role::Choice),
+            when: self.written(&WHEN, spelling::formula),
+            uses: self.whole(&USES, 0..=most),
+            cooldown: self.whole(&COOLDOWN, 0..=most).unwrap_or(0),
+            pp: pp.unwrap_or(0) - cost.unwrap_or(0),
+            first_usage: self.whole(&FIRST_USAGE, 0..=MAX_LEVEL.into()).unwrap_or(0) as u32,
+            aim: self.cell(&TARGET, |entry| aim(entry)).unwrap_or_default(),
+            weight: self.written(&WEIGHT, spelling::formula),
+            prefer: self.written(&PREFER, spelling::formula),
+            priority: self.whole(&PRIORITY, -most..=most).unwrap_or(0),
+            hits: self.written(&HITS, spelling::amount),
+            roll: self.written(&ROLL, spelling::formula),
+            accuracy: self.odds(&ACCURACY),
+            crit_chance: self.odds(&CRIT_CHANCE),
+            damage: self.written(&DAMAGE, spelling::amount),
+            crit_multiplier: self.written(&CRIT_MULTIPLIER, spelling::multiplier),
+            heal: self.written(&HEAL, spelling::amount),
+            on_hit: self.script(&ON_HIT),
+            on_miss: self.script(&ON_MISS),
+            effect: self.script(&EFFECT),
+            values: FxHashMap::default(),
+        }
+    }
+
+    /// Reports the cells that are filled in but would have no effect.
+    fn check_idle_cells(&mut self, found: &MoveRow, is_simultaneous: bool) {
+        if let Role::Trigger(_) = found.role {
+            let used = [FIGHTER, MOVE, TRIGGER, WHEN, USES, EFFECT].map(|column| column.name());
+            for (_, entry) in
+                self.row.iter().filter(|(key, _)| is_known(key) && !used.contains(&&***key))
+            {
+                let cure = "empty this cell, and say it in Effect, like foe.hp -= 3";
+                self.findings
+                    .error(entry, entry.mistake("a trigger uses only When, Uses and Effect", cure));
+            }
+            return;
+        }
+        let has = |column: &Column| self.row.contains_key(column.name());
+        let is_negative = |cell: &Option<Written>| {
+            cell.as_ref()
+                .is_some_and(|cell| matches!(cell.expr.kind, Kind::Number(n) if n < Number::ZERO))
+        };
+        let crits = found.crit_chance.as_ref().is_some_and(|odds| odds.share != Some(Number::ZERO));
+        let is_sequel = found.role == Role::Sequel;
+        let idle = [
+            (
+                PRIORITY,
+                found.priority != 0 && !is_simultaneous,
+                "in alternating turns",
+                "set Turns to simultaneous in Rules",
+            ),
+            (WEIGHT, is_sequel, "for a move that only then can reach", "use When"),
+            (PREFER, is_sequel, "for a move that only then can reach", "use When"),
+            (CRIT_CHANCE, crits && !has(&DAMAGE), "with no Damage", "fill in Damage"),
+            (DAMAGE, is_negative(&found.damage), "below 0", "drop the minus sign, or use Heal"),
+            (
+                HEAL,
+                is_negative(&found.heal),
+                "below 0",
+                "drop the minus sign, or use hp -= … in Effect",
+            ),
+        ];
+        for (column, _, why, cure) in idle.into_iter().filter(|(_, is_idle, ..)| *is_idle) {
+            if let Some(entry) = self.row.get(column.name()) {
+                self.findings.warn(
+                    entry,
+                    entry.mistake(format!("{} does nothing {why}", column.name()), cure),
+                );
+            }
+        }
+    }
+}
+
+fn role(entry: &Entry) -> Result<Role, Mistake> {
+    Ok(match name_key(&entry.text).as_str() {
+        "start" => Role::Trigger(Moment::Start),
+        "end" => Role::Trigger(Moment::End),
+        "hit" => Role::Trigger(Moment::Hit),
+        "then" => Role::Sequel,
+        _ => return Err(entry.mistake("this is not a trigger", "write start, end, hit or then")),
+    })
+}
+
+fn aim(entry: &Entry) -> Result<Aim, Mistake> {
+    let key = name_key(&entry.text);
+    let selects = [
+        ("all", Select::All),
+        ("weakest", Select::Weakest),
+        ("strongest", Select::Strongest),
+        ("first", Select::First),
+    ];
+    let found =
+        selects.into_iter().find_map(|(word, select)| Some((select, key.strip_prefix(word)?)));
+    let (select, whom) = found.filter(|_| key != "ally").unwrap_or((Select::Any, &key));
+    let among = match (select, whom) {
+        (Select::Any, "self") => Among::User,
+        (Select::All, "foes") => Among::Foes,
+        (Select::All, "allies") => Among::Allies,
+        (_, "foe") if select != Select::All => Among::Foes,
+        (_, "ally") if select != Select::All => Among::Allies,
+        _ => {
+            let cure = "write foe, ally, self, all foes or all allies; weakest, strongest or first \
+                        may stand before foe or ally";
+            return Err(entry.mistake("this is not a target", cure));
+        }
+    };
+    Ok(Aim { among, select })
+}

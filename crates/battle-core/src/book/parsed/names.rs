@@ -1,0 +1,130 @@
+//! The names that a book's formulas may use, and the cells that hold a stat or a move's value.
+
+use std::sync::Arc;
+
+use battle_formula::{Expr, Kind, Mistake, Name, did_you_mean, is_function};
+use indexmap::IndexMap;
+
+use super::spelling::{self, Written};
+use crate::book::draft::Grids;
+use crate::entry::Entry;
+
+/// The names that are no stat, by key and as they are written.
+pub const BUILT_IN: [(&str, &str); 9] = [
+    ("name", "name"),
+    ("lastmove", "last_move"),
+    ("allies", "allies"),
+    ("foes", "foes"),
+    ("round", "round"),
+    ("roll", "roll"),
+    ("dealt", "dealt"),
+    ("incoming", "incoming"),
+    ("choice", "choice"),
+];
+
+pub fn is_built_in(key: &str) -> bool {
+    BUILT_IN.iter().any(|(known, _)| *known == key)
+}
+
+/// What a stat or a move's value holds.
+#[derive(Clone, Debug)]
+pub enum Held {
+    Formula(Written),
+    /// A word or phrase, with why it is no formula in case it was meant as one.
+    Text(Arc<Entry>, Mistake),
+    /// A mistake, which has been reported.
+    Broken,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stat {
+    /// Its heading, or else its name where it is first assigned.
+    pub label: String,
+    pub is_assigned: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// By key, starting with HP and PP.
+    pub stats: IndexMap<String, Stat>,
+    /// The headings of the values that moves hold, by key.
+    pub values: IndexMap<String, String>,
+}
+
+impl Names {
+    /// The stat that `max_x` (true) or `min_x` (false) is a bound on.
+    pub fn bound<'k>(&self, key: &'k str) -> Option<(bool, &'k str)> {
+        let (prefix, stat) = key.split_at_checked(3)?;
+        (matches!(prefix, "max" | "min") && self.stats.contains_key(stat))
+            .then_some((prefix == "max", stat))
+    }
+
+    pub fn is_stat_or_bound(&self, key: &str) -> bool {
+        self.stats.contains_key(key) || self.bound(key).is_some()
+    }
+
+    fn knows(&self, name: &Name) -> bool {
+        match name.owner.as_deref() {
+            None => self.is_stat_or_bound(&name.key) || is_built_in(&name.key),
+            Some(owner) => ["foe", "target", "move"].contains(&owner),
+        }
+    }
+
+    /// The mistake of using a name that means nothing. `locals` are the names given by `let`.
+    pub fn unknown(&self, name: &Name, locals: &[String]) -> Mistake {
+        /// Comparing takes a while, and a book this large has no one typo to find.
+        const MOST_COMPARED: usize = 200;
+        let spelt = |label: &String| label.to_lowercase().replace(' ', "_");
+        let (kind, known): (_, Vec<_>) = if name.owner.as_deref() == Some("move") {
+            ("column of Moves", self.values.values().take(MOST_COMPARED).map(spelt).collect())
+        } else {
+            let stats = self.stats.values().take(MOST_COMPARED).map(|stat| spelt(&stat.label));
+            let others = BUILT_IN.iter().map(|name| name.1).chain(["max_hp"]).map(str::to_owned);
+            ("stat", locals.iter().cloned().chain(stats).chain(others).collect())
+        };
+        let cure = match (did_you_mean(&name.typed, known), &name.owner) {
+            (Some(nearest), None) => format!("{nearest} Text goes in double quotes"),
+            (nearest, _) => nearest.unwrap_or_else(|| "add a column of your own for it".into()),
+        };
+        Mistake::new(&name.span, format!("there is no {kind} called \"{}\"", name.typed), cure)
+    }
+
+    /// Reads a cell that may hold a number, a formula or text.
+    pub fn held(&self, entry: &Arc<Entry>, grids: &Grids) -> Result<Held, Mistake> {
+        let parsed = spelling::whole_cell(entry)?.map_or_else(|| spelling::parse_text(entry), Ok);
+        match parsed {
+            Ok(expr) => Ok(match self.names_nothing(&expr, grids) {
+                Some(why) => Held::Text(entry.clone(), why),
+                None => Held::Formula(Written { expr, entry: entry.clone() }),
+            }),
+            Err(mistake) if is_meant_as_formula(&entry.text) => Err(mistake),
+            Err(mistake) => Ok(Held::Text(entry.clone(), mistake)),
+        }
+    }
+
+    /// Why a formula is only a phrase, such as `Half-Orc`: it has names, and none means anything.
+    fn names_nothing(&self, expr: &Expr, grids: &Grids) -> Option<Mistake> {
+        let (mut means_something, mut unknown) = (false, None);
+        expr.visit(&mut |part| match &part.kind {
+            Kind::Dice { .. } => means_something = true,
+            Kind::Name(name) if !self.knows(name) => unknown = unknown.or(Some(name)),
+            Kind::Name(_) => means_something = true,
+            Kind::Call(name, _) => {
+                means_something |= is_function(name) || grids.find(&name.key).is_some();
+            }
+            _ => {}
+        });
+        unknown.filter(|_| !means_something).map(|name| self.unknown(name, &[]))
+    }
+}
+
+/// No phrase starts with a sign, or with a digit or a function and then goes on to do arithmetic.
+fn is_meant_as_formula(text: &str) -> bool {
+    let is_call = text
+        .split_once('(')
+        .is_some_and(|(before, _)| !before.is_empty() && before.chars().all(char::is_alphabetic));
+    text.starts_with(['=', '('])
+        || is_call
+        || (text.starts_with(|c: char| c.is_ascii_digit())
+            && text.contains(['+', '*', '<', '>', '=']))
+}

@@ -1,0 +1,181 @@
+//! An encounter as a lattice, whose counters are the HP of its sturdiest fighters.
+
+use std::collections::BTreeMap;
+
+use battle_solve::lattice::{AXES, Ending, Flow, Kind, Lattice, Layer, Point};
+use battle_solve::{Chance, Failure};
+
+use super::explorer::{Explorer, Halt};
+use super::path::{Axes, Path};
+use super::position::{Phase, Position};
+use super::program::register;
+use super::{Encounter, harm};
+use crate::budget::Budget;
+use crate::{Error, Job, Limits};
+
+/// An [`Encounter`] for the solvers of `battle_solve::lattice`.
+pub struct Dense<'e> {
+    encounter: &'e Encounter,
+    axes: Axes,
+    limits: Limits,
+}
+
+/// Why a [`Dense`] could not be played.
+#[derive(Debug)]
+pub enum Trouble {
+    /// A formula has no value.
+    Fault(Error),
+    /// The formulas treat nearly every value on this axis differently, so it is no use as one.
+    Ragged(usize),
+}
+
+impl Encounter {
+    /// Runs a lattice solver. If an HP turns out to be no use as a counter, it starts again without.
+    #[doc(hidden)]
+    pub fn solve_dense<T>(
+        &self,
+        job: Job,
+        limits: &Limits,
+        solve: impl Fn(&Dense<'_>) -> Result<T, Failure<Trouble>>,
+    ) -> Result<T, Error> {
+        let is_twin =
+            |fighter: &usize| self.0.folding.twins.iter().any(|row| row.contains(fighter));
+        let mut counted: Vec<_> = (0..self.fighters().len()).filter(|f| !is_twin(f)).collect();
+        counted.sort_by_key(|&fighter| self.max_hp(fighter));
+        let mut axes = [None; AXES];
+        axes.iter_mut()
+            .rev()
+            .zip(counted.iter().rev())
+            .for_each(|(axis, &f)| *axis = Some(f as u8));
+        loop {
+            match solve(&Dense { encounter: self, axes, limits: *limits }) {
+                Ok(answer) => return Ok(answer),
+                Err(Failure::Game(Trouble::Ragged(axis))) => axes[axis] = None,
+                Err(Failure::Game(Trouble::Fault(error))) => return Err(error),
+                Err(Failure::Exceeded(limit)) => {
+                    return Err(Budget::new(job, limits).exceeded(limit));
+                }
+                Err(other) => unreachable!("the solver's version is pinned: {other:?}"),
+            }
+        }
+    }
+}
+
+impl From<Halt> for Failure<Trouble> {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Exceeded(limit) => limit.into(),
+            Halt::Ragged(axis) => Self::Game(Trouble::Ragged(axis)),
+        }
+    }
+}
+
+impl Dense<'_> {
+    /// A position as a key and a point. The key keeps of a counted HP only whether it is 0.
+    pub fn split(&self, position: Position) -> (Position, Point) {
+        let mut key = self.encounter.folded(position);
+        let point = self.axes.map(|fighter| {
+            let Some(fighter) = fighter else { return 0 };
+            let hp = &mut key.registers[register::hp(fighter.into())];
+            std::mem::replace(hp, (*hp).min(1)) as u32
+        });
+        (key, point)
+    }
+
+    fn join(&self, key: &Position, point: Point) -> Position {
+        let mut position = key.clone();
+        for (fighter, hp) in self.axes.iter().zip(point) {
+            fighter
+                .inspect(|&fighter| position.registers[register::hp(fighter.into())] = hp.into());
+        }
+        position
+    }
+
+    /// For each fighter, the chance of ending with each HP in one of these endings.
+    pub fn final_hp<'a>(
+        &self,
+        endings: impl Iterator<Item = &'a Ending<Position>>,
+    ) -> Vec<BTreeMap<u32, f64>> {
+        let mut spreads = vec![BTreeMap::new(); self.encounter.fighters().len()];
+        for Ending { key, chance, counters } in endings {
+            for (fighter, spread) in spreads.iter_mut().enumerate() {
+                let mut add = |hp: u32, chance: f64| *spread.entry(hp).or_default() += chance;
+                if let Some(axis) =
+                    self.axes.iter().position(|&counted| counted == Some(fighter as u8))
+                {
+                    counters[axis].iter().for_each(|(&hp, &chance)| add(hp, chance));
+                    continue;
+                }
+                // Twins have been sorted, and each is as likely as any to be in any place.
+                let twins =
+                    self.encounter.0.folding.twins.iter().find(|row| row.contains(&fighter));
+                let places = twins.cloned().unwrap_or(fighter..fighter + 1);
+                let share = chance / places.len() as f64;
+                places.for_each(|place| add(self.encounter.hp(key, place), share));
+            }
+        }
+        spreads
+    }
+
+    fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
+        let mut explorer =
+            Explorer::new(self.encounter.program(), &Limits { max_work, ..self.limits });
+        let begun = match path.position.phase {
+            Phase::Pick => explorer.scripted(path)?,
+            _ if path.position.end().is_some() => Vec::new(),
+            _ => vec![(path, [None; 2], C::one())],
+        };
+        explorer.follow(begun.into_iter().map(|(path, _, chance)| (path, chance)))?;
+        Ok(explorer)
+    }
+}
+
+impl Lattice for Dense<'_> {
+    type Key = Position;
+    type Error = Trouble;
+
+    fn start(&self) -> (Position, Point) {
+        self.split(self.encounter.opening().clone())
+    }
+
+    fn kind(&self, key: &Position) -> Kind {
+        match key.end() {
+            Some(end) => Kind::End(end),
+            None if key.phase == Phase::Pick => Kind::Choice,
+            None => Kind::Chance,
+        }
+    }
+
+    fn key_bytes(&self) -> u64 {
+        self.encounter.opening().bytes()
+    }
+
+    fn layer<C: Chance>(
+        &self,
+        key: &Position,
+        max_work: u64,
+    ) -> Result<Layer<Position, C>, Failure<Trouble>> {
+        let path = Path::across(self.encounter.program(), key.clone(), self.axes);
+        let explorer = self.explore::<C>(path, max_work)?;
+        let (work, faults) =
+            (explorer.work(), explorer.faults.iter().map(|(path, _)| path.region).collect());
+        let flows = explorer.stopped.into_iter().map(|(path, chance)| {
+            let (region, changes, laps) = (path.region, path.changes(), path.laps);
+            Flow { region, changes, chance, laps, to: self.split(path.position).0 }
+        });
+        Ok(Layer { flows: flows.collect(), faults, work })
+    }
+
+    fn fault(&self, key: &Position, point: Point) -> Failure<Trouble> {
+        let explored = self.explore::<f64>(Path::at(self.join(key, point)), self.limits.max_work);
+        explored.map_or_else(Failure::from, |explorer| {
+            let (path, fault) = explorer.faults.first().expect("a fault holds all over its region");
+            Failure::Game(Trouble::Fault(self.encounter.fault(&path.position, fault, true)))
+        })
+    }
+
+    fn is_endless(&self, key: &Position) -> bool {
+        let program = self.encounter.program();
+        program.rules.rounds.is_none() && harm::may_fall(program, key) == [false; 2]
+    }
+}

@@ -1,0 +1,181 @@
+//! A fight from a book, ready to be played.
+
+mod dense;
+mod explorer;
+mod folding;
+mod harm;
+mod initiative;
+mod path;
+pub(crate) mod position;
+pub(crate) mod program;
+mod script;
+mod tree;
+mod turn;
+mod twins;
+pub(crate) mod words;
+
+use std::sync::Arc;
+
+use battle_table::Diagnostic;
+
+pub use self::dense::{Dense, Trouble};
+use self::folding::Folding;
+pub use self::position::Position;
+use self::program::{Program, register};
+pub use self::tree::{Deed, Transition};
+use crate::fighter::find_name;
+use crate::{Battle, Error, Pair, Side};
+
+/// Two sides and all their moves, compiled from a [`Book`](crate::Book). Cloning one is cheap.
+///
+/// Fighters go by their index: table order, with the copies of a row together.
+#[derive(Clone, Debug)]
+pub struct Encounter(Arc<Inner>);
+
+#[derive(Debug)]
+struct Inner {
+    program: Program,
+    start: Position,
+    folding: Folding,
+    duel: Option<Battle>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// A number that can change in a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stat<'a> {
+    /// Whose it is.
+    pub fighter: usize,
+    /// `HP`, `PP`, a column's heading, or the likes of `Potion uses` and `Breath cooldown`.
+    pub name: &'a str,
+    /// Its value.
+    pub value: i64,
+}
+
+impl Encounter {
+    pub(crate) fn new(
+        program: Program,
+        start: Position,
+        duel: Option<Battle>,
+        warnings: Vec<Diagnostic>,
+    ) -> Self {
+        Self(Arc::new(Inner {
+            folding: Folding::new(&program, &start),
+            program,
+            start,
+            duel,
+            warnings,
+        }))
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    /// The same fight as a plain duel, if its book says no more than attack files could. Those have
+    /// far faster solvers, and a tree with a child for each damage.
+    pub fn as_duel(&self) -> Option<&Battle> {
+        self.0.duel.as_ref()
+    }
+
+    /// What was read but may not be what the author meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The sides' names, in listed order.
+    pub fn side_names(&self) -> Pair<&str> {
+        self.program().sides.each_ref().map(|side| side.name.as_str())
+    }
+
+    /// Each fighter's name and side.
+    pub fn fighters(&self) -> impl ExactSizeIterator<Item = (&str, Side)> + Clone {
+        self.program().fighters.iter().map(|fighter| (fighter.name.as_str(), fighter.side))
+    }
+
+    /// The side with this name, or else that of the fighter with it, in any letter case.
+    pub fn find_side(&self, name: &str) -> Result<Side, Error> {
+        let sides = self.side_names();
+        let others = self.fighters().filter(|(name, _)| !sides.contains(name));
+        let all: Vec<_> = sides.into_iter().zip(Side::BOTH).chain(others).collect();
+        let on_a_side = find_name("side", name, sides.into_iter());
+        Ok(all[on_a_side
+            .or_else(|_| find_name("side or fighter", name, all.iter().map(|one| one.0)))?]
+        .1)
+    }
+
+    /// Whether both sides pick at once.
+    pub fn is_simultaneous(&self) -> bool {
+        self.program().rules.is_simultaneous
+    }
+
+    /// The position before anything has happened, initiative included.
+    pub fn opening(&self) -> &Position {
+        &self.0.start
+    }
+
+    /// About the memory that a position takes in a table.
+    #[doc(hidden)]
+    pub fn position_bytes(&self) -> u64 {
+        self.0.start.bytes() + battle_solve::cost::ENTRY_BYTES
+    }
+
+    /// The round in which it starts.
+    pub fn first_round(&self) -> u32 {
+        self.0.start.registers[register::ROUND] as u32
+    }
+
+    /// A fighter's HP.
+    pub fn hp(&self, position: &Position, fighter: usize) -> u32 {
+        position.registers[register::hp(fighter)] as u32
+    }
+
+    /// The most HP that a fighter can have.
+    pub fn max_hp(&self, fighter: usize) -> u32 {
+        self.program().registers[register::hp(fighter)].max.unwrap_or(0) as u32
+    }
+
+    /// A fighter's PP, whether or not it can change.
+    pub fn pp(&self, position: &Position, fighter: usize) -> i64 {
+        match self.program().fighters[fighter].pp {
+            program::Pp::Fixed(pp) => pp,
+            program::Pp::In(index) => position.registers[index],
+        }
+    }
+
+    /// Every number that can change, fighter by fighter and HP first. They are the same ones in
+    /// every position.
+    pub fn stats<'a>(&'a self, position: &'a Position) -> impl Iterator<Item = Stat<'a>> {
+        self.shown().map(|(fighter, index, name)| Stat {
+            fighter,
+            name,
+            value: position.registers[index],
+        })
+    }
+
+    /// The fighter, the register and the name of each of the [stats](Self::stats).
+    fn shown(&self) -> impl Iterator<Item = (usize, usize, &str)> {
+        let Program { fighters, registers, .. } = self.program();
+        fighters.iter().enumerate().flat_map(move |(at, fighter)| {
+            let own = [register::hp(at)].into_iter().chain(fighter.registers.clone());
+            own.filter_map(move |index| Some((at, index, registers[index].label.as_deref()?)))
+        })
+    }
+
+    /// Who is to pick, unless the fight is over or both sides pick at once.
+    pub fn actor(&self, position: &Position) -> Option<usize> {
+        (position.phase == position::Phase::Pick && !self.is_simultaneous())
+            .then(|| position.actor())
+    }
+
+    /// The order in which those who stand act, as far as it is known.
+    pub fn order<'a>(&self, position: &'a Position) -> impl Iterator<Item = usize> + use<'a> {
+        position.order.iter().map(|&fighter| fighter.into())
+    }
+
+    /// For each side, false if it provably can never fall.
+    pub fn may_fall(&self) -> Pair<bool> {
+        harm::may_fall(self.program(), &self.0.start)
+    }
+}

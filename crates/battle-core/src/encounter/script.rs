@@ -1,0 +1,159 @@
+//! Which moves a fighter may use, and how its script picks among them.
+
+use battle_formula::Number;
+use battle_solve::Chance;
+use dashu_ratio::RBig;
+
+use super::path::{Fuel, Interrupt, Path};
+use super::position::Pick;
+use super::program::register::TARGET;
+use super::program::{Follow, Group, Move, Pp, Program, Select};
+use super::turn::has_uses;
+use crate::Refill;
+
+/// What a fighter may pick, where `None` is a pass, each with its chance.
+pub type Picks<C> = Vec<(Option<Pick>, C)>;
+
+impl Program {
+    /// Each usable move, with the targets that its When allows.
+    pub fn usable(
+        &self,
+        path: &mut Path,
+        user: usize,
+        fuel: &Fuel,
+    ) -> Result<Vec<Pick>, Interrupt> {
+        let fighter = &self.fighters[user];
+        let follow = path.position.follows[fighter.side];
+        path.position.face(self, user);
+        let mut usable = Vec::new();
+        for (index, one) in (0..).zip(&fighter.moves) {
+            let is_offered = match follow {
+                Follow::Then(only) => index == only,
+                Follow::Skip => false,
+                Follow::Nothing | Follow::Again => !one.is_sequel,
+            };
+            if !is_offered || !self.is_ready(path, user, one) {
+                continue;
+            }
+            let mut targets = Group::default();
+            for target in path.position.standing(one.reach).iter() {
+                path.position.registers[TARGET] = target as i64;
+                targets.0 |= u64::from(path.number(&one.when, fuel)? != Number::ZERO) << target;
+            }
+            usable.extend(targets.first().map(|_| Pick { index, targets }));
+        }
+        let is_refill = |pick: &Pick| fighter.moves[pick.index as usize].is_refill();
+        if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
+            usable.retain(|pick| !is_refill(pick));
+        }
+        Ok(usable)
+    }
+
+    fn is_ready(&self, Path { position, .. }: &Path, user: usize, one: &Move) -> bool {
+        let can_pay = match self.fighters[user].pp {
+            Pp::In(pp) => position.registers[pp] + one.pp >= self.registers[pp].min,
+            Pp::Fixed(_) => true,
+        };
+        can_pay
+            && position.level >= one.first_usage
+            && has_uses(position, one.uses)
+            && one.cooldown.is_none_or(|(wait, _)| position.registers[wait] == 0)
+    }
+
+    /// What a fighter's script picks. It leaves `target.` and `foe.` pointing anywhere.
+    pub fn scripted<C: Chance>(
+        &self,
+        path: &mut Path,
+        user: usize,
+        fuel: &Fuel,
+    ) -> Result<Picks<C>, Interrupt> {
+        let fighter = &self.fighters[user];
+        let is_forced = matches!(path.position.follows[fighter.side], Follow::Then(_));
+        let (mut best, mut highest) = (Vec::new(), None);
+        for Pick { index, targets } in self.usable(path, user, fuel)? {
+            let one = &fighter.moves[index as usize];
+            let targets = narrowed(path, one.aim.select, targets)?;
+            path.position.registers[TARGET] = targets.first().unwrap_or(user) as i64;
+            let weight = if is_forced { Number::ONE } else { path.number(&one.weight, fuel)? };
+            if weight <= Number::ZERO {
+                continue;
+            }
+            let prefer = if is_forced { None } else { Some(path.number(&one.prefer, fuel)?) };
+            if prefer > highest {
+                (best, highest) = (Vec::new(), prefer);
+            }
+            best.extend((prefer == highest).then_some((Pick { index, targets }, weight)));
+        }
+
+        let mut picks = Vec::new();
+        for (&(pick, _), share) in
+            best.iter().zip(shares::<C>(best.iter().map(|&(_, weight)| weight)))
+        {
+            let each: Vec<_> = self.each_target(user, pick).collect();
+            let share = share.times(&C::share(1, each.len() as u128));
+            picks.extend(each.into_iter().map(|pick| (Some(pick), share.clone())));
+        }
+        picks.extend(picks.is_empty().then(|| (None, C::one())));
+        Ok(picks)
+    }
+
+    /// Everything that a fighter may pick, each with the chance that its script does. A pass is
+    /// among them only if nothing is usable or the script passes.
+    pub fn options<C: Chance>(
+        &self,
+        path: &mut Path,
+        user: usize,
+        fuel: &Fuel,
+    ) -> Result<Picks<C>, Interrupt> {
+        let scripted = self.scripted::<C>(path, user, fuel)?;
+        let usable = self
+            .usable(path, user, fuel)?
+            .into_iter()
+            .flat_map(|pick| self.each_target(user, pick));
+        let options = usable.map(Some).chain(scripted[0].0.is_none().then_some(None));
+        let share =
+            |option| scripted.iter().find(|(pick, _)| *pick == option).map(|(_, p)| p.clone());
+        Ok(options.map(|option| (option, share(option).unwrap_or_else(C::zero))).collect())
+    }
+
+    /// The ways to aim a move at these targets: at all of them at once, or else at any one.
+    pub fn each_target(&self, user: usize, pick: Pick) -> impl Iterator<Item = Pick> {
+        let is_all = self.fighters[user].moves[pick.index as usize].aim.select == Select::All;
+        let singles = pick.targets.iter().filter(move |_| !is_all);
+        is_all
+            .then_some(pick)
+            .into_iter()
+            .chain(singles.map(move |one| Pick { targets: Group::one(one), ..pick }))
+    }
+}
+
+/// Each weight's share of them all.
+fn shares<C: Chance>(weights: impl Iterator<Item = Number> + Clone) -> Vec<C> {
+    let whole = |weight: Number| u64::try_from(weight.parts().0).ok().filter(|_| weight.is_whole());
+    if let Some(all) = weights.clone().map(|weight| whole(weight).map(u128::from)).sum() {
+        return weights.map(|weight| C::share(weight.parts().0 as u128, all)).collect();
+    }
+    let all = weights.clone().fold(RBig::ZERO, |all, weight| all + weight.to_big());
+    weights.map(|weight| C::from_ratio(&(weight.to_big() / &all))).collect()
+}
+
+/// The targets that a script may aim at, of those allowed. Ties go to the first in table order.
+fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interrupt> {
+    let chosen = match select {
+        Select::Any | Select::All => return Ok(allowed),
+        Select::First => allowed.first(),
+        Select::Weakest => allowed.iter().min_by_key(|&fighter| path.hp(fighter).0),
+        Select::Strongest => allowed.iter().min_by_key(|&fighter| -path.hp(fighter).1),
+    };
+    let Some(chosen) = chosen else { return Ok(allowed) };
+    // Its range must be cut short of wherever another's could take its place.
+    for other in allowed.iter().filter(|&other| other != chosen) {
+        let ((low, high), wins_ties) = (path.hp(other), i64::from(chosen < other));
+        match select {
+            Select::Weakest => path.part_at(chosen, low + wins_ties)?,
+            Select::Strongest => path.part_at(chosen, high + 1 - wins_ties)?,
+            _ => {}
+        }
+    }
+    Ok(Group::one(chosen))
+}

@@ -1,0 +1,231 @@
+//! The tree of an encounter: a node for each moment at which someone picks a move.
+
+use battle_solve::{Chance, Exceeded, Failure, Game, Step};
+use dashu_ratio::RBig;
+use indexmap::IndexMap;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::Encounter;
+use super::explorer::{Explorer, Halt, Picked};
+use super::path::Path;
+use super::position::{Phase, Position};
+use super::program::Group;
+use crate::budget::Budget;
+use crate::{Error, Job, Limits, Pair, Probability, Side};
+
+/// One way from a node of the tree to a child.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Transition {
+    /// What each side did, if it was its turn. Neither does anything on the way to level 0.
+    pub deeds: Pair<Option<Deed>>,
+    /// Its chance under scripted play.
+    pub chance: Probability,
+    /// Where it leads.
+    pub position: Position,
+}
+
+/// A move or a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Deed {
+    /// Who did it.
+    pub fighter: usize,
+    pub(super) index: Option<u32>,
+    pub(super) targets: Group,
+    /// Whether some strike can have hit on the way to this child.
+    pub effective: bool,
+    /// Whether some strike can have missed.
+    pub(super) has_missed: bool,
+}
+
+impl Deed {
+    /// Whom it was aimed at.
+    pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
+        self.targets.iter()
+    }
+}
+
+impl Encounter {
+    /// The nodes at level 0: one for each way in which initiative and the first triggers can fall.
+    pub fn roots(&self, limits: &Limits) -> Result<Vec<Transition>, Error> {
+        let opening = self.opening();
+        if opening.phase == Phase::Pick {
+            let position = opening.clone();
+            return Ok(vec![Transition { deeds: [None; 2], chance: Probability::ONE, position }]);
+        }
+        self.children(opening, limits)
+    }
+
+    /// A node's children in tree order: one for each move, target and distinct position that
+    /// follows. An ending has none.
+    pub fn children(&self, position: &Position, limits: &Limits) -> Result<Vec<Transition>, Error> {
+        Ok(self.expand_one(position, &Budget::new(Job::Tree, limits))?.0)
+    }
+
+    /// Calls `visit` with the index and the children of each position in turn, working on all cores.
+    #[doc(hidden)]
+    pub fn expand<'a>(
+        &self,
+        positions: impl Iterator<Item = &'a Position>,
+        budget: &mut Budget,
+        mut visit: impl FnMut(usize, Vec<Transition>, &mut Budget) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        /// About the work between two checks of the budget, and the least that is shared out.
+        const BATCH_WORK: u64 = 10_000_000;
+        let (mut positions, mut size, mut index) = (positions.peekable(), 1, 0);
+        while positions.peek().is_some() {
+            let batch: Vec<_> = positions.by_ref().take(size).collect();
+            let expand = |position: &&Position| self.expand_one(position, budget);
+            let all: Vec<_> = match batch.len() {
+                ..64 => batch.iter().map(expand).collect(),
+                _ => batch.par_iter().map(expand).collect(),
+            };
+            let mut batch_work = 1;
+            for one in all {
+                let (children, work) = one?;
+                budget.spend(work)?;
+                visit(index, children, budget)?;
+                (index, batch_work) = (index + 1, batch_work + work);
+            }
+            size = ((size as u64 * BATCH_WORK / batch_work) as usize).clamp(1, 4 * size);
+        }
+        Ok(())
+    }
+
+    /// A position's children, and the work that they took.
+    fn expand_one(
+        &self,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<(Vec<Transition>, u64), Error> {
+        let explorer = &mut Explorer::<RBig>::new(self.program(), &budget.left());
+        let refuse = |halt| budget.exceeded(exceeded(halt));
+        let path = Path::at(position.clone());
+        let pickers = explorer.pickers(&path);
+        let begun = match position.phase {
+            Phase::Pick => explorer.scripted(path).map_err(refuse)?,
+            _ if position.end().is_some() => Vec::new(),
+            _ => vec![(path, [None; 2], RBig::ONE)],
+        };
+        let mut children = Vec::new();
+        for (mut path, picked, chance) in begun {
+            path.strikes = Some(Default::default());
+            let mut outcomes =
+                IndexMap::<Position, (RBig, Pair<[bool; 2]>), FxBuildHasher>::default();
+            for (path, chance) in explorer.finish_level(path, chance).map_err(refuse)? {
+                let (sum, strikes) = outcomes.entry(path.position).or_default();
+                Chance::add(sum, &chance);
+                let seen = path.strikes.unwrap_or_default();
+                strikes
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(seen.as_flattened())
+                    .for_each(|(a, b)| *a |= b);
+            }
+            let first = children.len();
+            children.extend(outcomes.into_iter().map(|(child, (chance, strikes))| Transition {
+                deeds: self.deeds(
+                    pickers.clone().filter(|_| position.phase == Phase::Pick),
+                    picked,
+                    strikes,
+                ),
+                chance: Probability::from_ratio(chance).unwrap_or(Probability::ONE),
+                position: child,
+            }));
+            // As in a duel, hits come by ascending damage, and then the miss.
+            children[first..].sort_by_cached_key(
+                |Transition { deeds, position: child, .. }| {
+                    let change = |at| u64::from(self.hp(position, at).abs_diff(self.hp(child, at)));
+                    let misses = deeds.map(|deed| deed.is_some_and(|deed| !deed.effective));
+                    (misses, (0..self.fighters().len()).map(change).sum::<u64>())
+                },
+            );
+        }
+        match explorer.faults.first() {
+            Some((path, fault)) => Err(self.fault(&path.position, fault, false)),
+            None => Ok((children, explorer.work())),
+        }
+    }
+
+    fn deeds(
+        &self,
+        pickers: impl Iterator<Item = usize>,
+        picked: Picked,
+        strikes: Pair<[bool; 2]>,
+    ) -> Pair<Option<Deed>> {
+        let mut deeds = [None; 2];
+        for fighter in pickers {
+            let side: Side = self.program().fighters[fighter].side;
+            let (pick, [has_missed, effective]) = (picked[side], strikes[side]);
+            let (index, targets) = (pick.map(|pick| pick.index), pick.map(|pick| pick.targets));
+            deeds[side] = Some(Deed {
+                fighter,
+                index,
+                targets: targets.unwrap_or_default(),
+                effective,
+                has_missed,
+            });
+        }
+        deeds
+    }
+}
+
+/// With no ranges there is nothing to be ragged.
+pub(super) fn exceeded(halt: Halt) -> Exceeded {
+    if let Halt::Exceeded(limit) = halt { limit } else { Exceeded::Work }
+}
+
+/// The fight in small steps, position by position. A side's options are all its usable moves on all
+/// allowed targets, and a pass if that is what its script does.
+///
+/// `battle-analysis` solves the same steps for whole ranges of HP at once, which is far faster.
+impl Game for Encounter {
+    type Position = Position;
+    type Error = Failure<Error>;
+
+    fn start(&self) -> Position {
+        self.folded(self.opening().clone())
+    }
+
+    fn step<C: Chance>(&self, position: &Position) -> Result<Step<Position, C>, Failure<Error>> {
+        let (program, path) = (self.program(), Path::at(position.clone()));
+        let explorer = &mut Explorer::<C>::new(program, &Limits::default());
+        let step = if let Some(end) = position.end() {
+            Step::End(end)
+        } else if position.phase == Phase::Pick {
+            let asked =
+                explorer.ask_pickers(path, |path, user, fuel| program.options(path, user, fuel));
+            let options =
+                asked.map_err(exceeded)?.pop().map(|(_, options)| options).unwrap_or_default();
+            let pairs = options[0].iter().flat_map(|a| options[1].iter().map(|b| [a.0, b.0]));
+            let next = pairs.map(|picked| {
+                let mut next = position.clone();
+                program.begin(&mut next, picked);
+                next
+            });
+            let next = next.collect();
+            Step::Choice {
+                scripts: options.map(|side| side.into_iter().map(|one| one.1).collect()),
+                next,
+            }
+        } else {
+            explorer.follow([(path, C::one())].into_iter()).map_err(exceeded)?;
+            Step::Chance(
+                explorer.stopped.drain(..).map(|(to, p)| (p, self.folded(to.position))).collect(),
+            )
+        };
+        match explorer.faults.first() {
+            Some((path, fault)) => Err(Failure::Game(self.fault(&path.position, fault, true))),
+            None => Ok(step),
+        }
+    }
+}
+
+impl Encounter {
+    pub(super) fn folded(&self, mut position: Position) -> Position {
+        self.0.folding.fold(self.program(), &mut position);
+        position
+    }
+}

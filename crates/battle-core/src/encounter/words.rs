@@ -1,0 +1,176 @@
+//! Steps, positions and faults in words.
+
+use battle_formula::{Fault, Mistake, Value};
+
+use super::position::Position;
+use super::program::{Among, Lead, Program};
+use super::tree::{Deed, Transition};
+use super::{Encounter, Stat};
+use crate::{Error, Refill};
+
+/// `a`, `a and b`, or `a, b and c`.
+fn listed(names: Vec<&str>) -> String {
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A value as it would be written in a formula.
+pub(crate) fn show(texts: &[impl AsRef<str>], value: Value) -> String {
+    match value {
+        Value::Number(number) => number.to_string(),
+        Value::Text(text) => format!("\"{}\"", texts[text as usize].as_ref()),
+    }
+}
+
+impl Encounter {
+    /// A fighter's name.
+    pub fn name(&self, fighter: usize) -> &str {
+        &self.program().fighters[fighter].name
+    }
+
+    /// The name of the move that a deed is, or `None` for a pass.
+    pub fn move_name(&self, deed: &Deed) -> Option<&str> {
+        Some(&self.program().fighters[deed.fighter].moves[deed.index? as usize].name)
+    }
+
+    /// A step from `before` as a sentence: `Cleric used Cure on Knight: +7 HP.`
+    ///
+    /// It lists all that changed up to the next pick, so triggers are included. A stat with no name
+    /// before it is the target's.
+    pub fn describe(&self, before: &Position, step: &Transition) -> String {
+        let deeds: Vec<_> = step.deeds.iter().flatten().collect();
+        let subject = match deeds[..] {
+            [deed] if deed.targets.len() == 1 => deed.targets.first(),
+            _ => None,
+        };
+        let is_news =
+            |stat: &Stat<'_>| !stat.name.ends_with(" uses") && !stat.name.ends_with(" cooldown");
+        let changes = (self.stats(before).zip(self.stats(&step.position)))
+            .filter(|(old, new)| old.value != new.value && is_news(new));
+        let mut changes: Vec<_> = changes.map(|(old, new)| (new, new.value - old.value)).collect();
+        changes.sort_by_key(|(stat, _)| (Some(stat.fighter) != subject, stat.fighter));
+
+        let misses = deeds.iter().filter(|deed| deed.has_missed && !deed.effective);
+        let mut results: Vec<_> = misses
+            .map(|deed| match deeds.len() {
+                1 => "miss".to_owned(),
+                _ => format!("{} misses", self.name(deed.fighter)),
+            })
+            .collect();
+        for own in changes.chunk_by(|a, b| a.0.fighter == b.0.fighter) {
+            let fighter = own[0].0.fighter;
+            let amounts: Vec<_> =
+                own.iter().map(|(stat, by)| format!("{by:+} {}", stat.name)).collect();
+            let owner = if Some(fighter) == subject {
+                String::new()
+            } else {
+                format!("{} ", self.name(fighter))
+            };
+            let has_fallen = before.stands(fighter) && !step.position.stands(fighter);
+            results.push(format!(
+                "{owner}{}{}",
+                amounts.join(", "),
+                if has_fallen { ", out" } else { "" }
+            ));
+        }
+
+        let told: Vec<_> = deeds.iter().map(|deed| self.tell(deed)).collect();
+        let told =
+            if told.is_empty() { self.tell_order(&step.position) } else { told.join(" and ") };
+        if results.is_empty() {
+            format!("{told}.")
+        } else {
+            format!("{told}: {}.", results.join("; "))
+        }
+    }
+
+    fn tell(&self, deed: &Deed) -> String {
+        let (fighter, name) = (&self.program().fighters[deed.fighter], self.name(deed.fighter));
+        let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
+            return format!("{name} passed");
+        };
+        // Against one enemy, a move that touches nobody else is plainly not aimed at it.
+        let is_own_affair =
+            used.damage.is_none() && used.on_hit.is_empty() && used.reach.len() == 1;
+        if used.aim.among == Among::User || is_own_affair || self.is_simultaneous() {
+            return format!("{name} used {}", used.name);
+        }
+        let targets = listed(deed.targets().map(|target| self.name(target)).collect());
+        format!("{name} used {} on {targets}", used.name)
+    }
+
+    fn tell_order(&self, position: &Position) -> String {
+        match self.order(position).map(|fighter| self.name(fighter)).collect::<Vec<_>>() {
+            names if names.is_empty() => "The fight began".into(),
+            names => format!("The order is {}", names.join(", ")),
+        }
+    }
+
+    /// The rules in force, as a phrase: `turns alternate; initiative once; at most 3 rounds`.
+    pub fn describe_rules(&self) -> String {
+        let Program { rules, fighters, lead, refill, sides, .. } = self.program();
+        let order = match (fighters[0].initiative.is_some(), rules.rolls_each_round) {
+            (false, _) => "table order",
+            (true, false) => "initiative once",
+            (true, true) => "initiative each round",
+        };
+        let lead = match lead {
+            Lead::Toss(_) => Some("a coin picks who goes first".to_owned()),
+            Lead::These(leaders) => (sides.iter().find(|side| side.members == *leaders))
+                .map(|side| side.name.clone())
+                .or_else(|| Some(listed(leaders.iter().map(|at| self.name(at)).collect())))
+                .filter(|names| !names.is_empty())
+                .map(|names| format!("{names} first")),
+        };
+        let turns = if rules.is_simultaneous { "simultaneous turns" } else { "turns alternate" };
+        let more = [
+            lead,
+            rules.rounds.map(|rounds| {
+                format!("at most {rounds} round{}", if rounds == 1 { "" } else { "s" })
+            }),
+            (*refill == Refill::WhenForced).then(|| "refill only when forced".into()),
+            (self.first_round() > 1).then(|| format!("from round {}", self.first_round())),
+        ];
+        let all: Vec<_> =
+            [turns.into(), order.into()].into_iter().chain(more.into_iter().flatten()).collect();
+        all.join("; ")
+    }
+
+    /// Whether chance has a part in who acts when.
+    pub fn rolls_for_order(&self) -> bool {
+        matches!(self.program().lead, Lead::Toss(_))
+            || self.program().fighters[0].initiative.is_some()
+    }
+
+    /// The error for a fault in a position. If that `is_folded`, some of its stats mean nothing.
+    pub(super) fn fault(
+        &self,
+        position: &Position,
+        Fault { kind, site }: &Fault,
+        is_folded: bool,
+    ) -> Error {
+        let program = self.program();
+        let (problem, cure) = kind.explain(|value| show(&program.texts, value));
+        let shown: Vec<_> = self
+            .shown()
+            .filter(|&(_, index, _)| !is_folded || self.0.folding.keeps(index))
+            .collect();
+        let fighters = shown.chunk_by(|a, b| a.0 == b.0).map(|own| {
+            let stats =
+                own.iter().map(|&(_, index, name)| format!("{name} {}", position.registers[index]));
+            format!("{} has {}", self.name(own[0].0), stats.collect::<Vec<_>>().join(", "))
+        });
+        let round = super::program::register::ROUND;
+        let round = (!is_folded || self.0.folding.keeps(round))
+            .then(|| format!(" in round {}", position.registers[round]));
+        let problem = format!(
+            "{problem}{} when {}",
+            round.unwrap_or_default(),
+            fighters.collect::<Vec<_>>().join(" and ")
+        );
+        let span = site.bytes.0.into()..site.bytes.1.into();
+        program.sources[site.source as usize].diagnostic(Mistake::new(&span, problem, cure)).into()
+    }
+}

@@ -4,7 +4,7 @@ use std::io;
 
 use battle_core::{Error, Job, Limit};
 
-use crate::args::Command;
+use crate::args::{Cli, Command};
 
 pub enum Failure {
     /// The reader has all that it wants.
@@ -33,7 +33,7 @@ impl From<io::Error> for Failure {
 }
 
 /// What to do instead, to follow the error's own words. The libraries know no flags.
-pub fn cure(error: &Error, command: &Command) -> String {
+pub fn cure(error: &Error, Cli { command, battle, .. }: &Cli) -> String {
     let Error::TooLarge { kind, limit, .. } = error else { return String::new() };
     let is_exact = matches!(kind, Job::ExactOdds | Job::EndlessExactOdds);
     let instead = match (command, limit) {
@@ -55,6 +55,9 @@ pub fn cure(error: &Error, command: &Command) -> String {
         }
         (Command::Odds(odds), _) if is_exact => match odds.within {
             Some(_) => "lower --within, or drop --exact".into(),
+            None if battle.names_a_book() => {
+                "stop at a level with --within, give growing stats a Max, or drop --exact".into()
+            }
             None => {
                 "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"
                     .into()
@@ -64,6 +67,9 @@ pub fn cure(error: &Error, command: &Command) -> String {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
+        _ if battle.names_a_book() => {
+            "use fewer fighters or less HP, or give growing stats a Max".into()
+        }
         _ => "lower the HP, or cap PP with --max-pp".into(),
     };
     let raise = match limit {

@@ -3,12 +3,14 @@
 mod args;
 mod commands;
 mod failure;
+mod notes;
 mod output;
 mod progress;
 mod setup;
 
 use std::process::ExitCode;
 
+use battle_core::Error;
 use clap::Parser;
 
 use crate::args::Cli;
@@ -23,8 +25,15 @@ fn main() -> ExitCode {
             note(why);
             ExitCode::from(1)
         }
+        Err(Failure::Refused(Error::Book(mistakes))) => {
+            mistakes.iter().for_each(|mistake| note(format_args!("error: {mistake}")));
+            if mistakes.len() > 1 {
+                note(format_args!("The book has {} errors.", mistakes.len()));
+            }
+            ExitCode::from(2)
+        }
         Err(Failure::Refused(error)) => {
-            note(format_args!("error: {error}{}", failure::cure(&error, &cli.command)));
+            note(format_args!("error: {error}{}", failure::cure(&error, &cli)));
             ExitCode::from(2)
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use battle_core::Error;
@@ -15,16 +15,27 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-pub fn print(text: &str) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(text.as_bytes())?;
-    Ok(stdout.flush()?)
-}
-
 /// Writes to the file if there is one, and else to standard output.
 pub fn deliver(text: &str, file: Option<&Path>) -> Result<(), Failure> {
-    let Some(file) = file else { return print(text) };
-    Ok(replace(file, text).map_err(|error| cannot_write(file, error))?)
+    deliver_with(file, |out| Ok(out.write_all(text.as_bytes())))
+}
+
+/// [`deliver`] for a result that is written as it is made, and may yet be refused.
+pub fn deliver_with(
+    file: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Error>,
+) -> Result<(), Failure> {
+    let mut refusal = None;
+    let fill = |out: &mut dyn Write| {
+        let mut out = BufWriter::new(out);
+        write(&mut out).map_err(|error| io::Error::other(refusal.insert(error).clone()))??;
+        out.flush()
+    };
+    let written = match file {
+        Some(file) => replace(file, fill).map_err(|error| cannot_write(file, error).into()),
+        None => fill(&mut io::stdout().lock()).map_err(Failure::from),
+    };
+    refusal.map_or(written, |error| Err(error.into()))
 }
 
 /// Refuses a file that plainly cannot be written, before any time is spent on its contents.
@@ -60,11 +71,11 @@ fn folder(file: &Path) -> &Path {
 }
 
 /// Writes beside the file and renames over it, so that it is whole or as it was.
-fn replace(file: &Path, text: &str) -> io::Result<()> {
+fn replace(file: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(file).ok();
     match &existing {
         // A device or a pipe must be written to, not replaced.
-        Some(other) if !other.is_file() => return fs::write(file, text),
+        Some(other) if !other.is_file() => return fill(&mut fs::File::create(file)?),
         Some(locked) if locked.permissions().readonly() => {
             return Err(io::ErrorKind::PermissionDenied.into());
         }
@@ -74,7 +85,7 @@ fn replace(file: &Path, text: &str) -> io::Result<()> {
     // Opened by hand so that it gets the usual permissions, not a temporary file's private ones.
     let mut draft =
         tempfile::Builder::new().make_in(folder(&file), |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
+    fill(&mut draft)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }

@@ -30,6 +30,9 @@ pub fn with_bar<T>(
             }
             let template = match total {
                 Some(_) => "{msg} {wide_bar} {percent}% ({human_pos} of {human_len}), {eta} left",
+                None if bar.position() > 0 => {
+                    "{spinner} {msg}, {human_pos} tried, {elapsed} so far"
+                }
                 None => "{spinner} {msg}, {elapsed} so far",
             };
             bar.set_style(

@@ -13,7 +13,7 @@ Examples:
   project1 part1 2                          the nodes at level 2
   project1 part2 8 bfs                      visit every node down to level 8
   project1 part3 pikachu --hp 200,200       Pikachu's easiest win
-  project1 odds --battle duel.toml          who wins your own battle, and how soon
+  project1 odds --battle data/books/party   who wins a fight from a spreadsheet, and how soon
   project1 advise --hp 120,90 --level 10    the best move from a position
   project1 balance --vary pikachu.hp        the HP that makes the fight even
   project1 tree 2 -o tree.svg               a figure for a slide
@@ -21,7 +21,7 @@ Examples:
 
 Exit codes: 0 answered, 1 no answer exists, 2 bad input or a refused size.";
 
-/// Exact analysis of turn-based battles: Pikachu vs Blastoise, or any two fighters from CSV files
+/// Exact analysis of turn-based battles: Pikachu vs Blastoise, or any fight from a spreadsheet
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Cli {
@@ -64,7 +64,7 @@ pub enum Command {
     /// Find a fighter's easiest win: the fewest levels, then the most probable
     #[command(after_help = "Example: project1 part3 blastoise --details")]
     Part3 {
-        /// The fighter who is to win
+        /// The fighter or side that is to win
         fighter: String,
         /// How to choose among the shortest wins
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -102,7 +102,7 @@ pub enum Command {
         after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"
     )]
     Sweep {
-        /// FIGHTER.hp, FIGHTER.pp or FIGHTER.ATTACK.pp|accuracy|damage|first-usage, then =FROM..TO[:STEP]
+        /// FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.rounds, then =FROM..TO[:STEP]
         #[arg(long, required = true, value_name = "PARAMETER=RANGE")]
         vary: Vec<String>,
         #[command(flatten)]
@@ -111,7 +111,7 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Find the value of a parameter at which its fighter's chance crosses a target
+    /// Find the value of a parameter at which a side's chance crosses a target
     #[command(after_help = "Example: project1 balance --vary pikachu.hp --target 0.5")]
     Balance {
         /// A parameter as in sweep; =FROM..TO sets the values to search
@@ -120,6 +120,9 @@ pub enum Command {
         /// The chance to win, from 0 to 1 or as a percentage with %
         #[arg(long, default_value = "0.5", value_parser = options::parse_chance, value_name = "CHANCE")]
         target: f64,
+        /// Whose chance that is [default: the side whose parameter it is]
+        #[arg(long = "for", value_name = "NAME")]
+        side: Option<String>,
         #[command(flatten)]
         odds: OddsArgs,
     },

@@ -15,10 +15,10 @@ pub struct BattleArgs {
     /// Read pikachu.txt and blastoise.txt from DIR [default: the working directory's, else built in]
     #[arg(long, global = true, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// Read the fighters and rules from a TOML file
-    #[arg(long, global = true, value_name = "FILE")]
+    /// Read a book (a workbook, or a folder of CSV files) or a TOML battle file
+    #[arg(long, global = true, value_name = "PATH")]
     pub battle: Option<PathBuf>,
-    /// Pick two fighters from a roster
+    /// Pick two fighters or sides from a roster
     #[arg(long, global = true, value_name = "A,B")]
     pub fighters: Option<String>,
     /// Starting HP, in the order that the fighters are listed
@@ -27,7 +27,7 @@ pub struct BattleArgs {
     /// Starting PP, in the order that the fighters are listed
     #[arg(long, global = true, value_name = "A,B", value_parser = parse_amounts, allow_hyphen_values = true)]
     pub pp: Option<Amounts>,
-    /// Who acts at level 0
+    /// The fighter or side that acts first, or random
     #[arg(long, global = true, value_name = "NAME")]
     pub first: Option<String>,
     /// When an attack that gains PP and deals no damage is usable [default: always]
@@ -37,6 +37,28 @@ pub struct BattleArgs {
     /// A ceiling on PP, to which gains are cut
     #[arg(long, global = true, value_name = "N")]
     pub max_pp: Option<u32>,
+    /// Change a cell, as if in the book: FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.RULE
+    #[arg(long, global = true, value_name = "CELL=VALUE", value_parser = parse_setting)]
+    pub set: Vec<(String, String)>,
+    /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown, FIGHTER.last_move, round, order or turn
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    pub at: Vec<(String, String)>,
+    /// Treat a warning as an error
+    #[arg(long, global = true)]
+    pub strict: bool,
+}
+
+impl BattleArgs {
+    /// Whether the fighters come from a book.
+    pub fn names_a_book(&self) -> bool {
+        self.battle.as_ref().is_some_and(battle_core::Book::is_at)
+    }
+}
+
+/// The value may be a formula, with an `=` of its own.
+fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into()));
+    parts.ok_or("give a name and a value, like knight.hp=30")
 }
 
 /// One whole number for each fighter.
@@ -132,7 +154,7 @@ pub fn parse_chance(text: &str) -> Result<f64, &'static str> {
 
 #[derive(Args)]
 pub struct OddsArgs {
-    /// How each fighter plays: random or optimal
+    /// How each side plays: scripted (or random, which is the same) or optimal
     #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
     play: Plays,
     /// Stop at this level, and leave the rest undecided
@@ -154,7 +176,9 @@ impl OddsArgs {
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum PlayArg {
+    /// By the book's script, or uniformly
     #[default]
+    #[value(alias = "scripted")]
     Random,
     Optimal,
 }

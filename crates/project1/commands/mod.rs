@@ -3,16 +3,19 @@
 mod analysis;
 mod pictures;
 mod tree;
+mod tuning;
 
 use std::path::Path;
 
-use battle_core::{Battle, Error, Limits};
+use battle_core::{Error, Limits};
 use battle_report::{Format, Style};
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, LanguageArg};
+use crate::args::{Cli, Command};
 use crate::failure::Failure;
-use crate::{output, setup};
+use crate::notes::Notes;
+use crate::output;
+use crate::setup::{Amounts, Fight, Source};
 
 type Done = Result<(), Failure>;
 
@@ -21,10 +24,12 @@ struct Context<'a> {
     cli: &'a Cli,
     style: Style,
     limits: Limits,
+    notes: Notes,
 }
 
 pub fn run(cli: &Cli) -> Done {
-    let context = Context { cli, style: cli.output.style(), limits: cli.limits.limits() };
+    let (style, limits) = (cli.output.style(), cli.limits.limits());
+    let context = Context { cli, style, limits, notes: Notes::new(cli.battle.strict) };
     context.check_output()?;
     match &cli.command {
         Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
@@ -36,27 +41,42 @@ pub fn run(cli: &Cli) -> Done {
             context.advise(*level, *opponent, *tolerance)
         }
         Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
-        Command::Balance { vary, target, odds } => context.balance(vary, *target, odds),
+        Command::Balance { vary, target, side, odds } => {
+            context.balance(vary, *target, side.as_deref(), odds)
+        }
         Command::Matrix { odds, output } => context.matrix(odds, output.as_deref()),
         Command::Tree { level, merged, path, output } => {
             context.tree(*level, *merged, path.as_deref(), output.as_deref())
         }
         Command::Report { output, depth } => context.report(*depth, output),
-        Command::Export { language: LanguageArg::Prism, play, output } => {
-            output::deliver(&battle_report::prism(&context.battle()?, play.0)?, output.as_deref())
+        Command::Export { language, play, output } => {
+            context.export(*language, play.0, output.as_deref())
         }
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "project1", &mut script);
-            output::print(&String::from_utf8_lossy(&script))
+            output::deliver(&String::from_utf8_lossy(&script), None)
         }
     }
 }
 
 impl Context<'_> {
-    fn battle(&self) -> Result<Battle, Error> {
-        setup::battle(&self.cli.battle)
+    fn source(&self) -> Result<Source, Error> {
+        Source::new(&self.cli.battle, Amounts::Set, &self.notes)
+    }
+
+    fn fight(&self) -> Result<Fight, Error> {
+        self.source()?.fight(&self.notes)
+    }
+
+    /// Prints a result that is in the style asked for.
+    fn print(&self, result: String) -> Done {
+        self.deliver(result, &self.style, None)
+    }
+
+    fn deliver(&self, result: String, style: &Style, file: Option<&Path>) -> Done {
+        output::deliver(&self.notes.added_to(result, style.format), file)
     }
 
     /// Refuses output options that the command cannot honour, before it starts work.

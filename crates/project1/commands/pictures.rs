@@ -1,15 +1,18 @@
-//! The commands that draw.
+//! The commands that draw the fight, or write it for another program.
 
 use std::path::Path;
 
-use battle_core::Error;
-use battle_report::{Tree, page};
+use battle_analysis::Play;
+use battle_core::{Error, Pair};
+use battle_report::{Tree, book_page, page, prism};
 use battle_search::Tie;
 
 use super::{Context, Done};
+use crate::args::LanguageArg;
 use crate::failure::Failure;
 use crate::output::deliver;
 use crate::progress::with_spinner;
+use crate::setup::Fight;
 
 impl Context<'_> {
     pub(super) fn tree(
@@ -25,27 +28,48 @@ impl Context<'_> {
                 format!("--format says {asked} but the file's name says {}", style.format);
             return Err(Error::invalid(problem, "drop --format or rename the file").into());
         }
-        let (battle, level) = (self.battle()?, level.unwrap_or(0));
+        let (fight, level, limits) = (self.fight()?, level.unwrap_or(0), &self.limits);
         let tree = with_spinner("Drawing", || {
-            Ok::<_, Failure>(match path {
-                Some(fighter) => Tree::path(
-                    &battle,
-                    &self.search(&battle, fighter)?.easiest(Tie::MostProbable)?,
-                )?,
-                None if merged => Tree::merged(&battle, level, &self.limits)?,
-                None => Tree::full(&battle, level, &self.limits)?,
-            })
+            Ok::<_, Failure>(match (&fight, path) {
+                (Fight::Duel(battle), Some(fighter)) => {
+                    Tree::path(battle, &self.search(battle, fighter)?.easiest(Tie::MostProbable)?)
+                }
+                (Fight::Duel(battle), None) if merged => Tree::merged(battle, level, limits),
+                (Fight::Duel(battle), None) => Tree::full(battle, level, limits),
+                (Fight::Book(fight), Some(side)) => Tree::book_path(
+                    fight,
+                    &self.search_book(fight, side, Tie::MostProbable)?,
+                    limits,
+                ),
+                (Fight::Book(fight), None) => Tree::of_book(fight, level, merged, limits),
+            }?)
         })?;
-        deliver(&tree.render(&style)?, file)
+        self.deliver(tree.render(&style)?, &style, file)
     }
 
     pub(super) fn report(&self, depth: Option<u32>, file: &Path) -> Done {
-        let battle = self.battle()?;
-        deliver(
-            &with_spinner("Writing the report", || {
-                page(&battle, depth, &self.style, &self.limits)
-            })?,
-            Some(file),
-        )
+        let (source, Self { style, limits, .. }) = (self.source()?, self);
+        let fight = source.fight(&self.notes)?;
+        let page = with_spinner("Writing the report", || match &fight {
+            Fight::Duel(battle) => page(battle, depth, style, limits),
+            Fight::Book(_) => book_page(&source.book(), depth, style, limits),
+        })?;
+        deliver(&page, Some(file))
+    }
+
+    pub(super) fn export(
+        &self,
+        language: LanguageArg,
+        play: Pair<Play>,
+        file: Option<&Path>,
+    ) -> Done {
+        let source = self.source()?;
+        match (language, source.fight(&self.notes)?) {
+            (LanguageArg::Prism, Fight::Duel(battle)) => deliver(&prism(&battle, play)?, file),
+            (LanguageArg::Prism, Fight::Book(_)) => {
+                let problem = "the PRISM model is for plain duels, and this fight says more";
+                Err(Error::invalid(problem, "use export drn, which Storm reads").into())
+            }
+        }
     }
 }

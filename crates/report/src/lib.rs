@@ -15,6 +15,7 @@
 
 mod chart;
 mod columns;
+mod fates;
 mod histogram;
 mod markup;
 mod number;
@@ -22,12 +23,15 @@ mod page;
 mod pieces;
 mod prism;
 pub mod results;
+mod scene;
+mod series;
 mod sheet;
 mod style;
+mod subject;
 mod tree;
 mod words;
 
-pub use page::{DEFAULT_DEPTH, page};
+pub use page::{DEFAULT_DEPTH, book_page, page};
 pub use prism::prism;
-pub use style::{Format, Style};
+pub use style::{Format, Style, with_warnings};
 pub use tree::{MAX_PICTURE_NODES, Tree};

@@ -22,6 +22,13 @@ impl Cell {
     }
 }
 
+/// The cell as it stands in a row.
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&quoted(self.0.clone()))
+    }
+}
+
 pub(crate) struct Sheet(String);
 
 impl Sheet {

@@ -87,3 +87,11 @@ impl Style {
 pub(crate) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("results have string keys and no failing serialisers")
 }
+
+/// A JSON object from any of the views, with the key `warnings` added.
+pub fn with_warnings(json: &str, warnings: &[String]) -> String {
+    match json.trim_end().strip_suffix('}') {
+        Some(open) => format!("{open},\"warnings\":{}}}\n", to_json(&warnings)),
+        None => json.to_owned(),
+    }
+}

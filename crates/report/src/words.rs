@@ -29,8 +29,21 @@ pub(crate) fn setting(battle: &Battle, options: &OddsOptions, level: u32) -> Str
 pub(crate) fn rules(rules: Rules, options: &OddsOptions) -> String {
     let refill = if rules.refill == Refill::Always { "always" } else { "only when forced" };
     let ceiling = rules.max_pp.map_or("no PP ceiling".into(), |most| format!("at most {most} PP"));
-    let within = options.within.map(|level| format!("; stop at level {level}")).unwrap_or_default();
-    format!("Rules: refill {refill}; {ceiling}{within}.")
+    format!("Rules: refill {refill}; {ceiling}{}.", level_limit(options))
+}
+
+pub(crate) fn level_limit(options: &OddsOptions) -> String {
+    options.within.map(|level| format!("; stop at level {level}")).unwrap_or_default()
+}
+
+/// What goes before each fighter's stats on a line: its initial, or if two share one, its name.
+pub(crate) fn prefixes(names: &[&str]) -> Vec<String> {
+    let initials: Vec<String> = names
+        .iter()
+        .map(|name| name.chars().take(1).flat_map(char::to_uppercase).collect())
+        .collect();
+    let is_shared = (1..names.len()).any(|at| initials[..at].contains(&initials[at]));
+    if is_shared { names.iter().map(|&name| name.to_owned()).collect() } else { initials }
 }
 
 /// `1 level` or `2 levels`.

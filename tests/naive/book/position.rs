@@ -65,10 +65,10 @@ impl Position {
         self.hp_of(fighter) > 0
     }
 
-    /// Keeps only the stats, and the level and round that it took.
+    /// Keeps only the stats, uses and cooldowns, and the level and round that it took.
     pub fn ended(self, ending: Ending) -> Self {
         let fighters = (self.fighters.into_iter())
-            .map(|fighter| FighterState { stats: fighter.stats, ..FighterState::default() })
+            .map(|fighter| FighterState { last_move: None, choice: None, pending: None, ..fighter })
             .collect();
         let (level, round) = (self.level, self.round);
         Self { fighters, level, round, ending: Some(ending), ..Self::default() }

@@ -70,7 +70,7 @@ pub fn balance(
 
     if let Some(rises) = rises {
         let trials = bisect(&indices, now, &goal, rises, |index| Ok(solve(index, options)?.0))?;
-        return Ok(goal.crossings(trials, indices, now, true)?.map(value));
+        return Ok(goal.crossings(trials, indices, now, Some(rises))?.map(value));
     }
     check_cells(indices.clone().count())?;
     let (mut trials, mut work, mut reach) = (Vec::new(), 0, 0);
@@ -85,7 +85,7 @@ pub fn balance(
         let covered = *indices.start().max(&now.saturating_sub(reach - 1))
             ..=*indices.end().min(&now.saturating_add(reach - 1));
         let is_whole = covered == indices;
-        let found = goal.crossings(trials.clone(), covered, now, false)?;
+        let found = goal.crossings(trials.clone(), covered, now, None)?;
         if is_whole || (!found.crossings.is_empty() && work > options.limits.max_work) {
             return Ok(found.map(value));
         }

@@ -63,7 +63,7 @@ pub fn balance_for(
         values.into_iter().zip(all).map(|(value, odds)| Trial { value, odds }).collect()
     };
 
-    goal.crossings(trials, range, present, is_monotone)
+    goal.crossings(trials, range, present, is_monotone.then_some(side == parameter.side()))
 }
 
 /// Whether a higher value can only raise its owner's chance to win, and only lower the foe's.

@@ -38,6 +38,8 @@ pub struct Balance<V = i64> {
     /// Whether a higher value is known only to help the parameter's owner, and so only to hurt its
     /// foe, so that the search could bisect.
     pub is_monotone: bool,
+    /// Whether a higher value is known only to help `side`.
+    pub rises: bool,
     /// Of the values tried, the one whose chance is nearest the target.
     pub nearest: Trial<V>,
     /// The side whose chance was aimed at.
@@ -55,6 +57,7 @@ impl Balance {
                 .collect(),
             range: value(*self.range.start())..=value(*self.range.end()),
             is_monotone: self.is_monotone,
+            rises: self.rises,
             nearest: trial(self.nearest),
             side: self.side,
         }
@@ -76,12 +79,13 @@ impl Goal {
     }
 
     /// Where neighbouring trials, of which there is at least one, have the target between them.
+    /// `rises` is which way the chance is known to go with the value.
     pub fn crossings(
         &self,
         mut trials: Vec<Trial>,
         range: RangeInclusive<i64>,
         present: i64,
-        is_monotone: bool,
+        rises: Option<bool>,
     ) -> Result<Balance, Error> {
         trials.sort_by_key(|trial| trial.value);
         let mut crossings = Vec::new();
@@ -96,7 +100,8 @@ impl Goal {
         let miss = |trial: &Trial| (self.chance(trial) - self.target).abs();
         let nearest =
             trials.iter().fold(trials[0], |best, t| if miss(t) < miss(&best) { *t } else { best });
-        Ok(Balance { crossings, range, is_monotone, nearest, side: self.side })
+        let (is_monotone, rises) = (rises.is_some(), rises == Some(true));
+        Ok(Balance { crossings, range, is_monotone, rises, nearest, side: self.side })
     }
 
     fn chance(&self, trial: &Trial) -> f64 {

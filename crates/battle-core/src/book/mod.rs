@@ -17,6 +17,7 @@ use battle_table::{Diagnostic, Workbook};
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
 use self::draft::Draft;
+pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;
 use self::findings::Findings;
 use self::parsed::Parsed;
@@ -116,6 +117,11 @@ impl Book {
     /// The rows of Fighters that take part, by name.
     pub fn fighters(&self) -> Vec<&str> {
         self.draft.playing().map(|(_, billing)| billing.name.as_str()).collect()
+    }
+
+    /// The rows of Fighters that take part, each with its moves, as they were typed.
+    pub fn rows(&self) -> Vec<Listed> {
+        self.draft.listed()
     }
 
     /// The fight between two of its sides or fighters, listed in this order. In a mirror match, the

@@ -86,6 +86,13 @@ impl Encounter {
         }
     }
 
+    /// How a fight came to a node of level 0, unless it could begin in no other way.
+    pub fn describe_opening(&self, root: &Transition) -> Option<String> {
+        let is_changed = self.stats(self.opening()).ne(self.stats(&root.position));
+        (is_changed || root.chance != crate::Probability::ONE)
+            .then(|| self.describe(self.opening(), root))
+    }
+
     fn tell(&self, deed: &Deed) -> String {
         let (fighter, name) = (&self.program().fighters[deed.fighter], self.name(deed.fighter));
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {

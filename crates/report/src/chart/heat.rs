@@ -14,8 +14,9 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    pub fn numbers<'a>(title: String, values: impl Iterator<Item = &'a i64>) -> Self {
-        Self { title, labels: values.map(i64::to_string).collect(), shows_all: false }
+    pub fn numbers(title: &str, values: impl Iterator<Item = impl ToString>) -> Self {
+        let labels = values.map(|value| value.to_string()).collect();
+        Self { title: title.into(), labels, shows_all: false }
     }
 
     pub fn names(title: &str, names: &[&str]) -> Self {

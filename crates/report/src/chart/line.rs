@@ -1,35 +1,36 @@
 //! Each ending's chance against one parameter.
 
-use battle_analysis::{Ending, Sweep};
-use battle_core::Pair;
+use battle_analysis::Ending;
 
 use super::{EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
+use crate::series::{Series, Tried};
+use crate::subject::Subject;
 
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = 620.0;
 const HEIGHT: f64 = 380.0;
 
-pub(super) fn render([a, b]: Pair<&str>, sweep: &Sweep) -> String {
-    let (axis, mut svg) = (&sweep.axes[0], Svg::default());
-    let (from, to) = axis.ends().into_inner();
-    let share =
-        |value: i64| if from == to { 0.5 } else { (value - from) as f64 / (to - from) as f64 };
-    let x = |value: i64| LEFT + WIDTH * share(value);
+pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> String {
+    let ([a, b], (parameter, values), mut svg) = (subject.sides, &sweep.axes[0], Svg::default());
+    let (from, to) = (values[0].number(), values[values.len() - 1].number());
+    let share = |value: f64| if from == to { 0.5 } else { (value - from) / (to - from) };
+    let x = |value: f64| LEFT + WIDTH * share(value);
+    let is_whole = values.iter().all(|value| value.number().fract() == 0.0);
     let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
-    let title = format!("{a} vs {b}: the odds by {}", axis.parameter());
+    let title = format!("{a} vs {b}: the odds by {parameter}");
     svg.text((MARGIN, 40.0), TITLE, &title);
 
     for chance in [0.0, 0.25, 0.5, 0.75, 1.0] {
         svg.path(&format!("M{LEFT} {}h{WIDTH}", y(chance)), r##"stroke="#dde2e9""##);
         svg.text((LEFT - 8.0, y(chance) + 4.0), TICK.flush_right(), &format!("{chance:.2}"));
     }
-    for tick in ticks(from, to) {
+    for tick in ticks(from, to, is_whole) {
         svg.path(&format!("M{:.1} {}v6", x(tick), y(0.0)), &format!(r#"stroke="{MUTED}""#));
         svg.text((x(tick), y(0.0) + 22.0), TICK.centred(), &tick.to_string());
     }
     svg.path(&format!("M{LEFT} {TOP}v{HEIGHT}h{WIDTH}"), &format!(r#"stroke="{MUTED}""#));
-    svg.text((LEFT + WIDTH / 2.0, y(0.0) + 48.0), LABEL.centred(), &axis.parameter().to_string());
+    svg.text((LEFT + WIDTH / 2.0, y(0.0) + 48.0), LABEL.centred(), parameter);
     svg.turned_text((MARGIN + 10.0, y(0.5)), -90.0, LABEL.centred(), "Chance");
 
     let even = format!(r#"stroke="{INK}" stroke-dasharray="2 4""#);
@@ -39,11 +40,15 @@ pub(super) fn render([a, b]: Pair<&str>, sweep: &Sweep) -> String {
     let series = [
         (format!("{a} wins"), SIDE_COLOURS[0], "none"),
         (format!("{b} wins"), SIDE_COLOURS[1], "9 5"),
-        ("Never ends".to_owned(), MUTED, "12 4 3 4"),
+        (subject.draw_name().to_owned(), MUTED, "12 4 3 4"),
     ];
     for (ending, (name, colour, dashes)) in Ending::ALL.into_iter().zip(series) {
-        let chances =
-            || sweep.cells.iter().map(|(values, odds)| (values[0], odds.chances.of(ending).value));
+        let chances = || {
+            sweep
+                .cells
+                .iter()
+                .map(|(values, odds)| (values[0].number(), odds.chances.of(ending).value))
+        };
         if ending == Ending::Draw && chances().all(|(_, chance)| chance == 0.0) {
             continue;
         }
@@ -70,10 +75,13 @@ pub(super) fn render([a, b]: Pair<&str>, sweep: &Sweep) -> String {
 }
 
 /// Round values from `from` to `to`, ten at the most.
-fn ticks(from: i64, to: i64) -> impl Iterator<Item = i64> {
-    let mut steps = (0..7).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+fn ticks(from: f64, to: f64, is_whole: bool) -> impl Iterator<Item = f64> {
+    // In billionths, the finest that a value has, so that every tick is a short decimal.
+    const SCALE: f64 = 1e9;
+    let [from, to] = [from, to].map(|end| (end * SCALE).round() as i128);
+    let powers = if is_whole { 9 } else { 0 }..27;
+    let mut steps = powers.flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i128.pow(power)));
     let step = steps.find(|step| (to - from) / step < 10).unwrap_or(to - from);
-    (from.div_euclid(step)..=to.div_euclid(step))
-        .map(move |index| index * step)
-        .filter(move |&tick| tick >= from)
+    let ticks = (from.div_euclid(step)..=to.div_euclid(step)).map(move |index| index * step);
+    ticks.filter(move |&tick| tick >= from).map(|tick| tick as f64 / SCALE)
 }

@@ -3,11 +3,12 @@
 
 /**
  * @typedef {[branch: number, target: number]} Edge
- * @typedef {[hp: number[], pp: number[], winner: number | null, odds: string[],
- *   thousandths: number[], edges: Edge[]]} Vertex
- * @typedef {{text: string, chance: string, fraction: [string, string]}} Branch
- * @typedef {{fighters: string[], actors: number[], precision: number, branches: Branch[],
- *   vertices: Vertex[]}} Graph
+ * @typedef {[stats: number[], status: number, odds: string[], thousandths: number[],
+ *   edges: Edge[]]} Vertex
+ * @typedef {{text: string, side: number, chance: string, fraction: [string, string]}} Branch
+ * @typedef {{stats: string[], fullHp: number}} Fighter
+ * @typedef {{fighters: Fighter[], statuses: [text: string, isOver: boolean][], firstLevel: number,
+ *   precision: number, branches: Branch[], vertices: Vertex[]}} Graph
  */
 
 /** @param {string} id */
@@ -69,16 +70,18 @@ function decimal([top, bottom]) {
 }
 
 function render() {
-  const [hp, pp, winner, odds, thousandths, edges] = graph.vertices[path.at(-1)?.[1] ?? 0];
-  const [fullHp] = graph.vertices[0];
-  const actor = graph.fighters[graph.actors[path.length]];
-  const turn = winner === null ? `${actor}'s turn` : `${graph.fighters[winner]} wins`;
-  byId("status").textContent = `Level ${path.length}: ${turn}`;
-  for (const side of [0, 1]) {
-    byId(`state-${side}`).textContent = `${hp[side]} HP, ${pp[side]} PP`;
-    byId(`hp-${side}`).style.width = `${(100 * hp[side]) / fullHp[side]}%`;
-    byId(`share-${side}`).style.width = `${thousandths[side] / 10}%`;
-  }
+  const [stats, status, odds, thousandths, edges] = graph.vertices[path.at(-1)?.[1] ?? 0];
+  const [turn, isOver] = graph.statuses[status];
+  const level = graph.firstLevel + path.length;
+  byId("status").textContent = level < 0 ? "Before the fight" : `Level ${level}: ${turn}`;
+  const left = [...stats];
+  graph.fighters.forEach((fighter, at) => {
+    const own = left.splice(0, fighter.stats.length);
+    const amounts = fighter.stats.map((name, stat) => `${own[stat]} ${name}`);
+    byId(`state-${at}`).textContent = amounts.join(", ");
+    byId(`hp-${at}`).style.width = `${(100 * own[0]) / fighter.fullHp}%`;
+  });
+  for (const side of [0, 1]) byId(`share-${side}`).style.width = `${thousandths[side] / 10}%`;
   odds.forEach((chance, ending) => (byId(`odds-${ending}`).textContent = chance));
   const fraction = pathFraction();
   byId("path-chance").textContent = decimal(fraction);
@@ -92,11 +95,11 @@ function render() {
     byId("outcomes").append(button);
   }
   byId("end").hidden = edges.length > 0;
-  byId("end").textContent = winner === null ? "This page goes no deeper." : "The fight is over.";
+  byId("end").textContent = isOver ? "The fight is over." : "This page goes no deeper.";
   byId("trail").replaceChildren(
-    ...path.map(([branch], level) => {
+    ...path.map(([branch]) => {
       const step = element("li", graph.branches[branch].text);
-      step.className = ["by-a", "by-b"][graph.actors[level]];
+      step.className = ["by-a", "by-b"][graph.branches[branch].side];
       return step;
     }),
   );
@@ -119,7 +122,7 @@ function stepDown(edge) {
 function stepBack() {
   const undone = path.pop();
   render();
-  const edges = graph.vertices[path.at(-1)?.[1] ?? 0][5];
+  const edges = graph.vertices[path.at(-1)?.[1] ?? 0][4];
   return undone && outcomes()[edges.indexOf(undone)];
 }
 

@@ -1,56 +1,120 @@
-//! The merged graph as data for the page's script, which knows no rules of its own.
+//! A graph as data for the page's script, which knows no rules of its own.
 
-use battle_analysis::{Ending, vertex_odds};
+use battle_analysis::{Chances, Ending};
 use battle_core::budget::Budget;
-use battle_core::{Error, Graph, Job, Limits, Side};
+use battle_core::{Error, Job, Limits, Probability, Side};
 use battle_solve::cost;
-use rustc_hash::FxHashMap;
-use serde_json::json;
+use indexmap::IndexSet;
+use serde_json::{Value, json};
 
 use crate::Style;
+use crate::markup::escape;
 use crate::style::to_json;
-use crate::words::names;
 
-/// JSON that is safe inside a `<script>` element. `explorer.js` describes its shape.
-pub(super) fn data(graph: &Graph, style: &Style, limits: &Limits) -> Result<String, Error> {
-    // A record for each vertex's state and odds, and one for its edges.
-    Budget::new(Job::Explorer, limits).fit(2 * cost::RECORD_BYTES * graph.vertex_count() as u64)?;
-    let (battle, odds) = (graph.battle(), vertex_odds(graph, limits)?);
-    let (mut branches, mut numbers) = (Vec::new(), FxHashMap::default());
-    let vertices = (0..=graph.depth()).flat_map(|level| graph.vertices(level)).map(|vertex| {
-        let edges = graph.edges(vertex).map(|(branch, target)| {
-            let number =
-                *numbers.entry((branch.action(), branch.choice.out_of)).or_insert_with(|| {
-                    let chance = branch.chance();
-                    branches.push(json!({
-                    "text": battle.describe(branch.action()),
-                    "chance": style.chance(&chance),
-                    "fraction": [chance.numerator().to_string(), chance.denominator().to_string()],
-                }));
-                    branches.len() - 1
-                });
-            [number, target.index()]
-        });
-        let (state, chances) = (graph.state(vertex), odds[vertex.index()]);
-        to_json(&(
-            state.hp,
-            state.pp,
-            state.winner().map(|side| side as usize),
-            Ending::ALL.map(|ending| style.estimate(chances.of(ending))),
+/// How deep the explorer goes unless told otherwise.
+pub const DEFAULT_DEPTH: u32 = 8;
+
+/// The most states and edges in any explorer.
+pub(super) const MAX_SIZE: (u64, u64) = (200_000, 1_000_000);
+
+pub(super) struct Fighter<'a> {
+    pub name: &'a str,
+    pub side: Side,
+    /// HP first.
+    pub stats: Vec<&'a str>,
+    pub full_hp: u32,
+}
+
+/// `explorer.js` describes the shape of the data.
+pub(super) struct Explorer<'a> {
+    fighters: Vec<Fighter<'a>>,
+    style: &'a Style,
+    /// The deepest level.
+    pub depth: u32,
+    /// Whether the first vertex comes before level 0.
+    pub has_opening: bool,
+    statuses: IndexSet<(String, bool)>,
+    branches: IndexSet<(String, Side, Probability)>,
+    /// Each becomes text at once: as JSON values they would take twenty times the memory.
+    vertices: Vec<String>,
+}
+
+impl<'a> Explorer<'a> {
+    /// Refuses one whose `vertices` would not fit.
+    pub fn new(
+        fighters: Vec<Fighter<'a>>,
+        depth: u32,
+        vertices: usize,
+        style: &'a Style,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        // A record for each vertex's state and odds, and one for its edges.
+        Budget::new(Job::Explorer, limits).fit(2 * cost::RECORD_BYTES * vertices as u64)?;
+        let (statuses, branches) = Default::default();
+        Ok(Self {
+            fighters,
+            style,
+            depth,
+            has_opening: false,
+            statuses,
+            branches,
+            vertices: Vec::new(),
+        })
+    }
+
+    /// The number of a branch.
+    pub fn branch(&mut self, text: String, side: Side, chance: Probability) -> usize {
+        self.branches.insert_full((text, side, chance)).0
+    }
+
+    /// Adds the next vertex. Its `status` is a phrase, and whether the fight is over; an edge is the
+    /// number of a branch and that of a vertex.
+    pub fn add(
+        &mut self,
+        stats: &[i64],
+        status: (String, bool),
+        chances: &Chances,
+        edges: &[[usize; 2]],
+    ) {
+        self.vertices.push(to_json(&(
+            stats,
+            self.statuses.insert_full(status).0,
+            Ending::ALL.map(|ending| self.style.estimate(chances.of(ending))),
             Side::BOTH.map(|side| (1000.0 * chances.wins[side]).round() as u32),
-            edges.collect::<Vec<_>>(),
-        ))
-    });
-    // Each vertex becomes text at once: as JSON values they would take twenty times the memory.
-    let vertices = vertices.collect::<Vec<_>>().join(",");
-    let actors: Vec<_> = (0..=graph.depth()).map(|level| battle.actor(level) as usize).collect();
-    let data = format!(
-        r#"{{"fighters":{},"actors":{},"precision":{},"branches":{},"vertices":[{vertices}]}}"#,
-        to_json(&names(battle)),
-        to_json(&actors),
-        style.precision,
-        to_json(&branches),
-    );
-    // Without a `<`, no name can close the element or open a comment.
-    Ok(data.replace('<', "\\u003c"))
+            edges,
+        )));
+    }
+
+    /// Each fighter's name, stats and bar of HP, for the script to fill in.
+    pub fn gauges(&self) -> String {
+        let each = self.fighters.iter().enumerate().map(|(at, Fighter { name, side, .. })| {
+            let (name, class) = (escape(name), ["a", "b"][*side]);
+            format!(
+                "<div class=\"fighter\"><bdi class=\"{class}\">{name}</bdi><span id=\"state-{at}\"></span>\
+                 <div class=\"split\"><i class=\"{class}\" id=\"hp-{at}\"></i></div></div>\n"
+            )
+        });
+        each.collect()
+    }
+
+    /// JSON that is safe inside a `<script>` element.
+    pub fn data(&self) -> String {
+        let fighters =
+            self.fighters.iter().map(|one| json!({"stats": one.stats, "fullHp": one.full_hp}));
+        let branches = self.branches.iter().map(|(text, side, chance)| {
+            let fraction = [chance.numerator().to_string(), chance.denominator().to_string()];
+            json!({"text": text, "side": *side as usize, "chance": self.style.chance(chance), "fraction": fraction})
+        });
+        let head = to_json(&json!({
+            "fighters": fighters.collect::<Value>(),
+            "statuses": self.statuses.iter().collect::<Vec<_>>(),
+            "firstLevel": -i32::from(self.has_opening),
+            "precision": self.style.precision,
+            "branches": branches.collect::<Value>(),
+        }));
+        let data =
+            format!(r#"{},"vertices":[{}]}}"#, &head[..head.len() - 1], self.vertices.join(","));
+        // Without a `<`, no name can close the element or open a comment.
+        data.replace('<', "\\u003c")
+    }
 }

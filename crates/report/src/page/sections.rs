@@ -1,24 +1,28 @@
 //! The parts of the page that need no script.
 
 use battle_analysis::{Ending, LevelCount, Odds, Stop, Summary};
-use battle_core::{Attack, Battle, Error, Pair, Probability, RBig, Side, UBig};
-use battle_search::{Win, WinError};
+use battle_core::{Error, Pair, Probability, Side, UBig};
+use battle_search::WinError;
 
 use crate::Style;
 use crate::histogram::{Bar, bars};
 use crate::markup::escape;
 use crate::number::error_bound;
+use crate::subject::Subject;
 
-const CLASSES: Pair<&str> = ["a", "b"];
+/// A win: who acts on each level with what happens, and its chance.
+pub(super) type Steps = (Vec<(Side, String)>, Probability);
+
+pub(super) const CLASSES: Pair<&str> = ["a", "b"];
 
 pub(super) struct Sections<'a> {
-    pub battle: &'a Battle,
+    pub subject: Subject<'a>,
     pub style: &'a Style,
 }
 
 impl Sections<'_> {
-    fn name(&self, side: Side) -> String {
-        format!("<bdi>{}</bdi>", escape(self.battle.fighter(side).name()))
+    pub fn name(&self, side: Side) -> String {
+        format!("<bdi>{}</bdi>", escape(self.subject.sides[side]))
     }
 
     fn chance(&self, odds: &Summary, ending: Ending) -> String {
@@ -39,9 +43,23 @@ impl Sections<'_> {
         });
         let [share_a, share_b] = odds.chances.wins.map(|chance| 100.0 * chance);
         let mut notes = format!(
-            "The chance that the fight never ends is {}.",
+            "The chance that {} is {}.",
+            if self.subject.is_book { "neither side wins" } else { "the fight never ends" },
             self.chance(&summary, Ending::Draw)
         );
+        let draws = odds.chances.draws();
+        let kinds = [
+            (draws.endless, "the fight never ends"),
+            (draws.both_fall, "both sides fall"),
+            (draws.time_up, "time is up"),
+        ];
+        for (chance, kind) in kinds.into_iter().filter(|kind| self.subject.is_book && kind.0 > 0.0)
+        {
+            notes += &format!(" With a chance of {}, {kind}.", self.style.float(chance));
+        }
+        if let Some(rounds) = odds.mean_rounds.filter(|_| self.subject.is_book) {
+            notes += &format!(" On average a fight ends in round {rounds:.2}.");
+        }
         if let (Some(mean), [Some(median), Some(p90), Some(p99)]) =
             (summary.mean_levels, [0.5, 0.9, 0.99].map(|share| odds.percentile(share)))
         {
@@ -88,63 +106,27 @@ impl Sections<'_> {
         format!(r#"<p class="legend">{a}{b}</p>{}"#, table("chart", head, rows))
     }
 
-    pub fn fighters(&self, odds: &Odds, without: &Pair<Vec<Summary>>) -> String {
-        let card = |side: Side| {
-            let fighter = self.battle.fighter(side);
-            let attacks = fighter.attacks().iter().map(|attack| {
-                let spec = attack.spec();
-                let (accuracy, damage) = (percent(&spec.accuracy), damage(attack));
-                format!(
-                    "{}<td>{}{}</td><td>{accuracy}</td><td>{damage}</td><td>{}</td></tr>",
-                    row_for(attack),
-                    if spec.pp > 0 { "+" } else { "" },
-                    spec.pp,
-                    spec.first_usage
-                )
-            });
-            let worths = fighter.attacks().iter().zip(&without[side]).map(|(attack, without)| {
-                let change = without.chances.wins[side] - odds.chances.wins[side];
-                let change = match (odds.stop, without.stop) {
-                    (Stop::Settled, Stop::Settled) => {
-                        format!("{change:+.*}", self.style.precision).replace('-', "−")
-                    }
-                    _ => "unknown".into(),
-                };
-                format!(
-                    "{}<td>{}</td><td>{change}</td></tr>",
-                    row_for(attack),
-                    self.chance(without, Ending::Win(side))
-                )
-            });
-            format!(
-                r#"<div class="card"><h3 class="{}">{}</h3><p>{} HP, {} PP</p>{}<h4>How much each attack matters</h4>{}</div>"#,
-                CLASSES[side],
-                self.name(side),
-                fighter.hp(),
-                fighter.pp(),
-                table(
-                    "attacks",
-                    "<th>Attack</th><th>PP</th><th>Hits</th><th>Damage</th><th>From level</th>",
-                    attacks
-                ),
-                table("without", "<th>Without</th><th>Chance to win</th><th>Change</th>", worths),
-            )
+    /// How a side's chance to win changes without one move, as two cells.
+    pub fn worth(&self, side: Side, odds: &Odds, without: &Summary) -> String {
+        let change = without.chances.wins[side] - odds.chances.wins[side];
+        let change = match (odds.stop, without.stop) {
+            (Stop::Settled, Stop::Settled) => {
+                format!("{change:+.*}", self.style.precision).replace('-', "−")
+            }
+            _ => "unknown".into(),
         };
-        Side::BOTH.map(card).concat()
+        format!("<td>{}</td><td>{change}</td>", self.chance(without, Ending::Win(side)))
     }
 
-    pub fn wins(&self, wins: &Pair<Result<Win, WinError>>) -> String {
+    pub fn wins(&self, wins: &Pair<Result<Steps, WinError>>) -> String {
         let card = |side: Side| {
             let body = match &wins[side] {
-                Ok(win) => {
-                    let steps = win.steps.iter().map(|&step| {
-                        format!(
-                            r#"<li class="by-{}">{}</li>"#,
-                            CLASSES[step.side],
-                            escape(&self.battle.describe(step))
-                        )
+                Ok((steps, probability)) => {
+                    let level = steps.len();
+                    let steps = steps.iter().map(|(side, text)| {
+                        format!(r#"<li class="by-{}">{}</li>"#, CLASSES[*side], escape(text))
                     });
-                    let (level, chance) = (win.level(), self.style.chance(&win.probability));
+                    let chance = self.style.chance(probability);
                     format!(
                         r#"<p>Level {level}, probability {chance}</p><ol class="steps" tabindex="0">{}</ol>"#,
                         steps.collect::<String>()
@@ -181,28 +163,16 @@ impl Sections<'_> {
     }
 }
 
-fn table(class: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
+pub(super) fn table(class: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
     let rows: String = rows.map(|row| row + "\n").collect();
     format!(
         "<table class=\"{class}\"><thead><tr>{head}</tr></thead><tbody>\n{rows}</tbody></table>"
     )
 }
 
-fn row_for(attack: &Attack) -> String {
-    format!(r#"<tr><th scope="row">{}</th>"#, escape(attack.name()))
-}
-
-fn percent(chance: &Probability) -> String {
-    format!("{}%", (chance.as_ratio() * RBig::from(100)).to_f64().value())
-}
-
-fn damage(attack: &Attack) -> String {
-    let spec = attack.spec();
-    if spec.crit_chance.is_zero() {
-        return spec.damage.to_string();
-    }
-    let multiplier = spec.crit_multiplier.to_f64().value();
-    format!("{} <small>{} for ×{multiplier}</small>", spec.damage, percent(&spec.crit_chance))
+/// The start of a row, up to its first cell.
+pub(super) fn row_for(name: &str) -> String {
+    format!(r#"<tr><th scope="row">{}</th>"#, escape(name))
 }
 
 /// Thousands apart, or in scientific notation when the digits would not fit a phone.

@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::summary;
 use crate::Style;
 use crate::columns::columns;
+use crate::series::Tried;
 use crate::sheet::{Cell, Sheet};
-use crate::words::{names, setting};
+use crate::subject::Subject;
 
 /// The crossings of `target`, or the nearest value if there is none.
 pub fn balance(
@@ -19,28 +20,38 @@ pub fn balance(
     balance: &Balance,
     style: &Style,
 ) -> Result<String, Error> {
+    render(&Subject::duel(battle, options), &parameter.to_string(), target, balance, style)
+}
+
+pub(super) fn render<V: Tried>(
+    subject: &Subject<'_>,
+    parameter: &str,
+    target: f64,
+    balance: &Balance<V>,
+    style: &Style,
+) -> Result<String, Error> {
     style.render(
         || {
             let rows = trials(balance).into_iter().map(|(place, trial)| {
                 let chance = summary::win_text(&trial.odds, balance.side, style);
                 vec![format!("{parameter} = {}", trial.value), chance, place.to_owned()]
             });
-            let name = battle.fighter(balance.side).name();
+            let name = subject.sides[balance.side];
             let parts = [
-                setting(battle, options, 0),
+                subject.setting.clone(),
                 verdict(name, parameter, target, balance),
                 columns(rows, 3),
-                method(name, parameter, balance),
+                method(name, balance),
             ];
             parts.join("\n") + "\n"
         },
-        || json(battle, parameter, target, balance),
-        || sheet(battle, balance),
+        || json(subject, parameter, target, balance),
+        || sheet(subject, balance),
     )
 }
 
 /// The trials to show, each with its place.
-fn trials(balance: &Balance) -> Vec<(&'static str, &Trial)> {
+fn trials<V>(balance: &Balance<V>) -> Vec<(&'static str, &Trial<V>)> {
     if balance.crossings.is_empty() {
         return vec![("nearest", &balance.nearest)];
     }
@@ -49,7 +60,7 @@ fn trials(balance: &Balance) -> Vec<(&'static str, &Trial)> {
         .collect()
 }
 
-fn verdict(name: &str, parameter: &Parameter, target: f64, balance: &Balance) -> String {
+fn verdict<V: Tried>(name: &str, parameter: &str, target: f64, balance: &Balance<V>) -> String {
     let (values, chance) = (values(balance), format!("{name}'s chance"));
     match balance.crossings.len() {
         0 => format!("No value of {parameter} {values} takes {chance} across {target}."),
@@ -58,44 +69,52 @@ fn verdict(name: &str, parameter: &Parameter, target: f64, balance: &Balance) ->
     }
 }
 
-fn method(name: &str, parameter: &Parameter, balance: &Balance) -> String {
+fn method<V: Tried>(name: &str, balance: &Balance<V>) -> String {
     if !balance.is_monotone {
         format!("A higher value may help or hurt, so each {} was tried.", values(balance))
-    } else if balance.side == parameter.side() {
+    } else if balance.rises {
         "A higher value can only help, so the search bisected.".to_owned()
     } else {
         format!("A higher value can only hurt {name}, so the search bisected.")
     }
 }
 
-fn values(Balance { range, .. }: &Balance) -> String {
+fn values<V: Tried>(Balance { range, .. }: &Balance<V>) -> String {
     format!("from {} to {}", range.start(), range.end())
 }
 
-fn json(battle: &Battle, parameter: &Parameter, target: f64, balance: &Balance) -> Value {
-    let trial = |Trial { value, odds, .. }: &Trial| {
-        summary::json(json!({"value": value, "win": odds.chances.wins[balance.side]}), odds)
+fn json<V: Tried>(
+    subject: &Subject<'_>,
+    parameter: &str,
+    target: f64,
+    balance: &Balance<V>,
+) -> Value {
+    let trial = |Trial { value, odds, .. }: &Trial<V>| {
+        summary::json(json!({"value": value.json(), "win": odds.chances.wins[balance.side]}), odds)
     };
-    let crossing = |c: &Crossing| json!({"below": trial(&c.below), "above": trial(&c.above)});
+    let crossing = |c: &Crossing<V>| json!({"below": trial(&c.below), "above": trial(&c.above)});
     let first = balance.crossings.first();
     json!({
         "below": first.map(|crossing| trial(&crossing.below)),
         "above": first.map(|crossing| trial(&crossing.above)),
-        "parameter": parameter.to_string(),
+        "parameter": parameter,
         "target": target,
-        "range": [balance.range.start(), balance.range.end()],
+        "range": [balance.range.start().json(), balance.range.end().json()],
         "monotone": balance.is_monotone,
         "nearest": trial(&balance.nearest),
         "crossings": balance.crossings.iter().map(crossing).collect::<Value>(),
-        "for": battle.fighter(balance.side).name(),
+        "for": subject.sides[balance.side],
     })
 }
 
-fn sheet(battle: &Battle, balance: &Balance) -> Sheet {
+fn sheet<V: Tried>(subject: &Subject<'_>, balance: &Balance<V>) -> Sheet {
     let own = ["place", "value", "win"].map(str::to_owned);
     let rows = trials(balance).into_iter().map(|(place, Trial { value, odds, .. })| {
         let win = Cell::float(odds.chances.wins[balance.side]);
-        [Cell::text(place), Cell::number(value), win].into_iter().chain(summary::csv_cells(odds))
+        [Cell::text(place), Cell::number(value), win]
+            .into_iter()
+            .chain(summary::csv_cells(odds, subject.is_book))
     });
-    Sheet::new(own.into_iter().chain(summary::csv_headings(names(battle)))).with_rows(rows)
+    Sheet::new(own.into_iter().chain(summary::csv_headings(subject.sides, subject.is_book)))
+        .with_rows(rows)
 }

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use battle_core::{Battle, Error, Pair};
+use battle_core::{Battle, Error};
 use battle_search::LayerNode;
 
 use crate::number::full_precision;
 use crate::pieces::Pieces;
 use crate::sheet::Sheet;
-use crate::style::to_json;
-use crate::words::names;
+use crate::style::{to_json, with_warnings};
+use crate::words::{names, prefixes};
 use crate::{Format, Style};
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -28,25 +28,18 @@ pub struct LayerWriter<W> {
     written: u64,
 }
 
-/// The fighters' initials, or their whole names where the initials are the same.
-fn prefixes(battle: &Battle) -> Pair<String> {
-    let initials =
-        names(battle).map(|name| name.chars().take(1).flat_map(char::to_uppercase).collect());
-    if initials[0] == initials[1] { names(battle).map(str::to_owned) } else { initials }
-}
-
 impl<W: Write> LayerWriter<W> {
     /// Prepares to write the layer at `level`.
     pub fn new(battle: &Battle, level: u32, style: &Style, out: W) -> Result<Self, Error> {
-        let [a, b] = prefixes(battle);
+        let prefixes = prefixes(&names(battle));
+        let (a, b) = (&prefixes[0], &prefixes[1]);
         let (head, labels) = match style.format.check(Style::TABLE_FORMATS)? {
             Format::Json => (
                 format!(r#"{{"level":{level},"fighters":{},"nodes":["#, to_json(&names(battle))),
                 [r#","hp":["#, ",", r#"],"pp":["#, ","].map(str::to_owned),
             ),
             Format::Csv => {
-                let numbers =
-                    [&a, &b].map(|prefix| [format!("{prefix}_HP"), format!("{prefix}_PP")]);
+                let numbers = [a, b].map(|prefix| [format!("{prefix}_HP"), format!("{prefix}_PP")]);
                 let headings = (["level"].into_iter())
                     .chain(numbers.as_flattened().iter().map(String::as_str))
                     .chain(["probability"])
@@ -89,7 +82,7 @@ impl<W: Write> LayerWriter<W> {
         for ((pieces, label), &number) in self.numbers.iter_mut().zip(&self.labels).zip(&numbers) {
             pieces.append(buffer, number, || format!("{label}{number}"));
         }
-        self.endings.append(buffer, probability.id(), || ending(style, probability));
+        self.endings.append(buffer, probability.id(), || ending(style, probability, "]"));
         self.written += 1;
         if buffer.len() >= BUFFER_BYTES {
             self.out.write_all(buffer)?;
@@ -99,22 +92,28 @@ impl<W: Write> LayerWriter<W> {
     }
 
     /// Ends the output, and returns how many nodes were written.
-    pub fn finish(mut self) -> io::Result<u64> {
+    pub fn finish(self) -> io::Result<u64> {
+        self.finish_with(&[])
+    }
+
+    /// [`LayerWriter::finish`], with these as the `warnings` of JSON.
+    pub fn finish_with(mut self, warnings: &[String]) -> io::Result<u64> {
         if self.style.format == Format::Json {
-            self.buffer.extend(b"\n]}\n");
+            self.buffer.extend(with_warnings("\n]}", warnings).into_bytes());
         }
         self.out.write_all(&self.buffer)?;
         self.out.flush().map(|()| self.written)
     }
 }
 
+/// The end of a node's line. `close` ends what JSON has open before it.
 #[cold]
-fn ending(style: &Style, chance: &battle_core::Probability) -> String {
+pub(super) fn ending(style: &Style, chance: &battle_core::Probability, close: &str) -> String {
     match (style.format, style.exact) {
         (Format::Json, true) => {
-            format!(r#"],"probability":{},"exact":"{chance}"}}"#, full_precision(chance))
+            format!(r#"{close},"probability":{},"exact":"{chance}"}}"#, full_precision(chance))
         }
-        (Format::Json, false) => format!(r#"],"probability":{}}}"#, full_precision(chance)),
+        (Format::Json, false) => format!(r#"{close},"probability":{}}}"#, full_precision(chance)),
         (Format::Csv, true) => format!(",{},{chance}\n", full_precision(chance)),
         (Format::Csv, false) => format!(",{}\n", full_precision(chance)),
         _ => format!(" PROB:{}\n", style.chance(chance)),

@@ -18,17 +18,32 @@ pub fn matrix(
     style: &Style,
 ) -> Result<String, Error> {
     let names: Vec<_> = roster.fighters.iter().map(|fighter| fighter.name()).collect();
+    let [row, column] = options.play.map(play_name);
+    let title = format!(
+        "The chance that the row ({row}, moving first) beats the column ({column})\n{}",
+        rules(roster.rules, options)
+    );
+    render(&names, &title, false, pairings, style)
+}
+
+pub(super) fn render(
+    names: &[&str],
+    title: &str,
+    is_book: bool,
+    pairings: &[Pairing],
+    style: &Style,
+) -> Result<String, Error> {
     let mut grid = vec![vec![None; names.len()]; names.len()];
     for Pairing { fighters: [row, column], odds, .. } in pairings {
         grid[*row][*column] = Some(odds);
     }
     if style.format == Format::Svg {
-        return Ok(chart::matrix(&names, &grid));
+        return Ok(chart::matrix(names, &grid, is_book));
     }
     let fighters = |pairing: &Pairing| pairing.fighters.map(|index| names[index]);
     style.render(
         || {
-            table(roster, options, &names, &grid, style)
+            format!("{title}\n\n{}", table(names, &grid, style))
                 + &summary::unsettled_note(pairings.iter().map(|pairing| &pairing.odds))
         },
         || {
@@ -39,22 +54,16 @@ pub fn matrix(
         || {
             let places = ["first", "second"];
             let headings =
-                places.map(str::to_owned).into_iter().chain(summary::csv_headings(places));
+                places.map(str::to_owned).into_iter().chain(summary::csv_headings(places, is_book));
             let rows = pairings.iter().map(|p| {
-                fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds))
+                fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds, is_book))
             });
             Sheet::new(headings).with_rows(rows)
         },
     )
 }
 
-fn table(
-    roster: &Roster,
-    options: &OddsOptions,
-    names: &[&str],
-    grid: &[Vec<Option<&Summary>>],
-    style: &Style,
-) -> String {
+fn table(names: &[&str], grid: &[Vec<Option<&Summary>>], style: &Style) -> String {
     let head = [""].iter().chain(names).map(|&name| name.to_owned()).collect();
     let chance = |cell: &Option<&Summary>| {
         cell.map_or("-".into(), |odds| summary::win_text(odds, Side::A, style))
@@ -62,10 +71,5 @@ fn table(
     let rows = names.iter().zip(grid).map(|(&name, cells)| {
         [name.to_owned()].into_iter().chain(cells.iter().map(chance)).collect()
     });
-    let [row, column] = options.play.map(play_name);
-    format!(
-        "The chance that the row ({row}, moving first) beats the column ({column})\n{}\n\n{}",
-        rules(roster.rules, options),
-        columns([head].into_iter().chain(rows), 1),
-    )
+    columns([head].into_iter().chain(rows), 1)
 }

@@ -5,6 +5,7 @@
 
 mod advice;
 mod balance;
+pub mod book;
 mod count;
 mod layer;
 mod matrix;

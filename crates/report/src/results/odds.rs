@@ -7,10 +7,12 @@ use serde_json::{Value, json};
 use super::summary;
 use crate::Style;
 use crate::columns::columns;
+use crate::fates;
 use crate::histogram::{Bar, bars};
 use crate::number::error_bound;
 use crate::sheet::{Cell, Sheet};
-use crate::words::{names, play_name, setting};
+use crate::subject::Subject;
+use crate::words::play_name;
 
 const PERCENTILES: [(&str, f64); 3] =
     [("median_levels", 0.5), ("p90_levels", 0.9), ("p99_levels", 0.99)];
@@ -18,6 +20,16 @@ const PERCENTILES: [(&str, f64); 3] =
 /// The odds of a whole fight; where `exact` is given, its fractions take the place of the floats.
 pub fn odds(
     battle: &Battle,
+    options: &OddsOptions,
+    odds: &Odds,
+    exact: Option<&ExactOdds>,
+    style: &Style,
+) -> Result<String, Error> {
+    render(&Subject::duel(battle, options), options, odds, exact, style)
+}
+
+pub(super) fn render(
+    subject: &Subject<'_>,
     options: &OddsOptions,
     odds: &Odds,
     exact: Option<&ExactOdds>,
@@ -32,31 +44,35 @@ pub fn odds(
     style.render(
         || {
             let parts = [
-                setting(battle, options, 0),
-                endings(battle, options, odds, exact, style),
-                length(odds),
-                chart(battle, odds, style),
+                subject.setting.clone(),
+                endings(subject, options, odds, exact, style),
+                length(odds, subject.is_book),
+                if subject.is_book { fates::table(subject, odds, style) } else { String::new() },
+                chart(subject, odds, style),
             ];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             parts.join("\n") + &summary::unsettled_note([&headline].into_iter())
         },
-        || json(battle, options, odds, exact, &headline),
-        || sheet(battle, odds, exact, &headline),
+        || json(subject, options, odds, exact, &headline),
+        || sheet(subject, odds, exact, &headline),
     )
 }
 
 fn json(
-    battle: &Battle,
+    subject: &Subject<'_>,
     options: &OddsOptions,
     odds: &Odds,
     exact: Option<&ExactOdds>,
     headline: &Summary,
 ) -> Value {
-    let mut json = summary::json(json!({"fighters": names(battle)}), headline);
-    if let Some(ExactOdds { wins, draw, undecided, .. }) = exact {
+    let mut json = summary::json(json!({"fighters": subject.sides}), headline);
+    if let Some(exact @ ExactOdds { wins, draw, undecided, .. }) = exact {
         let wins = wins.each_ref().map(ToString::to_string);
         let (draw, undecided) = (draw.to_string(), undecided.to_string());
         json["exact"] = json!({"wins": wins, "draw": draw, "undecided": undecided});
+        let [endless, both_fall, time_up] = exact_draws(exact).map(|chance| chance.to_string());
+        json["exact"]["draws"] =
+            json!({"endless": endless, "both_fall": both_fall, "time_up": time_up});
     }
     for (key, share) in PERCENTILES {
         json[key] = json!(odds.percentile(share));
@@ -66,28 +82,47 @@ fn json(
     let levels = odds.knockouts.iter().enumerate().filter(|(_, wins)| **wins != [0.0; 2]);
     json["knockouts"] =
         levels.map(|(level, wins)| json!({"level": level, "wins": wins})).collect::<Value>();
+    json["fates"] = fates::json(subject, odds);
     json
 }
 
-fn sheet(battle: &Battle, odds: &Odds, exact: Option<&ExactOdds>, headline: &Summary) -> Sheet {
-    let mut headings: Vec<_> = summary::csv_headings(names(battle)).collect();
-    let mut row: Vec<_> = summary::csv_cells(headline).collect();
+/// The chances that the fight never ends, that both sides fall, and that time is up.
+fn exact_draws(ExactOdds { draw, both_fall, time_up, .. }: &ExactOdds) -> [Probability; 3] {
+    let endless =
+        Probability::from_ratio(draw.as_ratio() - both_fall.as_ratio() - time_up.as_ratio());
+    [endless.unwrap_or_default(), both_fall.clone(), time_up.clone()]
+}
+
+fn sheet(
+    subject: &Subject<'_>,
+    odds: &Odds,
+    exact: Option<&ExactOdds>,
+    headline: &Summary,
+) -> Sheet {
+    let mut headings: Vec<_> = summary::csv_headings(subject.sides, subject.is_book).collect();
+    let mut row: Vec<_> = summary::csv_cells(headline, subject.is_book).collect();
     for (key, share) in PERCENTILES {
         headings.push(key.into());
         let level = odds.percentile(share).map(|level| level.to_string());
         row.push(Cell::number(level.unwrap_or_default()));
     }
-    headings.extend(names(battle).map(|name| format!("{name}_remaining_hp")));
+    headings.extend(subject.sides.map(|name| format!("{name}_remaining_hp")));
     row.extend(odds.remaining_hp.map(Cell::float));
     if let Some(ExactOdds { wins: [a, b], draw, undecided, .. }) = exact {
-        headings.extend(summary::csv_headings(names(battle)).take(4).map(|key| key + "_exact"));
+        headings.extend(
+            summary::csv_headings(subject.sides, subject.is_book).take(4).map(|key| key + "_exact"),
+        );
         row.extend([a, b, draw, undecided].map(Cell::number));
+    }
+    if subject.is_book {
+        headings.extend(subject.fighters.iter().map(|name| format!("{name}_falls")));
+        row.extend(odds.final_hp.iter().map(|spread| Cell::float(fates::Fate(spread).falls())));
     }
     Sheet::new(headings).with_rows([row])
 }
 
 fn endings(
-    battle: &Battle,
+    subject: &Subject<'_>,
     options: &OddsOptions,
     odds: &Odds,
     exact: Option<&ExactOdds>,
@@ -101,18 +136,31 @@ fn endings(
     let mut rows = Vec::from(Side::BOTH.map(|side| {
         let chance = show(chances.of(Ending::Win(side)), exact.map(|exact| &exact.wins[side]));
         let hp = odds.remaining_hp[side].map(|hp| format!("with {hp:.1} HP left on average"));
-        vec![format!("{} wins", battle.fighter(side).name()), chance, hp.unwrap_or_default()]
+        vec![format!("{} wins", subject.sides[side]), chance, hp.unwrap_or_default()]
     }));
-    rows.push(match options.within {
-        Some(_) => vec![
+    let (draws, fractions) = (chances.draws(), exact.map(exact_draws));
+    if options.within.is_none() || chances.draw > 0.0 {
+        let chance = show(chances.of(Ending::Draw), exact.map(|exact| &exact.draw));
+        rows.push(vec![subject.draw_name().into(), chance]);
+    }
+    let kinds = [
+        ("  never ends", draws.endless),
+        ("  both fall", draws.both_fall),
+        ("  time is up", draws.time_up),
+    ];
+    for (at, (name, value)) in
+        kinds.into_iter().enumerate().filter(|(_, kind)| subject.is_book && kind.1 > 0.0)
+    {
+        let mut estimate = chances.of(Ending::Draw);
+        (estimate.value, estimate.rest) = (value, estimate.rest + (estimate.value - value));
+        rows.push(vec![name.into(), show(estimate, fractions.as_ref().map(|all| &all[at]))]);
+    }
+    if options.within.is_some() {
+        rows.push(vec![
             "Undecided".into(),
             show(chances.past_limit(), exact.map(|exact| &exact.undecided)),
-        ],
-        None => vec![
-            "Never ends".into(),
-            show(chances.of(Ending::Draw), exact.map(|exact| &exact.draw)),
-        ],
-    });
+        ]);
+    }
     let error = Ending::ALL.iter().map(|&ending| chances.of(ending).error).fold(0.0, f64::max);
     // Below this the bound says less than rounding does.
     if exact.is_none() && error > 1e-16 {
@@ -121,19 +169,22 @@ fn endings(
     columns(rows, 3)
 }
 
-fn length(odds: &Odds) -> String {
+fn length(odds: &Odds, has_rounds: bool) -> String {
     let (Some(mean), [Some(median), Some(p90), Some(p99)]) =
         (odds.mean_levels(), PERCENTILES.map(|(_, share)| odds.percentile(share)))
     else {
         return String::new();
     };
+    let rounds =
+        odds.mean_rounds.filter(|_| has_rounds).map(|mean| format!("Mean rounds {mean:.2}\n"));
     format!(
         "Length in levels, of the fights that end\n\
-         Mean {mean:.2}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n"
+         Mean {mean:.2}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n{}",
+        rounds.unwrap_or_default()
     )
 }
 
-fn chart(battle: &Battle, odds: &Odds, style: &Style) -> String {
+fn chart(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String {
     const WIDTH: f64 = 44.0;
     let bars = bars(odds, 24);
     let Some(tallest) = bars.iter().map(Bar::total).reduce(f64::max) else { return String::new() };
@@ -141,6 +192,6 @@ fn chart(battle: &Battle, odds: &Odds, style: &Style) -> String {
         let [a, b] = bar.wins.map(|chance| (chance / tallest * WIDTH).round() as usize);
         vec![bar.label.clone(), bar.chance_text(style), "█".repeat(a) + &"░".repeat(b)]
     });
-    let [a, b] = names(battle);
+    let [a, b] = subject.sides;
     format!("Knock-outs by level (█ {a} wins, ░ {b} wins)\n{}", columns(rows, 3))
 }

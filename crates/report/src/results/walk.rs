@@ -28,10 +28,20 @@ pub fn walk(
     times: WalkTimes,
     style: &Style,
 ) -> Result<String, Error> {
+    render(graph.vertex_count(), order, nodes, peak, times, style)
+}
+
+pub(super) fn render(
+    vertices: usize,
+    order: Order,
+    nodes: u64,
+    peak: usize,
+    times: WalkTimes,
+    style: &Style,
+) -> Result<String, Error> {
     let (order, frontier) =
         if order == Order::BreadthFirst { ("bfs", "queue") } else { ("dfs", "stack") };
-    let (seconds, build, vertices) =
-        (times.walk.as_secs_f64(), times.build.as_secs_f64(), graph.vertex_count());
+    let (seconds, build) = (times.walk.as_secs_f64(), times.build.as_secs_f64());
     style.render(
         || {
             format!(

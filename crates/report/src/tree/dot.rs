@@ -1,6 +1,7 @@
 //! The tree for Graphviz.
 
-use super::{Labels, Shape};
+use super::labels::Labels;
+use super::picture::Shape;
 
 /// Graphviz reads both backslash escapes and HTML entities inside a quoted label.
 fn escape(text: &str) -> String {
@@ -20,12 +21,12 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
         let fill = if node.edges.is_empty() { ", fillcolor=\"#eef1f5\"" } else { "" };
         dot += &format!("  n{index} [label=\"{label}\"{fill}];\n");
         for edge in &node.edges {
-            let is_miss = edge.action.attack.is_some() && !edge.action.effective;
+            let is_miss = !edge.is_pass && !edge.is_hit;
             let dashes = if is_miss { ", style=dashed" } else { "" };
             dot += &format!(
                 "  n{index} -> n{} [label=\" {}\"{dashes}];\n",
                 edge.to,
-                escape(&labels.action(edge))
+                escape(&edge.text)
             );
         }
         if let Some(collapsed) = labels.collapsed(node) {

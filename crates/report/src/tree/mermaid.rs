@@ -1,6 +1,7 @@
 //! The tree as a Mermaid flowchart.
 
-use super::{Labels, Shape};
+use super::labels::Labels;
+use super::picture::Shape;
 
 /// Mermaid reads a label as its own syntax, then as Markdown, then as HTML. So all ASCII
 /// punctuation but a harmless few becomes an entity code.
@@ -33,8 +34,7 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
             escape(&status)
         );
         for edge in &node.edges {
-            chart +=
-                &format!("  n{index} -->|\"{}\"| n{}\n", escape(&labels.action(edge)), edge.to);
+            chart += &format!("  n{index} -->|\"{}\"| n{}\n", escape(&edge.text), edge.to);
         }
         if let Some(collapsed) = labels.collapsed(node) {
             chart += &format!("  n{index} -.-> c{index}([\"{collapsed}\"])\n");

@@ -3,7 +3,8 @@
 //! Levels are columns. Each edge gets a lane of its own in front of its target, with its label on
 //! it, so no label can touch another or be crossed by a line. A path runs downwards instead.
 
-use super::{Edge, Labels, Node, Shape};
+use super::labels::Labels;
+use super::picture::{Edge, Node, Shape};
 use crate::markup::{Font, MUTED, SIDE_COLOURS, Svg};
 
 const MARGIN: f64 = 24.0;
@@ -57,8 +58,7 @@ impl NodeBox {
 
     /// Draws a node whose left edge is centred on `(x, y)`.
     fn draw(self, svg: &mut Svg, labels: &Labels<'_>, node: &Node, (x, y): (f64, f64)) {
-        let (stroke, weight) =
-            node.state.winner().map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
+        let (stroke, weight) = node.winner.map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
         let fill = if node.edges.is_empty() { "#f1f4f8" } else { "#fff" };
         let paint = format!(r#"rx="6" fill="{fill}" stroke="{stroke}" stroke-width="{weight}""#);
         let height = if self.is_tall { TALL_NODE_HEIGHT } else { NODE_HEIGHT };
@@ -78,11 +78,8 @@ impl NodeBox {
 
 /// An edge in the colour of whoever acts, dashed unless it is a hit.
 fn draw_edge(svg: &mut Svg, edge: &Edge, data: &str) {
-    let dashes = if edge.action.effective { "" } else { r#" stroke-dasharray="5 4""# };
-    svg.path(
-        data,
-        &format!(r#"stroke="{}" stroke-width="1.5"{dashes}"#, SIDE_COLOURS[edge.action.side]),
-    );
+    let dashes = if edge.is_hit { "" } else { r#" stroke-dasharray="5 4""# };
+    svg.path(data, &format!(r#"stroke="{}" stroke-width="1.5"{dashes}"#, SIDE_COLOURS[edge.side]));
 }
 
 /// Returns the right and bottom edges of what it drew.
@@ -95,8 +92,8 @@ fn draw_path(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
         let y = TOP + NODE_HEIGHT / 2.0 + f64::from(node.level) * STEP;
         for edge in &node.edges {
             draw_edge(svg, edge, &format!("M{spine} {y}v{STEP}"));
-            svg.text((spine + PADDING, y + STEP / 2.0 + 5.0), BODY, &labels.action(edge));
-            right = right.max(spine + PADDING + BODY.width(&labels.action(edge)));
+            svg.text((spine + PADDING, y + STEP / 2.0 + 5.0), BODY, &edge.text);
+            right = right.max(spine + PADDING + BODY.width(&edge.text));
         }
         if let Some(collapsed) = labels.collapsed(node) {
             let x = MARGIN + width;
@@ -135,7 +132,7 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
             edges().map(|(from, edge)| (ys[from] - ys[edge.to]).abs()).fold(0.0, f64::max);
         let start = x + node_box.width;
         let lane_start = start + (steepest / if is_merged { 2.5 } else { 5.0 }).clamp(40.0, 600.0);
-        let lane_end = lane_start + BODY.widest(edges().map(|(_, edge)| labels.action(edge)));
+        let lane_end = lane_start + BODY.widest(edges().map(|(_, edge)| &edge.text));
         for (from, edge) in edges() {
             let lane =
                 ys[edge.to] + LANE * (used[edge.to] as f64 - (lanes[edge.to] - 1) as f64 / 2.0);
@@ -148,7 +145,7 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
                 lane_end + FUNNEL
             );
             draw_edge(svg, edge, &data);
-            svg.text((lane_start + 4.0, lane - 6.0), BODY, &labels.action(edge));
+            svg.text((lane_start + 4.0, lane - 6.0), BODY, &edge.text);
         }
         for (index, node) in (first..).zip(level) {
             node_box.draw(svg, labels, node, (x, ys[index]));
@@ -166,7 +163,11 @@ fn centre_parents(nodes: &[Node]) -> (Vec<f64>, f64) {
     for (index, node) in nodes.iter().enumerate().rev() {
         heights[index] = node.edges.iter().map(|edge| heights[edge.to]).sum::<f64>().max(ROW);
     }
-    let mut tops = vec![TOP; nodes.len()];
+    let (mut tops, mut bottom) = (vec![TOP; nodes.len()], TOP);
+    for root in 0..nodes.partition_point(|node| node.level == 0) {
+        tops[root] = bottom;
+        bottom += heights[root];
+    }
     for (index, node) in nodes.iter().enumerate() {
         let mut top = tops[index];
         for edge in &node.edges {
@@ -174,7 +175,7 @@ fn centre_parents(nodes: &[Node]) -> (Vec<f64>, f64) {
             top += heights[edge.to];
         }
     }
-    (tops.iter().zip(&heights).map(|(top, height)| top + height / 2.0).collect(), TOP + heights[0])
+    (tops.iter().zip(&heights).map(|(top, height)| top + height / 2.0).collect(), bottom)
 }
 
 /// Gives each node room for its lanes, and spreads every level over the height of the tallest.

@@ -125,14 +125,14 @@ impl Ledger {
             self.live = pour.live.iter().map(|block| block.chance).sum();
             self.dropped = pour.dropped;
             let is_between_levels = pour.is_between_levels();
-            if is_between_levels && options.within == Some(pour.level) {
+            if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
+                return Ok(Halt::NeedsLaps);
+            } else if is_between_levels && options.within == Some(pour.level) {
                 return Ok(Halt::AtLevel);
             } else if self.live <= options.tolerance / 2.0 {
                 return Ok(Halt::Settled);
             } else if is_between_levels && pour.level >= options.max_levels {
                 return Ok(Halt::Limit(Exceeded::Levels));
-            } else if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
-                return Ok(Halt::NeedsLaps);
             }
 
             let looks = turn >= FIRST_LOOK && turn.is_power_of_two();

@@ -2,6 +2,7 @@
 
 pub mod columns;
 mod lineup;
+pub mod listed;
 pub mod page;
 mod roster;
 pub mod setting;

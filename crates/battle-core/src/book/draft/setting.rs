@@ -118,20 +118,24 @@ impl Draft {
         })
     }
 
-    fn move_address(
-        &self,
-        fighter: Option<usize>,
-        name: &str,
-        column: &str,
-    ) -> Result<Address, Error> {
+    /// The row and the name of each move of the fighter in a row, or with none, of everyone.
+    pub fn moves_of(&self, fighter: Option<usize>) -> Vec<(usize, String)> {
         let own = fighter.map(|row| text_key(&self.billings[row].own_name));
         let has_it = |row: &Cells| {
             let owners = self.owners(row, |key| own.as_deref() == Some(key));
             owners.is_none_or(|owners| own.as_ref().is_some_and(|own| owners.contains(own)))
         };
         let rows = self.moves.rows.iter().enumerate().filter(|(_, row)| has_it(row));
-        let moves: Vec<_> =
-            rows.filter_map(|(at, row)| Some((at, row.get(MOVE.name())?.words()))).collect();
+        rows.filter_map(|(at, row)| Some((at, row.get(MOVE.name())?.words()))).collect()
+    }
+
+    fn move_address(
+        &self,
+        fighter: Option<usize>,
+        name: &str,
+        column: &str,
+    ) -> Result<Address, Error> {
+        let moves = self.moves_of(fighter);
         let (row, name) = &moves[find_name("move", name, moves.iter().map(|(_, name)| &**name))?];
 
         let (mut key, heading) = find_column(&self.moves, OF_MOVES, column, &|_| false)?;

@@ -1,17 +1,16 @@
-//! From the battle options to a battle.
+//! From the battle options to fighters with attack files.
 
 use std::path::Path;
 
 use battle_core::{Battle, Error, Fighter, Roster};
 
 use crate::args::BattleArgs;
-use crate::output::note;
+use crate::notes::Notes;
 
-/// The battle that the options describe.
-pub fn battle(args: &BattleArgs) -> Result<Battle, Error> {
-    let roster = roster(args)?;
+/// The battle between a roster's only two fighters.
+pub fn battle(roster: &Roster) -> Result<Battle, Error> {
     if let [a, b, _, ..] = &roster.fighters[..] {
-        let problem = format!("the battle file lists {}", names(&roster));
+        let problem = format!("the battle file lists {}", names(roster));
         return Err(Error::invalid(
             problem,
             format!("pick two, like --fighters \"{},{}\"", a.name(), b.name()),
@@ -21,11 +20,9 @@ pub fn battle(args: &BattleArgs) -> Result<Battle, Error> {
 }
 
 /// The fighters that the options describe, of whom there may be more than two.
-pub fn roster(args: &BattleArgs) -> Result<Roster, Error> {
-    let mut roster = load(args)?;
-    for warning in &roster.warnings {
-        note(format_args!("warning: {warning}"));
-    }
+pub fn roster(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
+    let mut roster = load(args, notes)?;
+    notes.warn(&roster.warnings)?;
     if let Some(picks) = &args.fighters {
         let picked = pick_two(&roster, picks)?;
         roster.first = picked.iter().position(|&index| Some(index) == roster.first);
@@ -37,7 +34,7 @@ pub fn roster(args: &BattleArgs) -> Result<Roster, Error> {
     if let Some(pp) = &args.pp {
         set_each(&mut roster, "--pp", &pp.0, Fighter::with_pp)?;
     }
-    if let Some(first) = &args.first {
+    if let Some(first) = args.first.as_ref().filter(|_| !is_tossed(args, &roster)) {
         roster.first = Some(roster.find_fighter(first)?);
     }
     roster.rules.refill = args.refill.unwrap_or(roster.rules.refill);
@@ -45,18 +42,21 @@ pub fn roster(args: &BattleArgs) -> Result<Roster, Error> {
     Ok(roster)
 }
 
-fn load(args: &BattleArgs) -> Result<Roster, Error> {
+/// Whether a coin is to pick who goes first, which only a book can say.
+pub fn is_tossed(args: &BattleArgs, roster: &Roster) -> bool {
+    let is_random = |name: &String| name.trim().eq_ignore_ascii_case("random");
+    args.first.as_ref().is_some_and(|name| is_random(name) && roster.find_fighter(name).is_err())
+}
+
+fn load(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
     let [a, b] = Roster::DEFAULT_FILES;
     match (&args.data, &args.battle) {
-        (Some(_), Some(_)) => {
-            Err(Error::invalid("--data and --battle both name the fighters", "give one of them"))
-        }
         (Some(dir), None) => Roster::from_dir(dir),
-        (None, Some(file)) => Roster::from_file(file),
+        (_, Some(file)) => Roster::from_file(file),
         (None, None) => match [a, b].map(|file| Path::new(file).exists()) {
             [false, false] => Ok(Roster::builtin()),
             [true, true] => {
-                note(format_args!("note: using {a} and {b} from the working directory"));
+                notes.note(format_args!("using {a} and {b} from the working directory"));
                 Roster::from_dir("")
             }
             [has_a, _] => {
@@ -98,14 +98,7 @@ fn set_each(
     values: &[u32],
     set: fn(Fighter, u32) -> Result<Fighter, Error>,
 ) -> Result<(), Error> {
-    if values.len() != roster.fighters.len() {
-        let problem =
-            format!("{flag} needs {} values, not {}", roster.fighters.len(), values.len());
-        return Err(Error::invalid(
-            problem,
-            format!("give one each for {}, with commas between", names(roster)),
-        ));
-    }
+    check_one_each(flag, values, roster.fighters.iter().map(Fighter::name).collect())?;
     let fighters =
         roster.fighters.drain(..).zip(values).map(|(fighter, &value)| set(fighter, value));
     roster.fighters = fighters.collect::<Result<_, _>>()?;
@@ -114,4 +107,15 @@ fn set_each(
 
 fn names(roster: &Roster) -> String {
     roster.fighters.iter().map(Fighter::name).collect::<Vec<_>>().join(", ")
+}
+
+pub fn check_one_each(flag: &str, values: &[u32], names: Vec<&str>) -> Result<(), Error> {
+    if values.len() == names.len() {
+        return Ok(());
+    }
+    let problem = format!("{flag} needs {} values, not {}", names.len(), values.len());
+    Err(Error::invalid(
+        problem,
+        format!("give one each for {}, with commas between", names.join(", ")),
+    ))
 }

@@ -1,0 +1,72 @@
+//! What is left of each fighter when the fight ends.
+
+use battle_analysis::Odds;
+use serde_json::{Value, json};
+
+use crate::Style;
+use crate::columns::{columns, headings};
+use crate::subject::Subject;
+
+/// The chance of ending with each HP, ascending.
+pub(crate) struct Fate<'a>(pub &'a [(u32, f64)]);
+
+impl Fate<'_> {
+    pub fn falls(&self) -> f64 {
+        self.0.first().filter(|(hp, _)| *hp == 0).map_or(0.0, |(_, chance)| chance.min(1.0))
+    }
+
+    /// [`Fate::falls`] for people, which is 0 or 1 only if it is known to be.
+    pub fn falls_text(&self, odds: &Odds, style: &Style) -> String {
+        let mut estimate = odds.chances.of(battle_analysis::Ending::Draw);
+        let unended = odds.chances.draws().endless + odds.chances.past_limit().value;
+        (estimate.value, estimate.rest) = (self.falls(), self.stands() + unended);
+        style.estimate(estimate)
+    }
+
+    fn standing(&self) -> impl Iterator<Item = (u32, f64)> {
+        self.0.iter().copied().filter(|&(hp, _)| hp > 0)
+    }
+
+    fn stands(&self) -> f64 {
+        self.standing().map(|(_, chance)| chance).sum()
+    }
+
+    /// The mean HP of the fights that it ends on its feet, then the 10th, 50th and 90th percentiles.
+    pub fn spread(&self) -> Option<(f64, [u32; 3])> {
+        let stands = Some(self.stands()).filter(|&stands| stands > 0.0)?;
+        let percentile = |share: f64| {
+            // The slack keeps rounding from moving a share that falls exactly on a value.
+            let mut left = stands * share * (1.0 - 1e-13);
+            let found = self.standing().find(|(_, chance)| {
+                left -= chance;
+                left <= 0.0
+            });
+            found.map_or(0, |(hp, _)| hp)
+        };
+        let hp: f64 = self.standing().map(|(hp, chance)| f64::from(hp) * chance).sum();
+        Some((hp / stands, [0.1, 0.5, 0.9].map(percentile)))
+    }
+}
+
+pub(crate) fn table(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String {
+    if odds.final_hp.iter().all(Vec::is_empty) {
+        return String::new();
+    }
+    let rows = subject.fighters.iter().zip(&odds.final_hp).map(|(&name, spread)| {
+        let left = Fate(spread).spread().map_or(vec!["-".into(); 4], |(mean, percentiles)| {
+            [format!("{mean:.1}")].into_iter().chain(percentiles.map(|hp| hp.to_string())).collect()
+        });
+        [name.to_owned(), Fate(spread).falls_text(odds, style)].into_iter().chain(left).collect()
+    });
+    let head = headings(&["Fighter", "Falls", "Else mean HP", "10th percentile", "Median", "90th"]);
+    columns([head].into_iter().chain(rows), 1)
+}
+
+pub(crate) fn json(subject: &Subject<'_>, odds: &Odds) -> Value {
+    let each = subject.fighters.iter().zip(&odds.final_hp).map(|(name, spread)| {
+        let chances: Value =
+            spread.iter().map(|(hp, chance)| json!({"hp": hp, "probability": chance})).collect();
+        json!({"fighter": name, "falls": Fate(spread).falls(), "final_hp": chances})
+    });
+    each.collect()
+}

@@ -1,6 +1,8 @@
 //! The command, run as a user runs it.
 
 mod analysis;
+mod book_files;
+mod books;
 mod docs;
 mod options;
 mod parts;
@@ -43,6 +45,25 @@ impl Desk {
         desk
     }
 
+    /// A desk on which every command plays the book with these Fighters and Moves.
+    fn book(fighters: &str, moves: &str) -> Self {
+        let desk = Self::new();
+        std::fs::create_dir(desk.path("own")).unwrap();
+        desk.write("own/fighters.csv", fighters);
+        desk.write("own/moves.csv", moves);
+        desk
+    }
+
+    /// A desk on which every command plays a copy of one of the bundled books.
+    fn sample(name: &str) -> Self {
+        let desk = Self::book("", "");
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/books").join(name);
+        for sheet in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            std::fs::copy(sheet.path(), desk.path("own").join(sheet.file_name())).unwrap();
+        }
+        desk
+    }
+
     fn path(&self, file: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(file)
     }
@@ -60,6 +81,8 @@ impl Desk {
         command.current_dir(self.0.path()).args(line.split_whitespace());
         if self.path("own.toml").exists() {
             command.args(["--battle", "own.toml"]);
+        } else if self.path("own").exists() {
+            command.args(["--battle", "own"]);
         }
         command
     }

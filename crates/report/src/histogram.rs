@@ -38,8 +38,11 @@ pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
     else {
         return Vec::new();
     };
+    // Fights that end with no winner have no bar, so they must not move the ends.
+    let mut won = odds.clone();
+    won.stalemates.clear();
     let [first, last] =
-        [0.0001, 0.999].map(|share| odds.percentile(share).map_or(latest, |l| l as usize));
+        [0.0001, 0.999].map(|share| won.percentile(share).map_or(latest, |l| l as usize));
     let first = if last - earliest < most { earliest } else { first };
     // The sides win on alternate levels, so an odd width would make the bars zigzag.
     let width = match (last - first + 1).div_ceil(most) {

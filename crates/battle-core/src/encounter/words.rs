@@ -42,7 +42,9 @@ impl Encounter {
     pub fn describe(&self, before: &Position, step: &Transition) -> String {
         let deeds: Vec<_> = step.deeds.iter().flatten().collect();
         let subject = match deeds[..] {
-            [deed] if deed.targets.len() == 1 => deed.targets.first(),
+            [deed] if deed.targets.len() == 1 && self.has_plain_target(deed) => {
+                deed.targets.first()
+            }
             _ => None,
         };
         let is_news =
@@ -93,15 +95,22 @@ impl Encounter {
             .then(|| self.describe(self.opening(), root))
     }
 
+    /// Whether it is worth saying whom a move was aimed at. With only one enemy, a move that does
+    /// nothing to that enemy is plainly not aimed at it.
+    fn has_plain_target(&self, deed: &Deed) -> bool {
+        let moves = &self.program().fighters[deed.fighter].moves;
+        let Some(used) = deed.index.map(|index| &moves[index as usize]) else { return false };
+        let strikes = used.damage.is_some() || !used.on_hit.is_empty();
+        !self.is_simultaneous()
+            && (strikes || used.reach.len() > 1 || used.aim.among != Among::Foes)
+    }
+
     fn tell(&self, deed: &Deed) -> String {
         let (fighter, name) = (&self.program().fighters[deed.fighter], self.name(deed.fighter));
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
             return format!("{name} passed");
         };
-        // Against one enemy, a move that touches nobody else is plainly not aimed at it.
-        let is_own_affair =
-            used.damage.is_none() && used.on_hit.is_empty() && used.reach.len() == 1;
-        if used.aim.among == Among::User || is_own_affair || self.is_simultaneous() {
+        if used.aim.among == Among::User || !self.has_plain_target(deed) {
             return format!("{name} used {}", used.name);
         }
         let targets = listed(deed.targets().map(|target| self.name(target)).collect());

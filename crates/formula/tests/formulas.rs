@@ -1,0 +1,244 @@
+//! The parser and the evaluator against formulas whose values are built up beside their text.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use battle_formula::{
+    Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Registers,
+    Scope, Site, Span, Value, lower, parse, parse_statements,
+};
+use dashu_ratio::RBig;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// Every name is the one register, which holds 3.
+#[derive(Default)]
+struct Plain {
+    mistakes: usize,
+    work: std::cell::Cell<u64>,
+}
+
+impl Scope for Plain {
+    fn name(&mut self, _: &Name) -> Meaning {
+        Node::Register(0).into()
+    }
+    fn is_stat(&self, _: &Name) -> bool {
+        false
+    }
+    fn maximum(&mut self, _: &Name) -> Option<Node> {
+        None
+    }
+    fn grid(&mut self, _: &Name, _: &[&str]) -> Option<Arc<Grid>> {
+        self.mistakes += 1;
+        None
+    }
+    fn text(&mut self, text: &str) -> u32 {
+        text.len() as u32
+    }
+    fn site(&self, _: &Span) -> Site {
+        Site::default()
+    }
+    fn mistake(&mut self, _: Mistake) {
+        self.mistakes += 1;
+    }
+    fn fault(&mut self, _: &Span, _: FaultKind) {
+        self.mistakes += 1;
+    }
+    fn branch<T>(&mut self, _: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
+        compile(self)
+    }
+    fn part(&mut self, compile: impl FnOnce(&mut Self) -> Meaning) -> Meaning {
+        compile(self)
+    }
+}
+
+impl Registers for Plain {
+    fn register(&self, _: usize) -> i64 {
+        3
+    }
+    fn local(&self, _: usize) -> Value {
+        Value::whole(0)
+    }
+    fn spend(&self, steps: u64) -> bool {
+        self.work.set(self.work.get().saturating_add(steps));
+        self.work.get() < 5_000_000
+    }
+}
+
+type Chances = BTreeMap<RBig, RBig>;
+
+/// `None` for a mistake or a fault. The bounds are checked on the way.
+fn chances(text: &str) -> Option<Chances> {
+    let scope = &mut Plain::default();
+    let node = lower(&parse(text).ok()?, scope).node;
+    let spread = node.spread::<RBig>(scope).ok().filter(|_| scope.mistakes == 0)?;
+    let Bounds { low, high } = node.bounds(&[Bounds::whole(3)], &[]);
+    let each = spread.iter().map(|(value, chance)| {
+        let number = value.number().ok()?;
+        assert!(
+            (low..=high).contains(&number.to_f64()),
+            "{text}: {number} is outside {low}..{high}"
+        );
+        Some((number.to_big(), chance.clone()))
+    });
+    each.collect()
+}
+
+fn uniform(values: impl IntoIterator<Item = RBig>) -> Chances {
+    let values: Vec<_> = values.into_iter().collect();
+    gather(values.iter().map(|value| (value.clone(), RBig::ONE / RBig::from(values.len()))))
+}
+
+fn gather(ways: impl Iterator<Item = (RBig, RBig)>) -> Chances {
+    let mut chances = Chances::new();
+    ways.for_each(|(value, chance)| *chances.entry(value).or_default() += chance);
+    chances
+}
+
+/// Every way for the dice to fall, one by one.
+fn dice(count: u32, sides: i64, keep: i64) -> Chances {
+    uniform((0..sides.pow(count)).map(|fall| {
+        let mut faces: Vec<_> = (0..count).map(|die| fall / sides.pow(die) % sides + 1).collect();
+        faces.sort_by_key(|face| -face * keep.signum());
+        faces.iter().take(keep.unsigned_abs() as usize).sum::<i64>().into()
+    }))
+}
+
+/// A formula, how tightly it binds (0 for `or`, 8 for a value), and what it comes to.
+fn formula(rng: &mut ChaCha8Rng, depth: u32) -> (String, u32, Chances) {
+    fn truth(holds: bool) -> RBig {
+        RBig::from(u8::from(holds))
+    }
+    if depth == 0 {
+        let (count, sides, whole) =
+            (rng.random_range(1..=4), rng.random_range(1..=4), rng.random_range(0..9));
+        let keep = rng.random_range(1..=i64::from(count));
+        return match rng.random_range(0..7) {
+            0 => (format!("{count}d{sides}"), 8, dice(count, sides, count.into())),
+            1 => (format!("{count}D{sides}kh{keep}"), 8, dice(count, sides, keep)),
+            2 => (format!("{count}d{sides}kl{keep}"), 8, dice(count, sides, -keep)),
+            3 => (format!("{whole}.25"), 8, uniform([RBig::from(4 * whole + 1) / RBig::from(4)])),
+            4 => (format!("{whole}..{whole} + 2"), 4, uniform((whole..=whole + 2).map(RBig::from))),
+            5 => ("Level".into(), 8, uniform([3.into()])),
+            _ => (whole.to_string(), 8, uniform([whole.into()])),
+        };
+    }
+    type Operator = (&'static str, [u32; 3], fn(&RBig, &RBig) -> RBig);
+    let operators: [Operator; 15] = [
+        ("A or B", [0, 0, 1], |a, b| truth(!a.is_zero() || !b.is_zero())),
+        ("A and B", [1, 1, 2], |a, b| truth(!a.is_zero() && !b.is_zero())),
+        ("not A <> B", [2, 4, 4], |a, b| truth(a == b)),
+        ("A<=B", [3, 4, 4], |a, b| truth(a <= b)),
+        ("A > B", [3, 4, 4], |a, b| truth(a > b)),
+        ("A + B", [5, 5, 6], |a, b| a + b),
+        ("A - B", [5, 5, 6], |a, b| a - b),
+        ("A * -B", [6, 6, 7], |a, b| -(a * b)),
+        ("A / 4 * B%", [6, 6, 8], |a, b| a * b / RBig::from(400)),
+        ("min(A, B)", [8, 0, 0], |a, b| a.min(b).clone()),
+        ("max(A, 1, B)", [8, 0, 0], |a, b| a.max(b).max(&RBig::ONE).clone()),
+        ("if(A, B, 7)", [8, 0, 0], |a, b| if a.is_zero() { 7.into() } else { b.clone() }),
+        ("floor(A) - ceil(B)", [5, 0, 0], |a, b| (a.floor() - b.ceil()).into()),
+        ("round(A) + abs(B)", [5, 0, 0], |a, b| RBig::from(a.round()) + b.clone().max(-b)),
+        ("mod(A, -3) + B", [5, 0, 6], |a, b| a + RBig::from(3 * (-a / RBig::from(3)).floor()) + b),
+    ];
+    let (pattern, [own, left, right], apply) = *operators.choose(rng).unwrap();
+    let mut part = |binding: u32| {
+        let depth = rng.random_range(0..depth);
+        let (text, own, chances) = formula(rng, depth);
+        (if own < binding { format!("({text})") } else { text }, chances)
+    };
+    let ((a, p), (b, q)) = (part(left), part(right));
+    let ways = p.iter().flat_map(|(x, p)| q.iter().map(move |(y, q)| (apply(x, y), p * q)));
+    (pattern.replacen('B', "\0", 1).replacen('A', &a, 1).replacen('\0', &b, 1), own, gather(ways))
+}
+
+fn cases(count: usize) -> std::ops::Range<usize> {
+    0..count * std::env::var("CASES").map_or(1, |cases| cases.parse().unwrap())
+}
+
+#[test]
+fn random_formulas_come_to_what_they_say() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
+    for _ in cases(600) {
+        let (text, _, expected) = formula(rng, 2);
+        assert_eq!(chances(&text), Some(expected), "{text}");
+    }
+}
+
+#[test]
+fn arithmetic_is_exact_and_rounds_as_stated() {
+    let rows = [
+        ("0.1 * 30", 3),
+        ("round(2.5)", 3),
+        ("round(-2.5)", -3),
+        ("mod(-1, 3)", 2),
+        ("mod(1, -3)", -2),
+    ];
+    for (text, value) in rows.into_iter().chain([
+        ("-2 - -3 * 2", 4),
+        ("dice(2.9, 1)", 2),
+        ("chance(7)", 1),
+        ("1.9..1.95", 1),
+    ]) {
+        assert_eq!(chances(text), Some(uniform([value.into()])), "{text}");
+    }
+    assert_eq!(chances("pick(1, 1, 2)"), Some(uniform([1, 1, 2].map(RBig::from))));
+    for text in [
+        "1 / (level - 3)",
+        "5..level",
+        "dice(101, 2)",
+        "1 < 2 < 3",
+        "2d6kh3",
+        "\"a\" + 1",
+        "1..9999999",
+    ] {
+        assert_eq!(chances(text), None, "{text}");
+    }
+}
+
+#[test]
+fn the_limits_of_length_and_nesting_are_exact() {
+    let nested =
+        |depth| format!("{}1{}", "(1 or 1 and 1 < 1 .. 1 + 1 * ".repeat(depth), ")%".repeat(depth));
+    assert!(chances(&nested(MAX_NESTING)).is_some());
+    for open in ["(", "-", "not ", "abs("] {
+        let mistake = parse(&(open.repeat(MAX_NESTING + 1) + "1")).unwrap_err();
+        assert!(mistake.problem.contains("64 levels"), "{mistake:?}");
+    }
+    let sum = "1+".repeat(MAX_CHARS / 2 - 1);
+    assert_eq!(chances(&format!("{sum}10")), Some(uniform([2009.into()])));
+    assert!(parse(&format!("{sum}100")).unwrap_err().problem.contains("4,000 characters"));
+}
+
+#[test]
+fn no_text_makes_the_parser_or_the_evaluator_panic() {
+    let pieces: Vec<_> = "( ( ) ) , , + - * / % .. . = <> <= += ; \n \" “ if( min( dice( pick( chance( mod( round( \
+        d 2d6 100d2kh50 d99999 0 1 7 0.5 99999999999999999999999999999999999 not and or if let then again skip \
+        foe. hp x İ 雷 ١ \u{301} ' & … true"
+        .split(' ')
+        .chain([" "; 8])
+        .collect();
+    let rng = &mut ChaCha8Rng::seed_from_u64(2);
+    let mut read = 0;
+    for _ in cases(20_000) {
+        let mut text = if rng.random_bool(0.1) { formula(rng, 1).0 } else { String::new() };
+        for _ in 0..rng.random_range(1..9) {
+            let at = (0..=rng.random_range(0..=text.len())).rfind(|&at| text.is_char_boundary(at));
+            text.insert_str(at.unwrap(), pieces.choose(rng).unwrap());
+        }
+        let statements = parse_statements(&text).into_iter().filter_map(Result::err);
+        for mistake in statements.chain(parse(&text).err()) {
+            assert!(text.get(mistake.span.clone()).is_some(), "{text:?}: {mistake:?}");
+        }
+        if let Some(found) = chances(&text) {
+            assert_eq!(
+                found.values().fold(RBig::ZERO, |sum, chance| sum + chance),
+                RBig::ONE,
+                "{text}"
+            );
+            read += 1;
+        }
+    }
+    assert!(read > 200, "only {read} were formulas");
+}

@@ -1,6 +1,7 @@
 //! Runs the binary as a user does.
 
 mod commands;
+mod first_rules;
 #[cfg(unix)]
 mod terminal;
 

@@ -21,8 +21,6 @@ mod grid;
 mod maze;
 
 pub use autopilot::autopilot;
-pub use game::{
-    Cookie, Effect, Event, Fruit, Game, Ghost, GhostState, Item, ItemKind, Personality, Phase,
-};
+pub use game::{Effect, Event, Fruit, Game, Ghost, GhostState, Item, ItemKind, Personality, Phase};
 pub use grid::{Direction, Position};
-pub use maze::{Maze, MazeError, MazeProblem, Tile};
+pub use maze::{Cookie, Maze, MazeError, MazeProblem, Tile};

@@ -2,7 +2,7 @@
 
 use super::{Effect, Event, Game, Phase};
 use crate::grid::Position;
-use crate::maze::Tile;
+use crate::maze::{Cookie, Tile};
 
 const MAGNET_REACH: u16 = 3;
 /// How long a fruit or a tool lies in the maze.
@@ -29,16 +29,6 @@ const FRUIT_BOWL: [Fruit; 10] = {
     use Fruit::*;
     [Cherry, Cherry, Cherry, Cherry, Peach, Peach, Peach, Melon, Melon, Grapes]
 };
-
-/// What must be eaten to clear a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cookie {
-    /// Worth 10 points.
-    Small,
-    /// Worth 50 points, and starts [`Effect::Power`].
-    Large,
-}
 
 /// An optional bonus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -14,13 +14,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::grid::{Direction, Grid, Position};
-use crate::maze::{Maze, builtin};
+use crate::maze::{Cookie, Maze, builtin};
 #[cfg(test)]
 pub(crate) use dice::Dice;
 pub use effects::Effect;
 use effects::Timers;
 pub use ghosts::{Ghost, GhostState, Personality};
-pub use items::{Cookie, Fruit, Item, ItemKind};
+pub use items::{Fruit, Item, ItemKind};
 use player::Player;
 
 const LIVES: u8 = 3;
@@ -63,6 +63,8 @@ pub enum Event {
 /// checks it, so any `Game` can be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
+    /// The version of the rules that the game began under, which picks its built-in mazes.
+    rules: u32,
     maze: Arc<Maze>,
     /// Whether every level is played on this maze.
     keeps_maze: bool,
@@ -82,9 +84,13 @@ pub struct Game {
 }
 
 impl Game {
+    /// The version of the rules that new games follow, stored under `rules` in the serde form.
+    /// Games of earlier versions play on under their own; those of later ones are refused.
+    pub const RULES: u32 = 2;
+
     /// A new game on the built-in mazes.
     pub fn new(seed: u64) -> Self {
-        Self::start(Arc::clone(&builtin::ALL[0]), false, seed)
+        Self::start(Arc::clone(&builtin::all(Self::RULES)[0]), false, seed)
     }
 
     /// A new game with every level on one maze.
@@ -94,6 +100,7 @@ impl Game {
 
     fn start(maze: Arc<Maze>, keeps_maze: bool, seed: u64) -> Self {
         let mut game = Self {
+            rules: Self::RULES,
             cookies: maze.grid_of(|_| None),
             player: Player::at(maze.start()),
             maze,
@@ -144,7 +151,7 @@ impl Game {
     fn begin_next_level(&mut self) {
         self.level = self.level.saturating_add(1);
         if !self.keeps_maze
-            && let Some(maze) = self.dice.pick(builtin::for_level(self.level))
+            && let Some(maze) = self.dice.pick(builtin::for_level(self.rules, self.level))
         {
             self.maze = maze;
         }
@@ -172,6 +179,11 @@ impl Game {
     /// The maze of the current level.
     pub fn maze(&self) -> &Maze {
         &self.maze
+    }
+
+    /// The maze of every level, in a game begun with [`Game::on_maze`].
+    pub fn own_maze(&self) -> Option<&Maze> {
+        self.keeps_maze.then_some(&self.maze)
     }
 
     /// The seed that the game began with.

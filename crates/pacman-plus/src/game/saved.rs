@@ -13,12 +13,9 @@ use super::effects::Timers;
 use super::ghosts::{Activity, FULL_STRIDE, MAX_STREAK, RECOVERY_TURNS};
 use super::items::ITEM_TURNS;
 use super::player::{Player, TURN_MEMORY};
-use super::{Cookie, Effect, Fruit, Game, Ghost, Item, ItemKind, LIVES, Phase, level};
+use super::{Effect, Fruit, Game, Ghost, Item, ItemKind, LIVES, Phase, level};
 use crate::grid::{Direction, Grid, Position};
-use crate::maze::Maze;
-
-/// The version of both this layout and the rules that it is played on with.
-const RULES: u32 = 1;
+use crate::maze::{Cookie, Maze};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -154,7 +151,7 @@ impl SavedGame {
             (0..game.maze.width()).map(|x| cookie_symbol(game.cookie(Position { x, y }))).collect()
         };
         Self {
-            rules: RULES,
+            rules: game.rules,
             seed: game.dice.seed(),
             draws: game.dice.draws(),
             phase: PHASES.name(game.phase),
@@ -175,7 +172,8 @@ impl SavedGame {
     }
 
     fn restore(self) -> Result<Game, String> {
-        require(self.rules == RULES, "the game follows rules that this release does not know")?;
+        let is_known = (1..=Game::RULES).contains(&self.rules);
+        require(is_known, "the game follows rules that this release does not know")?;
         let maze = Maze::from_rows(&self.maze_name, &self.maze)
             .map_err(|error| format!("in the maze, {error}"))?;
         let phase = PHASES.value(&self.phase)?;
@@ -187,6 +185,7 @@ impl SavedGame {
 
         let ghosts = self.ghosts.iter().enumerate().map(|(i, ghost)| ghost.restore(&maze, i));
         let game = Game {
+            rules: self.rules,
             keeps_maze: self.keeps_maze,
             dice: Dice::at(self.seed, self.draws),
             phase,

@@ -60,6 +60,8 @@ pub(super) enum Fault {
     TooTall,
     #[error("blank line inside the maze; remove it, or fill it with # or .")]
     BlankLine,
+    #[error("there is text on both sides of this code fence; keep only the maze")]
+    OutsideFence,
     #[error("unknown character {0:?}; use # . o P G, a digit or a space")]
     UnknownCharacter(char),
     #[error("the maze that begins here is missing the player's start; add one P")]

@@ -11,12 +11,14 @@ use std::sync::OnceLock;
 
 use pathfinding::prelude::dijkstra_reach;
 
-use crate::game::Cookie;
 use crate::grid::{Direction, Grid, Position};
 pub use error::{MazeError, MazeProblem};
 
 /// The distance to a cell that no path leads to.
 pub(crate) const UNREACHABLE: u16 = u16::MAX;
+
+/// The most ghosts that a level has, and so the most starts that they can use.
+const MAX_GHOST_STARTS: usize = 4;
 
 /// What a cell is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,16 @@ pub enum Tile {
     Floor,
     /// A tunnel mouth. Whoever steps in comes out at the other mouth with this number.
     Tunnel(u8),
+}
+
+/// What must be eaten to clear a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cookie {
+    /// Worth 10 points.
+    Small,
+    /// Worth 50 points, and starts [`Effect::Power`](crate::Effect::Power).
+    Large,
 }
 
 /// One step from a cell to the next.
@@ -113,7 +125,7 @@ impl Maze {
     }
 
     /// The rows as a maze file would have them.
-    pub(crate) fn rows(&self) -> Vec<String> {
+    pub fn rows(&self) -> Vec<String> {
         let row = |y| (0..self.width()).map(move |x| char::from(self.symbols[Position { x, y }]));
         (0..self.height()).map(|y| row(y).collect()).collect()
     }

@@ -3,16 +3,16 @@
 use std::sync::OnceLock;
 
 use super::error::{Fault, MazeError, MazeProblem};
-use super::{Maze, Tile};
-use crate::game::Personality;
+use super::{MAX_GHOST_STARTS, Maze, Tile};
 use crate::grid::{Direction, Grid, Position};
 
 impl Maze {
     /// Reads a maze drawn with `#` (wall), `.` (small cookie), `o` (large cookie), a space (floor),
     /// `P` (the player's start), `G` (a ghost's start) and pairs of digits (tunnels).
     ///
-    /// Lines that begin with `;` are comments. A byte-order mark, any line ending, trailing
-    /// spaces and blank lines around the maze are ignored. Short rows are filled with floor.
+    /// Letters may be in either case, and lines that begin with `;` are comments. A byte-order
+    /// mark, any line ending, trailing spaces, and blank lines and Markdown code fences around
+    /// the maze are ignored. Short rows are filled with floor.
     pub fn parse(name: &str, text: &str) -> Result<Self, MazeError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let rows = rows(&text).map_err(|problem| MazeError { problems: vec![problem] })?;
@@ -61,13 +61,18 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, MazeProblem> {
     let mut rows = Vec::new();
     let mut gap = None;
     for (line, text) in (1..).zip(text.split(['\n', '\r']).map(str::trim_end)) {
-        if text.trim_start().starts_with(';') || (text.is_empty() && rows.is_empty()) {
+        let start = text.trim_start();
+        let is_fence = start.starts_with("```") || start.starts_with("~~~");
+        let is_gap = is_fence || text.is_empty();
+        if start.starts_with(';') || (is_gap && rows.is_empty()) {
             continue;
         }
-        if text.is_empty() {
-            gap.get_or_insert(line);
-        } else if let Some(line) = gap {
-            return Err(MazeProblem { line, column: 1, fault: Fault::BlankLine });
+        if is_fence {
+            gap = Some((line, Fault::OutsideFence));
+        } else if is_gap {
+            gap.get_or_insert((line, Fault::BlankLine));
+        } else if let Some((line, fault)) = gap {
+            return Err(MazeProblem { line, column: 1, fault });
         } else {
             rows.push(Row { line, text });
         }
@@ -123,6 +128,9 @@ impl Check<'_> {
             // Web pages and word processors turn runs of spaces into no-break spaces.
             None | Some(' ' | '\u{a0}') => b' ',
             Some(known @ ('#' | '.' | 'o' | 'P' | 'G' | '0'..='9')) => known as u8,
+            Some('O') => b'o',
+            Some('p') => b'P',
+            Some('g') => b'G',
             Some(unknown) => {
                 self.report(at, Fault::UnknownCharacter(unknown));
                 b' '
@@ -148,7 +156,7 @@ impl Check<'_> {
         if starts.is_empty() {
             self.report(ORIGIN, Fault::NoGhostStart);
         }
-        for &at in starts.iter().skip(Personality::ALL.len()) {
+        for &at in starts.iter().skip(MAX_GHOST_STARTS) {
             self.report(at, Fault::ExtraGhostStart);
         }
         starts

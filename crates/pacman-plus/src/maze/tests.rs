@@ -26,6 +26,9 @@ fn each_fault_is_named_with_its_line_and_column() {
         ("P.G\n.é", (2, 2, Fault::UnknownCharacter('é'))),
         ("P\t.G", (1, 2, Fault::UnknownCharacter('\t'))),
         ("P.G\n\n...", (2, 1, Fault::BlankLine)),
+        ("Here it is:\n\n```\nP.G\n```", (3, 1, Fault::OutsideFence)),
+        ("```\nP.G\n```\n```\n...\n```", (4, 1, Fault::OutsideFence)),
+        ("```text\nP.G#.\n```", (2, 5, Fault::UnreachableCookie)),
         (" \n; only a comment\n", (1, 1, Fault::Empty)),
     ];
     for (text, problem) in cases {
@@ -52,6 +55,10 @@ fn the_ways_that_editors_save_a_file_change_nothing() {
         SMALL.replace('\n', " \t\n"),
         SMALL.replace(' ', "\u{a0}"),
         SMALL.trim_end().to_owned(),
+        SMALL.to_uppercase(),
+        SMALL.to_lowercase(),
+        format!("```text\n{SMALL}```\n"),
+        format!("; a comment\n ~~~~\n\n{SMALL}\n ~~~~"),
         format!("\u{feff}{SMALL}"),
         format!("\n; a comment\n{SMALL}\n  \r\n\n"),
     ];
@@ -98,7 +105,7 @@ fn assert_distances_from(maze: &Maze, from: Position) {
 
 #[test]
 fn distances_in_the_built_in_mazes_match_a_naive_search() {
-    for maze in builtin::ALL.iter() {
+    for maze in builtin::all(Game::RULES) {
         maze.reachable().step_by(23).for_each(|from| assert_distances_from(maze, from));
     }
 }
@@ -135,9 +142,9 @@ fn a_damaged_maze_is_refused_or_playable_and_has_no_traps() {
 
 #[test]
 fn built_in_mazes_fit_beside_the_panel_and_start_fairly() {
-    for maze in builtin::ALL.iter() {
+    for maze in builtin::all(Game::RULES) {
         assert!(maze.width() <= 28 && maze.height() <= 21, "{maze:?}");
-        assert!(!maze.tunnels.is_empty(), "{maze:?}");
+        assert!(maze.tunnels.len() >= 2, "{maze:?}");
         assert!(
             maze.ghost_starts.iter().all(|&at| maze.distance(at, maze.start()) >= 9),
             "{maze:?}"
@@ -147,10 +154,12 @@ fn built_in_mazes_fit_beside_the_panel_and_start_fairly() {
     }
 }
 
-/// If this fails, old recordings no longer play: keep these mazes for version 1 of the rules.
+/// If this fails, old recordings no longer play: keep these mazes, and add a version of the rules.
 #[test]
-fn the_built_in_mazes_are_those_of_version_1() {
-    let text: String = builtin::ALL.iter().flat_map(|maze| maze.rows()).collect();
-    let checksum = text.bytes().fold(0_u32, |sum, b| sum.wrapping_mul(31).wrapping_add(b.into()));
-    assert_eq!(checksum, 2_923_206_584);
+fn each_version_of_the_rules_keeps_its_mazes() {
+    let checksum = |rules| {
+        let text: String = builtin::all(rules).iter().flat_map(|maze| maze.rows()).collect();
+        text.bytes().fold(0_u32, |sum, b| sum.wrapping_mul(31).wrapping_add(b.into()))
+    };
+    assert_eq!(Vec::from_iter((1..=Game::RULES).map(checksum)), [2_923_206_584, 3_985_550_360]);
 }

@@ -86,6 +86,7 @@ fn a_damaged_or_newer_recording_is_refused() {
         ("\"LLUU", "\"LxUU", "'x' is not one of"),
         ("31170", "31171", "not to the recorded 31171"),
         ("\"version\": 1", "\"version\": 2", "upgrade"),
+        ("\"rules\": 1", "\"rules\": 99", "(rules version 99); upgrade"),
     ] {
         Sandbox::with("run", good.replacen(from, to, 1)).refuses("replay run --headless", cause);
     }

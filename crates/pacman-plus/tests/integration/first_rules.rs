@@ -1,5 +1,5 @@
-//! Games begun under version 1 of the rules stay on its mazes. Each sample starts on one of the
-//! level-1 mazes and goes on to level 2; the scores are those that the first release reached.
+//! Games begun under version 1 of the rules stay on its mazes. Each sample starts on level 1
+//! and plays through the maze that it is named for. The scores are the first release's.
 
 use std::fs;
 
@@ -23,7 +23,7 @@ fn recordings_play_to_the_same_score() {
 
 #[test]
 fn saves_play_on_to_the_same_score_however_often_they_are_saved_again() {
-    let endings = ["courtyard", "kite", "lily-pond"].map(|maze| {
+    let endings = ["clockwork", "courtyard", "kite", "lily-pond"].map(|maze| {
         let bytes = fs::read(sample(maze).join("save.json")).unwrap();
         let mut stored = serde_json::from_slice::<Value>(&bytes).unwrap()["games"][0].take();
         loop {
@@ -37,6 +37,11 @@ fn saves_play_on_to_the_same_score_however_often_they_are_saved_again() {
     });
     assert_eq!(
         endings,
-        ["Harbour, turn 734, 6210", "Harbour, turn 659, 8695", "Hourglass, turn 724, 7070"]
+        [
+            "Clockwork, turn 642, 9010",
+            "Harbour, turn 734, 6210",
+            "Harbour, turn 659, 8695",
+            "Hourglass, turn 724, 7070"
+        ]
     );
 }

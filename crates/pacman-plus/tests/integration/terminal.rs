@@ -25,9 +25,18 @@ struct Terminal {
 
 impl Terminal {
     fn start(home: &Path, arguments: &[&str]) -> Self {
+        Self::start_program(BINARY, home, arguments)
+    }
+
+    /// Runs a shell script, in which `$0` is the game.
+    fn start_script(home: &Path, script: &str) -> Self {
+        Self::start_program("/bin/bash", home, &["-c", script, BINARY])
+    }
+
+    fn start_program(program: &str, home: &Path, arguments: &[&str]) -> Self {
         let pty = native_pty_system().openpty(PtySize::default()).unwrap();
         let modes_before = format!("{:?}", pty.master.get_termios());
-        let mut command = CommandBuilder::new(BINARY);
+        let mut command = CommandBuilder::new(program);
         command.env_clear();
         command.env("HOME", home);
         command.cwd(home);
@@ -126,4 +135,26 @@ fn a_replay_that_is_left_early_still_prints_the_final_score() {
     let recording = sample("recording.json");
     let mut terminal = Terminal::start(home.path(), &["replay", recording.to_str().unwrap()]);
     assert_eq!(terminal.expect("Replay x1").press("q").expect("Final score: 31170").finish(), 0);
+}
+
+#[test]
+fn ctrl_z_only_pauses_where_no_shell_could_continue_the_game() {
+    for script in ["exec \"$0\"", "\"$0\"; exit"] {
+        let home = tempdir().unwrap();
+        let mut terminal = Terminal::start_script(home.path(), script);
+        terminal.expect("New game").press("\r").expect("Ready!").press("\x1a").expect("PAUSED");
+        assert_eq!(terminal.press("q").finish(), 0);
+    }
+}
+
+#[test]
+fn ctrl_z_saves_and_suspends_the_whole_job() {
+    for job in ["\"$0\"", "/bin/sh -c '\"$0\"; exit' \"$0\""] {
+        let home = tempdir().unwrap();
+        let script = format!("set -m; {job}; echo \"stopped by $(kill -l $?)\"; read -r; fg");
+        let mut terminal = Terminal::start_script(home.path(), &script);
+        terminal.expect("New game").press("\r").expect("Ready!").press("\x1a");
+        assert!(!terminal.expect("stopped by TSTP").emulator.screen().alternate_screen());
+        assert_eq!(terminal.press("\r").expect("Your game is saved.").press("q").finish(), 0);
+    }
 }

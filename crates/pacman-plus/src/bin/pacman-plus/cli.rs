@@ -54,7 +54,8 @@ A maze is a text file of at most 60 columns and 40 rows:
   #  wall            P    the player's start (exactly one)
   .  small cookie    G    a ghost's start (one to four)
   o  large cookie    0-9  tunnel mouths (each digit twice)
-A space is bare floor, and a line that begins with ; is a comment.";
+A space is bare floor, and a line that begins with ; is a comment.
+Letters may be in either case.";
 
 #[derive(Args, Default, PartialEq)]
 pub struct GameOptions {

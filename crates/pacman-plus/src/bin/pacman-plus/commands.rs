@@ -8,7 +8,7 @@ use pacman_plus::{Cookie, Game, Phase};
 use crate::app::App;
 use crate::cli::{Cli, Command, GameOptions};
 use crate::failure::Failure;
-use crate::files::{Notice, Recorder, Recording, Settings, Store, read_maze};
+use crate::files::{Notice, Recorder, Recording, Scoreboard, Settings, Store, read_maze};
 use crate::spectator::{Driver, Show, Spectator};
 use crate::stage::NewGame;
 use crate::terminal::{self, Ending};
@@ -77,7 +77,8 @@ fn watch(
     }
     terminal::require("run it in one, or add --headless")?;
     let theme = Environment::detect().theme(store.load::<Settings>().graphics);
-    let mut spectator = Spectator::new(show, theme, store.load());
+    let best = Scoreboard::load(&mut store).of(show.game().own_maze()).best();
+    let mut spectator = Spectator::new(show, theme, best);
     notices.extend(store.take_notices());
     Ok(terminal::run(&mut spectator)?)
 }

@@ -6,7 +6,7 @@ use pacman_plus::{Direction, Game, Phase, autopilot};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
-use crate::files::{Recorder, Scores};
+use crate::files::Recorder;
 use crate::stage::Stage;
 use crate::terminal::{Key, Scene};
 use crate::view::{self, GameView, Theme};
@@ -83,15 +83,16 @@ impl Show {
 pub struct Spectator<'a> {
     show: &'a mut Show,
     theme: Theme,
-    scores: Scores,
+    /// The high score on the panel.
+    best: u64,
     speed: u32,
     paused: bool,
     done: bool,
 }
 
 impl<'a> Spectator<'a> {
-    pub fn new(show: &'a mut Show, theme: Theme, scores: Scores) -> Self {
-        Self { show, theme, scores, speed: 1, paused: false, done: false }
+    pub fn new(show: &'a mut Show, theme: Theme, best: u64) -> Self {
+        Self { show, theme, best, speed: 1, paused: false, done: false }
     }
 }
 
@@ -138,7 +139,7 @@ impl Scene for Spectator<'_> {
         };
         let keys = format!("{title} x{}   +/- speed   P pause   Q quit", self.speed);
         let prompt = self.paused.then_some("Paused. Press P to go on.");
-        let best = self.scores.best();
-        GameView { stage: &self.show.stage, best, prompt, keys: &keys }.draw(buffer, self.theme);
+        GameView { stage: &self.show.stage, best: self.best, prompt, keys: &keys }
+            .draw(buffer, self.theme);
     }
 }

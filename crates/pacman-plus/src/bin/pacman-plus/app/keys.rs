@@ -107,7 +107,7 @@ impl App {
             MenuItem::NewGame => self.start_new_game(true),
             MenuItem::Help => self.screen = Screen::Help(0),
             MenuItem::Scores => {
-                self.store.refresh(&mut self.scores);
+                self.scores.refresh(&mut self.store);
                 self.screen = Screen::Scores { highlight: None };
             }
             MenuItem::Settings => self.screen = Screen::Settings,

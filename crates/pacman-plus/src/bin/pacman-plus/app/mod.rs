@@ -8,11 +8,11 @@ mod tests;
 
 use std::time::Duration;
 
-use pacman_plus::Game;
+use pacman_plus::{Game, Maze};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 
-use crate::files::{Notice, Recorder, SavedGames, Score, Scores, Settings, Store};
+use crate::files::{Notice, Recorder, SavedGames, Score, Scoreboard, Settings, Store};
 use crate::stage::NewGame;
 use crate::terminal::{Key, Scene};
 use crate::view::{self, Environment, Theme};
@@ -50,7 +50,7 @@ pub struct App {
     play: Option<Play>,
     store: Store,
     settings: Settings,
-    scores: Scores,
+    scores: Scoreboard,
     saved: SavedGames,
     environment: Environment,
     new_game: NewGame,
@@ -73,7 +73,7 @@ impl App {
             screen: Screen::Menu(0),
             play: None,
             settings: store.load(),
-            scores: store.load(),
+            scores: Scoreboard::load(&mut store),
             saved: SavedGames::default(),
             store,
             environment,
@@ -125,6 +125,15 @@ impl App {
     fn resumable(&self) -> Option<&Game> {
         let in_memory = self.play.as_ref().filter(|play| !play.is_over());
         in_memory.map(Play::game).or(self.saved.games.last())
+    }
+
+    /// The player's own maze whose top ten is on offer: that of the game just lost, or else that
+    /// of a new game.
+    fn scored_maze(&self) -> Option<&Maze> {
+        match self.play.as_ref().filter(|play| play.is_over()) {
+            Some(play) => play.game().own_maze(),
+            None => self.new_game.maze.as_ref(),
+        }
     }
 
     fn shows_game(&self) -> Option<&Play> {

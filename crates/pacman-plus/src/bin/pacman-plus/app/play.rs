@@ -192,7 +192,8 @@ impl App {
             date: jiff::ZonedDateTime::now().date(),
         };
         if entry.score > 0 {
-            let place = self.store.update_copy(&mut self.scores, |all| all.add(entry.clone()));
+            let maze = play.game().own_maze();
+            let place = self.scores.update(&mut self.store, maze, |all| all.add(entry.clone()));
             play.high_score = place.map(|place| Naming { entry, place, typed: String::new() });
         }
         self.save();
@@ -207,7 +208,8 @@ impl App {
         let name = typed.trim();
         let mut highlight = Some(*place);
         if !name.is_empty() {
-            highlight = self.store.update_copy(&mut self.scores, |all| all.rename(entry, name));
+            let maze = self.play.as_ref().and_then(|play| play.game().own_maze());
+            highlight = self.scores.update(&mut self.store, maze, |all| all.rename(entry, name));
             self.store.update_copy(&mut self.settings, |settings| settings.name = name.to_owned());
         }
         self.screen = Screen::Scores { highlight };

@@ -1,6 +1,6 @@
 //! Fills each screen's view from the state of the app.
 
-use pacman_plus::{Game, Phase};
+use pacman_plus::{Game, Maze, Phase};
 use ratatui::buffer::Buffer;
 
 use super::keys::{CONFIRM_NEW_GAME, Choices, GAME_OVER, GRAPHICS, MENU, MenuItem, PAUSE};
@@ -24,7 +24,10 @@ impl App {
                     .draw(buffer, theme);
             }
             Screen::Help(page) => view::help(buffer, theme, *page),
-            Screen::Scores { highlight } => view::scores(buffer, theme, &self.scores, *highlight),
+            Screen::Scores { highlight } => {
+                let maze = self.scored_maze();
+                view::scores(buffer, theme, self.scores.of(maze), maze.map(Maze::name), *highlight);
+            }
             Screen::Settings => {
                 let automatic = self.environment.theme(Graphics::Auto);
                 view::settings(buffer, theme, &GRAPHICS, self.settings.graphics, automatic);
@@ -45,7 +48,8 @@ impl App {
                 MenuItem::Continue => self.resumable().map(summary),
                 MenuItem::NewGame => self.new_game_note(),
                 MenuItem::Scores => {
-                    self.scores.ranked().first().map(|top| format!("best {}", top.score))
+                    let ranked = self.scores.of(self.scored_maze()).ranked();
+                    ranked.first().map(|top| format!("best {}", top.score))
                 }
                 _ => None,
             };
@@ -75,7 +79,8 @@ impl App {
             true => "Arrows/WASD move   P pause and read a file warning",
             false => "Arrows/WASD move   P pause   Q save and quit",
         };
-        GameView { stage: &play.stage, best: self.scores.best(), prompt, keys }.draw(buffer, theme);
+        let best = self.scores.of(game.own_maze()).best();
+        GameView { stage: &play.stage, best, prompt, keys }.draw(buffer, theme);
 
         let result = [summary(game), format!("seed {}", game.seed())];
         let dialog = match &self.screen {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 pub const MIB: u64 = 1 << 20;
 
@@ -21,22 +21,30 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 /// Replaces a file atomically: after a crash it holds either the old bytes or the new ones.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A symbolic link, as dotfile managers make, must stay a link.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut draft = draft_beside(&path)?;
-    if let Ok(old) = fs::metadata(&path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    let mut draft = draft(path)?;
+    draft.write_all(bytes)?;
+    draft.commit()
 }
 
-/// An empty file in the same directory as `path`, which is deleted when dropped.
-pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    // Opened here so that it gets the permissions of any other new file, and plain errors.
-    tempfile::Builder::new()
-        .make_in(parent.unwrap_or(Path::new(".")), |path| File::create_new(path))
+/// Fails if [`replace`] could not begin, and changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    draft(path)?.discard()
+}
+
+fn draft(path: &Path) -> io::Result<AtomicWriteFile> {
+    // A symbolic link, as dotfile managers make, must stay a link.
+    AtomicWriteFile::open(fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_killed_while_it_writes_leaves_nothing_behind() {
+        let dir = tempfile::tempdir().unwrap();
+        let mut draft = draft(&dir.path().join("save.json")).unwrap();
+        draft.write_all(b"half").unwrap();
+        assert_eq!(fs::read_dir(&dir).unwrap().count(), 0);
+    }
 }

@@ -1,5 +1,6 @@
 //! The envelope that all stored files share: a JSON object that names its format and version.
 
+use pacman_plus::Game;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -14,14 +15,16 @@ pub trait Document: Serialize + DeserializeOwned {
     const FORMAT: &str;
     /// The version that is written. All earlier ones must stay readable.
     const VERSION: u64 = 1;
+    /// The key of its game or list of games, if it has one. Games have a version of their own.
+    const GAMES: Option<&str> = None;
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Unreadable {
     #[error("is damaged ({0})")]
     Damaged(String),
-    #[error("is from a newer release (format version {0})")]
-    Newer(u64),
+    #[error("is from a newer release ({of} version {version})")]
+    Newer { of: &'static str, version: u64 },
 }
 
 pub fn encode<D: Document>(body: &D) -> serde_json::Result<Vec<u8>> {
@@ -49,7 +52,21 @@ pub fn decode<D: Document>(bytes: &[u8]) -> Result<D, Unreadable> {
     }
     match fields.remove("version").and_then(|version| version.as_u64()) {
         None | Some(0) => Err(damaged(&"its \"version\" is not a whole number from 1 up")),
-        Some(version) if version > D::VERSION => Err(Unreadable::Newer(version)),
-        Some(_) => serde_json::from_value(fields.into()).map_err(|e| damaged(&e)),
+        Some(version) if version > D::VERSION => Err(Unreadable::Newer { of: "format", version }),
+        Some(_) => {
+            D::GAMES.and_then(|key| fields.get(key)).map_or(Ok(()), check_rules)?;
+            serde_json::from_value(fields.into()).map_err(|e| damaged(&e))
+        }
+    }
+}
+
+/// Reads only the version, since a game of newer rules may be laid out in any other way.
+fn check_rules(games: &Value) -> Result<(), Unreadable> {
+    let games = games.as_array().map_or(std::slice::from_ref(games), Vec::as_slice);
+    match games.iter().filter_map(|game| game["rules"].as_u64()).max() {
+        Some(version) if version > Game::RULES.into() => {
+            Err(Unreadable::Newer { of: "rules", version })
+        }
+        _ => Ok(()),
     }
 }

@@ -31,6 +31,7 @@ struct RecordingFile {
 
 impl Document for RecordingFile {
     const FORMAT: &str = "pacman-plus recording";
+    const GAMES: Option<&str> = Some("start");
 }
 
 pub struct Recording {
@@ -46,7 +47,7 @@ impl Recording {
         let bytes = disk::read(path, SIZE_LIMIT)
             .map_err(|error| format!("cannot read {file}: {error}; {cure}"))?;
         Self::decode(&bytes).map_err(|problem| match problem {
-            Unreadable::Newer(_) => format!("{file} {problem}; upgrade pacman-plus to play it"),
+            Unreadable::Newer { .. } => format!("{file} {problem}; upgrade pacman-plus to play it"),
             Unreadable::Damaged(_) => format!("{file} is no recording, or {problem}; {cure}"),
         })
     }
@@ -91,7 +92,7 @@ impl Recorder {
     /// Fails now if the file could not be written later.
     pub fn new(named: PathBuf) -> Result<Self, String> {
         check_replaceable(&named)?;
-        disk::draft_beside(&named).map_err(|error| cannot_record(&named, &error))?;
+        disk::check_writable(&named).map_err(|error| cannot_record(&named, &error))?;
         Ok(Self { named, games: 0, current: None })
     }
 

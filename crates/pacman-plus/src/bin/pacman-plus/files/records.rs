@@ -1,9 +1,9 @@
-//! The three files that the game keeps for the player. Their fields are the file formats.
+//! The files that the game keeps for the player. Their fields are the file formats.
 
 use std::cmp::Reverse;
 
 use jiff::civil::Date;
-use pacman_plus::Game;
+use pacman_plus::{Game, Maze};
 use serde::{Deserialize, Serialize};
 
 use super::document::Document;
@@ -100,6 +100,49 @@ impl Record for Scores {
     const FILE: &str = "scores.json";
 }
 
+/// A top ten for each maze of the player's own. A maze is known by its cells, so that renaming
+/// its file keeps its scores, and redrawing it starts anew.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MazeScores {
+    tables: Vec<MazeTable>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MazeTable {
+    maze: Vec<String>,
+    top_ten: Scores,
+}
+
+impl MazeScores {
+    pub fn of(&self, maze: &Maze) -> &Scores {
+        static NONE: Scores = Scores { scores: Vec::new() };
+        self.index(maze).map_or(&NONE, |index| &self.tables[index].top_ten)
+    }
+
+    pub fn of_mut(&mut self, maze: &Maze) -> &mut Scores {
+        let index = self.index(maze).unwrap_or_else(|| {
+            self.tables.push(MazeTable { maze: maze.rows(), top_ten: Scores::default() });
+            self.tables.len() - 1
+        });
+        &mut self.tables[index].top_ten
+    }
+
+    fn index(&self, maze: &Maze) -> Option<usize> {
+        let rows = maze.rows();
+        self.tables.iter().position(|table| table.maze == rows)
+    }
+}
+
+impl Document for MazeScores {
+    const FORMAT: &str = "pacman-plus maze scores";
+}
+
+impl Record for MazeScores {
+    const FILE: &str = "maze-scores.json";
+}
+
 /// The games in progress, oldest first. There is one, unless several were played at once.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -117,6 +160,7 @@ impl SavedGames {
 
 impl Document for SavedGames {
     const FORMAT: &str = "pacman-plus save";
+    const GAMES: Option<&str> = Some("games");
 }
 
 impl Record for SavedGames {

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
+use super::disk;
 use super::document::{self, SIZE_LIMIT, Unreadable};
+use super::notice::Notice;
 use super::records::{Record, SavedGames};
-use super::{Notice, disk};
 
 /// Another game holds the lock for milliseconds, unless it was stopped while holding it.
 const LOCK_TRIES: u32 = 500;
@@ -39,7 +40,7 @@ impl Store {
     pub fn check_writable(&mut self) {
         let probe = self.path::<SavedGames>().and_then(|path| {
             lock(&path)?;
-            disk::draft_beside(&path)
+            disk::check_writable(&path)
         });
         if let Err(error) = probe {
             self.complain::<SavedGames>("write", &error);
@@ -107,7 +108,7 @@ impl Store {
         };
         let (suffix, summary, cure) = match problem {
             Unreadable::Damaged(_) => ("damaged", "is damaged", "mend it"),
-            Unreadable::Newer(_) => ("newer", "is from a newer release", "upgrade pacman-plus"),
+            Unreadable::Newer { .. } => ("newer", "is from a newer release", "upgrade pacman-plus"),
         };
         let name = (1..u32::MAX)
             .map(|number| format!("{}.{suffix}-{number}", R::FILE))

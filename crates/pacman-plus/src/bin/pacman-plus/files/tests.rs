@@ -115,6 +115,24 @@ fn damaged_and_newer_files_are_kept_aside_byte_for_byte() {
 }
 
 #[test]
+fn a_save_of_newer_rules_is_kept_aside_as_newer_whatever_else_it_holds() {
+    let good = fs::read_to_string(sample(SavedGames::FILE)).unwrap();
+    let next = format!("\"rules\": {}", Game::RULES + 1);
+    for (from, to, suffix) in [
+        ("\"rules\": 1", next.clone(), "newer"),
+        ("\"rules\": 1", format!("\"portals\": [], {next}"), "newer"),
+        ("\"games\": [", format!("\"games\": [{{{next}}},"), "newer"),
+        ("\"rules\": 1", "\"rules\": 0".to_owned(), "damaged"),
+    ] {
+        let (dir, text) = (tempdir().unwrap(), good.replace(from, &to));
+        fs::write(dir.path().join(SavedGames::FILE), &text).unwrap();
+        assert_eq!(store(&dir).load::<SavedGames>(), SavedGames::default());
+        let kept = dir.path().join(format!("save.json.{suffix}-1"));
+        assert_eq!(fs::read_to_string(kept).ok(), Some(text), "{to}");
+    }
+}
+
+#[test]
 fn the_table_keeps_the_best_ten_and_ties_go_to_the_earlier() {
     let mut scores = Scores::default();
     for points in 1..=10 {

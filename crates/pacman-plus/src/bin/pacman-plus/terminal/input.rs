@@ -6,7 +6,12 @@ use std::{io, thread};
 use pacman_plus::Direction;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
-use super::Ending;
+/// Why a scene ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Quit,
+    Signal(u8),
+}
 
 const HANGUP: Ending = Ending::Signal(1);
 
@@ -95,17 +100,16 @@ fn translate(event: KeyEvent) -> Option<Input> {
 #[cfg(unix)]
 pub fn watch_signals(sender: &Sender<Input>) -> io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    let to_game = sender.clone();
+    super::job_control::on_stop_request(move || drop(to_game.send(Input::Suspend)))?;
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let to_game = sender.clone();
     thread::spawn(move || {
         for signal in &mut signals {
-            let _ = to_game.send(match signal {
-                SIGTSTP => Input::Suspend,
-                _ => Input::End(Ending::Signal(signal as u8)),
-            });
+            let _ = to_game.send(Input::End(Ending::Signal(signal as u8)));
         }
     });
 

@@ -1,6 +1,8 @@
 //! The terminal, and the loop that runs a [`Scene`] in it.
 
 mod input;
+#[cfg(unix)]
+mod job_control;
 mod modes;
 #[cfg(all(test, unix))]
 mod tests;
@@ -17,7 +19,7 @@ use ratatui::layout::Size;
 
 use crate::view::{self, Theme};
 use input::Input;
-pub use input::Key;
+pub use input::{Ending, Key};
 
 /// Something interactive that fills the screen. It knows nothing of real terminals or clocks.
 pub trait Scene {
@@ -34,12 +36,6 @@ pub trait Scene {
     fn size(&self) -> Size;
     fn theme(&self) -> Theme;
     fn draw(&self, buffer: &mut Buffer);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Quit,
-    Signal(u8),
 }
 
 pub fn require(cure: &str) -> Result<(), String> {

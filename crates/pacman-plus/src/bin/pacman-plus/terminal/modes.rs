@@ -34,7 +34,7 @@ impl Drop for Guard {
 #[cfg(unix)]
 pub fn suspend() -> io::Result<()> {
     restore();
-    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+    super::job_control::stop()?;
     enter()
 }
 

@@ -9,9 +9,10 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Paragraph, Widget};
 use unicode_width::UnicodeWidthStr;
 
+use super::game;
+use super::layout::{NAME_COLUMNS, centered, heading};
 use super::menus::choice;
 use super::theme::{self, Theme};
-use super::{NAME_COLUMNS, centered, game, heading};
 use crate::text::clip;
 
 const WIDTH: u16 = 32;

@@ -7,9 +7,10 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
+use super::layout::{MENU_SIZE, centered};
 use super::sprites::Look;
 use super::theme::{self, Theme};
-use super::{MENU_SIZE, board, centered, panel};
+use super::{board, panel};
 use crate::stage::Stage;
 
 const GAP: u16 = 2;

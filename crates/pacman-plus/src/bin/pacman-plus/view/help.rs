@@ -5,10 +5,10 @@ use ratatui::buffer::Buffer;
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
+use super::layout::{heading, page};
 use super::menus::GHOSTS;
 use super::sprites::{self, Look};
 use super::theme::{self, Theme};
-use super::{heading, page};
 
 pub const HELP_PAGES: usize = 2;
 

@@ -6,8 +6,9 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use super::layout::{NAME_COLUMNS, heading, page};
+use super::sprites;
 use super::theme::{self, Theme};
-use super::{NAME_COLUMNS, heading, page, sprites};
 use crate::files::{Graphics, Scores};
 use crate::text::clip;
 
@@ -64,14 +65,23 @@ pub fn menu(buffer: &mut Buffer, theme: Theme, rows: &[MenuRow], selected: usize
     page(buffer, body, "Up/Down choose   Enter select   Q quit");
 }
 
-pub fn scores(buffer: &mut Buffer, theme: Theme, scores: &Scores, highlight: Option<usize>) {
+/// `own_maze` names the player's own maze, if the scores were set on one.
+pub fn scores(
+    buffer: &mut Buffer,
+    theme: Theme,
+    scores: &Scores,
+    own_maze: Option<&str>,
+    highlight: Option<usize>,
+) {
     let row = |place: &str, name: &str, score: &str, level: &str, date: &str| {
         let name = clip(name, NAME_COLUMNS);
         let padding = " ".repeat(NAME_COLUMNS.saturating_sub(name.width()));
         Line::from(format!("{place:>5}  {name}{padding} {score:>10} {level:>6}   {date:<10}   "))
             .centered()
     };
-    let mut body = vec![Line::default(), heading("HIGH SCORES"), Line::default()];
+    let place = own_maze.map(|name| format!(" on {}", theme.text(&clip(name, 30))));
+    let title = format!("HIGH SCORES{}", place.unwrap_or_default());
+    let mut body = vec![Line::default(), heading(&title), Line::default()];
     body.push(row("", "Name", "Score", "Level", "Date").fg(theme::GREY));
     for (index, entry) in scores.ranked().into_iter().enumerate() {
         let is_new = highlight == Some(index);

@@ -1,12 +1,19 @@
 use super::*;
-use crate::files::{Graphics, Recording};
+use crate::files::{Graphics, Recording, Scores};
 
 fn saved(dir: &TempDir) -> Vec<Game> {
     store(dir).load::<SavedGames>().games
 }
 
+/// The names in the top ten of [`DOOMED`].
 fn names(dir: &TempDir) -> Vec<String> {
-    store(dir).load::<Scores>().ranked().iter().map(|entry| entry.name.clone()).collect()
+    let maze = Maze::parse("Test", DOOMED).ok();
+    Scoreboard::load(&mut store(dir))
+        .of(maze.as_ref())
+        .ranked()
+        .iter()
+        .map(|entry| entry.name.clone())
+        .collect()
 }
 
 #[test]
@@ -98,6 +105,31 @@ fn the_score_is_stored_before_the_name_is_typed_and_the_save_goes() {
     // The name is offered next time, and a signal keeps what has been typed so far.
     app.press("\n\n").lose().press("\n\n\n").lose().press("Al").close();
     assert_eq!(names(&dir), ["quick brown", "quick brown", "Al"]);
+}
+
+#[test]
+fn each_own_maze_has_its_own_top_ten() {
+    let dir = sample_dir();
+    let before: Scores = store(&dir).load();
+    let table = app_on(&dir, Some(DOOMED)).press("\nv\n").lose().press("Ada\n").text();
+    assert!(table.contains("HIGH SCORES on Test") && table.contains("1.  Ada"), "{table}");
+    app_on(&dir, Some("P.  G.")).press("\n").lose().press("Bo\n");
+    assert_eq!((names(&dir), store(&dir).load()), (vec!["Ada".to_owned()], before));
+    assert!(app_on(&dir, Some(DOOMED)).text().contains("best 10"));
+    assert!(app(&dir).text().contains("best 22255"));
+}
+
+#[test]
+fn a_continued_game_is_scored_on_its_own_mazes_whatever_map_is_given() {
+    let dir = tempdir().unwrap();
+    app_on(&dir, Some(DOOMED)).press("\n").close();
+    assert!(app(&dir).press("\n").lose().press("Ada\n").text().contains("1.  Ada"));
+    assert_eq!(store(&dir).load::<Scores>(), Scores::default());
+
+    app_on(&dir, None).press("\n").close();
+    app_on(&dir, Some(DOOMED)).press("^\n").lose().press("Bo\n");
+    assert_eq!(store(&dir).load::<Scores>().ranked()[0].name, "Bo");
+    assert_eq!(names(&dir), ["Ada"]);
 }
 
 #[test]

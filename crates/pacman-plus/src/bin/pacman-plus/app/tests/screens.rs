@@ -108,7 +108,7 @@ fn walls_stay_in_their_columns_in_both_styles_through_a_whole_game() {
 fn names_cannot_send_commands_to_the_terminal_or_break_the_table() {
     let dir = tempdir().unwrap();
     let hostile = score("\x1b[2J\u{202e}\n小明 and so on, at length", 5);
-    store(&dir).update(|scores: &mut Scores| scores.add(hostile)).unwrap();
+    store(&dir).update(|scores: &mut crate::files::Scores| scores.add(hostile)).unwrap();
     let text = app(&dir).press("vv\n").text();
     assert!(text.contains("1.  ?[2J??小明 a          5      1   2026-01-31"), "{text}");
 }

@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::Species;
+use crate::dice::{HIGHEST_ROLL, LOWEST_ROLL};
 
 const POWER: f64 = 15.0;
-pub(crate) const LOWEST_ROLL: f64 = 0.85;
-pub(crate) const HIGHEST_ROLL: f64 = 1.15;
 
 /// What one species does to another, before the roll.
 #[derive(Clone, Copy, Debug)]

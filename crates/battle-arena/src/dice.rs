@@ -3,7 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::damage::{HIGHEST_ROLL, LOWEST_ROLL};
+pub(crate) const LOWEST_ROLL: f64 = 0.85;
+pub(crate) const HIGHEST_ROLL: f64 = 1.15;
 
 /// A seeded generator that gives the same numbers on every machine.
 #[derive(Clone, Debug)]

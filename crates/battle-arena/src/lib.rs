@@ -28,12 +28,14 @@ mod dice;
 mod rules;
 mod simulation;
 mod smart;
+mod strategy;
 mod trainer;
 
 pub use battle::{Battle, Event, IllegalAction};
 pub use battle_table::Diagnostic;
-pub use dex::{Dex, Species, Team, TeamError};
+pub use dex::{Dex, Species, TEAM_SIZE, Team, TeamError};
 pub use dice::Dice;
-pub use rules::{Action, Side, TEAM_SIZE, TurnOrder};
+pub use rules::{Action, Side, TurnOrder};
 pub use simulation::{Rate, Simulation, Tally};
-pub use trainer::{Strategy, Trainer};
+pub use strategy::Strategy;
+pub use trainer::Trainer;

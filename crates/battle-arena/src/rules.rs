@@ -5,10 +5,7 @@ use std::array;
 use arrayvec::ArrayVec;
 
 use crate::damage::Hit;
-use crate::{Dex, Team};
-
-/// The number of Pokémon in a team.
-pub const TEAM_SIZE: usize = 3;
+use crate::{Dex, TEAM_SIZE, Team};
 
 /// The most HP that one heal restores.
 const HEAL: u16 = 15;

@@ -1,19 +1,28 @@
 //! The species and the type chart, built in or read from files.
 
 mod chart;
+mod field;
+mod grid;
+mod names;
 mod species;
+mod species_file;
+mod stray_types;
 
 use std::path::Path;
 
-use battle_table::{Column, Diagnostic, Table, printable};
-use unicode_normalization::UnicodeNormalization;
+use battle_table::{Diagnostic, printable, read_bytes};
 
-use crate::{Dice, TEAM_SIZE};
-use chart::Chart;
+use crate::Dice;
+use chart::{Chart, ChartFile};
+use names::{closest, key};
 pub use species::Species;
+use species_file::{SpeciesFile, Speeds};
 
 const BUILTIN_SPECIES: &[u8] = include_bytes!("../../data/species.csv");
 const BUILTIN_TYPES: &[u8] = include_bytes!("../../data/types.csv");
+
+/// The number of Pokémon in a team.
+pub const TEAM_SIZE: usize = 3;
 
 /// Three species, repeats allowed. The first starts in the attack position.
 pub type Team = [Species; TEAM_SIZE];
@@ -40,17 +49,34 @@ impl Dex {
     /// Reads a species file and a types file. Each replaces the built-in table, which stands in
     /// for one that is `None`.
     pub fn load(species: Option<&Path>, types: Option<&Path>) -> Result<Self, Diagnostic> {
-        let table = |path: Option<&Path>, name, builtin, columns: &[Column]| match path {
-            Some(path) => Table::read(path, columns),
-            None => Table::parse(name, builtin, columns),
-        };
-        let species_table = table(species, "built-in species", BUILTIN_SPECIES, species::COLUMNS)?;
-        let types_table = table(types, "built-in types", BUILTIN_TYPES, chart::COLUMNS)?;
-        let (species, chart) = (species::read(&species_table)?, Chart::read(&types_table)?);
+        Self::read(species, types, Speeds::Required)
+    }
 
-        let mut warnings = [species_table.warnings(), types_table.warnings()].concat();
-        warnings.extend(chart::stray_types(&species_table, &types_table, types.is_some()));
-        Ok(Self { species, chart, warnings })
+    /// Like [`Dex::load`], for battles in which speed decides nothing: species may leave it out.
+    pub fn load_with_optional_speed(
+        species: Option<&Path>,
+        types: Option<&Path>,
+    ) -> Result<Self, Diagnostic> {
+        Self::read(species, types, Speeds::Optional)
+    }
+
+    fn read(
+        species: Option<&Path>,
+        types: Option<&Path>,
+        speeds: Speeds,
+    ) -> Result<Self, Diagnostic> {
+        let contents = |path: Option<&Path>, name: &str, builtin: &[u8]| match path {
+            Some(path) => read_bytes(path).map(|bytes| (path.display().to_string(), bytes)),
+            None => Ok((name.to_owned(), builtin.to_vec())),
+        };
+        let (file, bytes) = contents(species, "built-in species", BUILTIN_SPECIES)?;
+        let roster = SpeciesFile::read(&file, &bytes, speeds)?;
+        let (file, bytes) = contents(types, "built-in types", BUILTIN_TYPES)?;
+        let chart = ChartFile::read(&file, &bytes)?;
+
+        let strays = stray_types::warnings(&roster.types, &chart.types, types.map(|_| &*file));
+        let warnings = [roster.warnings, chart.warnings, strays].concat();
+        Ok(Self { species: roster.species, chart: chart.chart, warnings })
     }
 
     /// What the files hold that is probably not what their author meant.
@@ -96,21 +122,4 @@ impl Dex {
     pub fn random_team(&self, dice: &mut Dice) -> Team {
         std::array::from_fn(|_| dice.pick(&self.species).expect("a dex is never empty").clone())
     }
-}
-
-/// What names are compared by: case, spacing and the way a letter is encoded do not matter.
-fn key(name: &str) -> String {
-    // Turkish casing turns I and i into ı and İ.
-    let dotted = |c| if matches!(c, 'İ' | 'ı') { 'i' } else { c };
-    name.nfkc().filter(|c| !c.is_whitespace()).map(dotted).flat_map(char::to_lowercase).collect()
-}
-
-/// The one of `known` of which `name` is most likely a misspelling, if any is near enough.
-fn closest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let wanted: String = key(name).chars().take(battle_table::MAX_NAME_CHARS).collect();
-    known
-        .map(|known| (strsim::normalized_damerau_levenshtein(&wanted, &key(known)), known))
-        .filter(|(likeness, _)| *likeness >= 0.7)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, known)| known)
 }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::evaluation::Evaluation;
 use super::model::Model;
-use crate::damage::{HIGHEST_ROLL, Hit, LOWEST_ROLL};
+use crate::damage::Hit;
+use crate::dice::{HIGHEST_ROLL, LOWEST_ROLL};
 use crate::rules::{Position, Rules};
 use crate::{Action, Battle, Side};
 

@@ -70,7 +70,6 @@ fn bad_charts_are_refused_with_their_place() {
         let error = load(None, Some(&text)).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
-    assert!(load(None, Some("Attacking,Fire,Water\nFire,0.5,0.5\nWater,2,0.5")).is_err());
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Battle Arena from outside: the library's public interface, and the binary.
 
 mod files;
+#[cfg(unix)]
+mod job_control;
+mod layouts;
 mod plain;
 mod properties;
 #[cfg(unix)]

@@ -96,3 +96,10 @@ fn bad_arguments_name_the_cause() {
         assert!(message.to_lowercase().contains(&cause.to_lowercase()), "{args}: {message}");
     }
 }
+
+#[test]
+fn the_seed_is_also_given_as_text_that_no_reader_rounds() {
+    let report = json("--games 1 --player random --seed 9007199254740993");
+    assert_eq!(report["seed"], 9_007_199_254_740_993_u64);
+    assert_eq!(report["seed_text"], "9007199254740993");
+}

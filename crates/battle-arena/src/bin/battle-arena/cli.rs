@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::exit::Failure;
+use crate::session::Session;
 use crate::words;
 
 const EXAMPLES: &str = "\
@@ -91,13 +92,14 @@ pub struct GameArgs {
     /// Repeat the random teams, rolls and choices of an earlier run [default: a new seed]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = seed)]
     seed: Option<u64>,
-    /// The player goes first in every round, whatever the speeds
+    /// The player goes first in every round, so species need no speed
     #[arg(long)]
-    no_speed: bool,
-    /// Other species: a CSV file with the columns Species,Type,HP,Attack,Defense,Speed
+    pub no_speed: bool,
+    /// Other species: a CSV file with the columns, or the rows, Species,Type,HP,Attack,Defense,Speed
     #[arg(long, value_name = "FILE")]
     pub species: Option<PathBuf>,
-    /// Another type chart: a CSV file with the columns Attacker,Defender,Effectiveness
+    /// Another type chart: a CSV grid with attackers down the side, or a list with the columns
+    /// Attacker,Defender,Effectiveness
     #[arg(long, value_name = "FILE")]
     pub types: Option<PathBuf>,
 }
@@ -106,6 +108,10 @@ impl GameArgs {
     /// The seed that was given, or a new one that is short enough to retype.
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
+    }
+
+    pub fn session(&self, dex: Dex, fixed_team: Option<Team>) -> Session {
+        Session::new(dex, fixed_team, self.opponent, self.order(), self.seed())
     }
 
     pub fn order(&self) -> TurnOrder {

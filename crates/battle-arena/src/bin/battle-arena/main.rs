@@ -16,7 +16,6 @@ use battle_arena::Dex;
 
 use cli::{Cli, Command, GameArgs, PlayArgs};
 use exit::Failure;
-use session::Session;
 
 fn main() -> ExitCode {
     let cli = Cli::read();
@@ -37,7 +36,8 @@ fn main() -> ExitCode {
 }
 
 fn load(args: &GameArgs) -> Result<Dex, Failure> {
-    let dex = Dex::load(args.species.as_deref(), args.types.as_deref())
+    let load = if args.no_speed { Dex::load_with_optional_speed } else { Dex::load };
+    let dex = load(args.species.as_deref(), args.types.as_deref())
         .map_err(|error| Failure::Input(error.to_string()))?;
     for warning in dex.warnings() {
         let _ = writeln!(io::stderr(), "warning: {warning}");
@@ -48,7 +48,7 @@ fn load(args: &GameArgs) -> Result<Dex, Failure> {
 fn play(args: PlayArgs) -> Result<(), Failure> {
     let dex = load(&args.game)?;
     let team = cli::team(&dex, "--team", &args.game.team)?;
-    let session = Session::new(dex, team, &args.game);
+    let session = args.game.session(dex, team);
     let has_screen = io::stdin().is_terminal()
         && io::stdout().is_terminal()
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb");

@@ -76,8 +76,10 @@ impl<R: BufRead, W: Write> Dialogue<R, W> {
         writeln!(self.out, "\nPick three species; repeats are allowed, and the first leads.")?;
         for (species, number) in self.session.dex.species().iter().zip(1..) {
             let (name, kind, hp) = (species.name(), species.type_name(), species.hp());
-            let (attack, defense, speed) = (species.attack(), species.defense(), species.speed());
-            let stats = format!("HP {hp}, Attack {attack}, Defense {defense}, Speed {speed}");
+            let (attack, defense) = (species.attack(), species.defense());
+            let speed =
+                species.stated_speed().map(|speed| format!(", Speed {speed}")).unwrap_or_default();
+            let stats = format!("HP {hp}, Attack {attack}, Defense {defense}{speed}");
             writeln!(self.out, "  {number}. {name}: {kind}, {stats}")?;
         }
         let mut picked = Vec::new();

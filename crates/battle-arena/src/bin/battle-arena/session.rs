@@ -5,8 +5,6 @@ use battle_arena::{
     Action, Battle, Dex, Dice, Event, IllegalAction, Side, Strategy, Team, Trainer, TurnOrder,
 };
 
-use crate::cli::GameArgs;
-
 pub const DEFAULT_NAME: &str = "Trainer";
 pub const MAX_NAME_CHARS: usize = 30;
 
@@ -28,16 +26,22 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(dex: Dex, fixed_team: Option<Team>, args: &GameArgs) -> Self {
+    pub fn new(
+        dex: Dex,
+        fixed_team: Option<Team>,
+        opponent: Strategy,
+        order: TurnOrder,
+        seed: u64,
+    ) -> Self {
         Self {
             dex,
             name: DEFAULT_NAME.into(),
-            opponent: args.opponent,
+            opponent,
             fixed_team,
             wins: 0,
             losses: 0,
-            order: args.order(),
-            next_seed: args.seed(),
+            order,
+            next_seed: seed,
         }
     }
 

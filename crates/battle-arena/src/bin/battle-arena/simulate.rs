@@ -81,5 +81,7 @@ fn json(args: &SimulateArgs, simulation: &Simulation, tally: Tally) -> Value {
         "opponent_team": names(&simulation.opponent_team),
         "no_speed": simulation.order != TurnOrder::Speed,
         "seed": simulation.seed,
+        // JavaScript and jq round numbers past 2^53.
+        "seed_text": simulation.seed.to_string(),
     })
 }

@@ -1,9 +1,9 @@
 //! Which screen is up, and the keys that work on all of them.
 
-use battle_arena::Team;
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
 use super::arena::Arena;
+use super::keys::{self, Go};
 use super::setup::{Draft, NameField};
 use crate::session::Session;
 use crate::words;
@@ -14,34 +14,35 @@ pub enum Screen {
     Arena(Box<Arena>),
 }
 
-/// Where a key leads, when it leads off the screen.
-pub enum Go {
-    NewGame,
-    Battle(Team),
-    Quit,
-}
-
 pub struct App {
     pub session: Session,
     pub screen: Screen,
     pub has_quit: bool,
+    /// The window is too small to show the game, so the game waits.
+    pub is_hidden: bool,
     /// How to replay the latest game.
     replay: Option<String>,
 }
 
 impl App {
     pub fn new(session: Session) -> Self {
-        Self { session, screen: Screen::Name(NameField::default()), has_quit: false, replay: None }
+        Self {
+            session,
+            screen: Screen::Name(NameField::default()),
+            has_quit: false,
+            is_hidden: false,
+            replay: None,
+        }
     }
 
     pub fn press(&mut self, key: KeyEvent) {
         if key.is_release() {
             return;
         }
-        // Control with Alt is AltGr, which types letters.
-        let is_control = key.modifiers - KeyModifiers::SHIFT == KeyModifiers::CONTROL;
+        let is_control = keys::is_control(key);
         let code = match key.code {
             KeyCode::Char('c' | 'd') if is_control => return self.go(Go::Quit),
+            _ if self.is_hidden => return,
             KeyCode::Char('h') if is_control => KeyCode::Backspace,
             KeyCode::Char('j') if is_control => KeyCode::Enter,
             _ if is_control => return,
@@ -65,7 +66,7 @@ impl App {
 
     /// Whether the screen will change without a key.
     pub fn is_moving(&self) -> bool {
-        matches!(&self.screen, Screen::Arena(arena) if arena.is_moving())
+        !self.is_hidden && matches!(&self.screen, Screen::Arena(arena) if arena.is_moving())
     }
 
     pub fn tick(&mut self) {
@@ -90,15 +91,4 @@ impl App {
             (Go::NewGame, None) => self.screen = Screen::Draft(Draft::default()),
         }
     }
-}
-
-/// Where an arrow key moves a cursor in a list of `length`, which it wraps round.
-pub fn step(cursor: usize, length: usize, key: KeyCode) -> usize {
-    let length = length.max(1);
-    (cursor + if key == KeyCode::Up { length - 1 } else { 1 }) % length
-}
-
-/// The number on a digit key.
-pub fn digit(key: KeyCode) -> Option<usize> {
-    Some(key.as_char()?.to_digit(10)? as usize)
 }

@@ -3,7 +3,7 @@
 use battle_arena::{Action, Event, IllegalAction, Side, TEAM_SIZE};
 use ratatui::crossterm::event::KeyCode;
 
-use super::app::{Go, digit, step};
+use super::keys::{Go, digit, step};
 use crate::menu::{self, Choice, Item, Page};
 use crate::session::{Game, Session};
 use crate::words;

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::arena::Arena;
 use super::art::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
-use super::view::{ACCENT, Margins, bullet, clip, pad, panel};
+use super::widgets::{ACCENT, Margins, bullet, clip, pad, panel};
 use crate::session::{Game, Session};
 use crate::words;
 
@@ -74,7 +74,7 @@ fn team(frame: &mut Frame, area: Rect, arena: &Arena, side: Side) {
         clip(species.type_name(), width).fg(art::colour(species.type_name())).into(),
         hp_bar(arena, side, front, width),
         Line::from(format!("Atk {}  Def {}", species.attack(), species.defense())).dim(),
-        Line::from(format!("Speed {}", species.speed())).dim(),
+        Line::from_iter(species.stated_speed().map(|speed| format!("Speed {speed}"))).dim(),
     ];
     frame.render_widget(Text::from_iter(lines), card);
 

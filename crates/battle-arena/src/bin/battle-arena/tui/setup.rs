@@ -4,7 +4,7 @@ use battle_arena::{Species, Strategy, TEAM_SIZE};
 use battle_table::printable;
 use ratatui::crossterm::event::KeyCode;
 
-use super::app::{Go, digit, step};
+use super::keys::{Go, digit, step};
 use crate::session::{MAX_NAME_CHARS, Session};
 
 /// How far Page Up and Page Down move in the list of species.

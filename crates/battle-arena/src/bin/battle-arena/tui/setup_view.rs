@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::art::{self, SPRITE_HEIGHT, SPRITE_WIDTH};
 use super::setup::{Draft, NameField};
-use super::view::{ACCENT, Margins, bullet, clip, panel};
+use super::widgets::{ACCENT, Margins, bullet, clip, panel};
 use crate::session::{DEFAULT_NAME, Session};
 use crate::words;
 
@@ -84,11 +84,15 @@ fn species_list(frame: &mut Frame, area: Rect, draft: &Draft, dex: &Dex) {
             Line::from(vec![bullet(index + 1, selected), name]),
             clip(species.type_name(), 9).fg(colour).into(),
         ];
-        let stats = [species.hp(), species.attack(), species.defense(), species.speed()];
+        let stats = [species.hp(), species.attack(), species.defense()]
+            .into_iter()
+            .chain(species.stated_speed());
         let row = Row::new(words.into_iter().chain(stats.map(|stat| number(stat.to_string()))));
         if selected { row.bold() } else { row }
     });
-    let headings = ["HP", "Attack", "Defense", "Speed"].map(|heading| number(heading.into()));
+    let speed =
+        if all.iter().any(|species| species.stated_speed().is_some()) { "Speed" } else { "" };
+    let headings = ["HP", "Attack", "Defense", speed].map(|heading| number(heading.into()));
     let header = Row::new(["    Species".into(), "Type".into()].into_iter().chain(headings)).dim();
     let widths = [name_width + 4, 9, 4, 7, 8, 6].map(Length);
     let mut state = TableState::new().with_selected(draft.cursor);

@@ -9,18 +9,17 @@ use clap::Parser;
 use insta::assert_snapshot;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::KeyCode;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use ratatui::style::Color;
 
 use super::app::{App, Screen};
 use super::arena::Arena;
 use super::{art, view};
 use crate::cli::Cli;
-use crate::session::Session;
 
 fn app_with(dex: Dex, args: &str) -> App {
     let cli = Cli::parse_from(format!("battle-arena {args}").split(' '));
-    App::new(Session::new(dex, None, &cli.play.game))
+    App::new(cli.play.game.session(dex, None))
 }
 
 /// The game after `keys`; see [`press`].
@@ -95,8 +94,8 @@ fn the_screens_before_a_battle() {
 fn the_screens_of_a_battle() {
     let mut app = after("--seed 3 --opponent aggressive", "Ash\n432\n1");
     assert_snapshot!("turn", screen(&mut app));
-    assert_snapshot!("narrow", drawn(&mut app, (60, 22), false));
     assert_snapshot!("too_small", drawn(&mut app, (40, 3), false));
+    assert_snapshot!("narrow", drawn(&mut app, (60, 22), false));
     press(&mut app, "2");
     assert_snapshot!("heal", screen(&mut app));
     press(&mut app, "←h");
@@ -161,6 +160,22 @@ fn a_bad_key_costs_no_turn_and_an_early_one_only_hurries_the_computer() {
 }
 
 #[test]
+fn a_hidden_game_stands_still_and_takes_only_ctrl_c() {
+    let mut app = after("--seed 3 --opponent aggressive", "Ash\n444\n");
+    app.press(key('1').into());
+    let before = screen(&mut app).to_string();
+    assert!(app.is_moving());
+    drawn(&mut app, (59, 24), false);
+    press(&mut app, "1\n2hq");
+    assert_eq!((screen(&mut app).to_string(), app.has_quit), (before, false));
+    assert!(app.is_moving());
+
+    drawn(&mut app, (80, 21), false);
+    app.press(KeyEvent::new(key('c'), KeyModifiers::CONTROL));
+    assert!(app.has_quit);
+}
+
+#[test]
 fn no_keys_and_no_window_size_cause_a_panic() {
     let keys: Vec<_> = "\n\n\n111112340↑↓←⌫⇞⇟é".chars().collect();
     for dex in [Dex::builtin(), awkward_dex()] {
@@ -171,6 +186,8 @@ fn no_keys_and_no_window_size_cause_a_panic() {
             let size = [[0, 1, 60, 61, 75, 80, 130], [0, 1, 22, 23, 24, 25, 40]];
             let [width, height] = size.map(|sizes| *dice.pick(&sizes).unwrap());
             drawn(&mut app, (width, height), true);
+            // As if the window were enlarged again before the next key.
+            app.is_hidden = false;
         }
         assert!(app.session.wins + app.session.losses > 0, "the keys never finished a game");
     }
@@ -182,7 +199,7 @@ fn no_keys_and_no_window_size_cause_a_panic() {
 fn a_panic_restores_the_terminal_before_it_is_reported() {
     const ON_TERMINAL: &str = "BATTLE_ARENA_TEST_PANIC";
     if std::env::var_os(ON_TERMINAL).is_some() {
-        return super::on_full_screen(|| panic!("on purpose")).unwrap();
+        return super::modes::on_full_screen(|| panic!("on purpose")).unwrap();
     }
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     command.args(["a_panic_restores_the_terminal", "--nocapture"]).env(ON_TERMINAL, "1");

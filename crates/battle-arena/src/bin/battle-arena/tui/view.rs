@@ -1,32 +1,23 @@
-//! The frame round every screen, and the pieces that screens share.
+//! The frame round every screen.
 
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::{Color, Stylize};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Padding, Paragraph, Wrap};
-use unicode_truncate::UnicodeTruncateStr;
-use unicode_width::UnicodeWidthStr;
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Wrap};
 
 use super::app::{App, Screen};
+use super::widgets::{ACCENT, Margins, clip};
 use super::{arena_view, setup_view};
 
 const SMALLEST: (u16, u16) = (60, 22);
 const LARGEST: (u16, u16) = (100, 36);
 
-pub const ACCENT: Color = Color::Cyan;
-
-/// What a screen puts in the top and bottom lines.
-pub struct Margins {
-    pub status: String,
-    /// Keys, and what each does.
-    pub keys: Vec<(&'static str, &'static str)>,
-}
-
 pub fn draw(frame: &mut Frame, app: &mut App, colour: bool) {
     let whole = frame.area();
-    if whole.width < SMALLEST.0 || whole.height < SMALLEST.1 {
+    app.is_hidden = whole.width < SMALLEST.0 || whole.height < SMALLEST.1;
+    if app.is_hidden {
         let (width, height) = SMALLEST;
         let plea =
             format!("Enlarge the window to {width}x{height}, or press Ctrl-C and use --plain.");
@@ -61,31 +52,4 @@ fn drain_colour(buffer: &mut Buffer) {
         }
         cell.set_fg(Color::Reset).set_bg(Color::Reset);
     }
-}
-
-pub fn panel(title: &str) -> Block<'static> {
-    Block::bordered()
-        .border_type(BorderType::Rounded)
-        .padding(Padding::horizontal(1))
-        .title(format!(" {title} ").bold())
-}
-
-/// `text` in at most `width` columns, with a mark if it was cut.
-pub fn clip(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.into();
-    }
-    format!("{}…", text.unicode_truncate(width.saturating_sub(1)).0)
-}
-
-/// `text` and spaces, in `width` columns.
-pub fn pad(text: &str, width: usize) -> String {
-    let text = clip(text, width);
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
-}
-
-/// The start of a row in a list: the cursor if it is there, and the key that picks the row.
-pub fn bullet(number: usize, selected: bool) -> Span<'static> {
-    let key = if number <= 9 { number.to_string() } else { " ".into() };
-    if selected { format!("▶ {key} ").bold().fg(ACCENT) } else { format!("  {key} ").into() }
 }

@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{CommandBuilder, PtyPair, PtySize, native_pty_system};
 
 use crate::BINARY;
 use crate::pty::{ENTER_SCREEN, LEAVE_SCREEN};
@@ -15,22 +15,24 @@ fn converse(script: &str, steps: &'static [(&str, &str)]) {
     let mut command = CommandBuilder::new("bash");
     command.args(["-c", &format!("{script}; exit 7"), BINARY]);
     command.env("TERM", "xterm");
-    let pty = native_pty_system().openpty(PtySize::default()).unwrap();
-    let mut shell = pty.slave.spawn_command(command).unwrap();
+    let PtyPair { master, slave } = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut shell = slave.spawn_command(command).unwrap();
+    drop(slave);
     let mut killer = shell.clone_killer();
     let (sender, ended) = mpsc::channel();
     std::thread::spawn(move || {
-        let mut screen = pty.master.try_clone_reader().unwrap();
-        let mut keyboard = pty.master.take_writer().unwrap();
+        let mut screen = master.try_clone_reader().unwrap();
+        let mut keyboard = master.take_writer().unwrap();
         for (cue, keys) in steps {
             let (mut printed, mut byte) = (Vec::new(), [0]);
             while !printed.ends_with(cue.as_bytes()) {
-                screen.read_exact(&mut byte).expect(cue);
+                let is_open = screen.read_exact(&mut byte).is_ok();
+                assert!(is_open, "no {cue:?} in {:?}", String::from_utf8_lossy(&printed));
                 printed.extend(byte);
             }
             keyboard.write_all(keys.as_bytes()).unwrap();
         }
-        drop((screen, keyboard, pty));
+        drop((screen, keyboard, master));
         sender.send(shell.wait().unwrap().exit_code()).unwrap();
     });
     // The timeout only turns a hang into a failure.
@@ -61,6 +63,13 @@ fn ctrl_z_suspends_the_whole_job_and_fg_redraws_it() {
 fn ctrl_z_goes_straight_back_where_no_shell_could_continue_the_game() {
     let steps = &[("ARENA", "\x1a"), (ENTER_SCREEN, ""), ("ARENA", "\x03"), ("done", "")];
     converse("trap : HUP; \"$0\" && echo done", steps);
+}
+
+#[test]
+fn a_suspended_game_can_be_killed() {
+    let script = "trap : HUP; set -m; \"$0\"; job=$(jobs -p)
+        kill %1 && while kill -0 $job; do :; done && echo gone";
+    converse(script, &[("ARENA", "\x1a"), ("gone", "")]);
 }
 
 #[test]

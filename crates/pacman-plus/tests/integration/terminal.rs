@@ -158,3 +158,12 @@ fn ctrl_z_saves_and_suspends_the_whole_job() {
         assert_eq!(terminal.press("\r").expect("Your game is saved.").press("q").finish(), 0);
     }
 }
+
+#[test]
+fn a_suspended_game_can_be_killed() {
+    let home = tempdir().unwrap();
+    let script =
+        "set -m; \"$0\"; job=$(jobs -p); kill %1 && while kill -0 $job; do :; done && echo gone";
+    let mut terminal = Terminal::start_script(home.path(), script);
+    assert_eq!(terminal.expect("New game").press("\x1a").expect("gone").finish(), 0);
+}

@@ -23,7 +23,6 @@ use std::time::Duration;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event};
-use ratatui::layout::Rect;
 
 use crate::exit;
 use crate::session::Session;
@@ -34,25 +33,44 @@ const TICK: Duration = Duration::from_millis(40);
 
 pub fn run(session: Session) -> io::Result<()> {
     let mut app = App::new(session);
-    #[cfg(unix)]
-    unix::watch_suspend()?;
+    play(&mut app)?;
+    app.farewell().map_or(Ok(()), |farewell| writeln!(io::stdout(), "{farewell}"))
+}
+
+#[cfg(unix)]
+fn play(app: &mut App) -> io::Result<()> {
+    let suspender = unix::Suspender::start(|| {
+        restore_on_signal()?;
+        unix::watch_hangup();
+        Ok(())
+    })?;
+    modes::on_full_screen(|| event_loop(app, &suspender))
+}
+
+#[cfg(not(unix))]
+fn play(app: &mut App) -> io::Result<()> {
+    restore_on_signal()?;
+    modes::on_full_screen(|| event_loop(app))
+}
+
+fn restore_on_signal() -> io::Result<()> {
     exit::on_signal(|| {
         // Holding the lock keeps a frame from being drawn after the screen is put back.
         let stdout = io::stdout().lock();
         modes::restore();
         stdout
-    })?;
-    #[cfg(unix)]
-    unix::watch_hangup();
-    modes::on_full_screen(|| play(&mut app))?;
-    app.farewell().map_or(Ok(()), |farewell| writeln!(io::stdout(), "{farewell}"))
+    })
 }
 
-fn play(app: &mut App) -> io::Result<()> {
+fn event_loop(app: &mut App, #[cfg(unix)] suspender: &unix::Suspender) -> io::Result<()> {
     let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     // Dropping a `Terminal` panics if the window has closed, and `modes` shows the cursor anyway.
     let mut terminal = ManuallyDrop::new(Terminal::new(CrosstermBackend::new(io::stdout()))?);
     while !app.has_quit {
+        #[cfg(unix)]
+        if suspender.suspend_if_asked()? {
+            repaint(&mut terminal)?;
+        }
         // Under the lock, a signal cannot give the screen back in the middle of a frame.
         let stdout = io::stdout().lock();
         terminal.draw(|frame| view::draw(frame, app, colour))?;
@@ -64,13 +82,19 @@ fn play(app: &mut App) -> io::Result<()> {
         match event::read()? {
             #[cfg(unix)]
             Event::Key(key) if keys::is_control(key) && key.code.is_char('z') => {
-                unix::request_suspend()?
+                suspender.suspend()?;
+                repaint(&mut terminal)?;
             }
             Event::Key(key) => app.press(key),
-            // This redraws every cell, which a return from Ctrl-Z needs even at the same size.
-            Event::Resize(width, height) => terminal.resize(Rect::new(0, 0, width, height))?,
             _ => {}
         }
     }
     Ok(())
+}
+
+/// Makes the next frame draw every cell, as a resize does even at the same size.
+#[cfg(unix)]
+fn repaint(terminal: &mut Terminal<CrosstermBackend<io::Stdout>>) -> io::Result<()> {
+    let area = terminal.size()?.into();
+    terminal.resize(area)
 }

@@ -6,6 +6,9 @@ use std::{io, thread};
 use pacman_plus::Direction;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 
+#[cfg(unix)]
+use super::job_control;
+
 /// Why a scene ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ending {
@@ -54,7 +57,7 @@ pub enum Input {
     Key(Key),
     Repaint,
     #[cfg(unix)]
-    Suspend,
+    Suspend(job_control::StopRequest),
     End(Ending),
 }
 
@@ -82,7 +85,10 @@ fn translate(event: KeyEvent) -> Option<Input> {
         KeyCode::Char('c') if control => return Some(Input::End(Ending::Quit)),
         KeyCode::Char('l') if control => return Some(Input::Repaint),
         #[cfg(unix)]
-        KeyCode::Char('z') if control => return Some(Input::Suspend),
+        KeyCode::Char('z') if control => {
+            job_control::request_stop();
+            return None;
+        }
         KeyCode::Char('h') if control => Key::Backspace,
         KeyCode::Char('j') if control => Key::Enter,
         KeyCode::Char(c) if !control => Key::Char(c),
@@ -99,11 +105,15 @@ fn translate(event: KeyEvent) -> Option<Input> {
 
 #[cfg(unix)]
 pub fn watch_signals(sender: &Sender<Input>) -> io::Result<()> {
+    let to_game = sender.clone();
+    job_control::watch(move |request| drop(to_game.send(Input::Suspend(request))))?;
+    watch_endings(sender)
+}
+
+#[cfg(unix)]
+fn watch_endings(sender: &Sender<Input>) -> io::Result<()> {
     use rustix::event::{PollFd, PollFlags, poll};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-
-    let to_game = sender.clone();
-    super::job_control::on_stop_request(move || drop(to_game.send(Input::Suspend)))?;
 
     let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     let to_game = sender.clone();

@@ -54,6 +54,8 @@ pub fn run(scene: &mut dyn Scene) -> io::Result<Ending> {
     input::watch_signals(&sender)?;
     let _modes = modes::Guard::enter()?;
     input::watch_keyboard(sender);
+    #[cfg(unix)]
+    job_control::take_sigterm()?;
     let ending = event_loop(scene, &inputs);
     scene.close();
     ending
@@ -85,9 +87,9 @@ fn event_loop(scene: &mut dyn Scene, inputs: &Receiver<Input>) -> io::Result<End
             // Even a resize that ends at the old size may have cost the screen its contents.
             Ok(Input::Repaint) => repaint(&mut terminal)?,
             #[cfg(unix)]
-            Ok(Input::Suspend) => {
+            Ok(Input::Suspend(request)) => {
                 scene.pause();
-                modes::suspend()?;
+                modes::suspend(request)?;
                 repaint(&mut terminal)?;
             }
         }

@@ -32,9 +32,9 @@ impl Drop for Guard {
 
 /// Gives the terminal back and stops the process, as Ctrl-Z does. Returns when it is continued.
 #[cfg(unix)]
-pub fn suspend() -> io::Result<()> {
+pub fn suspend(request: super::job_control::StopRequest) -> io::Result<()> {
     restore();
-    super::job_control::stop()?;
+    request.grant()?;
     enter()
 }
 

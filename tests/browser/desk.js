@@ -34,6 +34,13 @@ const fighter = (name) =>
   `[[fighter]]\nname = ${JSON.stringify(name)}\nhp = 1\nattacks = "nasty.csv"\n`;
 writeFileSync(join(folder, "nasty.toml"), fighter(NASTY) + fighter("B"));
 
+mkdirSync(join(folder, "nasty"));
+const sheet = (name, text) => writeFileSync(join(folder, "nasty", `${name}.csv`), text);
+sheet("fighters", `Fighter,HP,Note\n${cell},1,\nB,1,${cell}\n`);
+sheet("moves", `Fighter,Move,Hits,Damage\nEveryone,${cell},2,1\n`);
+
+export const BOOKS = fileURLToPath(new URL("../../data/books/", import.meta.url));
+
 // The built-in fighters with Skip usable from the start.
 mkdirSync(join(folder, "unlocked"));
 for (const file of ["pikachu.txt", "blastoise.txt"]) {

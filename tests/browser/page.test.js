@@ -1,7 +1,7 @@
 // The report page in Chromium, checked against the command's own output.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NASTY, json, open, run } from "./desk.js";
+import { BOOKS, NASTY, json, open, run } from "./desk.js";
 
 run("report -o battle.html");
 const outcomes = (page) => page.locator("#outcomes button");
@@ -87,4 +87,28 @@ test("it fits a phone, in light and in dark", async () => {
     backgrounds.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
   }
   assert.equal(backgrounds.size, 2);
+});
+
+test("a book's page follows a team fight from its initiative", async () => {
+  const book = `--battle ${BOOKS}party --hp 9,9,14`;
+  run(`report ${book} -o party.html`);
+  const { page, troubles } = await open("party.html");
+  assert.equal(await page.textContent("#win-a"), json(`odds ${book}`).wins[0].toFixed(4));
+  assert.equal(await page.textContent("#status"), "Before the fight");
+  assert.equal(await outcomes(page).count(), 6);
+  await outcomes(page).filter({ hasText: "Knight, Cleric, Owlbear" }).click();
+  await outcomes(page).filter({ hasText: "Knight used Longsword on Owlbear: -7 HP." }).click();
+  assert.equal(await page.textContent("#status"), "Level 1: Cleric's turn");
+  assert.equal(await page.textContent("#state-1"), "9 HP, 2 Cure uses");
+  const { wins } = json(`odds ${book} --at owlbear.hp=7 --at turn=cleric`);
+  assert.equal(await page.textContent("#odds-0"), wins[0].toFixed(4));
+  assert.deepEqual(troubles, []);
+});
+
+test("a book's names and cells stay text", async () => {
+  run("report --battle nasty -o nasty-book.html");
+  const { page, troubles } = await open("nasty-book.html");
+  assert.ok((await page.textContent("#fighters")).includes(`Note ${NASTY}`));
+  assert.ok((await outcomes(page).first().textContent()).startsWith(`${NASTY} used ${NASTY}`));
+  assert.deepEqual(troubles, []);
 });

@@ -97,7 +97,7 @@ fn nothing_that_could_mislead_is_taken() {
         ("Effect", "then Kik", "has no move called"),
         ("Effect", "max_hp += 1", "bounds are fixed"),
         ("Effect", "element = 1", "must start as a whole number"),
-        ("Effect", "x = 2 * x + 1; again if x > 0", "overflows"),
+        ("Effect", "x = 9999 * x + 1; again if x > 0", "overflows"),
         ("Target", "all foe", "is not a target"),
         ("Trigger", "begin", "is not a trigger"),
     ] {

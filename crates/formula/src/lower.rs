@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::dice::Dice;
 use crate::eval::{range_length, whole_numbers};
-use crate::{Binary, Expr, FaultKind, Grid, Kind, Mistake, Name, Node, Site, Span, Unary, Value};
+use crate::{
+    Binary, Expr, FaultKind, Grid, Kind, Mistake, Name, Node, Number, Site, Span, Unary, Value,
+};
 
 /// What the names in a formula mean, and where its mistakes go.
 pub trait Scope {
@@ -278,7 +280,11 @@ fn call<S: Scope>(name: &Name, arguments: &[Expr], span: &Span, scope: &mut S) -
         }
         "chance" => {
             let share = lower_number(first, scope).node;
-            Meaning::condition(Node::Chance(share.into(), site).remembered())
+            Meaning::condition(match share.number() {
+                Some(share) if share <= Number::ZERO => Node::whole(0),
+                Some(share) if share >= Number::ONE => Node::whole(1),
+                _ => Node::Chance(share.into(), site).remembered(),
+            })
         }
         _ => {
             let options: Vec<_> = arguments.iter().map(|option| lower(option, scope)).collect();

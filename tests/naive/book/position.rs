@@ -65,10 +65,14 @@ impl Position {
         self.hp_of(fighter) > 0
     }
 
-    /// Keeps only the stats, uses and cooldowns, and the level and round that it took.
+    /// Keeps only the stats and uses, and the level and round that it took.
     pub fn ended(self, ending: Ending) -> Self {
         let fighters = (self.fighters.into_iter())
-            .map(|fighter| FighterState { last_move: None, choice: None, pending: None, ..fighter })
+            .map(|fighter| FighterState {
+                stats: fighter.stats,
+                times_used: fighter.times_used,
+                ..FighterState::default()
+            })
             .collect();
         let (level, round) = (self.level, self.round);
         Self { fighters, level, round, ending: Some(ending), ..Self::default() }

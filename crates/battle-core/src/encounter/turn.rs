@@ -379,11 +379,13 @@ impl Program {
         true
     }
 
-    /// Once the fight is over, only the fighters' stats tell positions apart.
+    /// Once the fight is over, only the fighters' stats and uses tell positions apart.
     fn finish(&self, position: &mut Position, ending: Phase) {
         let mut registers = std::mem::take(&mut position.registers);
         let unshown = registers.iter_mut().zip(&self.registers).filter(|(_, r)| r.label.is_none());
         unshown.for_each(|(value, _)| *value = 0);
+        let moves = self.fighters.iter().flat_map(|fighter| &fighter.moves);
+        moves.filter_map(|one| one.cooldown).for_each(|(wait, _)| registers[wait] = 0);
         *position = Position::new(ending, registers);
     }
 

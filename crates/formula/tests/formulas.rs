@@ -213,8 +213,10 @@ fn the_limits_of_length_and_nesting_are_exact() {
 
 #[test]
 fn no_text_makes_the_parser_or_the_evaluator_panic() {
-    let pieces: Vec<_> = "( ( ) ) , , + - * / % .. . = <> <= += ; \n \" “ if( min( dice( pick( chance( mod( round( \
-        d 2d6 100d2kh50 d99999 0 1 7 0.5 99999999999999999999999999999999999 not and or if let then again skip \
+    let pieces: Vec<_> = "( ( ) ) , , + - * / % .. . = <> <= += ; \n \" “ if( \
+        min( dice( pick( chance( mod( round( \
+        d 2d6 100d2kh50 d99999 0 1 7 0.5 99999999999999999999999999999999999 \
+        not and or if let then again skip \
         foe. hp x İ 雷 ١ \u{301} ' & … true"
         .split(' ')
         .chain([" "; 8])

@@ -31,7 +31,7 @@ impl Fate<'_> {
         self.standing().map(|(_, chance)| chance).sum()
     }
 
-    /// The mean HP of the fights that it ends on its feet, then the 10th, 50th and 90th percentiles.
+    /// The mean HP where it is left standing, then the 10th, 50th and 90th percentiles.
     pub fn spread(&self) -> Option<(f64, [u32; 3])> {
         let stands = Some(self.stands()).filter(|&stands| stands > 0.0)?;
         let percentile = |share: f64| {

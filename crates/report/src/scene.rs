@@ -42,7 +42,7 @@ pub(crate) fn position_json(encounter: &Encounter, position: &Position) -> Value
         "pp": all().map(|fighter| encounter.pp(position, fighter)).collect::<Value>(),
         "stats": stats,
         "turn": encounter.actor(position).map(|actor| encounter.name(actor)),
-        "order": encounter.order(position).map(|fighter| encounter.name(fighter)).collect::<Value>(),
+        "order": encounter.order(position).map(|at| encounter.name(at)).collect::<Value>(),
         "winner": position.winner().map(|side| encounter.side_names()[side]),
         "ending": ending,
     })

@@ -37,10 +37,13 @@
 //!         };
 //!         Ok(match *table {
 //!             Table::Over(winner) => Step::End(End::Win(winner)),
-//!             Table::Ready(point) => Step::turn(Player::First, [(C::one(), Table::Rolling(point))]),
+//!             Table::Ready(point) => {
+//!                 Step::turn(Player::First, [(C::one(), Table::Rolling(point))])
+//!             }
 //!             Table::Rolling(point) => {
 //!                 let totals = (1..=6).flat_map(|a| (1..=6).map(move |b| a + b));
-//!                 Step::Chance(totals.map(|total| (C::share(1, 36), after(point, total))).collect())
+//!                 let rolls = totals.map(|total| (C::share(1, 36), after(point, total)));
+//!                 Step::Chance(rolls.collect())
 //!             }
 //!         })
 //!     }
@@ -81,6 +84,8 @@ pub mod visits;
 pub use chance::Chance;
 pub use dashu_ratio::RBig;
 pub use game::{End, Game, Player, Step};
+#[doc(hidden)]
+pub use options::Allowance;
 pub use options::{Exceeded, Failure, Options};
 pub use plain::{exact_odds, odds};
 pub use results::{Chances, Odds};

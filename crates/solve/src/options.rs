@@ -64,7 +64,8 @@ pub enum Failure<E> {
 }
 
 /// Holds one solve to its [`Options`].
-pub(crate) struct Allowance {
+#[doc(hidden)]
+pub struct Allowance {
     max_memory: u64,
     max_work: u64,
     pub spent: u64,

@@ -67,9 +67,9 @@ pub struct Axis {
 }
 
 impl Axis {
-    /// Reads `CELL=FROM..TO` or `CELL=FROM..TO:STEP`, with a [name](Book::address) for the cell. Both
-    /// ends are included, even where the step does not land on the last. The step is by default one
-    /// unit of the last decimal place of either end.
+    /// Reads `CELL=FROM..TO` or `CELL=FROM..TO:STEP`, with a [name](Book::address) for the cell.
+    /// Both ends are included, even where the step does not land on the last. The step is by
+    /// default one unit of the last decimal place of either end.
     pub fn parse(book: &Book, text: &str) -> Result<Self, Error> {
         let malformed = || {
             let cure =

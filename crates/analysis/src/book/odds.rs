@@ -89,8 +89,9 @@ fn to_odds(
 
 /// [`odds`] as fractions.
 ///
-/// Without `options.within`, the fight must have at most [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES)
-/// positions, so no stat that matters may grow for ever.
+/// Without `options.within`, the fight must have at most
+/// [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES) positions, so no stat that matters may grow for
+/// ever.
 pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     if let Some(battle) = encounter.as_duel() {
         return crate::exact::exact_odds(battle, options);

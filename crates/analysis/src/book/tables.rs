@@ -38,8 +38,8 @@ pub fn sweep(
     Ok(Sweep { axes: axes.to_vec(), cells: points.into_iter().zip(summaries).collect() })
 }
 
-/// The odds of every ordered pair of different [sides](Book::sides), by their indices, on all cores.
-/// The first of a pair is listed first. `progress` is called after each pair.
+/// The odds of every ordered pair of different [sides](Book::sides), by their indices, on all
+/// cores. The first of a pair is listed first. `progress` is called after each pair.
 pub fn matrix(
     book: &Book,
     options: &OddsOptions,

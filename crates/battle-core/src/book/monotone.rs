@@ -74,6 +74,6 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
         }
         Sheet::Rules => return None,
     };
-    // A fighter that lasts a strike longer can spare its enemy a recoil that would have felled both.
+    // Lasting a strike longer can spare its enemy a recoil that would have felled both.
     holds.then_some((side, on_hp.is_empty()))
 }

@@ -11,7 +11,7 @@ use super::position::{Phase, Position};
 use super::program::register;
 use super::{Encounter, harm};
 use crate::budget::Budget;
-use crate::{Error, Job, Limits};
+use crate::{Error, Job, Limits, RBig};
 
 /// An [`Encounter`] for the solvers of `battle_solve::lattice`.
 pub struct Dense<'e> {
@@ -30,7 +30,7 @@ pub enum Trouble {
 }
 
 impl Encounter {
-    /// Runs a lattice solver. If an HP turns out to be no use as a counter, it starts again without.
+    /// Runs a lattice solver. If an HP is no use as a counter, it starts again without that one.
     #[doc(hidden)]
     pub fn solve_dense<T>(
         &self,
@@ -73,7 +73,11 @@ impl From<Halt> for Failure<Trouble> {
 impl Dense<'_> {
     /// A position as a key and a point. The key keeps of a counted HP only whether it is 0.
     pub fn split(&self, position: Position) -> (Position, Point) {
-        let mut key = self.encounter.folded(position);
+        self.split_unfolded(self.encounter.folded(position))
+    }
+
+    /// [`Dense::split`] for a node of the tree, which keeps all that tells it from its siblings.
+    pub fn split_unfolded(&self, mut key: Position) -> (Position, Point) {
         let point = self.axes.map(|fighter| {
             let Some(fighter) = fighter else { return 0 };
             let hp = &mut key.registers[register::hp(fighter.into())];
@@ -89,6 +93,33 @@ impl Dense<'_> {
                 .inspect(|&fighter| position.registers[register::hp(fighter.into())] = hp.into());
         }
         position
+    }
+
+    /// The children of all the tree's nodes with this key. A flow leads to the number of the pick,
+    /// and the child's key; those that come to the same child have not been merged.
+    pub fn children(
+        &self,
+        key: &Position,
+        max_work: u64,
+    ) -> Result<Layer<(u32, Position), RBig>, Failure<Trouble>> {
+        let program = self.encounter.program();
+        let mut explorer = Explorer::new(program, &Limits { max_work, ..self.limits });
+        let mut flows = Vec::new();
+        let begun = explorer.scripted(Path::across(program, key.clone(), self.axes))?;
+        for ((path, _, chance), pick) in begun.into_iter().zip(0..) {
+            flows.extend(explorer.finish_level(path, chance)?.into_iter().map(|(path, chance)| {
+                let (region, changes) = (path.region, path.changes());
+                Flow {
+                    region,
+                    changes,
+                    chance,
+                    laps: 0,
+                    to: (pick, self.split_unfolded(path.position).0),
+                }
+            }));
+        }
+        let faults = explorer.faults.iter().map(|(path, _)| path.region).collect();
+        Ok(Layer { flows, faults, work: explorer.work() })
     }
 
     /// For each fighter, the chance of ending with each HP in one of these endings.

@@ -24,6 +24,9 @@ pub type Paths<C> = IndexMap<Path, C, FxBuildHasher>;
 /// What both sides pick on one level. A side whose turn it is not has `None`, like one that passes.
 pub type Picked = Pair<Option<Pick>>;
 
+/// A part of a path, with what each side may pick on it.
+type Asked<C> = (Path, Pair<Picks<C>>);
+
 /// Why exploring was given up.
 #[derive(Debug)]
 pub enum Halt {
@@ -84,7 +87,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
         &mut self,
         path: Path,
         ask: impl Fn(&mut Path, usize, &Fuel) -> Result<Picks<C>, Interrupt>,
-    ) -> Result<Vec<(Path, Pair<Picks<C>>)>, Halt> {
+    ) -> Result<Vec<Asked<C>>, Halt> {
         let (mut parts, mut answered) = (vec![path], Vec::new());
         while let Some(mut path) = parts.pop() {
             let mut picks = [vec![(None, C::one())], vec![(None, C::one())]];

@@ -64,7 +64,7 @@ impl Encounter {
         Ok(self.expand_one(position, &Budget::new(Job::Tree, limits))?.0)
     }
 
-    /// Calls `visit` with the index and the children of each position in turn, working on all cores.
+    /// Calls `visit` with the index and the children of each position in turn, using all cores.
     #[doc(hidden)]
     pub fn expand<'a>(
         &self,

@@ -90,8 +90,8 @@ impl Program {
         }
     }
 
-    /// Whether dice are about to be rolled with nothing half done, so that a solver can gather equal
-    /// positions here. Then branching adds up over a turn, and does not multiply.
+    /// Whether dice are about to be rolled with nothing half done, so that a solver can gather
+    /// equal positions here. Then branching adds up over a turn, and does not multiply.
     pub fn is_pause(&self, position: &Position) -> bool {
         let rolls = |script: &[Instruction]| script.iter().any(|one| one.formula.rolls);
         match position.phase {
@@ -128,7 +128,7 @@ impl Program {
         position.phase = if has_picked { Phase::Rank } else { Phase::NextTurn };
     }
 
-    /// Takes any other step, given the value of its [question](Self::question), or 0 if it has none.
+    /// Takes any other step, given the value of its [question](Self::question), or else 0.
     pub fn answer(&self, path: &mut Path, value: Value) -> Done {
         let position = &mut path.position;
         match position.phase {

@@ -67,8 +67,8 @@ impl<'a> Explorer<'a> {
         self.branches.insert_full((text, side, chance)).0
     }
 
-    /// Adds the next vertex. Its `status` is a phrase, and whether the fight is over; an edge is the
-    /// number of a branch and that of a vertex.
+    /// Adds the next vertex. Its `status` is a phrase, and whether the fight is over; an edge is
+    /// the number of a branch and that of a vertex.
     pub fn add(
         &mut self,
         stats: &[i64],
@@ -90,7 +90,8 @@ impl<'a> Explorer<'a> {
         let each = self.fighters.iter().enumerate().map(|(at, Fighter { name, side, .. })| {
             let (name, class) = (escape(name), ["a", "b"][*side]);
             format!(
-                "<div class=\"fighter\"><bdi class=\"{class}\">{name}</bdi><span id=\"state-{at}\"></span>\
+                "<div class=\"fighter\"><bdi class=\"{class}\">{name}</bdi>\
+                 <span id=\"state-{at}\"></span>\
                  <div class=\"split\"><i class=\"{class}\" id=\"hp-{at}\"></i></div></div>\n"
             )
         });
@@ -103,7 +104,8 @@ impl<'a> Explorer<'a> {
             self.fighters.iter().map(|one| json!({"stats": one.stats, "fullHp": one.full_hp}));
         let branches = self.branches.iter().map(|(text, side, chance)| {
             let fraction = [chance.numerator().to_string(), chance.denominator().to_string()];
-            json!({"text": text, "side": *side as usize, "chance": self.style.chance(chance), "fraction": fraction})
+            let (side, chance) = (*side as usize, self.style.chance(chance));
+            json!({"text": text, "side": side, "chance": chance, "fraction": fraction})
         });
         let head = to_json(&json!({
             "fighters": fighters.collect::<Value>(),

@@ -82,12 +82,13 @@ fn picture(battle: &Battle, shape: Shape, nodes: Vec<Node>) -> Picture<'_> {
 fn node(battle: &Battle, level: u32, state: State, chance: Probability) -> Node {
     let (names, State { hp, pp, .. }) = (names(battle), state);
     let (winner, actor) = (state.winner().map(|side| names[side]), names[battle.actor(level)]);
+    let turn = winner.is_none().then_some(actor);
     Node {
         level,
         sides: Side::BOTH.map(|side| format!("{} {} HP, {} PP", names[side], hp[side], pp[side])),
         status: winner.map_or_else(|| format!("{actor}'s turn"), |winner| format!("{winner} wins")),
         winner: state.winner(),
-        json: json!({"hp": hp, "pp": pp, "turn": winner.is_none().then_some(actor), "winner": winner}),
+        json: json!({"hp": hp, "pp": pp, "turn": turn, "winner": winner}),
         chance,
         edges: Vec::new(),
         collapsed: None,
@@ -98,7 +99,9 @@ fn edge(battle: &Battle, branch: Branch<'_>, to: usize) -> Edge {
     let action @ Action { side, attack, effective, damage, .. } = branch.action();
     let (fighter, name, text) =
         (names(battle)[side], attack_name(battle, side, attack), battle.describe(action));
-    let json = json!({"fighter": fighter, "attack": name, "effective": effective, "damage": damage, "text": text});
+    let json = json!({
+        "fighter": fighter, "attack": name, "effective": effective, "damage": damage, "text": text,
+    });
     Edge {
         text,
         side,

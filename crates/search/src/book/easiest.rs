@@ -3,15 +3,10 @@
 //! Whole ranges of HP are first searched at once for the positions that lie on some shortest win.
 //! Only those are then looked at one by one, with exact chances.
 
-use battle_core::budget::Budget;
-use battle_core::{
-    Encounter, End, Error, Job, Limits, Position, Probability, Side, Transition, UBig,
-};
-use battle_solve::fraction::Fraction;
-use battle_solve::{cost, lattice};
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use battle_core::{Encounter, End, Error, Job, Limits, Probability, Side, Transition};
+use battle_solve::lattice;
 
+use super::wins::Wins;
 use crate::{NoWin, ShortestWins, Tie, WinError};
 
 /// A path from level 0 to a win.
@@ -28,18 +23,6 @@ pub struct Win {
     pub all: ShortestWins,
 }
 
-/// The ways found to one position.
-struct Arrival {
-    /// The chance of the best.
-    chance: Probability,
-    /// The position before it, by its rank in tree order, and the index of the child taken from it.
-    link: (u32, u32),
-    sequences: UBig,
-    total: Fraction,
-}
-
-type Arrivals = IndexMap<Position, Arrival, FxBuildHasher>;
-
 /// The easiest win for a side under scripted play.
 pub fn easiest_win(
     encounter: &Encounter,
@@ -50,95 +33,40 @@ pub fn easiest_win(
     if !encounter.may_fall()[winner.foe()] {
         return Err(WinError::Never(NoWin::CannotFell));
     }
+    let roots = encounter.roots(limits)?;
     let found = encounter.solve_dense(Job::WinSearch, limits, |dense| {
         let paths = lattice::shortest_paths(dense, End::Win(winner.into()), &limits.for_solver())?;
-        Ok(paths.map(|paths| {
-            best_path(encounter, paths.level, tie, limits, |level, position| {
-                let (key, point) = dense.split(position.clone());
-                paths.contains(level, key, point)
-            })
-        }))
+        let Some(paths) = paths else { return Ok(None) };
+        let wins = Wins::new(dense, &paths, &roots, limits)?;
+        Ok(Some(follow(encounter, &wins, roots.clone(), tie, limits)))
     })?;
     Ok(found.ok_or(WinError::Never(NoWin::NoPath))??)
 }
 
-fn best_path(
+/// Goes down the tree, taking on each level the first child that leads to an easiest win.
+fn follow(
     encounter: &Encounter,
-    last_level: u32,
+    wins: &Wins<'_>,
+    roots: Vec<Transition>,
     tie: Tie,
     limits: &Limits,
-    is_on_a_win: impl Fn(u32, &Position) -> bool,
 ) -> Result<Win, Error> {
-    let (budget, roots) = (&mut Budget::new(Job::WinSearch, limits), encounter.roots(limits)?);
-    let is_better = |new: &Probability, old: &Probability| tie != Tie::First && new > old;
-    let arrive =
-        |arrivals: &mut Arrivals, level, from: &Arrival, rank, children: Vec<Transition>| {
-            for (child, index) in children.into_iter().zip(0..) {
-                if !arrivals.contains_key(&child.position) && !is_on_a_win(level, &child.position) {
-                    continue;
-                }
-                let (chance, link) = (&from.chance * &child.chance, (rank, index));
-                let first = || Arrival {
-                    chance: chance.clone(),
-                    link,
-                    sequences: UBig::ZERO,
-                    total: Fraction::default(),
-                };
-                let known = arrivals.entry(child.position).or_insert_with(first);
-                known.sequences += &from.sequences;
-                known.total.add(from.total.part(child.chance.as_ratio(), 1));
-                // Positions are in tree order, so of equally probable ways the first one met is kept.
-                if is_better(&chance, &known.chance) {
-                    (known.chance, known.link) = (chance, link);
-                }
-            }
-        };
-
-    let start = Arrival {
-        chance: Probability::ONE,
-        link: (0, 0),
-        sequences: UBig::ONE,
-        total: Fraction::ONE,
+    let easiest = |level: u32, children: Vec<Transition>| {
+        let worths = children.into_iter().filter_map(|child| {
+            let best = wins.best(level, &child.position)? * child.chance.as_ratio();
+            Some((best, child))
+        });
+        let first = worths
+            .reduce(|first, next| if tie != Tie::First && next.0 > first.0 { next } else { first });
+        first.expect("every node on a shortest win has a child on one").1
     };
-    let (mut arrivals, mut history, mut links) = (Arrivals::default(), Vec::<Vec<_>>::new(), 0);
-    arrive(&mut arrivals, 0, &start, 0, roots.clone());
-    for level in 1..=last_level {
-        let parents = std::mem::take(&mut arrivals);
-        encounter.expand(parents.keys(), budget, |rank, children, budget| {
-            let (from, bytes) = (&parents[rank], parents[rank].total.bytes());
-            budget.spend(children.len() as u64 * (cost::FRACTION + cost::fraction_sum(bytes)))?;
-            arrive(&mut arrivals, level, from, rank as u32, children);
-            let held =
-                (parents.len() + arrivals.len()) as u64 * (encounter.position_bytes() + 3 * bytes);
-            budget.fit(held + links * cost::WORD_BYTES)
-        })?;
-        arrivals.sort_unstable_by(|_, a, _, b| a.link.cmp(&b.link));
-        links += parents.len() as u64;
-        history.push(parents.into_values().map(|arrival| arrival.link).collect());
+    let (root, mut steps) = (easiest(0, roots), Vec::<Transition>::new());
+    for level in 1..=wins.level() {
+        steps.push(easiest(
+            level,
+            encounter.children(&steps.last().unwrap_or(&root).position, limits)?,
+        ));
     }
-
-    let (mut sequences, mut total) = (UBig::ZERO, Fraction::default());
-    let (mut probability, mut link) = (Probability::ZERO, None);
-    for arrival in arrivals.into_values() {
-        sequences += arrival.sequences;
-        total.add(arrival.total);
-        if link.is_none() || is_better(&arrival.chance, &probability) {
-            (probability, link) = (arrival.chance, Some(arrival.link));
-        }
-    }
-    let (mut link, mut taken) = (link.expect("the search found a win on this level"), Vec::new());
-    for links in history.iter().rev() {
-        taken.push(link.1);
-        link = links[link.0 as usize];
-    }
-    let (root, mut steps) = (roots[link.1 as usize].clone(), Vec::<Transition>::new());
-    for index in taken.into_iter().rev() {
-        let parent = &steps.last().unwrap_or(&root).position;
-        steps.push(encounter.children(parent, limits)?.swap_remove(index as usize));
-    }
-    let all = ShortestWins {
-        sequences,
-        probability: Probability::share(total.numerator, total.denominator),
-    };
-    Ok(Win { root, steps, probability, all })
+    let probability = steps.iter().chain([&root]).map(|step| step.chance.clone()).product();
+    Ok(Win { root, steps, probability, all: wins.all.clone() })
 }

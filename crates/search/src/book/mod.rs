@@ -20,6 +20,7 @@
 mod easiest;
 mod graph;
 mod layer;
+mod wins;
 
 pub use self::easiest::{Win, easiest_win};
 pub use self::graph::Graph;

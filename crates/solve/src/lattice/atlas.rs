@@ -57,7 +57,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         let mut rest = &new[..];
         while !rest.is_empty() {
             // Costly keys go a few at a time, so that the limit is not passed by far.
-            let size = if self.last_work == 0 { 1 } else { 50 * PARALLEL_WORK / self.last_work };
+            let size = (50 * PARALLEL_WORK).checked_div(self.last_work).unwrap_or(0);
             let batch;
             (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
             let max_work = allowance.work_left();

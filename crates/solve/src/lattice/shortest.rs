@@ -9,12 +9,15 @@ use super::pour::{Load, Pour};
 use super::reach::Reach;
 use crate::{End, Exceeded, Failure, Options, cost};
 
+/// A block whose cells are true for the positions on a shortest path.
+type Marks = (Shape, Vec<bool>);
+
 /// The result of [`shortest_paths`].
 pub struct ShortestPaths<K> {
     /// The first level on which the game can end that way.
     pub level: u32,
-    /// For each level and key, blocks in which a position is true if it is on such a path.
-    blocks: FxHashMap<(u32, K), Vec<(Shape, Vec<bool>)>>,
+    /// By level and key.
+    blocks: FxHashMap<(u32, K), Vec<Marks>>,
 }
 
 impl<K: Eq + std::hash::Hash> ShortestPaths<K> {

@@ -69,7 +69,8 @@ impl MidFight {
 
 /// Names may hold dots of their own, so each is tried as the divide.
 fn find_owner<'n>(cast: &Cast<'_>, name: &'n str) -> Result<(Group, &'n str), Error> {
-    let cure = "write FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown, FIGHTER.last_move, round, order or turn";
+    let cure = "write FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown, \
+                FIGHTER.last_move, round, order or turn";
     let mut result =
         Err(Error::invalid(format!("\"{name}\" is nothing that a fight can start with"), cure));
     for (dot, _) in name.rmatch_indices('.') {

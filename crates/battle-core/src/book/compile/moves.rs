@@ -49,8 +49,14 @@ impl<'p> Compiler<'_, 'p> {
                 }
                 _ => {}
             });
-            let cure = "roll in a statement, like ready = 1 if d6 >= 5 in a start trigger, and read that here";
-            this.refuse(span.unwrap_or(&expr.span), "When, Weight and Prefer may not roll dice", cure).node
+            let cure = "roll in a statement, like ready = 1 if d6 >= 5 in a start trigger, and \
+                        read that here";
+            this.refuse(
+                span.unwrap_or(&expr.span),
+                "When, Weight and Prefer may not roll dice",
+                cure,
+            )
+            .node
         })
     }
 
@@ -62,12 +68,17 @@ impl<'p> Compiler<'_, 'p> {
             }
             let typed = cell.as_ref().map_or("", |odds| &odds.condition.entry.text);
             let cure = match typed {
-                _ if typed.starts_with('+') => format!("write d20 {typed} >= foe.ac, or a share like chance(85%)"),
+                _ if typed.starts_with('+') => {
+                    format!("write d20 {typed} >= foe.ac, or a share like chance(85%)")
+                }
                 _ if typed.len() > 60 => "put a share from 0 to 1 in chance(…)".to_owned(),
-                _ if percent == Percent::None => format!("write chance(({typed}) / 100) if it is in percent, or compare it with something"),
+                _ if percent == Percent::None => {
+                    format!("write chance(({typed}) / 100), or compare it with something")
+                }
                 _ => format!("write chance({typed})"),
             };
-            this.refuse(&expr.span, "this is neither a percentage, a fraction nor a condition", &cure).node
+            let problem = "this is neither a percentage, a fraction nor a condition";
+            this.refuse(&expr.span, problem, &cure).node
         })
     }
 

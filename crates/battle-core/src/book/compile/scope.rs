@@ -25,7 +25,7 @@ const MAX_DEPTH: usize = 600;
 const MAX_CELL_PARTS: usize = 200_000;
 const MAX_PARTS: usize = 2_000_000;
 
-/// A fighter who may be known only when the fight is played: the one of a group that is in a register.
+/// A fighter who may be known only in play: whichever of a group is in a register.
 #[derive(Clone, Copy)]
 pub struct Who {
     pub register: usize,
@@ -183,7 +183,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
         }
     }
 
-    /// A cell that holds a stat or a move's value, worked out as `owner`. `mention` is where it is read.
+    /// A cell that holds a stat or a move's value, worked out as `owner` for a `mention`.
     pub fn held(&mut self, held: Option<&Held>, owner: usize, mention: &Span) -> Meaning {
         let written = match held {
             None => return Node::whole(0).into(),

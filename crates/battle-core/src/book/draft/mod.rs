@@ -33,10 +33,12 @@ pub struct Draft {
     pub findings: Findings,
 }
 
+type ReadSheet = Result<Arc<Sheet>, Diagnostic>;
+
 /// The other sheets, each read when a formula first names it.
 pub struct Grids {
     pub names: Vec<String>,
-    source: Mutex<(Workbook, FxHashMap<String, Result<Arc<Sheet>, Diagnostic>>)>,
+    source: Mutex<(Workbook, FxHashMap<String, ReadSheet>)>,
 }
 
 impl Grids {
@@ -52,7 +54,7 @@ impl Grids {
         self.names.iter().find(|name| name_key(name) == key)
     }
 
-    pub fn sheet(&self, key: &str) -> Option<Result<Arc<Sheet>, Diagnostic>> {
+    pub fn sheet(&self, key: &str) -> Option<ReadSheet> {
         let name = self.find(key)?;
         let (workbook, read) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
         let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);

@@ -1,4 +1,6 @@
 //! Runs the `project1` commands in the manual's console blocks, and compares what they print.
+//!
+//! A block opened with `csv` and a relative path is a file, which the commands below it can read.
 
 use std::fs;
 use std::path::Path;
@@ -21,26 +23,54 @@ fn matches(expected: &str, output: &str) -> bool {
     })
 }
 
-#[test]
-fn the_manual_shows_what_the_commands_print() {
+/// Follows a page from top to bottom, on a desk that starts with a copy of `data`.
+fn follow(page: &str) {
     let (root, desk) = (Path::new(env!("CARGO_MANIFEST_DIR")), Desk::new());
     copy_folder(&root.join("data"), &desk.path("data"));
-    for page in ["README.md", "docs/balancing.md", "docs/commands.md", "docs/pictures.md"] {
-        let text = fs::read_to_string(root.join(page)).unwrap().replace("\r\n", "\n");
-        let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
-        let examples: Vec<_> =
-            blocks.flat_map(|block| block.split("\n$ project1 ").skip(1)).collect();
-        assert!(!examples.is_empty(), "{page} has no examples");
-        for example in examples {
-            let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
-            let ran = desk.run(line);
-            let output = ran.stdout + &ran.stderr;
-            assert!(
-                matches(expected.trim_end(), output.trim_end()),
-                "{page}: {line} printed:\n{output}"
-            );
+    let text = fs::read_to_string(root.join(page)).unwrap().replace("\r\n", "\n");
+    let mut examples = 0;
+    // Fences open and close in turn, so every second piece is the inside of a block.
+    for block in text.split("\n```").skip(1).step_by(2) {
+        let (label, body) = block.split_once('\n').unwrap_or((block, ""));
+        if let Some(file) = label.strip_prefix("csv ") {
+            fs::create_dir_all(desk.path(file).parent().unwrap()).unwrap();
+            desk.write(file, &format!("{body}\n"));
+        } else if label == "console" {
+            for example in block.split("\n$ project1 ").skip(1) {
+                let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
+                let ran = desk.run(line);
+                let output = ran.stdout + &ran.stderr;
+                assert!(
+                    matches(expected.trim_end(), output.trim_end()),
+                    "{page}: {line} printed:\n{output}"
+                );
+                examples += 1;
+            }
         }
     }
+    assert!(examples > 0, "{page} has no examples");
+}
+
+#[test]
+fn the_manual_shows_what_the_commands_print() {
+    for page in ["README.md", "docs/balancing.md", "docs/commands.md", "docs/pictures.md"] {
+        follow(page);
+    }
+}
+
+#[test]
+fn the_guide_to_books_can_be_followed() {
+    follow("docs/books.md");
+}
+
+#[test]
+fn the_reference_for_books_shows_what_the_commands_print() {
+    follow("docs/language.md");
+}
+
+#[test]
+fn the_recipes_give_the_odds_that_the_cookbook_works_out() {
+    follow("docs/cookbook.md");
 }
 
 #[test]

@@ -37,6 +37,10 @@ impl OddsOptions {
         self.play == [Play::Random; 2]
     }
 
+    pub(crate) fn optimal(&self) -> Pair<bool> {
+        self.play.map(|play| play == Play::Optimal)
+    }
+
     /// Checks the options, and returns the tolerance in force.
     pub(crate) fn check(&self) -> Result<f64, Error> {
         self.within.map(check_level).transpose()?;

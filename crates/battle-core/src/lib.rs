@@ -67,7 +67,7 @@ pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
 pub use encounter::{Deed, Encounter, Position, Stat, Transition};
 #[doc(hidden)]
-pub use encounter::{Dense, Trouble};
+pub use encounter::{Dense, Setup, Trouble};
 pub use error::{Error, Limit};
 pub use fighter::Fighter;
 pub use graph::Graph;

@@ -17,12 +17,14 @@
 mod axis;
 mod balance;
 mod count;
+mod drn;
 mod odds;
 mod tables;
 
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
 pub use self::count::count;
+pub use self::drn::export_drn;
 #[doc(hidden)]
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};

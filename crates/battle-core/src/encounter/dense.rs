@@ -11,13 +11,32 @@ use super::position::{Phase, Position};
 use super::program::register;
 use super::{Encounter, harm};
 use crate::budget::Budget;
-use crate::{Error, Job, Limits};
+use crate::{Error, Job, Limits, Pair};
 
 /// An [`Encounter`] for the solvers of `battle_solve::lattice`.
 pub struct Dense<'e> {
-    encounter: &'e Encounter,
-    axes: Axes,
-    limits: Limits,
+    pub(super) encounter: &'e Encounter,
+    pub(super) axes: Axes,
+    pub(super) limits: Limits,
+    pub(super) setup: Setup<'e>,
+}
+
+/// Where a [`Dense`] starts, and who is free of its script.
+#[derive(Clone, Copy)]
+pub struct Setup<'e> {
+    /// The position at level 0.
+    pub start: &'e Position,
+    /// The sides that may pick any usable move.
+    pub optimal: Pair<bool>,
+    /// Whether HP may be counters. Without, each position has a key of its own.
+    pub has_counters: bool,
+}
+
+impl Setup<'_> {
+    /// Best play tells copies apart, if only by aiming at the first of equals.
+    fn sorts_twins(&self) -> bool {
+        self.optimal == [false; 2]
+    }
 }
 
 /// Why a [`Dense`] could not be played.
@@ -38,9 +57,23 @@ impl Encounter {
         limits: &Limits,
         solve: impl Fn(&Dense<'_>) -> Result<T, Failure<Trouble>>,
     ) -> Result<T, Error> {
-        let is_twin =
-            |fighter: &usize| self.0.folding.twins.iter().any(|row| row.contains(fighter));
-        let mut counted: Vec<_> = (0..self.fighters().len()).filter(|f| !is_twin(f)).collect();
+        let setup = Setup { start: self.opening(), optimal: [false; 2], has_counters: true };
+        self.solve_from(setup, job, limits, solve)
+    }
+
+    /// [`Self::solve_dense`] from any position, and with sides that are free of their scripts.
+    #[doc(hidden)]
+    pub fn solve_from<T>(
+        &self,
+        setup: Setup<'_>,
+        job: Job,
+        limits: &Limits,
+        solve: impl Fn(&Dense<'_>) -> Result<T, Failure<Trouble>>,
+    ) -> Result<T, Error> {
+        let twins = if setup.sorts_twins() { &self.0.folding.twins[..] } else { &[] };
+        let is_counted =
+            |fighter: &usize| setup.has_counters && !twins.iter().any(|row| row.contains(fighter));
+        let mut counted: Vec<_> = (0..self.fighters().len()).filter(is_counted).collect();
         counted.sort_by_key(|&fighter| self.max_hp(fighter));
         let mut axes = [None; AXES];
         axes.iter_mut()
@@ -48,7 +81,7 @@ impl Encounter {
             .zip(counted.iter().rev())
             .for_each(|(axis, &f)| *axis = Some(f as u8));
         loop {
-            match solve(&Dense { encounter: self, axes, limits: *limits }) {
+            match solve(&Dense { encounter: self, axes, limits: *limits, setup }) {
                 Ok(answer) => return Ok(answer),
                 Err(Failure::Game(Trouble::Ragged(axis))) => axes[axis] = None,
                 Err(Failure::Game(Trouble::Fault(error))) => return Err(error),
@@ -73,7 +106,11 @@ impl From<Halt> for Failure<Trouble> {
 impl Dense<'_> {
     /// A position as a key and a point. The key keeps of a counted HP only whether it is 0.
     pub fn split(&self, position: Position) -> (Position, Point) {
-        let mut key = self.encounter.folded(position);
+        let (mut key, folding) = (position, &self.encounter.0.folding);
+        match self.setup.sorts_twins() {
+            true => folding.fold(self.encounter.program(), &mut key),
+            false => folding.forget(self.encounter.program(), &mut key),
+        }
         let point = self.axes.map(|fighter| {
             let Some(fighter) = fighter else { return 0 };
             let hp = &mut key.registers[register::hp(fighter.into())];
@@ -82,7 +119,7 @@ impl Dense<'_> {
         (key, point)
     }
 
-    fn join(&self, key: &Position, point: Point) -> Position {
+    pub(super) fn join(&self, key: &Position, point: Point) -> Position {
         let mut position = key.clone();
         for (fighter, hp) in self.axes.iter().zip(point) {
             fighter
@@ -109,12 +146,18 @@ impl Dense<'_> {
                 // Twins have been sorted, and each is as likely as any to be in any place.
                 let twins =
                     self.encounter.0.folding.twins.iter().find(|row| row.contains(&fighter));
+                let twins = twins.filter(|_| self.setup.sorts_twins());
                 let places = twins.cloned().unwrap_or(fighter..fighter + 1);
                 let share = chance / places.len() as f64;
                 places.for_each(|place| add(self.encounter.hp(key, place), share));
             }
         }
         spreads
+    }
+
+    pub(super) fn flow<C>(&self, path: Path, chance: C, option: u32) -> Flow<Position, C> {
+        let (region, changes, laps) = (path.region, path.changes(), path.laps);
+        Flow { region, changes, chance, laps, option, to: self.split(path.position).0 }
     }
 
     fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
@@ -135,7 +178,7 @@ impl Lattice for Dense<'_> {
     type Error = Trouble;
 
     fn start(&self) -> (Position, Point) {
-        self.split(self.encounter.opening().clone())
+        self.split(self.setup.start.clone())
     }
 
     fn kind(&self, key: &Position) -> Kind {
@@ -159,15 +202,16 @@ impl Lattice for Dense<'_> {
         let explorer = self.explore::<C>(path, max_work)?;
         let (work, faults) =
             (explorer.work(), explorer.faults.iter().map(|(path, _)| path.region).collect());
-        let flows = explorer.stopped.into_iter().map(|(path, chance)| {
-            let (region, changes, laps) = (path.region, path.changes(), path.laps);
-            Flow { region, changes, chance, laps, to: self.split(path.position).0 }
-        });
+        let flows = explorer.stopped.into_iter().map(|(path, chance)| self.flow(path, chance, 0));
         Ok(Layer { flows: flows.collect(), faults, work })
     }
 
     fn fault(&self, key: &Position, point: Point) -> Failure<Trouble> {
-        let explored = self.explore::<f64>(Path::at(self.join(key, point)), self.limits.max_work);
+        let (path, max_work) = (Path::at(self.join(key, point)), self.limits.max_work);
+        let explored = match self.explore_options::<f64>(path.clone(), max_work) {
+            Ok((explorer, _)) if !explorer.faults.is_empty() => Ok(explorer),
+            _ => self.explore(path, max_work),
+        };
         explored.map_or_else(Failure::from, |explorer| {
             let (path, fault) = explorer.faults.first().expect("a fault holds all over its region");
             Failure::Game(Trouble::Fault(self.encounter.fault(&path.position, fault, true)))

@@ -274,7 +274,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
     }
 
     /// Charges for one more path like this, with `others` held elsewhere.
-    fn charge(&self, path: &Path, others: usize) -> Result<(), Halt> {
+    pub fn charge(&self, path: &Path, others: usize) -> Result<(), Halt> {
         let bytes =
             path.position.bytes() + (size_of::<Path>() - size_of_val(&path.position)) as u64;
         let held =

@@ -119,6 +119,14 @@ impl Folding {
     }
 
     pub fn fold(&self, program: &Program, position: &mut Position) {
+        self.forget(program, position);
+        if position.phase == Phase::Pick || position.end().is_some() {
+            self.twins.iter().for_each(|row| twins::sort(program, row, position));
+        }
+    }
+
+    /// Folds, but leaves each twin in its own place.
+    pub fn forget(&self, program: &Program, position: &mut Position) {
         let registers = &mut position.registers;
         for &(index, sight) in &self.partly_seen {
             registers[index] = match sight {
@@ -144,7 +152,6 @@ impl Folding {
                 position.registers[wait] *= i64::from(position.registers[uses] > 0);
             }
         }
-        self.twins.iter().for_each(|row| twins::sort(program, row, position));
     }
 }
 

@@ -1,5 +1,6 @@
 //! A fight from a book, ready to be played.
 
+mod contest;
 mod dense;
 mod explorer;
 mod folding;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 
 use battle_table::Diagnostic;
 
-pub use self::dense::{Dense, Trouble};
+pub use self::dense::{Dense, Setup, Trouble};
 use self::folding::Folding;
 pub use self::position::Position;
 use self::program::{Program, register};

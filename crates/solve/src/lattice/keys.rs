@@ -27,12 +27,9 @@ impl<'g, L: Lattice> Keys<'g, L> {
 
     /// The same flows, leading to keys by their numbers.
     pub fn numbered<C>(&mut self, flows: Vec<Flow<L::Key, C>>) -> Vec<Flow<u32, C>> {
-        let numbered = flows.into_iter().map(|Flow { region, changes, chance, to, laps }| Flow {
-            region,
-            changes,
-            chance,
-            to: self.number(to),
-            laps,
+        let numbered = flows.into_iter().map(|flow| {
+            let Flow { region, changes, chance, to, laps, option } = flow;
+            Flow { region, changes, chance, to: self.number(to), laps, option }
         });
         numbered.collect()
     }

@@ -17,10 +17,12 @@ mod operator;
 mod pour;
 mod reach;
 mod shortest;
+mod unscripted;
 
 pub use self::backward::odds_from;
 pub use self::exact::exact_odds;
 pub use self::forward::{Ending, Solved, odds};
 pub use self::listing::Listing;
-pub use self::model::{AXES, Change, Flow, Kind, Lattice, Layer, Point, Region};
+pub use self::model::{AXES, Change, Contest, Flow, Kind, Lattice, Layer, Menu, Point, Region};
 pub use self::shortest::{ShortestPaths, shortest_paths};
+pub use self::unscripted::Unscripted;

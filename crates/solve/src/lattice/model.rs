@@ -43,6 +43,28 @@ pub trait Lattice: Sync {
     }
 }
 
+/// A lattice in which a player may be free of its script.
+pub trait Contest: Lattice {
+    /// Where each position with this key leads, by what the free players pick.
+    fn menu<C: Chance>(
+        &self,
+        key: &Self::Key,
+        max_work: u64,
+    ) -> Result<Menu<Self::Key, C>, Failure<Self::Error>>;
+
+    /// Whether the question asked counts nothing that happens from this key on.
+    fn is_past_deadline(&self, _key: &Self::Key) -> bool {
+        false
+    }
+}
+
+/// A [`Layer`] for each pair of options. A pair is open wherever one of its flows holds.
+pub struct Menu<K, C> {
+    /// How many options each player has. One that follows its script, or must wait, has 1.
+    pub options: [u32; 2],
+    pub layer: Layer<K, C>,
+}
+
 /// The three kinds of [`Step`](crate::Step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -73,12 +95,14 @@ pub struct Flow<K, C> {
     pub to: K,
     /// How many of the game's own units of time, such as rounds, begin on the way.
     pub laps: u32,
+    /// In a [`Menu`], the pair of options that it follows from, the second's changing fastest.
+    pub option: u32,
 }
 
 impl<K, C> Flow<K, C> {
     /// A flow that leaves the counters alone.
     pub fn new(region: Region, chance: C, to: K) -> Self {
-        Self { region, changes: [Change::By(0); AXES], chance, to, laps: 0 }
+        Self { region, changes: [Change::By(0); AXES], chance, to, laps: 0, option: 0 }
     }
 }
 

@@ -205,4 +205,6 @@ pub enum TieArg {
 pub enum LanguageArg {
     /// For the PRISM and Storm model checkers
     Prism,
+    /// Storm's explicit format, for any finite fight
+    Drn,
 }

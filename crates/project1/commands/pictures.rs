@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use battle_analysis::Play;
+use battle_analysis::book::export_drn;
+use battle_analysis::{OddsOptions, Play};
 use battle_core::{Error, Pair};
 use battle_report::{Tree, book_page, page, prism};
 use battle_search::Tie;
@@ -10,7 +11,7 @@ use battle_search::Tie;
 use super::{Context, Done};
 use crate::args::LanguageArg;
 use crate::failure::Failure;
-use crate::output::deliver;
+use crate::output::{deliver, deliver_with};
 use crate::progress::with_spinner;
 use crate::setup::Fight;
 
@@ -69,6 +70,13 @@ impl Context<'_> {
             (LanguageArg::Prism, Fight::Book(_)) => {
                 let problem = "the PRISM model is for plain duels, and this fight says more";
                 Err(Error::invalid(problem, "use export drn, which Storm reads").into())
+            }
+            (LanguageArg::Drn, _) => {
+                let (encounter, mut options) = (source.book().encounter()?, OddsOptions::default());
+                (options.play, options.limits) = (play, self.limits);
+                deliver_with(file, |out| {
+                    with_spinner("Exporting", || export_drn(&encounter, &options, out))
+                })
             }
         }
     }

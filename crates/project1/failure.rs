@@ -1,8 +1,11 @@
 //! The ways in which a command ends without its answer, and what the user can do about a refusal.
 
+use std::cmp::Reverse;
 use std::io;
 
-use battle_core::{Error, Job, Limit};
+use battle_analysis::{Spread, spread};
+use battle_core::digits::with_commas;
+use battle_core::{Battle, Error, Job, Limit, Side};
 
 use crate::args::Command;
 
@@ -33,9 +36,11 @@ impl From<io::Error> for Failure {
 }
 
 /// What to do instead, to follow the error's own words. The libraries know no flags.
-pub fn cure(error: &Error, command: &Command) -> String {
+pub fn cure(error: &Error, command: &Command, battle: Option<&Battle>) -> String {
     let Error::TooLarge { kind, limit, .. } = error else { return String::new() };
     let is_exact = matches!(kind, Job::ExactOdds | Job::EndlessExactOdds);
+    let can_cap =
+        battle.is_none_or(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).can_hoard));
     let instead = match (command, limit) {
         (Command::Part2 { level, .. }, Limit::Nodes(_)) => {
             format!(
@@ -53,8 +58,9 @@ pub fn cure(error: &Error, command: &Command) -> String {
         (Command::Part1 { .. } | Command::Count { .. } | Command::Tree { path: None, .. }, _) => {
             "lower the level".into()
         }
-        (Command::Odds(odds), _) if is_exact => match odds.within {
+        (Command::Odds { odds, .. }, _) if is_exact => match odds.within {
             Some(_) => "lower --within, or drop --exact".into(),
+            None if !can_cap => "stop at a level with --within, or drop --exact".into(),
             None => {
                 "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"
                     .into()
@@ -64,12 +70,35 @@ pub fn cure(error: &Error, command: &Command) -> String {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
-        _ => "lower the HP, or cap PP with --max-pp".into(),
+        _ if can_cap => "lower the HP, or cap PP with --max-pp".into(),
+        _ if battle.is_some_and(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).pp > 1)) => {
+            "lower the HP or the starting PP".into()
+        }
+        _ => "lower the HP".into(),
     };
+    let causes = battle.filter(|_| *kind == Job::OptimalPlay).and_then(causes).unwrap_or_default();
     let raise = match limit {
         Limit::Memory(_) => "; --max-memory raises the limit",
         Limit::Work(_) => "; --max-work raises the limit",
         _ => "",
     };
-    format!("; {instead}{raise}")
+    format!("{causes}; {instead}{raise}")
+}
+
+/// The stats that multiply a battle's positions, largest first, unless a low limit is to blame.
+fn causes(battle: &Battle) -> Option<String> {
+    const MANY_POSITIONS: f64 = 1e7;
+    let mut stats = Vec::new();
+    for side in Side::BOTH {
+        let (name, Spread { hp, pp, .. }) = (battle.fighter(side).name(), spread(battle, side));
+        stats.extend([(hp, name, "HP"), (pp, name, "PP")].into_iter().filter(|stat| stat.0 > 1));
+    }
+    stats.sort_by_key(|&(values, ..)| Reverse(values));
+    let positions: f64 = stats.iter().map(|&(values, ..)| values as f64).product();
+    let words = stats
+        .iter()
+        .map(|&(count, name, stat)| format!("{} of {name}'s {stat}", with_commas(count)));
+    let words: Vec<_> = words.collect();
+    (positions > MANY_POSITIONS)
+        .then(|| format!(", as it multiplies amounts: about {}", words.join(" × ")))
 }

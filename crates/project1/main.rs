@@ -8,6 +8,7 @@ mod progress;
 mod setup;
 
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::Parser;
 
@@ -17,14 +18,18 @@ use crate::output::note;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    match commands::run(&cli) {
+    let battle = OnceLock::new();
+    match commands::run(&cli, &battle) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::NoAnswer(why)) => {
             note(why);
             ExitCode::from(1)
         }
         Err(Failure::Refused(error)) => {
-            note(format_args!("error: {error}{}", failure::cure(&error, &cli.command)));
+            note(format_args!(
+                "error: {error}{}",
+                failure::cure(&error, &cli.command, battle.get())
+            ));
             ExitCode::from(2)
         }
     }

@@ -26,11 +26,6 @@ fn optimal_play_in_the_built_in_battle() {
     assert_near(&desk.json("odds --play optimal,optimal --hp 200,200")["wins"][0], 0.64, 1e-9);
     desk.prints("odds --play optimal,optimal", "Pikachu wins    0.0000\nBlastoise wins  1.0000");
     assert_eq!(desk.json("advise --level 1 --opponent optimal")["fighter"], "Blastoise");
-    desk.fails(
-        "odds --play optimal,random --hp 2730,3610",
-        2,
-        "solving for optimal play needs more than",
-    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod docs;
+mod large;
 mod options;
 mod parts;
 mod pictures;

@@ -112,9 +112,14 @@ impl Positions {
         Some(positions)
     }
 
-    /// A's chance to win minus its chance to lose, each level discounting it a little. As the
-    /// discount vanishes this tends to the true value, whoever can stall.
-    pub fn discounted_value(&self, optimal: [bool; 2], discount: f64) -> f64 {
+    /// A's chance to win minus its chance to lose. A small discount on each level makes the value
+    /// unique whoever can stall, and shifts it in proportion, so two discounts show where it tends.
+    pub fn value(&self, optimal: [bool; 2]) -> f64 {
+        2.0 * self.discounted_value(optimal, 1.0 - 2e-5)
+            - self.discounted_value(optimal, 1.0 - 4e-5)
+    }
+
+    fn discounted_value(&self, optimal: [bool; 2], discount: f64) -> f64 {
         let floats = |option: &Vec<(RBig, _)>| {
             option.iter().map(|(chance, to)| (float(chance), *to)).collect()
         };
@@ -140,7 +145,7 @@ impl Positions {
                 change = change.max((sign * worth - values[at]).abs());
                 values[at] = sign * worth;
             }
-            if change < (1.0 - discount) * 1e-3 {
+            if change < (1.0 - discount) * 1e-6 {
                 return values[0];
             }
         }
@@ -212,4 +217,46 @@ pub fn value_bounds(duel: &Duel, optimal: [bool; 2], levels: u32) -> [f64; 2] {
         result
     }
     bounds(duel, optimal, duel.start, 0, levels, &mut Memo::new())
+}
+
+/// For each of the actor's options, the chance that `me` has won by level `last`. It plays for
+/// that, and its foe plays against it if `is_foe_optimal`.
+pub fn wins_by(duel: &Duel, level: u32, last: u32, is_foe_optimal: bool) -> Vec<f64> {
+    struct Search<'a> {
+        duel: &'a Duel,
+        me: usize,
+        last: u32,
+        is_foe_optimal: bool,
+        memo: HashMap<(Spot, u32), f64>,
+    }
+    impl Search<'_> {
+        fn options(&mut self, spot: Spot, level: u32) -> Vec<f64> {
+            let options = self.duel.options(spot, level).into_iter();
+            let worths = options.map(|option| {
+                option
+                    .iter()
+                    .map(|(_, chance, next)| float(chance) * self.win(*next, level + 1))
+                    .sum()
+            });
+            worths.collect()
+        }
+
+        fn win(&mut self, spot: Spot, level: u32) -> f64 {
+            if spot.winner().is_some() || level == self.last {
+                return f64::from(spot.winner() == Some(self.me));
+            } else if let Some(&known) = self.memo.get(&(spot, level)) {
+                return known;
+            }
+            let worths = self.options(spot, level);
+            let win = match (self.duel.actor(level) == self.me, self.is_foe_optimal) {
+                (true, _) => worths.into_iter().fold(0.0, f64::max),
+                (false, true) => worths.into_iter().fold(1.0, f64::min),
+                (false, false) => worths.iter().sum::<f64>() / worths.len() as f64,
+            };
+            self.memo.insert((spot, level), win);
+            win
+        }
+    }
+    let (me, memo) = (duel.actor(level), HashMap::new());
+    Search { duel, me, last, is_foe_optimal, memo }.options(duel.start, level)
 }

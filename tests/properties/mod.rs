@@ -1,6 +1,8 @@
 //! Each fast path against the naive one, on seeded random battles.
 
 mod balance;
+mod deadline;
+mod large;
 mod odds;
 mod optimal;
 mod tree;

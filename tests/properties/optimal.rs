@@ -7,9 +7,9 @@ use battle_analysis::{Ending, OddsOptions, Play, advise, exact_odds, odds};
 use crate::naive::solve::{Positions, play, value_bounds};
 use crate::naive::{Duel, Move, Size, duels};
 
-const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
+pub const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
 
-fn options(optimal: [bool; 2]) -> OddsOptions {
+pub fn options(optimal: [bool; 2]) -> OddsOptions {
     let mut options = OddsOptions::default();
     options.play = optimal.map(|optimal| if optimal { Play::Optimal } else { Play::Random });
     options
@@ -58,9 +58,8 @@ fn values_match_a_vanishing_discount_even_where_both_can_stall() {
     {
         let Some(positions) = Positions::of(&duel, 400) else { continue };
         let found = odds(&duel.battle(), &options(optimal)).unwrap().chances;
-        let (naive, value) =
-            (positions.discounted_value(optimal, 0.99995), found.wins[0] - found.wins[1]);
-        assert!((value - naive).abs() < 0.02, "{value} {naive} {optimal:?} {duel:?}");
+        let (naive, value) = (positions.value(optimal), found.wins[0] - found.wins[1]);
+        assert!((value - naive).abs() < 5e-5, "{value} {naive} {optimal:?} {duel:?}");
         drawn += usize::from(found.draw > 0.0);
 
         let exact = exact_odds(&duel.battle(), &options(optimal)).unwrap();

@@ -1,68 +1,74 @@
 //! The best move from a position.
 
-use battle_core::budget::Budget;
 use battle_core::range::check_level;
-use battle_core::{Battle, Error, Job};
+use battle_core::{Battle, Error};
 
-use crate::chances::Chances;
-use crate::joint::policy::preferred;
+use crate::advice::Advice;
+use crate::dispatch::{has_no_say, summary};
 use crate::joint::question::Question;
-use crate::joint::sizing;
-use crate::joint::solution::Solution;
+use crate::joint::{best_play, deadline};
 use crate::options::{OddsOptions, Play};
-
-/// One usable attack, and what follows from it under best play.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Advice {
-    /// The index among the fighter's attacks, or `None` for a pass.
-    pub attack: Option<usize>,
-    /// Who wins after it.
-    pub chances: Chances,
-    /// The mean levels to go, this one included, over the fights that end.
-    pub mean_levels: Option<f64>,
-}
 
 /// The moves of the fighter who acts at `level`, best first, with the battle's starting HP and PP
 /// as the position.
 ///
 /// That fighter plays optimally whatever `options.play` says; its foe plays as it says. The order
-/// is the preference of [`Play::Optimal`]. `options.within` is ignored.
+/// is the preference of [`Play::Optimal`]. `options.within` and `options.level` are ignored; see
+/// [`advise_within`].
 pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<Advice>, Error> {
-    let mut options = *options;
+    let (options, question) = question(battle, level, options)?;
+    if !has_no_say(battle, &options) {
+        return best_play::advice(battle, question, &options.limits);
+    }
+    let odds = summary(battle, &OddsOptions { level, within: None, ..options })?;
+    let choices = battle.choices(level, battle.start().pp[battle.actor(level)]);
+    let advice = choices.map(|choice| Advice {
+        attack: choice.attack,
+        chances: odds.chances,
+        mean_levels: odds.mean_levels.map(|last| last - f64::from(level)),
+        stop: odds.stop,
+    });
+    Ok(advice.collect())
+}
+
+/// [`advise`], ranking the moves by the chance to have won by level `deadline`.
+///
+/// The fighter's later moves aim at that deadline too, and an optimal foe plays to stop it. Among
+/// equal moves each side prefers the lower chance to lose by then or the higher chance to win, then
+/// the fewest expected levels, then file order. The chances are those of winning by the deadline,
+/// and [`Chances::past_limit`](crate::Chances::past_limit) is the rest.
+///
+/// ```
+/// use battle_analysis::{OddsOptions, advise_within};
+/// use battle_core::Battle;
+///
+/// // Only Slam can deal 60 in one blow.
+/// let battle = Battle::builtin().with_hp([273, 60])?;
+/// let best = advise_within(&battle, 0, 1, &OddsOptions::default())?.remove(0);
+/// assert_eq!((best.attack, best.chances.wins[0]), (Some(2), 0.8));
+/// # Ok::<(), battle_core::Error>(())
+/// ```
+pub fn advise_within(
+    battle: &Battle,
+    level: u32,
+    deadline: u32,
+    options: &OddsOptions,
+) -> Result<Vec<Advice>, Error> {
+    let (options, question) = question(battle, level, options)?;
+    if check_level(deadline)? <= level {
+        let problem = format!("a move at level {level} cannot win by level {deadline}");
+        return Err(Error::invalid(problem, format!("use a deadline of {} or later", level + 1)));
+    }
+    deadline::advice(battle, question, deadline, &options.limits)
+}
+
+fn question(
+    battle: &Battle,
+    level: u32,
+    options: &OddsOptions,
+) -> Result<(OddsOptions, Question), Error> {
+    let mut options = OddsOptions { level: 0, ..*options };
     options.play[battle.actor(check_level(level)?)] = Play::Optimal;
     let tolerance = options.check()?;
-    let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
-    let question = Question { play: options.play, level, tolerance, every_first_move: true };
-    let solution = sizing::solve(battle, question, budget)?;
-    let Solution { board, values, chain, policy } = &solution;
-    let wins = policy.wins_by_first_option(board, chain, budget)?;
-
-    // The root's options are its moves, in order.
-    let value = |option: &usize| values.of_move(board, board.root(), *option);
-    let (mut left, mut advice) = (chain.options(0).collect::<Vec<_>>(), Vec::new());
-    while let Some(best) = left.iter().map(value).reduce(f64::max) {
-        let equals: Vec<_> =
-            left.iter().copied().filter(|o| value(o) >= best - question.tie()).collect();
-        let prospects: Vec<_> =
-            equals.iter().map(|&option| policy.prospect(chain, option)).collect();
-        let pick = preferred(&prospects);
-        let (option, prospect) = (equals[pick], prospects[pick]);
-        left.retain(|&other| other != option);
-
-        let [a, b] = wins[option];
-        let draw = if policy.may_draw_after(chain, option) { (1.0 - a - b).max(0.0) } else { 0.0 };
-        let side = board.actor(board.root());
-        let shortfall = (wins[option][side] - wins[option][side.foe()] - value(&option)).abs();
-        advice.push(Advice {
-            attack: board.moves(board.root())[option].attack.map(usize::from),
-            chances: Chances::new(
-                [a, b, draw],
-                solution.error() + shortfall,
-                solution.open_endings(Some(option), budget),
-            ),
-            mean_levels: (prospect.ends > 0.0).then(|| prospect.levels / prospect.ends),
-        });
-    }
-    Ok(advice)
+    Ok((options, Question { play: options.play, level, tolerance, every_first_move: true }))
 }

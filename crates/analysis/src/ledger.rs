@@ -3,6 +3,7 @@
 use battle_core::{Error, Limit, Pair, Side};
 
 use crate::chances::Chances;
+use crate::loosen::limit_of;
 use crate::odds::{Odds, Stop};
 
 /// Collects a fight's knock-outs level by level, for either solver.
@@ -77,10 +78,7 @@ impl Ledger {
     }
 }
 
-/// Turns running out of work into a reason to stop; any other error stays one.
+/// Turns running out of work or memory into a reason to stop; any other error stays one.
 pub(crate) fn stop_for(error: Error) -> Result<Stop, Error> {
-    match error {
-        Error::TooLarge { limit: limit @ Limit::Work(_), .. } => Ok(Stop::Limit(limit)),
-        error => Err(error),
-    }
+    limit_of(&error).map(Stop::Limit).ok_or(error)
 }

@@ -15,27 +15,39 @@
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 
+mod advice;
 mod advise;
 mod chances;
+mod choice;
 mod count;
 mod dispatch;
 mod drift;
 mod exact;
 mod joint;
+mod later;
 mod ledger;
+mod loosen;
 mod odds;
 mod options;
+mod preference;
 mod race;
+mod size;
 mod tuning;
 mod vertex_odds;
 
-pub use advise::{Advice, advise};
+// Not supported: it is there for the tests.
+#[doc(hidden)]
+pub mod forced;
+
+pub use advice::Advice;
+pub use advise::{advise, advise_within};
 pub use chances::{Chances, Ending, Estimate};
 pub use count::{LevelCount, count};
 pub use dispatch::odds;
 pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
 pub use odds::{Odds, Stop, Summary};
 pub use options::{OddsOptions, Play};
+pub use size::{Spread, spread};
 pub use tuning::{
     Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance,
     balance_for, matrix, sweep, without_each_attack,

@@ -28,6 +28,9 @@ pub struct OddsOptions {
     pub tolerance: Option<f64>,
     /// Stop at this level, and leave the rest undecided.
     pub within: Option<u32>,
+    /// The level at which the battle's starting HP and PP stand; its parity says who acts. `within`
+    /// and the levels of the result still count from level 0.
+    pub level: u32,
     /// What the job may use.
     pub limits: Limits,
 }
@@ -40,6 +43,12 @@ impl OddsOptions {
     /// Checks the options, and returns the tolerance in force.
     pub(crate) fn check(&self) -> Result<f64, Error> {
         self.within.map(check_level).transpose()?;
+        let level = check_level(self.level)?;
+        if let Some(last) = self.within.filter(|&last| last < level) {
+            let problem =
+                format!("a fight that starts at level {level} cannot stop at level {last}");
+            return Err(Error::invalid(problem, format!("stop at level {level} or later")));
+        }
         match self.tolerance.unwrap_or(if self.is_uniform() { 1e-12 } else { 1e-9 }) {
             tolerance if (MIN_TOLERANCE..1.0).contains(&tolerance) => Ok(tolerance),
             tolerance => Err(Error::invalid(

@@ -10,22 +10,48 @@ pub struct Budget {
     job: Job,
     limits: Limits,
     spent: u64,
+    /// Where the work stops: at the limit, or sooner for a part of the job.
+    most: u64,
 }
 
 impl Budget {
     /// A budget of which nothing is spent, and whose refusals name `job`.
     pub fn new(job: Job, limits: &Limits) -> Self {
-        Self { job, limits: *limits, spent: 0 }
+        Self { job, limits: *limits, spent: 0, most: limits.max_work }
     }
 
     /// Charges work. [`battle_solve::cost`] says how much.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Error> {
         self.spent = self.spent.saturating_add(steps);
-        if self.spent > self.limits.max_work {
-            return Err(self.refuse(Limit::Work(self.limits.max_work)));
+        if self.spent > self.most {
+            return Err(self.out_of_work());
         }
         Ok(())
+    }
+
+    /// The work that may still be charged.
+    pub fn left(&self) -> u64 {
+        self.most.saturating_sub(self.spent)
+    }
+
+    /// Checks that this much work is left, and charges none.
+    pub fn afford(&self, steps: u64) -> Result<(), Error> {
+        if steps > self.left() { Err(self.out_of_work()) } else { Ok(()) }
+    }
+
+    /// Runs a part of the job that is refused if it passes `steps`, so that the rest can go on.
+    pub fn with_at_most<T>(&mut self, steps: u64, part: impl FnOnce(&mut Self) -> T) -> T {
+        let most = self.most.min(self.spent.saturating_add(steps));
+        let mut share = Self { most, ..self.clone() };
+        let result = part(&mut share);
+        self.spent = self.spent.max(share.spent.min(most));
+        result
+    }
+
+    /// The error for this job meeting the limit on work.
+    pub fn out_of_work(&self) -> Error {
+        self.refuse(Limit::Work(self.limits.max_work))
     }
 
     /// Checks that the job may hold this many bytes in all.

@@ -83,13 +83,22 @@ pub enum Command {
     #[command(
         after_help = "Examples:\n  project1 odds --play optimal,random\n  project1 odds --within 15 --exact"
     )]
-    Odds(OddsArgs),
+    Odds {
+        #[command(flatten)]
+        odds: OddsArgs,
+        /// The level at which --hp and --pp stand; its parity says who acts
+        #[arg(long, default_value_t = 0)]
+        level: u32,
+    },
     /// Rank the moves from the position given by --hp, --pp and --level
     #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
     Advise {
         /// The level; its parity says who acts
         #[arg(long, default_value_t = 0)]
         level: u32,
+        /// Rank by the chance to win by this level, with later moves aimed at it too
+        #[arg(long, value_name = "LEVEL")]
+        within: Option<u32>,
         /// How the other fighter plays
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         opponent: PlayArg,

@@ -21,8 +21,9 @@ impl Context<'_> {
         })?)
     }
 
-    pub(super) fn odds(&self, args: &OddsArgs) -> Done {
-        let (battle, options) = (self.battle()?, args.options(self.limits));
+    pub(super) fn odds(&self, args: &OddsArgs, level: u32) -> Done {
+        let (battle, mut options) = (self.battle()?, args.options(self.limits));
+        options.level = level;
         let (exact, odds) = with_spinner("Working out the odds", || {
             let exact =
                 self.style.exact.then(|| analysis::exact_odds(&battle, &options)).transpose()?;
@@ -32,14 +33,27 @@ impl Context<'_> {
         print(&results::odds(&battle, &options, &odds, exact.as_ref(), &self.style)?)
     }
 
-    pub(super) fn advise(&self, level: u32, opponent: PlayArg, tolerance: Option<f64>) -> Done {
+    pub(super) fn advise(
+        &self,
+        level: u32,
+        within: Option<u32>,
+        opponent: PlayArg,
+        tolerance: Option<f64>,
+    ) -> Done {
         let (battle, mut options) = (self.battle()?, OddsOptions::default());
         (options.play, options.tolerance, options.limits) =
             ([opponent.into(); 2], tolerance, self.limits);
-        let moves = with_spinner("Solving for optimal play", || {
-            analysis::advise(&battle, level, &options)
+        let moves = with_spinner("Solving for optimal play", || match within {
+            Some(deadline) => analysis::advise_within(&battle, level, deadline, &options),
+            None => analysis::advise(&battle, level, &options),
         })?;
-        print(&results::advice(&battle, level, &options, &moves, &self.style)?)
+        warn_of(moves.iter().find_map(|advice| advice.stop.limit()));
+        print(&match within {
+            Some(last) => {
+                results::advice_within(&battle, level, last, &options, &moves, &self.style)
+            }
+            None => results::advice(&battle, level, &options, &moves, &self.style),
+        }?)
     }
 
     pub(super) fn sweep(&self, vary: &[String], args: &OddsArgs, file: Option<&Path>) -> Done {
@@ -107,11 +121,15 @@ impl Context<'_> {
 }
 
 fn warn_if_unsettled<'a>(results: impl IntoIterator<Item = &'a Summary>) {
-    if let Some(limit) = results.into_iter().find_map(|odds| odds.stop.limit()) {
-        let cure = if matches!(limit, Limit::Work(_)) {
-            "raise --max-work or --tolerance"
-        } else {
-            "try odds --exact"
+    warn_of(results.into_iter().find_map(|odds| odds.stop.limit()));
+}
+
+fn warn_of(limit: Option<Limit>) {
+    if let Some(limit) = limit {
+        let cure = match limit {
+            Limit::Work(_) => "raise --max-work or --tolerance",
+            Limit::Memory(_) => "raise --max-memory or --tolerance",
+            _ => "try odds --exact",
         };
         note(format_args!(
             "warning: a fight is too slow to settle within {limit}, so its odds are bounds; {cure}"

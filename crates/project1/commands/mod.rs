@@ -5,6 +5,7 @@ mod pictures;
 mod tree;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use battle_core::{Battle, Error, Limits};
 use battle_report::{Format, Style};
@@ -21,19 +22,21 @@ struct Context<'a> {
     cli: &'a Cli,
     style: Style,
     limits: Limits,
+    /// The battle once it is read, so that a refusal can say what applies to it.
+    loaded: &'a OnceLock<Battle>,
 }
 
-pub fn run(cli: &Cli) -> Done {
-    let context = Context { cli, style: cli.output.style(), limits: cli.limits.limits() };
+pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
+    let context = Context { cli, style: cli.output.style(), limits: cli.limits.limits(), loaded };
     context.check_output()?;
     match &cli.command {
         Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
         Command::Part2 { level, order, force } => context.part2(*level, *order, *force),
         Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
         Command::Count { level } => context.count(*level),
-        Command::Odds(odds) => context.odds(odds),
-        Command::Advise { level, opponent, tolerance } => {
-            context.advise(*level, *opponent, *tolerance)
+        Command::Odds { odds, level } => context.odds(odds, *level),
+        Command::Advise { level, within, opponent, tolerance } => {
+            context.advise(*level, *within, *opponent, *tolerance)
         }
         Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
         Command::Balance { vary, target, odds } => context.balance(vary, *target, odds),
@@ -56,7 +59,7 @@ pub fn run(cli: &Cli) -> Done {
 
 impl Context<'_> {
     fn battle(&self) -> Result<Battle, Error> {
-        setup::battle(&self.cli.battle)
+        setup::battle(&self.cli.battle).inspect(|battle| _ = self.loaded.set(battle.clone()))
     }
 
     /// Refuses output options that the command cannot honour, before it starts work.

@@ -36,6 +36,10 @@ impl SharedChance {
         Self(Rc::new(Entry { exact, ln: 0.0, id }))
     }
 
+    pub(crate) fn ln(&self) -> f64 {
+        self.0.ln
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         2 * bytes_of(self.denominator()) + cost::HEAP_BYTES + 2 * cost::WORD_BYTES
     }

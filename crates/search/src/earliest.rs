@@ -71,7 +71,7 @@ pub(crate) fn earliest_win(
         for (&pp, &before) in &dealt[side] {
             for choice in battle.choices(level, pp) {
                 budget.spend(cost::INSERT)?;
-                let Span { least, most } = Span::of(choice.outcomes);
+                let Span { least, most, .. } = Span::of(choice.outcomes);
                 let after = before + if side == winner { most } else { least };
                 let kept = next.entry(choice.pp_after.min(ample)).or_insert(after);
                 *kept = if side == winner { after.max(*kept) } else { after.min(*kept) };

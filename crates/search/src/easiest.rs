@@ -17,8 +17,8 @@ use crate::{SharedChance, WinError};
 /// An [`Arrival`] on this turn and the last, its entry among the places, and a chance of its own.
 const ARRIVAL_BYTES: u64 = 8 * cost::WORD_BYTES + cost::ENTRY_BYTES + 13 * cost::WORD_BYTES;
 
-/// A [`Branch`] with its [`Landing`].
-const MENU_ITEM_BYTES: u64 = 12 * cost::WORD_BYTES;
+/// A [`Branch`] with its [`Landing`] and its promise.
+const MENU_ITEM_BYTES: u64 = 13 * cost::WORD_BYTES;
 
 /// How to choose among the shortest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +83,15 @@ struct Arrival {
     link: Link,
 }
 
+/// Which of a turn's states a search goes on from. Each of them leads to a shortest win.
+#[derive(Clone, Copy, PartialEq)]
+enum Keep {
+    First,
+    MostPromising,
+    /// All that could end on a chance with at least this logarithm.
+    Promising(f64),
+}
+
 /// The state before, by its rank in tree order, and the index of the branch taken from it.
 type Link = (u32, u32);
 
@@ -98,7 +107,14 @@ impl<'a> WinSearch<'a> {
     /// The easiest of the shortest wins.
     pub fn easiest(&self, tie: Tie) -> Result<Win, Error> {
         let mut budget = self.budget.clone();
-        let [a, b] = Side::BOTH.map(|side| self.best_turns(side, tie, &mut budget));
+        let [a, b] = Side::BOTH.map(|side| {
+            if tie == Tie::First {
+                return self.best_turns(side, Keep::First, &mut budget);
+            }
+            // A greedy pass sets a chance to beat, with slack so that rounding loses no tie.
+            let to_beat = self.best_turns(side, Keep::MostPromising, &mut budget)?.1.ln();
+            self.best_turns(side, Keep::Promising(to_beat * (1.0 + 1e-9) - 1e-9), &mut budget)
+        });
         let ((turns_a, chance_a), (turns_b, chance_b)) = (a?, b?);
         let mut turns = [turns_a.into_iter(), turns_b.into_iter()];
         let mut state = self.battle.start();
@@ -119,9 +135,12 @@ impl<'a> WinSearch<'a> {
             let mut paths = Tally::new(battle, side, UBig::ONE);
             let mut chances = paths.clone();
             for level in self.levels_of(side) {
-                let land = |pp| self.landing(side, level, pp);
+                let (land, work_before) = (|pp| self.landing(side, level, pp), budget.left());
                 paths.advance(battle, level, budget, |_| UBig::ONE, land)?;
                 denominator *= chances.advance_exactly(battle, level, budget, land)?;
+                // States thin out towards the end, but not so fast that this much could be saved.
+                let turns = u64::from((self.level - level) / 2);
+                budget.afford((work_before - budget.left()).saturating_mul(turns / 8))?;
             }
             sequences *= paths.total();
             numerator *= chances.total();
@@ -153,7 +172,7 @@ impl<'a> WinSearch<'a> {
     fn best_turns(
         &self,
         side: Side,
-        tie: Tie,
+        keep: Keep,
         budget: &mut Budget,
     ) -> Result<(Vec<u32>, SharedChance), Error> {
         let start = self.battle.start();
@@ -166,16 +185,29 @@ impl<'a> WinSearch<'a> {
         let mut places = FxHashMap::<(u64, u32), usize>::default();
 
         for level in self.levels_of(side) {
-            let mut menus = FxHashMap::<u64, Vec<(Branch<'_>, Landing)>>::default();
+            let onward = |pp| self.outlooks[side].span(level + 1, pp).likeliest;
+            let mut menus = FxHashMap::<u64, Vec<(Branch<'_>, Landing, f64)>>::default();
             let mut next = Vec::<Arrival>::with_capacity(arrivals.len());
             places.clear();
             // States are in tree order, so of equally probable ways the first one met is kept.
             for (from, rank) in arrivals.iter().zip(0..) {
                 let menu = menus.entry(from.pp).or_insert_with(|| {
                     let branches = self.battle.branches(level, from.pp);
-                    branches.map(|b| (b, self.landing(side, level, b.choice.pp_after))).collect()
+                    let item = |branch: Branch<'a>| {
+                        let pp = branch.choice.pp_after;
+                        (
+                            branch,
+                            self.landing(side, level, pp),
+                            branch.chance_f64().ln() + onward(pp),
+                        )
+                    };
+                    branches.map(item).collect()
                 });
-                for ((branch, landing), index) in menu.iter().zip(0..) {
+                for ((branch, landing, promise), index) in menu.iter().zip(0..) {
+                    if matches!(keep, Keep::Promising(least) if from.chance.ln() + promise < least)
+                    {
+                        continue;
+                    }
                     let dealt = (from.dealt + branch.outcome.damage).min(foe_hp);
                     let Some(dealt) = landing.place(dealt) else { continue };
                     let chance = products.times(&from.chance, branch);
@@ -183,7 +215,7 @@ impl<'a> WinSearch<'a> {
                     let place = *places.entry((landing.pp, dealt)).or_insert(next.len());
                     if place == next.len() {
                         next.push(arrival);
-                    } else if tie != Tie::First
+                    } else if keep != Keep::First
                         && arrival.chance.compare(&next[place].chance).is_gt()
                     {
                         next[place] = arrival;
@@ -196,8 +228,11 @@ impl<'a> WinSearch<'a> {
                 budget.fit(held_bytes + ARRIVAL_BYTES * next.len() as u64 + menu_bytes)?;
             }
             next.sort_unstable_by_key(|arrival| arrival.link);
-            if tie == Tie::First {
-                // Every state that was kept leads to a win, so the first is all that is needed.
+            if keep == Keep::MostPromising {
+                let promise = |arrival: &Arrival| arrival.chance.ln() + onward(arrival.pp);
+                next.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
+            }
+            if !matches!(keep, Keep::Promising(_)) {
                 next.truncate(1);
             }
             held_bytes += cost::HEAP_BYTES + cost::WORD_BYTES * next.len() as u64;

@@ -2,7 +2,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::stamina::Stamina;
-use battle_core::{Battle, Error, Side};
+use battle_core::{Attack, Battle, Error, Side};
 use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,8 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Span {
     pub least: u32,
     pub most: u32,
+    /// The logarithm of the chance of the likeliest way to play on, whatever it deals.
+    pub likeliest: f64,
 }
 
 /// A [`Span`] for each amount of PP that a fighter can have before each of its turns.
@@ -37,7 +39,7 @@ impl Outlook {
                 next.insert(outlook.cut_to_ample(level + 1, choice.pp_after), Span::default());
             }
             // The capacity includes the table's slack, so a slot is less than a whole entry.
-            outlook.bytes += 2 * cost::HEAP_BYTES + 3 * cost::WORD_BYTES * next.capacity() as u64;
+            outlook.bytes += 2 * cost::HEAP_BYTES + 4 * cost::WORD_BYTES * next.capacity() as u64;
             // Twice over: the other fighter has an outlook too.
             budget.fit(2 * outlook.bytes)?;
             outlook.turns.push(std::mem::replace(&mut rows, next));
@@ -45,15 +47,23 @@ impl Outlook {
         outlook.turns.push(rows);
 
         let foe_hp = battle.start().hp[side.foe()];
+        let likeliest_of = |attack: &Attack| {
+            attack.outcomes().iter().map(|outcome| outcome.chance_f64).fold(0.0, f64::max).ln()
+        };
+        let likeliest: Vec<_> = battle.fighter(side).attacks().iter().map(likeliest_of).collect();
+        let picks: Vec<_> = (1..=likeliest.len()).map(|count| -(count as f64).ln()).collect();
         for (turn, level) in levels.enumerate().rev() {
             let mut rows = std::mem::take(&mut outlook.turns[turn]);
             for (&pp, span) in &mut rows {
-                span.least = foe_hp;
+                (span.least, span.likeliest) = (foe_hp, f64::NEG_INFINITY);
                 for choice in battle.choices(level, pp) {
                     let later = outlook.span(level + 1, choice.pp_after);
                     let now = Span::of(choice.outcomes);
                     span.least = span.least.min(now.least + later.least);
                     span.most = span.most.max(now.most + later.most).min(foe_hp);
+                    let roll = choice.attack.map_or(0.0, |attack| likeliest[attack]);
+                    let chance = picks[choice.out_of as usize - 1] + roll + later.likeliest;
+                    span.likeliest = span.likeliest.max(chance);
                 }
             }
             outlook.turns[turn] = rows;
@@ -77,6 +87,10 @@ impl Span {
     /// The damage of one turn. Outcomes are the hits in ascending order, then the miss.
     pub fn of(outcomes: &[battle_core::Outcome]) -> Self {
         let ends = outcomes.iter().take(1).chain(outcomes.iter().rev().take(2)).map(|o| o.damage);
-        Self { least: ends.clone().min().unwrap_or(0), most: ends.max().unwrap_or(0) }
+        Self {
+            least: ends.clone().min().unwrap_or(0),
+            most: ends.max().unwrap_or(0),
+            likeliest: 0.0,
+        }
     }
 }

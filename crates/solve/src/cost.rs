@@ -35,6 +35,15 @@ pub const fn vectorised(cells: u64) -> u64 {
     cells * ARITHMETIC / 3
 }
 
+/// How many products a step covers when several are summed in registers for each store.
+pub const FUSED_PER_STEP: u64 = 6;
+
+/// Products that are summed in that way, on runs of array cells.
+#[inline]
+pub const fn fused(products: u64) -> u64 {
+    products / FUSED_PER_STEP
+}
+
 /// Multiplying big numbers of these sizes in bytes: two steps for each pair of their words.
 #[inline]
 pub const fn product(a: u64, b: u64) -> u64 {

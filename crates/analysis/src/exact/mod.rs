@@ -17,6 +17,7 @@ use crate::joint::board::Board;
 use crate::joint::chain::Chain;
 use crate::joint::question::Question;
 use crate::joint::solution::Solution;
+use crate::later::from_level_zero;
 use crate::options::OddsOptions;
 
 /// The most states that a fight may have for [`exact_odds`] to solve all of it.
@@ -41,6 +42,10 @@ pub struct ExactOdds {
 /// the fractions are the exact odds of those moves.
 pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
     let tolerance = options.check()?;
+    if options.level > 0 {
+        let (battle, options) = from_level_zero(battle, options)?;
+        return exact_odds(&battle, &options);
+    }
     let budget = &mut Budget::new(Job::ExactOdds, &options.limits);
     // One fighter's PP may grow without end, and the fight still be finite because of the other.
     let wins = match options.within.or_else(|| sure_end(battle)) {

@@ -20,13 +20,15 @@ pub(crate) struct Risk {
     /// There must be no such chance before this level.
     pub certain_until: u32,
     pub hoard: Hoard,
+    /// Whether to take the chance for any saving, or only for a large one.
+    pub is_thrifty: bool,
 }
 
 impl Risk {
     pub const NONE: Self = Self::chance(0.0);
 
     pub const fn chance(chance: f64) -> Self {
-        Self { chance, certain_until: 0, hoard: Hoard::Kept }
+        Self { chance, certain_until: 0, hoard: Hoard::Kept, is_thrifty: false }
     }
 }
 
@@ -88,7 +90,9 @@ impl Ample {
                 *likely = (*likely).min(drift.unwrap_or(u64::MAX)).max(floor).min(certain);
             }
             // Certainty is worth a somewhat larger table.
-            if likely[spending.width] < certain[spending.width] / 2 {
+            if likely[spending.width]
+                < certain[spending.width] / if risk.is_thrifty { 1 } else { 2 }
+            {
                 (spent, taken) = (likely, risk.chance);
             }
         }
@@ -122,7 +126,7 @@ impl Spending<'_> {
         hp.checked_sub((damage / self.unit) as usize).filter(|&left| left > 0)
     }
 
-    /// The most that can be spent, gains aside: unbounded if an attack can cost PP and deal nothing.
+    /// The most that can be spent, gains aside: unbounded if an attack can cost and deal nothing.
     fn worst_case(&self) -> Vec<u64> {
         let mut spent = vec![0_u64; self.width + 1];
         for hp in 1..=self.width {
@@ -139,8 +143,8 @@ impl Spending<'_> {
 
     /// What is spent with a chance of at most `risk`, whichever attacks an optimal fighter picks.
     ///
-    /// For a rate `r`, find `m[hp] >= 1` that makes `exp(r * spent) * m[hp]` a supermartingale. Then
-    /// the chance of ever spending `x` is at most `m[hp] * exp(-r * x)` (Ville's inequality).
+    /// For a rate `r`, find `m[hp] >= 1` that makes `exp(r * spent) * m[hp]` a supermartingale.
+    /// Then the chance of ever spending `x` is at most `m[hp] * exp(-r * x)` (Ville's inequality).
     fn all_but_surely(&self, play: Play, risk: f64, max_cost: u64) -> Vec<u64> {
         let mut spent = vec![u64::MAX; self.width + 1];
         for rate in (0..RATES).map(|step| 8.0 * 0.75_f64.powi(step) / max_cost as f64) {

@@ -3,16 +3,21 @@
 //! Each fighter's endless states are folded into a finite [`track`]. A square of the [`board`] is a
 //! node of each. [`values`] solves the game for every square, with [`sizing`] keeping them few;
 //! [`chain`] lists the squares that best play can reach; [`policy`] breaks the ties there; and
-//! [`playout`] follows that policy forwards.
+//! [`playout`] follows that policy forwards. A board too large for that goes to [`rolling`], as
+//! [`best_play`] decides. [`deadline`] plays for a win by some level.
 
 pub(crate) mod ample;
+pub(crate) mod best_play;
 pub(crate) mod board;
 pub(crate) mod chain;
+pub(crate) mod deadline;
 mod loops;
-pub(crate) mod playout;
+mod playout;
 pub(crate) mod policy;
 pub(crate) mod question;
-pub(crate) mod sizing;
+mod ranking;
+pub(crate) mod rolling;
+mod sizing;
 pub(crate) mod solution;
 pub(crate) mod track;
 mod values;

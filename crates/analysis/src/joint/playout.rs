@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Error, Job, Pair};
+use battle_core::{Battle, Error, Pair};
 use battle_solve::cost;
 
 use super::question::Question;
@@ -12,17 +12,16 @@ use super::solution::Solution;
 use super::track::KNOCKOUT;
 use crate::ledger::{Ledger, Remainder, stop_for};
 use crate::odds::{Detail, Odds};
-use crate::options::OddsOptions;
 
 /// The odds when at least one side plays optimally: solve the game, then play the policy forwards.
-pub(crate) fn odds(
+pub(super) fn odds(
     battle: &Battle,
-    options: &OddsOptions,
-    tolerance: f64,
+    question: Question,
+    within: Option<u32>,
     detail: Detail,
+    budget: &mut Budget,
 ) -> Result<Odds, Error> {
-    let budget = &mut Budget::new(Job::OptimalPlay, &options.limits);
-    let question = Question { play: options.play, level: 0, tolerance, every_first_move: false };
+    let tolerance = question.tolerance;
     let solution = sizing::solve(battle, question, budget)?;
     let Solution { board, values, chain, policy } = &solution;
     let open = solution.open_endings(None, budget);
@@ -44,7 +43,7 @@ pub(crate) fn odds(
         let stalled = active.extract_if(.., |(square, _)| policy.is_draw(*square));
         ledger.draw += stalled.map(|(_, mass)| mass).sum::<f64>();
         let live = active.iter().fold(0.0, |live, (_, mass)| live + mass);
-        if let Some(stop) = ledger.reason_to_stop(options.within, live <= tolerance / 1000.0) {
+        if let Some(stop) = ledger.reason_to_stop(within, live <= tolerance / 1000.0) {
             break (live, stop);
         }
         let side = battle.actor(ledger.level());
@@ -81,7 +80,7 @@ pub(crate) fn odds(
         Detail::Full => final_hp(&solution, &last_blows),
         Detail::Summary => Pair::default(),
     };
-    Ok(ledger.close(options.within, Remainder { live, error, open, stop }, final_hp))
+    Ok(ledger.close(within, Remainder { live, error, open, stop }, final_hp))
 }
 
 /// Gathers the winning blows by who struck them, and on how much HP.

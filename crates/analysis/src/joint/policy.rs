@@ -12,18 +12,7 @@ use battle_solve::cost;
 use super::board::Board;
 use super::chain::Chain;
 use super::track::KNOCKOUT;
-
-/// Chances and lengths whose ratio is this close to 1 count as equal.
-const TIE: f64 = 1e-11;
-
-/// What follows from a square or an option.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Prospect {
-    /// The chance that the fight ends.
-    pub ends: f64,
-    /// The expected levels to go, counting fights that never end as 0.
-    pub levels: f64,
-}
+use crate::preference::{Prospect, preferred};
 
 pub(crate) struct Policy {
     options: Vec<u32>,
@@ -124,14 +113,6 @@ impl Policy {
             .map(|option| Side::BOTH.map(|side| after(&wins, 0, option, side)))
             .collect())
     }
-}
-
-/// The index of the likeliest to end, then the quickest, then the first.
-pub(crate) fn preferred(prospects: &[Prospect]) -> usize {
-    let most_ends = prospects.iter().map(|prospect| prospect.ends).fold(0.0, f64::max);
-    let ending = || prospects.iter().enumerate().filter(|(_, p)| p.ends >= most_ends * (1.0 - TIE));
-    let fewest_levels = ending().map(|(_, prospect)| prospect.levels).fold(f64::MAX, f64::min);
-    ending().find(|(_, p)| p.levels <= fewest_levels * (1.0 + TIE)).map_or(0, |(index, _)| index)
 }
 
 #[inline]

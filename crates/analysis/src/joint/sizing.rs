@@ -5,7 +5,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::stamina::Stamina;
-use battle_core::{Battle, Error, Refill, Side};
+use battle_core::{Battle, Error, Pair, Refill, Side};
 
 use super::ample::{Ample, Hoard, Risk};
 use super::board::Board;
@@ -13,6 +13,43 @@ use super::question::Question;
 use super::solution::Solution;
 use super::track::{MAX_NODES, Scope, Track};
 use crate::options::Play;
+
+/// With room for only one refill, best play usually does save past the limit.
+pub(super) const FIRST_REFILLS: u64 = 2;
+
+/// How far each side's track may be cut down.
+pub(super) struct Shortcuts {
+    pub risks: Pair<Risk>,
+    /// The PP below which a limit on hoarding saves enough to be tried.
+    worth_limiting: Pair<u64>,
+}
+
+impl Shortcuts {
+    pub fn new(
+        battle: &Battle,
+        question: Question,
+        is_thrifty: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, Error> {
+        let risk = Risk { is_thrifty, ..Risk::chance(question.tolerance / 10.0) };
+        let (mut risks, mut worth_limiting) = ([risk; 2], [0; 2]);
+        for side in Side::BOTH {
+            if question.play[side] == Play::Random {
+                risks[side] = boldest_risk(battle, side, question.level, risk, budget)?;
+            } else {
+                let ample = Ample::new(battle, side, Play::Optimal, risk, budget)?;
+                worth_limiting[side] =
+                    ample.threshold(battle.fighter(side.foe()).hp()).min(battle.pp_ceiling()) / 2;
+            }
+        }
+        Ok(Self { risks, worth_limiting })
+    }
+
+    /// The limit on hoarding that leaves room for some refills, if it is worth having.
+    pub fn limit(&self, battle: &Battle, side: Side, refills: u64) -> Option<u64> {
+        after_refills(battle, side, refills).filter(|&pp| pp < self.worth_limiting[side])
+    }
+}
 
 /// Solves the game with a limit on hoarding, doubling the limit until it provably does not matter.
 ///
@@ -25,24 +62,10 @@ pub(crate) fn solve<'a>(
     question: Question,
     budget: &mut Budget,
 ) -> Result<Solution<'a>, Error> {
-    let risk = Risk::chance(question.tolerance / 10.0);
-    let (mut risks, mut worth_limiting) = ([risk; 2], [0; 2]);
-    for side in Side::BOTH {
-        if question.play[side] == Play::Random {
-            risks[side] = boldest_risk(battle, side, question.level, risk, budget)?;
-        } else {
-            let ample = Ample::new(battle, side, Play::Optimal, risk, budget)?;
-            worth_limiting[side] =
-                ample.threshold(battle.fighter(side.foe()).hp()).min(battle.pp_ceiling()) / 2;
-        }
-    }
-
-    // With room for only one refill, best play usually does save past the limit.
-    let mut refills = 2;
+    let shortcuts = Shortcuts::new(battle, question, false, budget)?;
+    let mut refills = FIRST_REFILLS;
     loop {
-        let limits = Side::BOTH.map(|side| {
-            after_refills(battle, side, refills).filter(|&pp| pp < worth_limiting[side])
-        });
+        let limits = Side::BOTH.map(|side| shortcuts.limit(battle, side, refills));
         let mut solve_with = |loser: Option<Side>| {
             let risks = Side::BOTH.map(|side| {
                 let hoard = limits[side].map(if loser == Some(side) {
@@ -50,7 +73,7 @@ pub(crate) fn solve<'a>(
                 } else {
                     Hoard::Endless
                 });
-                Risk { hoard: hoard.unwrap_or(Hoard::Kept), ..risks[side] }
+                Risk { hoard: hoard.unwrap_or(Hoard::Kept), ..shortcuts.risks[side] }
             });
             let board =
                 Board::new(battle, question.play, question.level, risks, MAX_NODES, budget)?;
@@ -92,7 +115,7 @@ fn hoards(Solution { board, chain, policy, .. }: &Solution<'_>, question: Questi
 }
 
 /// The fighter's PP after some of its best gains, if it could always act as if it had less.
-fn after_refills(battle: &Battle, side: Side, refills: u64) -> Option<u64> {
+pub(super) fn after_refills(battle: &Battle, side: Side, refills: u64) -> Option<u64> {
     let fighter = battle.fighter(side);
     let gain =
         fighter.attacks().iter().map(|attack| attack.spec().pp).max().filter(|&gain| gain > 0)?;
@@ -110,7 +133,7 @@ fn boldest_risk(
     budget: &mut Budget,
 ) -> Result<Risk, Error> {
     for power in [0.35, 0.5, 0.65, 0.8] {
-        let bold = Risk::chance(allowed.chance.powf(power));
+        let bold = Risk { chance: allowed.chance.powf(power), ..allowed };
         let scope = Scope::new(battle, level, bold, MAX_NODES);
         if Track::from_start(battle, side, Play::Random, scope, budget)?.risk <= allowed.chance {
             return Ok(bold);

@@ -65,7 +65,10 @@ impl Values {
         budget.fit(squares.saturating_mul(cost::WORD_BYTES).saturating_add(board.bytes()))?;
         // Rows are read in order, so an edge is only arithmetic. A square finds two tables' cells.
         let work = edges.saturating_mul(cost::ARITHMETIC);
-        budget.spend(work.saturating_add(squares.saturating_mul(2 * cost::EDGE)))?;
+        let work = work.saturating_add(squares.saturating_mul(2 * cost::EDGE));
+        // A board that is refused outright leaves the budget for a smaller one.
+        budget.afford(work)?;
+        budget.spend(work)?;
 
         let tables =
             levels.map(sizes).map(|[a, b]| Table { strides: [b, 1], values: vec![0.0; a * b] });

@@ -2,6 +2,8 @@
 
 use std::mem::take;
 
+use battle_core::budget::Budget;
+
 use super::distribution::{Bins, Distribution, Moments};
 
 /// The fighter's states, each weighted by the foe's chance of a knock-out while it was in them.
@@ -45,12 +47,16 @@ impl Defeats {
     }
 
     /// The chance that the foe, starting on `foe_hp`, wins with each amount left, ascending.
-    pub fn winners_hp(mut self, live: &mut dyn Distribution, foe_hp: u32) -> Vec<(u32, f64)> {
+    pub fn winners_hp(
+        mut self,
+        live: &mut dyn Distribution,
+        foe_hp: u32,
+        budget: &mut Budget,
+    ) -> Vec<(u32, f64)> {
         self.settle_live(live);
         self.settle_spent();
-        let bins = self.fallen.0.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0);
-        let mut chances: Vec<_> =
-            bins.map(|(bin, chance)| (foe_hp - live.dealt_in(bin), chance)).collect();
+        let totals = live.totals(self.fallen, budget).into_iter();
+        let mut chances: Vec<_> = totals.map(|(dealt, chance)| (foe_hp - dealt, chance)).collect();
         chances.sort_unstable_by_key(|&(hp, _)| hp);
         chances
     }

@@ -166,7 +166,7 @@ impl Distribution for Dense {
         self.used_rows().for_each(|(row, _, used)| self.add_row_to(bins, row, used, weight));
     }
 
-    fn dealt_in(&self, bin: usize) -> u32 {
-        bin as u32 * self.unit
+    fn totals(&self, bins: Bins, _: &mut Budget) -> Vec<(u32, f64)> {
+        bins.filled(|bin| bin as u32 * self.unit)
     }
 }

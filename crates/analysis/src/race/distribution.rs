@@ -1,4 +1,4 @@
-//! One fighter's chances over (own PP, damage dealt), stored densely or sparsely.
+//! One fighter's chances over (own PP, damage dealt), stored densely, sparsely or as waves.
 
 use std::ops::Add;
 
@@ -32,6 +32,12 @@ impl Moments {
 pub(super) struct Bins(pub Vec<f64>);
 
 impl Bins {
+    /// The bins that hold a chance, each under the total that it stands for.
+    pub fn filled(self, total_of: impl Fn(usize) -> u32) -> Vec<(u32, f64)> {
+        let bins = self.0.into_iter().enumerate().filter(|&(_, chance)| chance > 0.0);
+        bins.map(|(bin, chance)| (total_of(bin), chance)).collect()
+    }
+
     #[inline]
     pub fn add_one(&mut self, bin: usize, chance: f64) {
         match self.0.get_mut(bin) {
@@ -68,6 +74,6 @@ pub(super) trait Distribution {
     fn total(&self) -> Moments;
     /// Adds every state's chance, times `weight`, to `bins`.
     fn add_to(&mut self, bins: &mut Bins, weight: f64);
-    /// The damage total that a bin stands for.
-    fn dealt_in(&self, bin: usize) -> u32;
+    /// Each damage total that has a chance in `bins`; none if the budget cannot pay for them.
+    fn totals(&self, bins: Bins, budget: &mut Budget) -> Vec<(u32, f64)>;
 }

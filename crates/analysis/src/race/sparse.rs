@@ -65,7 +65,7 @@ impl Distribution for Sparse {
         }
     }
 
-    fn dealt_in(&self, bin: usize) -> u32 {
-        self.totals[bin]
+    fn totals(&self, bins: Bins, _: &mut Budget) -> Vec<(u32, f64)> {
+        bins.filled(|bin| self.totals[bin])
     }
 }

@@ -6,7 +6,7 @@ use battle_solve::cost;
 use rayon::prelude::*;
 
 use crate::dispatch::summary;
-use crate::odds::Summary;
+use crate::odds::{Stop, Summary};
 use crate::options::OddsOptions;
 
 /// Room for the caller to write a battle's result out: a record for each of its figures.
@@ -29,7 +29,13 @@ pub(super) fn solve_all(
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
     shared.limits.max_memory /= rayon::current_num_threads() as u64;
-    match (0..count).into_par_iter().with_max_len(1).map(|index| solve(index, &shared)).collect() {
+    let together = |index| match solve(index, &shared)? {
+        Summary { stop: Stop::Limit(limit @ Limit::Memory(_)), .. } => {
+            Err(Error::refused(Job::Odds, limit))
+        }
+        odds => Ok(odds),
+    };
+    match (0..count).into_par_iter().with_max_len(1).map(together).collect() {
         Err(Error::TooLarge { limit: Limit::Memory(_), .. }) => {
             // Values ascend, so the last battle is the likeliest to be refused.
             let backwards: Result<Vec<_>, _> =

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::summary::mean_text;
 use crate::Style;
 use crate::columns::{columns, headings};
+use crate::number::error_bound;
 use crate::sheet::{Cell, Sheet};
 use crate::words::{attack_name, play_name, setting};
 
@@ -18,25 +19,61 @@ pub fn advice(
     moves: &[Advice],
     style: &Style,
 ) -> Result<String, Error> {
+    view(battle, level, None, options, moves, style)
+}
+
+/// The advice for whoever acts at `level` and wants to have won by level `deadline`.
+pub fn advice_within(
+    battle: &Battle,
+    level: u32,
+    deadline: u32,
+    options: &OddsOptions,
+    moves: &[Advice],
+    style: &Style,
+) -> Result<String, Error> {
+    view(battle, level, Some(deadline), options, moves, style)
+}
+
+fn view(
+    battle: &Battle,
+    level: u32,
+    deadline: Option<u32>,
+    options: &OddsOptions,
+    moves: &[Advice],
+    style: &Style,
+) -> Result<String, Error> {
     let side = battle.actor(level);
+    let limit = moves.iter().find_map(|advice| advice.stop.limit());
     let name = |advice: &Advice| attack_name(battle, side, advice.attack);
     let endings = [Ending::Win(side), Ending::Win(side.foe()), Ending::Draw];
     let values = |advice: &Advice| endings.map(|ending| advice.chances.of(ending).value);
     style.render(
         || {
             let rows = moves.iter().map(|advice| {
-                let chances = endings.map(|ending| style.estimate(advice.chances.of(ending)));
+                let mut chances = endings.map(|ending| style.estimate(advice.chances.of(ending)));
+                if deadline.is_some() {
+                    chances[2] = style.estimate(advice.chances.past_limit());
+                }
                 let name = name(advice).unwrap_or("(no usable attack)").to_owned();
                 [name].into_iter().chain(chances).chain([mean_text(advice.mean_levels)]).collect()
             });
-            let head = headings(&["Attack", "Win", "Lose", "Never ends", "Levels to go"]);
+            let rest = if deadline.is_some() { "Undecided" } else { "Never ends" };
+            let head = headings(&["Attack", "Win", "Lose", rest, "Levels to go"]);
+            let aim =
+                deadline.map(|last| format!(" for a win by level {last}")).unwrap_or_default();
+            let note = limit.map(|limit| {
+                let errors = moves.iter().map(|advice| advice.chances.past_limit().error);
+                let error = error_bound(errors.fold(0.0, f64::max));
+                format!("\nToo slow to settle within {limit}.\nThe error is at most {error}.\n")
+            });
             let mut options = *options;
             options.play[side] = Play::Optimal;
             let (setting, fighter) =
                 (setting(battle, &options, level), battle.fighter(side).name());
             format!(
-                "{setting}\n{fighter}'s moves at level {level}, best first\n{}",
-                columns([head].into_iter().chain(rows), 1)
+                "{setting}\n{fighter}'s moves at level {level}, best first{aim}\n{}{}",
+                columns([head].into_iter().chain(rows), 1),
+                note.unwrap_or_default()
             )
         },
         || {
@@ -46,7 +83,8 @@ pub fn advice(
                     "undecided": advice.chances.undecided, "mean_levels": advice.mean_levels})
             });
             json!({"fighter": battle.fighter(side).name(), "level": level,
-                "opponent": play_name(options.play[side.foe()]), "moves": moves.collect::<Value>()})
+                "opponent": play_name(options.play[side.foe()]), "moves": moves.collect::<Value>(),
+                "within": deadline, "settled": limit.is_none()})
         },
         || {
             Sheet::new(["attack", "win", "lose", "draw", "undecided", "mean_levels"]).with_rows(

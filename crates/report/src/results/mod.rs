@@ -14,7 +14,7 @@ mod sweep;
 mod walk;
 mod win;
 
-pub use advice::advice;
+pub use advice::{advice, advice_within};
 pub use balance::balance;
 pub use count::count;
 pub use layer::LayerWriter;

@@ -32,7 +32,7 @@ pub fn odds(
     style.render(
         || {
             let parts = [
-                setting(battle, options, 0),
+                setting(battle, options, options.level),
                 endings(battle, options, odds, exact, style),
                 length(odds),
                 chart(battle, odds, style),

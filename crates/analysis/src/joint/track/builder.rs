@@ -160,6 +160,11 @@ impl<'a> Builder<'a> {
             let moves = (first_move, turn.moves.len() as u32);
             turn.nodes.push(Node {
                 foe_hp,
+                pp: match pp {
+                    Pp::Exactly(amount) => amount.try_into().unwrap_or(u32::MAX),
+                    Pp::Ample | Pp::Hoarded => u32::MAX,
+                    Pp::Harmless => 0,
+                },
                 is_harmless: pp == Pp::Harmless,
                 is_ample: pp == Pp::Ample,
                 is_hoarded: pp == Pp::Hoarded,

@@ -12,10 +12,18 @@ pub(crate) const MAX_NODES: u32 = KNOCKOUT - 1;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Node {
     pub foe_hp: u32,
+    /// For putting nodes in order only: it is cut to fit, and highest where it is endless.
+    pub pp: u32,
     pub is_harmless: bool,
     pub is_hoarded: bool,
     pub(super) is_ample: bool,
     pub(super) moves: (u32, u32),
+}
+
+impl Node {
+    pub fn has_endless_pp(&self) -> bool {
+        self.is_ample || self.is_hoarded
+    }
 }
 
 /// One choice at a node.

@@ -9,6 +9,7 @@ mod progress;
 mod setup;
 
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use battle_core::Error;
 use clap::Parser;
@@ -19,7 +20,8 @@ use crate::output::note;
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    match commands::run(&cli) {
+    let battle = OnceLock::new();
+    match commands::run(&cli, &battle) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::NoAnswer(why)) => {
             note(why);
@@ -33,7 +35,7 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
         Err(Failure::Refused(error)) => {
-            note(format_args!("error: {error}{}", failure::cure(&error, &cli)));
+            note(format_args!("error: {error}{}", failure::cure(&error, &cli, battle.get())));
             ExitCode::from(2)
         }
     }

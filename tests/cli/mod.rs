@@ -4,6 +4,7 @@ mod analysis;
 mod book_files;
 mod books;
 mod docs;
+mod large;
 mod options;
 mod parts;
 mod pictures;

@@ -2,6 +2,8 @@
 
 mod balance;
 mod books;
+mod deadline;
+mod large;
 mod odds;
 mod optimal;
 mod tree;

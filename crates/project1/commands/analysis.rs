@@ -21,8 +21,10 @@ impl Context<'_> {
         })?)
     }
 
-    pub(super) fn odds(&self, args: &OddsArgs) -> Done {
-        let (fight, options, style) = (self.fight()?, &args.options(self.limits), &self.style);
+    pub(super) fn odds(&self, args: &OddsArgs, level: u32) -> Done {
+        let (fight, mut options, style) = (self.fight()?, args.options(self.limits), &self.style);
+        options.level = level;
+        let options = &options;
         let (exact, odds) = with_spinner("Working out the odds", || {
             Ok::<_, Error>(match &fight {
                 Fight::Duel(battle) => (
@@ -42,29 +44,46 @@ impl Context<'_> {
         }?)
     }
 
-    pub(super) fn advise(&self, level: u32, opponent: PlayArg, tolerance: Option<f64>) -> Done {
+    pub(super) fn advise(
+        &self,
+        level: u32,
+        within: Option<u32>,
+        opponent: PlayArg,
+        tolerance: Option<f64>,
+    ) -> Done {
         let source = Source::new(&self.cli.battle, Amounts::StartAt, &self.notes)?;
-        let Fight::Duel(battle) = source.fight(&self.notes)? else {
+        let Fight::Duel(battle) = self.fight_of(&source)? else {
             return Err(Error::invalid("advise is for plain duels", "use odds with --at").into());
         };
         let mut options = OddsOptions::default();
         (options.play, options.tolerance, options.limits) =
             ([opponent.into(); 2], tolerance, self.limits);
-        let moves = with_spinner("Solving for optimal play", || {
-            analysis::advise(&battle, level, &options)
+        let moves = with_spinner("Solving for optimal play", || match within {
+            Some(deadline) => analysis::advise_within(&battle, level, deadline, &options),
+            None => analysis::advise(&battle, level, &options),
         })?;
-        self.print(results::advice(&battle, level, &options, &moves, &self.style)?)
+        self.warn_of(moves.iter().find_map(|advice| advice.stop.limit()))?;
+        self.print(match within {
+            Some(last) => {
+                results::advice_within(&battle, level, last, &options, &moves, &self.style)
+            }
+            None => results::advice(&battle, level, &options, &moves, &self.style),
+        }?)
     }
 
     pub(super) fn warn_if_unsettled<'a>(
         &self,
         results: impl IntoIterator<Item = &'a Summary>,
     ) -> Result<(), Error> {
-        self.notes.warn(results.into_iter().find_map(|odds| odds.stop.limit()).map(|limit| {
-            let cure = if matches!(limit, Limit::Work(_)) {
-                "raise --max-work or --tolerance"
-            } else {
-                "try odds --exact"
+        self.warn_of(results.into_iter().find_map(|odds| odds.stop.limit()))
+    }
+
+    fn warn_of(&self, limit: Option<Limit>) -> Result<(), Error> {
+        self.notes.warn(limit.map(|limit| {
+            let cure = match limit {
+                Limit::Work(_) => "raise --max-work or --tolerance",
+                Limit::Memory(_) => "raise --max-memory or --tolerance",
+                _ => "try odds --exact",
             };
             format!("a fight is too slow to settle within {limit}, so its odds are bounds; {cure}")
         }))

@@ -6,8 +6,9 @@ mod tree;
 mod tuning;
 
 use std::path::Path;
+use std::sync::OnceLock;
 
-use battle_core::{Error, Limits};
+use battle_core::{Battle, Error, Limits};
 use battle_report::{Format, Style};
 use clap::CommandFactory;
 
@@ -25,20 +26,22 @@ struct Context<'a> {
     style: Style,
     limits: Limits,
     notes: Notes,
+    /// The duel once it is read, so that a refusal can say what applies to it.
+    loaded: &'a OnceLock<Battle>,
 }
 
-pub fn run(cli: &Cli) -> Done {
+pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
     let (style, limits) = (cli.output.style(), cli.limits.limits());
-    let context = Context { cli, style, limits, notes: Notes::new(cli.battle.strict) };
+    let context = Context { cli, style, limits, notes: Notes::new(cli.battle.strict), loaded };
     context.check_output()?;
     match &cli.command {
         Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
         Command::Part2 { level, order, force } => context.part2(*level, *order, *force),
         Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
         Command::Count { level } => context.count(*level),
-        Command::Odds(odds) => context.odds(odds),
-        Command::Advise { level, opponent, tolerance } => {
-            context.advise(*level, *opponent, *tolerance)
+        Command::Odds { odds, level } => context.odds(odds, *level),
+        Command::Advise { level, within, opponent, tolerance } => {
+            context.advise(*level, *within, *opponent, *tolerance)
         }
         Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
         Command::Balance { vary, target, side, odds } => {
@@ -67,7 +70,15 @@ impl Context<'_> {
     }
 
     fn fight(&self) -> Result<Fight, Error> {
-        self.source()?.fight(&self.notes)
+        self.fight_of(&self.source()?)
+    }
+
+    fn fight_of(&self, source: &Source) -> Result<Fight, Error> {
+        let fight = source.fight(&self.notes)?;
+        if let Fight::Duel(battle) = &fight {
+            self.loaded.get_or_init(|| battle.clone());
+        }
+        Ok(fight)
     }
 
     /// Prints a result that is in the style asked for.

@@ -50,7 +50,7 @@ impl Context<'_> {
 
     pub(super) fn report(&self, depth: Option<u32>, file: &Path) -> Done {
         let (source, Self { style, limits, .. }) = (self.source()?, self);
-        let fight = source.fight(&self.notes)?;
+        let fight = self.fight_of(&source)?;
         let page = with_spinner("Writing the report", || match &fight {
             Fight::Duel(battle) => page(battle, depth, style, limits),
             Fight::Book(_) => book_page(&source.book(), depth, style, limits),
@@ -65,7 +65,7 @@ impl Context<'_> {
         file: Option<&Path>,
     ) -> Done {
         let source = self.source()?;
-        match (language, source.fight(&self.notes)?) {
+        match (language, self.fight_of(&source)?) {
             (LanguageArg::Prism, Fight::Duel(battle)) => deliver(&prism(&battle, play)?, file),
             (LanguageArg::Prism, Fight::Book(_)) => {
                 let problem = "the PRISM model is for plain duels, and this fight says more";

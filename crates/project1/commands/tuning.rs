@@ -26,7 +26,7 @@ impl Context<'_> {
         of_book: impl FnOnce(&Book) -> Result<B, Error>,
     ) -> Result<Varied<D, B>, Error> {
         let source = self.source()?;
-        let duel_error = match source.fight(&self.notes)? {
+        let duel_error = match self.fight_of(&source)? {
             Fight::Duel(battle) if !self.cli.battle.names_a_book() => match of_duel(&battle) {
                 Ok(varied) => return Ok(Varied::Duel(battle, varied)),
                 Err(error) => Some(error),

@@ -17,7 +17,12 @@ pub(crate) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn duel(battle: &'a Battle, options: &OddsOptions) -> Self {
         let sides = names(battle);
-        Self { sides, fighters: sides.into(), setting: setting(battle, options, 0), is_book: false }
+        Self {
+            sides,
+            fighters: sides.into(),
+            setting: setting(battle, options, options.level),
+            is_book: false,
+        }
     }
 
     pub fn book(encounter: &'a Encounter, options: &OddsOptions) -> Self {

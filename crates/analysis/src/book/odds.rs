@@ -38,6 +38,10 @@ fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
             "optimal play is for plain duels, and this fight says more than attack files could";
         return Err(Error::invalid(problem, "play it by its script"));
     }
+    if options.level != 0 {
+        let problem = "only a plain duel is taken up at a level, and this fight says more";
+        return Err(Error::invalid(problem, "give its position with --at, such as --at round=3"));
+    }
     let mut question = options.limits.for_solver();
     (question.tolerance, question.within) = (options.check()?, options.within);
     Ok(question)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{Method, OddsOptions, book};
 use battle_core::{Book, Encounter, End, Limits, Position, Probability, RBig, Side, UBig};
 use battle_search::{Leaves, Order, Tie, WinError};
 
@@ -126,6 +126,7 @@ fn a_coarse_tolerance_or_little_work_still_gives_true_bounds() {
         {
             let mut options = OddsOptions::default();
             (options.tolerance, options.limits.max_work) = (Some(tolerance), max_work);
+            options.method = Method::Exact;
             let found = book::odds(&fight, &options).unwrap().chances;
             let all = found.wins[0] + found.wins[1] + found.draw + found.undecided;
             assert_close(all, 1.0, 1e-12, "the sum", &sheets);

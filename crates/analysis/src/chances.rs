@@ -1,6 +1,7 @@
 //! The chances of the three endings, with what is known about their error.
 
 use battle_core::{Pair, Side};
+use battle_solve::Sample;
 
 /// How a fight can turn out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,8 @@ impl Ending {
     }
 }
 
-/// The chance of each [`Ending`]. The true ones lie within `undecided` of these, rounding aside.
+/// The chance of each [`Ending`]. The true ones lie within `undecided` of these, rounding aside,
+/// unless they come from a [`Sample`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Chances {
@@ -102,6 +104,17 @@ impl Chances {
             both_fall: tie.min(1.0),
             time_up: time_up.min(1.0),
         }
+    }
+
+    /// What a simulation found. The error of each chance reaches to the far end of its interval.
+    pub(crate) fn sampled(found: &battle_solve::Chances<f64>, sample: Option<Sample>) -> Self {
+        let mut chances = Self::solved(found, [true; 2]);
+        if let Some(Sample { wins: [a, b], draw, .. }) = sample {
+            let error = |chance: f64, [low, high]: [f64; 2]| (chance - low).max(high - chance);
+            chances.errors =
+                [error(chances.wins[0], a), error(chances.wins[1], b), error(chances.draw, draw)];
+        }
+        chances
     }
 
     /// Why neither side wins. The three chances sum to `draw`.

@@ -1,11 +1,11 @@
 //! Picks the solver for the way that the fighters play.
 
-use battle_core::{Battle, Error};
+use battle_core::{Battle, Book, Error};
 
 use crate::joint::playout;
 use crate::odds::{Detail, Odds, Summary};
-use crate::options::OddsOptions;
-use crate::race;
+use crate::options::{Method, OddsOptions};
+use crate::{race, simulation};
 
 /// Each side's chance to win, and how long the fight lasts.
 ///
@@ -23,7 +23,9 @@ pub(crate) fn summary(battle: &Battle, options: &OddsOptions) -> Result<Summary,
 
 fn solve(battle: &Battle, options: &OddsOptions, detail: Detail) -> Result<Odds, Error> {
     let tolerance = options.check()?;
-    if options.is_uniform() {
+    if options.method == Method::Simulate {
+        Ok(simulation::odds(&Book::from(battle).encounter()?, options)?.0)
+    } else if options.is_uniform() {
         race::odds(battle, options, tolerance, detail)
     } else {
         playout::odds(battle, options, tolerance, detail)

@@ -81,6 +81,7 @@ impl Ledger {
         let rounds: f64 =
             by_level.map(|(level, [a, b])| f64::from(level.div_ceil(2)) * (a + b)).sum();
         Odds {
+            sample: None,
             chances,
             knockouts: self.knockouts,
             remaining_hp,

@@ -29,16 +29,18 @@ mod ledger;
 mod odds;
 mod options;
 mod race;
+mod simulation;
 mod tuning;
 mod vertex_odds;
 
 pub use advise::{Advice, advise};
+pub use battle_solve::Sample;
 pub use chances::{Chances, Draws, Ending, Estimate};
 pub use count::{LevelCount, count};
 pub use dispatch::odds;
 pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
 pub use odds::{Odds, Stop, Summary};
-pub use options::{OddsOptions, Play};
+pub use options::{Method, OddsOptions, Play};
 pub use tuning::{
     Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance,
     balance_for, matrix, sweep, without_each_attack,

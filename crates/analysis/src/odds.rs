@@ -1,6 +1,7 @@
 //! Who wins, and how soon.
 
 use battle_core::{Limit, Pair};
+use battle_solve::Sample;
 
 use crate::chances::Chances;
 
@@ -44,6 +45,9 @@ pub struct Odds {
     pub mean_rounds: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
+    /// How far the figures can be trusted, if they are simulated. Each is then that of the fights
+    /// played, and those cut off for length are undecided.
+    pub sample: Option<Sample>,
 }
 
 /// [`Odds`] without the table of levels, for results that hold many.
@@ -58,6 +62,8 @@ pub struct Summary {
     pub mean_rounds: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
+    /// [`Odds::sample`].
+    pub sample: Option<Sample>,
 }
 
 /// How much of [`Odds`] the caller will read.
@@ -89,8 +95,8 @@ impl Odds {
 
     /// The headline figures.
     pub fn summary(&self) -> Summary {
-        let Self { chances, mean_rounds, stop, .. } = *self;
-        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, stop }
+        let Self { chances, mean_rounds, stop, sample, .. } = *self;
+        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, stop, sample }
     }
 
     fn by_level(&self) -> impl Iterator<Item = (u32, f64)> {

@@ -18,6 +18,20 @@ pub enum Play {
     Optimal,
 }
 
+/// Whether odds are worked out, or estimated by playing many fights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Simulates a book's fight under scripted play if it is too large to solve. A plain duel is
+    /// always solved.
+    #[default]
+    Auto,
+    /// Never simulates.
+    Exact,
+    /// Always simulates. Neither side may play optimally, and advice is still worked out exactly.
+    Simulate,
+}
+
 /// The question put to [`odds`](crate::odds()) and the functions built on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -30,6 +44,13 @@ pub struct OddsOptions {
     pub within: Option<u32>,
     /// What the job may use.
     pub limits: Limits,
+    /// Whether to solve or to simulate.
+    pub method: Method,
+    /// How many fights a simulation plays. The default is as many as bring each chance within 0.002
+    /// of the truth, 99 times in 100.
+    pub runs: Option<u64>,
+    /// What the random numbers of a simulation come from. The default is 0.
+    pub seed: u64,
 }
 
 impl OddsOptions {
@@ -37,9 +58,23 @@ impl OddsOptions {
         self.play == [Play::Random; 2]
     }
 
+    /// Refuses to simulate what is wanted as fractions.
+    pub(crate) fn check_for_fractions(&self) -> Result<(), Error> {
+        if self.method != Method::Simulate {
+            return Ok(());
+        }
+        Err(Error::invalid("a simulation gives no exact fractions", "ask for one or the other"))
+    }
+
     /// Checks the options, and returns the tolerance in force.
     pub(crate) fn check(&self) -> Result<f64, Error> {
         self.within.map(check_level).transpose()?;
+        if self.runs == Some(0) {
+            return Err(Error::invalid("a simulation cannot have 0 runs", "use 1 or more"));
+        } else if self.method == Method::Simulate && !self.is_uniform() {
+            let cure = "solve it exactly, or let both sides play by their scripts";
+            return Err(Error::invalid("optimal play cannot be simulated", cure));
+        }
         match self.tolerance.unwrap_or(if self.is_uniform() { 1e-12 } else { 1e-9 }) {
             tolerance if (MIN_TOLERANCE..1.0).contains(&tolerance) => Ok(tolerance),
             tolerance => Err(Error::invalid(

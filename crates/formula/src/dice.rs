@@ -1,5 +1,6 @@
 //! Counts the ways in which dice can fall.
 
+use battle_solve::sampling::Luck;
 use dashu_int::UBig;
 
 use crate::FaultKind;
@@ -37,6 +38,18 @@ impl Dice {
     /// The lowest total.
     pub fn least(self) -> i64 {
         self.kept as i64
+    }
+
+    /// The total of one throw.
+    pub fn roll(self, luck: &mut Luck) -> i64 {
+        let throw = (0..self.count).map(|_| 1 + luck.below(self.sides as u64) as i64);
+        if self.kept == self.count {
+            return throw.sum();
+        }
+        let mut faces: Vec<_> = throw.collect();
+        faces.sort_unstable();
+        let first = if self.keeps_lowest { 0 } else { self.count - self.kept };
+        faces[first..first + self.kept].iter().sum()
     }
 
     fn totals(self) -> usize {

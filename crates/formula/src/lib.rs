@@ -6,6 +6,7 @@
 
 mod bounds;
 mod dice;
+mod draw;
 mod eval;
 mod lower;
 mod mistake;
@@ -14,6 +15,7 @@ mod number;
 mod parser;
 mod statement;
 mod syntax;
+mod table;
 mod token;
 mod value;
 
@@ -26,4 +28,5 @@ pub use number::Number;
 pub use parser::{MAX_CHARS, MAX_NESTING, parse};
 pub use statement::{Action, Statement, parse_statements};
 pub use syntax::{Expr, Kind, Name, name_key, text_key};
+pub use table::{Table, Tables};
 pub use value::{Binary, Fault, FaultKind, Site, Unary, Value};

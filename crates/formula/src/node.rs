@@ -68,6 +68,7 @@ impl Node {
     }
 
     /// Its value, if that is known now.
+    #[inline]
     pub fn constant(&self) -> Option<Value> {
         if let Self::Constant(value) = self { Some(*value) } else { None }
     }

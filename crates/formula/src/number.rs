@@ -119,6 +119,15 @@ impl Number {
         if self.is_whole() { self.numerator as f64 } else { self.to_big().to_f64().value() }
     }
 
+    /// A float within a few roundings of it, which is far quicker to find than the nearest.
+    #[inline]
+    pub fn approximate(self) -> f64 {
+        match (i64::try_from(self.numerator), i64::try_from(self.denominator)) {
+            (Ok(numerator), Ok(denominator)) => numerator as f64 / denominator as f64,
+            _ => self.to_f64(),
+        }
+    }
+
     /// The same value with no limit on its terms.
     pub fn to_big(self) -> RBig {
         RBig::from_parts_signed(self.numerator.into(), self.denominator.into())

@@ -1,13 +1,14 @@
 //! Solvers for games of chance, which know nothing of any game's rules.
 //!
 //! Describe a game by implementing [`Game`], then ask for its [`odds`], or for [`exact_odds`] as
-//! fractions. A game may loop, may never end, and may have endlessly many positions.
+//! fractions. A game may loop, may never end, and may have endlessly many positions. One that is
+//! too large to solve can be [simulated](simulate()).
 //!
 //! Here is craps. The shooter wins at once on 7 or 11 and loses on 2, 3 or 12. Any other total
 //! becomes the point, and must be rolled again before a 7.
 //!
 //! ```
-//! use battle_solve::{Chance, End, Game, Options, Player, Step, exact_odds, odds};
+//! use battle_solve::{Chance, End, Game, Options, Player, Step, exact_odds, odds, simulate};
 //!
 //! struct Craps;
 //!
@@ -52,6 +53,9 @@
 //! let floats = odds(&Craps, &Options::default())?;
 //! assert!((floats.chances.wins[0] - 244.0 / 495.0).abs() < 1e-12);
 //! assert_eq!(format!("{:.4}", floats.mean_levels().unwrap()), "3.3758");
+//!
+//! let [low, high] = simulate(&Craps, &Options::default())?.sample.unwrap().wins[0];
+//! assert!(low < 244.0 / 495.0 && 244.0 / 495.0 < high && high - low <= 0.004);
 //! # Ok::<(), battle_solve::Failure<std::convert::Infallible>>(())
 //! ```
 
@@ -60,6 +64,8 @@ mod game;
 mod options;
 mod plain;
 mod results;
+mod sample;
+mod simulate;
 
 // The battle crates share the hidden modules. They are not supported, which is why those crates
 // depend on one exact version of this one.
@@ -76,6 +82,8 @@ pub mod lattice;
 #[doc(hidden)]
 pub mod meter;
 #[doc(hidden)]
+pub mod sampling;
+#[doc(hidden)]
 pub mod visits;
 
 pub use chance::Chance;
@@ -84,3 +92,5 @@ pub use game::{End, Game, Player, Step};
 pub use options::{Exceeded, Failure, Options};
 pub use plain::{exact_odds, odds};
 pub use results::{Chances, Odds};
+pub use sample::Sample;
+pub use simulate::simulate;

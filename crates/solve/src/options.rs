@@ -18,6 +18,11 @@ pub struct Options {
     pub max_levels: u32,
     /// How many positions may be listed one by one, as fractions need. The default is a million.
     pub max_positions: u32,
+    /// How many times to [simulate](crate::simulate()) a game. The default is as many as bring each
+    /// chance within 0.002.
+    pub runs: Option<u64>,
+    /// What the random numbers of a simulation come from. The default is 0.
+    pub seed: u64,
 }
 
 impl Default for Options {
@@ -29,6 +34,8 @@ impl Default for Options {
             max_work: 10_000_000_000,
             max_levels: 1_000_000,
             max_positions: 1_000_000,
+            runs: None,
+            seed: 0,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the solvers find.
 
-use crate::{End, Exceeded};
+use crate::{End, Exceeded, Sample};
 
 /// The chance of each way in which a game can go, as floats or as fractions. They sum to 1.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +43,8 @@ pub struct Odds {
     pub draws_by_level: Vec<f64>,
     /// The limit that stopped the solver short of the tolerance, if one did. The bounds still hold.
     pub limit: Option<Exceeded>,
+    /// How far the figures can be trusted, if they are simulated.
+    pub sample: Option<Sample>,
 }
 
 impl Odds {

@@ -7,19 +7,25 @@ use battle_formula::Number;
 
 use super::axis::{Axis, Value, last_place, set};
 use super::odds::summary;
-use crate::options::OddsOptions;
+use crate::options::{Method, OddsOptions};
 use crate::tuning::batch::{check_cells, solve_each};
-use crate::tuning::crossing::{Balance, Goal, Trial, bisect};
+use crate::tuning::crossing::{Balance, Goal};
+use crate::tuning::search::Search;
 
 /// How many values are tried on each side of the present one before the scan looks at what it has.
 const STRIDE: i64 = 8;
+const SIMULATED_STRIDE: i64 = 2;
+
+/// A scan that simulates stops, crossing or none, after the work that this many fights may take.
+const SIMULATED_SCAN_FIGHTS: u64 = 3;
 
 /// Finds where the chance to win of `side` crosses `target`, as the number in a cell changes.
 ///
 /// It bisects only where it can prove that a higher number only helps or only hurts. Otherwise it
 /// tries value after value: all those of `range`, or with none, outwards from the present one. That
 /// scan stops early, and says what it covered, if it has found a crossing and has taken more work
-/// than one fight may. `progress` is called after each fight.
+/// than one fight may, or if it simulates and has taken three times that. `progress` is called after
+/// each value.
 pub fn balance(
     book: &Book,
     address: &Address,
@@ -62,32 +68,39 @@ pub fn balance(
         }
     };
     let value = |index| range.map_or_else(|| zero.after(index, step), |axis| axis.value(index));
-    let solve = |index, options: &OddsOptions| {
-        let (odds, work) = summary(&set(book, address, value(index))?.encounter()?, options)?;
-        progress();
-        Ok((Trial { value: index, odds }, work))
+    let solve = |index, shared: &OddsOptions| {
+        summary(&set(book, address, value(index))?.encounter()?, shared, &options.limits)
     };
-
-    if let Some(rises) = rises {
-        let trials = bisect(&indices, now, &goal, rises, |index| Ok(solve(index, options)?.0))?;
-        return Ok(goal.crossings(trials, indices, now, Some(rises))?.map(value));
+    if rises.is_none() {
+        check_cells(indices.clone().count())?;
     }
-    check_cells(indices.clone().count())?;
-    let (mut trials, mut work, mut reach) = (Vec::new(), 0, 0);
+    let search = Search::new(goal, options, solve, progress);
+    let (start, mut chosen) = (now.clamp(*indices.start(), *indices.end()), *options);
+    // If the present value is too large to solve, it is not worth finding that out for each other.
+    if search.try_value(start, options)?.odds.sample.is_some() {
+        chosen.method = Method::Simulate;
+    }
+    if let Some(rises) = rises {
+        search.bisect(&indices, now, rises, &chosen)?;
+        return Ok(search.finish(indices, now, Some(rises))?.map(value));
+    }
+
+    let mut reach = 0;
     loop {
-        let (inner, outer) = (reach, if range.is_some() { i64::MAX } else { reach + STRIDE });
+        let stride = if search.has_simulated() { SIMULATED_STRIDE } else { STRIDE };
+        let (inner, outer) = (reach, if range.is_some() { i64::MAX } else { reach + stride });
         let ring: Vec<_> =
             indices.clone().filter(|index| (inner..outer).contains(&(index - now).abs())).collect();
-        let solved = solve_each(ring.len(), options, |at, options| solve(ring[at], options))?;
-        work += solved.iter().map(|(_, work)| work).sum::<u64>();
-        trials.extend(solved.into_iter().map(|(trial, _)| trial));
+        solve_each(ring.len(), &chosen, |at, shared| search.try_value(ring[at], shared).map(drop))?;
         reach = outer;
         let covered = *indices.start().max(&now.saturating_sub(reach - 1))
             ..=*indices.end().min(&now.saturating_add(reach - 1));
-        let is_whole = covered == indices;
-        let found = goal.crossings(trials.clone(), covered, now, None)?;
-        if is_whole || (!found.crossings.is_empty() && work > options.limits.max_work) {
-            return Ok(found.map(value));
+        let has_crossing = !search.findings(covered.clone(), now, None)?.crossings.is_empty();
+        let fights = search.work() / options.limits.max_work.max(1);
+        let is_enough = (has_crossing && fights >= 1)
+            || (search.has_simulated() && fights >= SIMULATED_SCAN_FIGHTS);
+        if covered == indices || is_enough {
+            return Ok(search.finish(covered, now, None)?.map(value));
         }
     }
 }

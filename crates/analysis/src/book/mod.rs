@@ -17,6 +17,7 @@
 mod axis;
 mod balance;
 mod count;
+mod method;
 mod odds;
 mod tables;
 

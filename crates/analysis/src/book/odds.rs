@@ -6,29 +6,35 @@ use battle_core::{
 };
 use battle_solve::lattice::{self, Solved};
 
+use super::method::by_method;
 use crate::chances::Chances;
 use crate::exact::ExactOdds;
 use crate::odds::{Odds, Stop, Summary};
-use crate::options::OddsOptions;
+use crate::options::{Method, OddsOptions};
 
 /// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
 ///
-/// Time is in proportion to the levels times the positions that are at all likely on each.
+/// Time is in proportion to the levels times the positions that are at all likely on each. A fight
+/// that is too large for that is simulated, unless [`OddsOptions::method`] says otherwise.
 pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
     match encounter.as_duel() {
         Some(battle) => crate::dispatch::odds(battle, options),
-        None => Ok(general(encounter, options)?.0),
+        None => Ok(by_method(encounter, options, &options.limits, general)?.0),
     }
 }
 
-/// The headline figures of [`odds`], and the work that they took if that is known.
+/// The headline figures of [`odds`], and the work that they took if that is known. `whole` are the
+/// limits of the job that this fight is one of.
 pub(super) fn summary(
     encounter: &Encounter,
     options: &OddsOptions,
+    whole: &Limits,
 ) -> Result<(Summary, u64), Error> {
     match encounter.as_duel() {
-        Some(battle) => Ok((crate::dispatch::summary(battle, options)?, 0)),
-        None => general(encounter, options).map(|(odds, work)| (odds.summary(), work)),
+        Some(battle) if options.method != Method::Simulate => {
+            Ok((crate::dispatch::summary(battle, options)?, 0))
+        }
+        _ => by_method(encounter, options, whole, general).map(|(odds, work)| (odds.summary(), work)),
     }
 }
 
@@ -84,6 +90,7 @@ fn to_odds(
         stop: odds.limit.map_or(Stop::Settled, |limit| {
             Stop::Limit(Budget::new(Job::Odds, limits).limit(limit))
         }),
+        sample: None,
     }
 }
 
@@ -95,6 +102,7 @@ pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactO
     if let Some(battle) = encounter.as_duel() {
         return crate::exact::exact_odds(battle, options);
     }
+    options.check_for_fractions()?;
     let question = question(options)?;
     let found = encounter.solve_dense(Job::ExactOdds, &options.limits, |dense| {
         lattice::exact_odds(dense, &question)

@@ -29,11 +29,13 @@ pub fn sweep(
     let is_repeated = matches!(axes, [a, b] if a.address().is_same_cell(b.address()));
     let values = axes.iter().map(Axis::values).collect::<Result<Vec<_>, _>>()?;
     let points = crate::tuning::sweep::combinations(&values, is_repeated)?;
-    let summaries = solve_each(points.len(), options, |index, options| {
+    let summaries = solve_each(points.len(), options, |index, shared| {
         let mut settings = axes.iter().zip(&points[index]);
         let book = settings
             .try_fold(book.clone(), |book, (axis, &value)| set(&book, axis.address(), value))?;
-        summary(&book.encounter()?, options).map(|(summary, _)| summary).inspect(|_| progress())
+        let (odds, _) = summary(&book.encounter()?, shared, &options.limits)?;
+        progress();
+        Ok(odds)
     })?;
     Ok(Sweep { axes: axes.to_vec(), cells: points.into_iter().zip(summaries).collect() })
 }
@@ -48,10 +50,10 @@ pub fn matrix(
     let sides = book.sides();
     check_cells(sides.len() * sides.len().saturating_sub(1))?;
     let pairs = Pairing::all(sides.len());
-    solve_each(pairs.len(), options, |index, options| {
+    solve_each(pairs.len(), options, |index, shared| {
         let fighters @ [a, b] = pairs[index];
-        let (odds, _) =
-            summary(&book.clone().between(&sides[a], &sides[b])?.encounter()?, options)?;
+        let fight = book.clone().between(&sides[a], &sides[b])?.encounter()?;
+        let (odds, _) = summary(&fight, shared, &options.limits)?;
         progress();
         Ok(Pairing { fighters, odds })
     })

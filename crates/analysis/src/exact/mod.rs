@@ -44,6 +44,7 @@ pub struct ExactOdds {
 /// matters must not grow for ever. With optimal play, the moves are picked in floating point and
 /// the fractions are the exact odds of those moves.
 pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
+    options.check_for_fractions()?;
     let tolerance = options.check()?;
     let budget = &mut Budget::new(Job::ExactOdds, &options.limits);
     // One fighter's PP may grow without end, and the fight still be finite because of the other.

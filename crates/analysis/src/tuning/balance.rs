@@ -7,9 +7,10 @@ use battle_core::range::check_range;
 use battle_core::stamina::Harmlessness;
 use battle_core::{Battle, Error, Job, Refill, Side};
 
-use super::batch::{check_cells, solve_all};
-use super::crossing::{Balance, Goal, Trial, bisect};
+use super::batch::{check_cells, solve_each};
+use super::crossing::{Balance, Goal};
 use super::parameter::{Field, Parameter};
+use super::search::Search;
 use crate::dispatch::summary;
 use crate::options::{OddsOptions, Play};
 
@@ -48,22 +49,21 @@ pub fn balance_for(
     check_range(parameter, *range.start(), parameter.allowed(battle))?;
     check_range(parameter, *range.end(), *range.start()..=*parameter.allowed(battle).end())?;
 
-    let trials = if is_monotone {
-        let solve = |value| {
-            let odds = summary(&parameter.apply(battle, value)?, options)?;
-            progress();
-            Ok(Trial { value, odds })
-        };
-        bisect(&range, present, &goal, side == parameter.side(), solve)?
-    } else {
-        check_cells(range.clone().count())?;
-        let values: Vec<_> = range.clone().collect();
-        let all =
-            solve_all(values.len(), |at| parameter.apply(battle, values[at]), options, progress)?;
-        values.into_iter().zip(all).map(|(value, odds)| Trial { value, odds }).collect()
+    let solve = |value, options: &OddsOptions| {
+        Ok((summary(&parameter.apply(battle, value)?, options)?, 0))
     };
-
-    goal.crossings(trials, range, present, is_monotone.then_some(side == parameter.side()))
+    let search = Search::new(goal, options, solve, progress);
+    let rises = is_monotone.then_some(side == parameter.side());
+    if let Some(rises) = rises {
+        search.bisect(&range, present, rises, options)?;
+    } else {
+        let count = range.clone().count();
+        check_cells(count)?;
+        solve_each(count, options, |at, shared| {
+            search.try_value(range.start() + at as i64, shared).map(drop)
+        })?;
+    }
+    search.finish(range, present, rises)
 }
 
 /// Whether a higher value can only raise its owner's chance to win, and only lower the foe's.

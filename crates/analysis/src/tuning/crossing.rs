@@ -44,6 +44,9 @@ pub struct Balance<V = i64> {
     pub nearest: Trial<V>,
     /// The side whose chance was aimed at.
     pub side: Side,
+    /// Where the noise of simulation hides the first crossing, or with none, may hide one. It runs
+    /// between the nearest values that are surely off the target, or else to the end of those tried.
+    pub uncertain: Option<RangeInclusive<V>>,
 }
 
 impl Balance {
@@ -60,13 +63,28 @@ impl Balance {
             rises: self.rises,
             nearest: trial(self.nearest),
             side: self.side,
+            uncertain: self.uncertain.map(|values| value(*values.start())..=value(*values.end())),
         }
     }
 }
 
+/// Which figure stands for a simulated chance.
+#[derive(Clone, Copy)]
+pub(crate) enum Reading {
+    Low,
+    Estimate,
+    High,
+}
+
+impl Reading {
+    pub const ALL: [Self; 3] = [Self::Low, Self::Estimate, Self::High];
+}
+
+#[derive(Clone, Copy)]
 pub(crate) struct Goal {
     side: Side,
     target: f64,
+    reading: Reading,
 }
 
 impl Goal {
@@ -75,7 +93,25 @@ impl Goal {
             let cure = "use a chance between 0 and 1, such as 0.5";
             return Err(Error::invalid(format!("the target cannot be {target}"), cure));
         }
-        Ok(Self { side, target })
+        Ok(Self { side, target, reading: Reading::Estimate })
+    }
+
+    pub fn target(&self) -> f64 {
+        self.target
+    }
+
+    /// The same goal for another reading of each chance.
+    pub fn by(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// The chance that is aimed at. An exact one reads the same in every way.
+    pub fn read(&self, odds: &Summary, reading: Reading) -> f64 {
+        match (odds.sample, reading) {
+            (Some(sample), Reading::Low) => sample.wins[self.side][0],
+            (Some(sample), Reading::High) => sample.wins[self.side][1],
+            _ => odds.chances.wins[self.side],
+        }
     }
 
     /// Where neighbouring trials, of which there is at least one, have the target between them.
@@ -101,15 +137,18 @@ impl Goal {
         let nearest =
             trials.iter().fold(trials[0], |best, t| if miss(t) < miss(&best) { *t } else { best });
         let (is_monotone, rises) = (rises.is_some(), rises == Some(true));
-        Ok(Balance { crossings, range, is_monotone, rises, nearest, side: self.side })
+        Ok(Balance { crossings, range, is_monotone, rises, nearest, side: self.side, uncertain: None })
     }
 
     fn chance(&self, trial: &Trial) -> f64 {
-        trial.odds.chances.wins[self.side]
+        self.read(&trial.odds, self.reading)
     }
 
     /// A chance that equals the target to within its error counts as reaching it.
     fn is_reached(&self, trial: &Trial) -> Result<bool, Error> {
+        if trial.odds.sample.is_some() {
+            return Ok(self.chance(trial) >= self.target);
+        }
         let chance = trial.odds.chances.of(Ending::Win(self.side));
         let may_reach = chance.value + chance.error + 1e-15 >= self.target;
         match trial.odds.stop {

@@ -5,6 +5,7 @@ pub(crate) mod batch;
 pub(crate) mod crossing;
 mod matrix;
 mod parameter;
+pub(crate) mod search;
 pub(crate) mod sweep;
 mod without;
 

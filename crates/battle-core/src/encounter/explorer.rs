@@ -75,8 +75,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
 
     /// Who picks at a [`Phase::Pick`].
     pub fn pickers(&self, path: &Path) -> std::ops::Range<usize> {
-        let actor = path.position.actor();
-        if self.program.rules.is_simultaneous { 0..2 } else { actor..actor + 1 }
+        self.program.pickers(&path.position)
     }
 
     /// What `ask` comes to for each side that picks, on each part of the path's ranges.

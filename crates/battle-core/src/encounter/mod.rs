@@ -3,9 +3,11 @@
 mod dense;
 mod explorer;
 mod folding;
+mod forecast;
 mod harm;
 mod initiative;
 mod path;
+mod playthrough;
 pub(crate) mod position;
 pub(crate) mod program;
 mod script;

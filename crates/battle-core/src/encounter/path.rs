@@ -8,6 +8,7 @@ use std::cell::Cell;
 use battle_formula::{Fault, FaultKind, Number, Registers, Value};
 use battle_solve::cost;
 use battle_solve::lattice::{AXES, Change, Region};
+use battle_solve::sampling::Luck;
 
 use super::position::Position;
 use super::program::{Formula, Program, register};
@@ -274,6 +275,12 @@ impl Path {
     /// The number that a formula which rolls no dice comes to.
     pub fn number(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Number, Interrupt> {
         number(self.value(formula, fuel)?, formula)
+    }
+
+    /// One value of a formula, on a path with no ranges.
+    pub fn draw(&self, formula: &Formula, fuel: &Fuel, luck: &mut Luck) -> Result<Value, Interrupt> {
+        charge(formula, fuel)?;
+        Ok(formula.node.draw(&View { path: self, fuel, hp_read: Cell::new(0) }, luck)?)
     }
 
     /// Every value that a formula can come to, with its chance.

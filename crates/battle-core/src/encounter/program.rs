@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use battle_formula::{Binary, Node, Site};
+use battle_formula::{Binary, Node, Site, Tables};
 
 use crate::entry::Entry;
 use crate::{Pair, Refill, Side};
@@ -158,13 +158,15 @@ pub struct Formula {
     pub rolls: bool,
     /// How many parts it has, as a measure of the work of one evaluation.
     pub size: u64,
+    /// For simulation, its chances against each target.
+    pub tables: Tables,
 }
 
 impl Formula {
     pub fn new(node: Node, site: Site) -> Self {
         let size = std::cell::Cell::new(0);
         node.contains(&|_| size.replace(size.get() + 1) == u64::MAX);
-        Self { rolls: node.rolls(), size: size.get(), node, site }
+        Self { rolls: node.rolls(), size: size.get(), node, site, tables: Tables::default() }
     }
 
     pub fn reads(&self, test: impl Fn(&Node) -> bool) -> bool {

@@ -14,6 +14,9 @@ use crate::Refill;
 /// What a fighter may pick, where `None` is a pass, each with its chance.
 pub type Picks<C> = Vec<(Option<Pick>, C)>;
 
+/// Moves, each with the targets that a script may aim it at and its Weight, which is above 0.
+pub type Favourites = Vec<(Pick, Number)>;
+
 impl Program {
     /// Each usable move, with the targets that its When allows.
     pub fn usable(
@@ -60,16 +63,19 @@ impl Program {
             && one.cooldown.is_none_or(|(wait, _)| position.registers[wait] == 0)
     }
 
-    /// What a fighter's script picks. It leaves `target.` and `foe.` pointing anywhere.
-    pub fn scripted<C: Chance>(
+    /// Fills `best` with the moves that a fighter's script picks among. It leaves `target.` and
+    /// `foe.` pointing anywhere.
+    pub fn favourites(
         &self,
         path: &mut Path,
         user: usize,
         fuel: &Fuel,
-    ) -> Result<Picks<C>, Interrupt> {
+        best: &mut Favourites,
+    ) -> Result<(), Interrupt> {
         let fighter = &self.fighters[user];
         let is_forced = matches!(path.position.follows[fighter.side], Follow::Then(_));
-        let (mut best, mut highest) = (Vec::new(), None);
+        let mut highest = None;
+        best.clear();
         for Pick { index, targets } in self.usable(path, user, fuel)? {
             let one = &fighter.moves[index as usize];
             let targets = narrowed(path, one.aim.select, targets)?;
@@ -80,12 +86,23 @@ impl Program {
             }
             let prefer = if is_forced { None } else { Some(path.number(&one.prefer, fuel)?) };
             if prefer > highest {
-                (best, highest) = (Vec::new(), prefer);
+                best.clear();
+                highest = prefer;
             }
             best.extend((prefer == highest).then_some((Pick { index, targets }, weight)));
         }
+        Ok(())
+    }
 
-        let mut picks = Vec::new();
+    /// What a fighter's script picks. It leaves `target.` and `foe.` pointing anywhere.
+    pub fn scripted<C: Chance>(
+        &self,
+        path: &mut Path,
+        user: usize,
+        fuel: &Fuel,
+    ) -> Result<Picks<C>, Interrupt> {
+        let (mut best, mut picks) = (Favourites::new(), Vec::new());
+        self.favourites(path, user, fuel, &mut best)?;
         for (&(pick, _), share) in
             best.iter().zip(shares::<C>(best.iter().map(|&(_, weight)| weight)))
         {

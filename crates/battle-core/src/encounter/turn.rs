@@ -63,7 +63,13 @@ impl Program {
 
     /// The formula whose value the next step needs, if any.
     pub fn question(&self, position: &Position) -> Option<&Formula> {
-        match position.phase {
+        self.question_in(position.phase, position)
+    }
+
+    /// [`Self::question`] for a caller that knows the phase, so that the rest can be compiled away.
+    #[inline(always)]
+    pub fn question_in(&self, phase: Phase, position: &Position) -> Option<&Formula> {
+        match phase {
             Phase::Hits => Some(&self.move_of(position).hits),
             Phase::Roll => Some(&self.move_of(position).roll),
             Phase::Accuracy => Some(&self.move_of(position).accuracy),
@@ -104,6 +110,13 @@ impl Program {
         }
     }
 
+    /// Who picks at a [`Phase::Pick`].
+    #[inline]
+    pub fn pickers(&self, position: &Position) -> std::ops::Range<usize> {
+        let actor = position.actor();
+        if self.rules.is_simultaneous { 0..2 } else { actor..actor + 1 }
+    }
+
     /// Starts the level on which these moves are made; `None` is a pass, or no turn at all.
     pub fn begin(&self, position: &mut Position, picks: Pair<Option<Pick>>) {
         position.level = (position.level + 1).min(self.late_level);
@@ -130,15 +143,21 @@ impl Program {
 
     /// Takes any other step, given the value of its [question](Self::question), or 0 if it has none.
     pub fn answer(&self, path: &mut Path, value: Value) -> Done {
+        self.answer_in(path.position.phase, path, value)
+    }
+
+    /// [`Self::answer`] for a caller that knows the phase.
+    #[inline(always)]
+    pub fn answer_in(&self, phase: Phase, path: &mut Path, value: Value) -> Done {
         let position = &mut path.position;
-        match position.phase {
+        match phase {
             Phase::Rank => self.rank(position),
             Phase::Pay => self.pay(position),
             Phase::NextTarget => self.next_target(position),
             Phase::Hits | Phase::NextStrike | Phase::Roll | Phase::Accuracy => {
-                self.strike(path, value)?
+                self.strike(phase, path, value)?
             }
-            Phase::Damage | Phase::Land | Phase::Heal => self.strike(path, value)?,
+            Phase::Damage | Phase::Land | Phase::Heal => self.strike(phase, path, value)?,
             Phase::OnHit | Phase::OnMiss | Phase::Effect => {
                 match self.script_of(position).get(position.step as usize) {
                     Some(instruction) => {
@@ -216,12 +235,13 @@ impl Program {
         (position.registers[TARGET], position.phase) = (target as i64, phase);
     }
 
-    fn strike(&self, path: &mut Path, value: Value) -> Done {
+    #[inline(always)]
+    fn strike(&self, phase: Phase, path: &mut Path, value: Value) -> Done {
         let (actor, target) = (path.position.actor(), path.position.target());
         let (side, running) = (self.acting_side(&path.position), self.move_of(&path.position));
         let amount = |formula: &Formula| number(value, formula).map(|n| saturated(n).max(0));
         let position = &mut path.position;
-        path.position.phase = match position.phase {
+        path.position.phase = match phase {
             Phase::Hits => {
                 let hits = Some(amount(&running.hits)?).filter(|&hits| hits <= MAX_HITS);
                 position.hits_left = hits.ok_or(FaultKind::PastLimit.at(running.hits.site))? as u8;

@@ -74,6 +74,7 @@ pub fn odds<L: Lattice>(
         wins_by_level: ledger.by_level.iter().map(|&[first, second, ..]| [first, second]).collect(),
         draws_by_level: ledger.by_level.iter().map(|level| level[2..].iter().sum()).collect(),
         limit,
+        sample: None,
     };
     let endings = ledger.endings.into_values().map(|Ending { key, chance, counters }| Ending {
         key: pour.atlas.keys.key(key).clone(),

@@ -1,0 +1,211 @@
+//! Plays one fight at a time, by rolling the dice that the rules ask about.
+
+use std::cell::Cell;
+
+use battle_formula::{Number, Value};
+use battle_solve::cost;
+use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
+
+use super::Encounter;
+use super::path::{Fuel, Interrupt, Path, number};
+use super::position::{Phase, Pick, Position};
+use super::program::register::{FOE, TARGET};
+use super::program::{Formula, Group, Program, Select};
+use super::script::Favourites;
+use crate::Error;
+
+/// The work of going once through the phases, apart from formulas that need working out.
+const PASS_WORK: u64 = 6 * cost::SETUP;
+
+/// Plays an [`Encounter`] under scripted play, again and again.
+pub struct Playthrough<'e> {
+    encounter: &'e Encounter,
+    program: &'e Program,
+    path: Path,
+    luck: Luck,
+    fuel: Fuel,
+    /// For each fighter, the event that its first pick is, and that its next will be. Its dice then
+    /// stay the same when a change to the book gives others more or fewer turns.
+    first_events: Vec<u64>,
+    events: Vec<u64>,
+    favourites: Favourites,
+    /// Each standing row's Initiative, its lot for settling a tie, and its standing copies.
+    entrants: Vec<(Number, u64, Group)>,
+}
+
+impl Encounter {
+    /// What simulates this fight on one thread. Its counters are each fighter's HP.
+    #[doc(hidden)]
+    pub fn playthrough(&self) -> Playthrough<'_> {
+        let program = self.program();
+        let first_events = (0_u64..).zip(&program.rows).flat_map(|(row, copies)| {
+            (0..copies.len() as u64).map(move |copy| row << 48 | copy << 32)
+        });
+        Playthrough {
+            encounter: self,
+            program,
+            path: Path::at(self.opening().clone()),
+            luck: Luck::new(0, 0),
+            fuel: Fuel { spent: Cell::new(0), limit: u64::MAX },
+            first_events: first_events.collect(),
+            events: Vec::new(),
+            favourites: Favourites::new(),
+            entrants: Vec::new(),
+        }
+    }
+}
+
+impl Runner for Playthrough<'_> {
+    type Error = Error;
+
+    fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
+        self.watch(luck, cut_off, &mut |_| ())
+    }
+
+    fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
+        (0..self.program.fighters.len()).map(|at| self.encounter.hp(&self.path.position, at))
+    }
+}
+
+impl Playthrough<'_> {
+    /// Plays one fight, and shows `on_pick` the position before each level.
+    pub(super) fn watch(
+        &mut self,
+        luck: Luck,
+        cut_off: CutOff,
+        on_pick: &mut dyn FnMut(&Position),
+    ) -> Result<Run, Error> {
+        self.path = Path::at(self.encounter.opening().clone());
+        self.luck = luck;
+        self.fuel.spent.set(0);
+        self.events.clone_from(&self.first_events);
+        self.play(cut_off, on_pick).map_err(|interrupt| {
+            let Interrupt::Fault(fault) = interrupt else {
+                unreachable!("a path with no ranges is never split")
+            };
+            self.encounter.fault(&self.encounter.folded(self.path.position.clone()), &fault, true)
+        })
+    }
+
+    fn play(
+        &mut self,
+        cut_off: CutOff,
+        on_pick: &mut dyn FnMut(&Position),
+    ) -> Result<Run, Interrupt> {
+        let mut levels = 0;
+        let finish = loop {
+            if let Some(end) = self.path.position.end() {
+                break Finish::End(end);
+            } else if self.path.position.phase == Phase::Pick {
+                if levels == cut_off.levels {
+                    break Finish::OutOfLevels;
+                }
+                on_pick(&self.path.position);
+                levels += 1;
+                self.pick()?;
+            }
+            self.fuel.burn(PASS_WORK);
+            if self.fuel.spent.get() > cut_off.work {
+                break Finish::OutOfWork;
+            }
+            self.pass_through_phases()?;
+        };
+        Ok(Run { finish, levels, laps: self.path.laps, work: self.fuel.spent.get() })
+    }
+
+    /// Takes at least one step, unless a pick is due, and most often all those up to the next pick.
+    ///
+    /// Any order would be right, since a step is taken only in its own phase. In this one, the usual
+    /// one, each step is compiled for its phase alone and the processor can foresee what comes next.
+    fn pass_through_phases(&mut self) -> Result<(), Interrupt> {
+        macro_rules! steps {
+            ($($phase:ident)*) => {$(
+                if self.path.position.phase == Phase::$phase {
+                    self.step(Phase::$phase)?;
+                }
+            )*};
+        }
+        steps!(Toss);
+        if self.path.position.phase == Phase::Initiative {
+            self.roll_initiative()?;
+        }
+        steps!(Rank Pay NextTarget Hits NextStrike Roll Accuracy);
+        steps!(Damage HitTriggers Land Heal OnHit OnMiss NextStrike NextTarget);
+        steps!(Effect AfterMove EndTriggers NextTurn NewRound NextTurn StartTriggers);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn step(&mut self, phase: Phase) -> Result<(), Interrupt> {
+        let program = self.program;
+        match program.question_in(phase, &self.path.position) {
+            Some(formula) => {
+                let value = self.draw(formula)?;
+                program.answer_in(phase, &mut self.path, value)
+            }
+            None => program.answer_in(phase, &mut self.path, Value::whole(0)),
+        }
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, formula: &Formula) -> Result<Value, Interrupt> {
+        if let Some(value) = formula.node.constant() {
+            return Ok(value);
+        }
+        let (target, fighters) = (self.path.position.target(), self.program.fighters.len());
+        match formula.tables.get(&formula.node, TARGET, target, fighters) {
+            Some(table) => Ok(table.draw(&mut self.luck)),
+            None => self.path.draw(formula, &self.fuel, &mut self.luck),
+        }
+    }
+
+    fn pick(&mut self) -> Result<(), Interrupt> {
+        let (program, mut picks) = (self.program, [None; 2]);
+        for user in program.pickers(&self.path.position) {
+            self.events[user] += 1;
+            self.luck.turn_to(self.events[user]);
+            program.favourites(&mut self.path, user, &self.fuel, &mut self.favourites)?;
+            picks[program.fighters[user].side] = self.draw_favourite(user);
+            (self.path.position.registers[TARGET], self.path.position.registers[FOE]) = (0, 0);
+        }
+        program.begin(&mut self.path.position, picks);
+        Ok(())
+    }
+
+    /// It takes two random numbers even with nothing to choose, so that later ones keep their places.
+    fn draw_favourite(&mut self, user: usize) -> Option<Pick> {
+        let chosen = match self.favourites.len() {
+            1 => self.luck.below(1) as usize,
+            _ => self.luck.weighted(self.favourites.iter().map(|one| one.1.approximate()))?,
+        };
+        let pick = self.favourites[chosen].0;
+        let place = self.luck.below(pick.targets.len() as u64) as usize;
+        match self.program.fighters[user].moves[pick.index as usize].aim.select {
+            Select::All => Some(pick),
+            _ => Some(Pick { targets: Group::one(pick.targets.iter().nth(place)?), ..pick }),
+        }
+    }
+
+    fn roll_initiative(&mut self) -> Result<(), Interrupt> {
+        let program = self.program;
+        self.luck.turn_to(1 << 63 | u64::from(self.path.laps));
+        self.entrants.clear();
+        for (place, row) in (0..).zip(&program.rows) {
+            let copies = self.path.position.standing(row.clone().collect());
+            let Some(first) = copies.first() else { continue };
+            let mut roll = Number::whole(-place);
+            if let Some(formula) = &program.fighters[first].initiative {
+                self.path.position.face(program, first);
+                roll = number(self.draw(formula)?, formula)?;
+            }
+            self.entrants.push((roll, self.luck.word(), copies));
+        }
+        self.fuel.burn(self.entrants.len() as u64 * cost::INSERT);
+        self.entrants.sort_by_key(|&(roll, lot, _)| std::cmp::Reverse((roll, lot)));
+        let position = &mut self.path.position;
+        let order = program.led(position, self.entrants.iter().flat_map(|row| row.2.iter()));
+        position.registers[FOE] = 0;
+        program.set_order(position, order);
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Rolls a formula's dice once.
+
+use battle_solve::cost;
+use battle_solve::sampling::Luck;
+
+use crate::dice::Dice;
+use crate::eval::{range_length, whole_numbers};
+use crate::{Fault, FaultKind, Node, Registers, Value};
+
+impl Node {
+    /// One value, with the chance that [`Node::spread`] gives it.
+    pub fn draw(&self, registers: &impl Registers, luck: &mut Luck) -> Result<Value, Box<Fault>> {
+        let mut draw = |node: &Self| node.draw(registers, luck);
+        match self {
+            Self::Fixed(memo) => draw(&memo.node),
+            Self::Switch(index, variants) => draw(&variants[registers.register(*index) as usize]),
+            Self::Unary(operator, inner, site) => {
+                operator.apply(draw(inner)?).map_err(|kind| kind.at(*site))
+            }
+            Self::Chain(first, rest) => {
+                rest.iter().try_fold(draw(first)?, |left, (operator, right, site)| {
+                    operator.apply(left, draw(right)?).map_err(|kind| kind.at(*site))
+                })
+            }
+            Self::Cases(cases, otherwise) => {
+                for (test, value) in cases {
+                    if draw(test)?.is_true() {
+                        return draw(value);
+                    }
+                }
+                draw(otherwise)
+            }
+            Self::Lookup(grid, labels, site) => {
+                let cell = grid.cell([draw(&labels[0])?, draw(&labels[1])?]);
+                draw(cell.map_err(|kind| kind.at(*site))?)
+            }
+            Self::Pick(options) => {
+                options[luck.below(options.len() as u64) as usize].draw(registers, luck)
+            }
+            Self::Chance(share, site) => {
+                let share = draw(share)?.number().map_err(|kind| kind.at(*site))?;
+                // High draws succeed, as they do in a table and on a die.
+                Ok(Value::whole((1.0 - luck.share() <= share.approximate()).into()))
+            }
+            Self::Dice(parts, _, site) | Self::Range(parts, site) => {
+                let pair = whole_numbers([draw(&parts[0])?, draw(&parts[1])?]);
+                let total = pair.and_then(|[a, b]| match self {
+                    Self::Dice(_, keep, _) => {
+                        let dice = Dice::new(a, b, *keep)?;
+                        registers.spend(a as u64 * cost::EDGE);
+                        Ok(dice.roll(luck))
+                    }
+                    _ => Ok::<_, FaultKind>(a + luck.below(range_length(a, b)? as u64) as i64),
+                });
+                total.map(Value::whole).map_err(|kind| kind.at(*site))
+            }
+            Self::Constant(_) | Self::Register(_) | Self::TextRegister(_) => self.sure(registers),
+            Self::Local(_) | Self::Broken => self.sure(registers),
+        }
+    }
+
+    fn sure(&self, registers: &impl Registers) -> Result<Value, Box<Fault>> {
+        Ok(self.value(registers)?.unwrap_or(Value::whole(0)))
+    }
+}

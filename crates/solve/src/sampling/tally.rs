@@ -1,0 +1,129 @@
+//! Counts how runs went. All counts are whole, so the order of adding them changes nothing.
+
+use rustc_hash::FxHashMap;
+
+use crate::sample::{Sample, interval};
+use crate::{Chances, End, Exceeded, Odds};
+
+/// Why a run stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    End(End),
+    /// It reached the last level that it was allowed.
+    OutOfLevels,
+    OutOfWork,
+}
+
+/// How one run went.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub finish: Finish,
+    pub levels: u32,
+    /// How many of the game's own units of time, such as rounds, began.
+    pub laps: u32,
+    pub work: u64,
+}
+
+/// How many runs went.
+#[derive(Default)]
+pub struct Tally {
+    pub runs: u64,
+    pub work: u64,
+    /// The runs that passed the question's level limit.
+    pub(super) past_limit: u64,
+    /// The runs that were cut off for length, and their part of the work.
+    pub(super) undecided: u64,
+    pub(super) wasted_work: u64,
+    pub(super) by_level: Vec<[u64; End::COUNT]>,
+    laps: u64,
+    /// For each of the game's counters, how many runs had each ending with each value.
+    counters: Vec<FxHashMap<(End, u32), u64>>,
+}
+
+impl Tally {
+    /// `within` is the question's level limit.
+    pub(super) fn add(
+        &mut self,
+        run: Run,
+        counters: impl ExactSizeIterator<Item = u32>,
+        within: Option<u32>,
+    ) {
+        (self.runs, self.work) = (self.runs + 1, self.work + run.work);
+        match run.finish {
+            Finish::End(end) => {
+                self.make_room(run.levels as usize + 1, counters.len());
+                self.by_level[run.levels as usize][end.index()] += 1;
+                self.laps += u64::from(run.laps);
+                for (counts, value) in self.counters.iter_mut().zip(counters) {
+                    *counts.entry((end, value)).or_default() += 1;
+                }
+            }
+            Finish::OutOfLevels if within == Some(run.levels) => self.past_limit += 1,
+            _ => {
+                self.undecided += 1;
+                self.wasted_work += run.work;
+            }
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.make_room(other.by_level.len(), other.counters.len());
+        self.runs += other.runs;
+        self.work += other.work;
+        self.past_limit += other.past_limit;
+        self.undecided += other.undecided;
+        self.wasted_work += other.wasted_work;
+        self.laps += other.laps;
+        let levels = self.by_level.as_flattened_mut().iter_mut();
+        levels.zip(other.by_level.as_flattened()).for_each(|(own, more)| *own += more);
+        for (own, more) in self.counters.iter_mut().zip(other.counters) {
+            more.into_iter().for_each(|(key, count)| *own.entry(key).or_default() += count);
+        }
+    }
+
+    fn make_room(&mut self, levels: usize, counters: usize) {
+        self.by_level.resize(levels.max(self.by_level.len()), Default::default());
+        self.counters.resize_with(counters.max(self.counters.len()), Default::default);
+    }
+
+    fn ends(&self) -> [u64; End::COUNT] {
+        std::array::from_fn(|end| self.by_level.iter().map(|level| level[end]).sum())
+    }
+
+    /// How many runs each player won, and how many ended with no winner.
+    pub(super) fn outcomes(&self) -> [u64; 3] {
+        let [first, second, tie, time_up] = self.ends();
+        [first, second, tie + time_up]
+    }
+
+    /// A count as a share of all runs.
+    pub fn share(&self, count: u64) -> f64 {
+        count as f64 / self.runs as f64
+    }
+
+    /// The mean laps of the runs that ended, if any did.
+    pub fn mean_laps(&self) -> Option<f64> {
+        let ended: u64 = self.ends().iter().sum();
+        (ended > 0).then(|| self.laps as f64 / ended as f64)
+    }
+
+    /// Each ending and value with which a counter was left, and how often, in no order.
+    pub fn final_values(&self, counter: usize) -> impl Iterator<Item = (End, u32, u64)> {
+        let counts = self.counters.get(counter).into_iter().flatten();
+        counts.map(|(&(end, value), &count)| (end, value, count))
+    }
+
+    pub(super) fn odds(&self, seed: u64, limit: Option<Exceeded>) -> Odds {
+        let share = |count| self.share(count);
+        let [first, second, draw] =
+            self.outcomes().map(|seen| interval(seen, self.undecided, self.runs));
+        let (past_limit, undecided) = (share(self.past_limit), share(self.undecided));
+        Odds {
+            chances: Chances::new(self.ends().map(share), past_limit, true, undecided),
+            wins_by_level: self.by_level.iter().map(|&[a, b, ..]| [a, b].map(share)).collect(),
+            draws_by_level: self.by_level.iter().map(|&[.., a, b]| share(a + b)).collect(),
+            limit,
+            sample: Some(Sample { runs: self.runs, seed, wins: [first, second], draw }),
+        }
+    }
+}

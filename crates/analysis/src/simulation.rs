@@ -35,9 +35,8 @@ pub(crate) fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds
 }
 
 fn remaining_hp(encounter: &Encounter, tally: &Tally, side: Side) -> Option<f64> {
-    let in_wins = |fighter| {
-        tally.final_values(fighter).filter(|&(end, ..)| end == End::Win(side.into()))
-    };
+    let in_wins =
+        |fighter| tally.final_values(fighter).filter(|&(end, ..)| end == End::Win(side.into()));
     let wins: u64 = in_wins(0).map(|(.., count)| count).sum();
     let own = encounter.fighters().enumerate().filter(|(_, (_, of))| *of == side);
     let left = own.flat_map(|(fighter, _)| in_wins(fighter));

@@ -34,7 +34,9 @@ pub(super) fn summary(
         Some(battle) if options.method != Method::Simulate => {
             Ok((crate::dispatch::summary(battle, options)?, 0))
         }
-        _ => by_method(encounter, options, whole, general).map(|(odds, work)| (odds.summary(), work)),
+        _ => {
+            by_method(encounter, options, whole, general).map(|(odds, work)| (odds.summary(), work))
+        }
     }
 }
 

@@ -49,9 +49,8 @@ pub fn balance_for(
     check_range(parameter, *range.start(), parameter.allowed(battle))?;
     check_range(parameter, *range.end(), *range.start()..=*parameter.allowed(battle).end())?;
 
-    let solve = |value, options: &OddsOptions| {
-        Ok((summary(&parameter.apply(battle, value)?, options)?, 0))
-    };
+    let solve =
+        |value, options: &OddsOptions| Ok((summary(&parameter.apply(battle, value)?, options)?, 0));
     let search = Search::new(goal, options, solve, progress);
     let rises = is_monotone.then_some(side == parameter.side());
     if let Some(rises) = rises {

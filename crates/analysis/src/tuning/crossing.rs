@@ -137,7 +137,15 @@ impl Goal {
         let nearest =
             trials.iter().fold(trials[0], |best, t| if miss(t) < miss(&best) { *t } else { best });
         let (is_monotone, rises) = (rises.is_some(), rises == Some(true));
-        Ok(Balance { crossings, range, is_monotone, rises, nearest, side: self.side, uncertain: None })
+        Ok(Balance {
+            crossings,
+            range,
+            is_monotone,
+            rises,
+            nearest,
+            side: self.side,
+            uncertain: None,
+        })
     }
 
     fn chance(&self, trial: &Trial) -> f64 {

@@ -19,6 +19,10 @@ const LOOKS: [u64; 4] = [12, 64, 256, 1024];
 /// A further look is taken only if the solver seems to need this many times what the look would.
 const WORTH_A_LOOK: f64 = 8.0;
 
+/// The solver takes at least this many times the work that the sampled fights show, as it also
+/// follows rare fights, for far more levels.
+const RARE_FIGHTS: f64 = 4.0;
+
 /// How far a fight is followed. One that goes on past it may be a stalemate, which the solver would
 /// soon set aside, so only its first levels count.
 const CUT_OFF: CutOff = CutOff { levels: 1_000, work: 2_000_000 };
@@ -78,8 +82,9 @@ impl Encounter {
             if size.keys >= 1000.0 && !some_keys.is_empty() {
                 key_work = work_of_a_key(dense, &std::mem::take(&mut some_keys));
             }
-            let work = size.keys * key_work as f64 + size.pouring_work;
-            let bytes = size.keys * dense.key_bytes() as f64 + size.most_cells * 8.0;
+            let work = RARE_FIGHTS * (size.keys * key_work as f64 + size.pouring_work);
+            let bytes =
+                size.keys * dense.key_bytes() as f64 + size.most_cells * cost::WORD_BYTES as f64;
             // The first look is too rough to give up on.
             if look > 0 && (work > limits.max_work as f64 || bytes > limits.max_memory as f64) {
                 return true;

@@ -57,11 +57,12 @@ pub struct Stat<'a> {
 
 impl Encounter {
     pub(crate) fn new(
-        program: Program,
+        mut program: Program,
         start: Position,
         duel: Option<Battle>,
         warnings: Vec<Diagnostic>,
     ) -> Self {
+        program.needs_foe = program.switches_on(register::FOE);
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
             program,

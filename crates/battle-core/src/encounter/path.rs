@@ -11,7 +11,7 @@ use battle_solve::lattice::{AXES, Change, Region};
 use battle_solve::sampling::Luck;
 
 use super::position::Position;
-use super::program::{Formula, Program, register};
+use super::program::{Formula, Group, Program, register};
 use crate::Pair;
 
 /// Why a step could not be taken as it stood. It has then changed nothing.
@@ -37,6 +37,8 @@ pub struct Path {
     pub position: Position,
     pub locals: Vec<Value>,
     axes: Axes,
+    /// The fighters on `axes`, which saves searching for those who are not.
+    counted: Group,
     /// The HP at the start of the path.
     pub region: Region,
     /// For each axis, whether all its values have since become one.
@@ -99,6 +101,7 @@ impl Path {
             position,
             locals: Vec::new(),
             axes: [None; AXES],
+            counted: Group::default(),
             region: Region::default(),
             is_collapsed: [false; AXES],
             laps: 0,
@@ -109,7 +112,8 @@ impl Path {
 
     /// The path that starts at every HP that the standing fighters on `axes` can have.
     pub fn across(program: &Program, position: Position, axes: Axes) -> Self {
-        let mut path = Self { axes, ..Self::at(position) };
+        let counted = axes.into_iter().flatten().map(usize::from).collect();
+        let mut path = Self { axes, counted, ..Self::at(position) };
         for (axis, fighter) in axes.iter().enumerate() {
             if let Some(fighter) = fighter.map(usize::from).filter(|&f| path.position.stands(f)) {
                 let bounds = &program.registers[register::hp(fighter)];
@@ -137,6 +141,9 @@ impl Path {
 
     #[inline]
     fn axis_of(&self, fighter: usize) -> Option<usize> {
+        if !self.counted.has(fighter) {
+            return None;
+        }
         self.axes.iter().position(|&on_axis| on_axis == Some(fighter as u8))
     }
 
@@ -182,6 +189,7 @@ impl Path {
 
     /// Adds to a standing fighter's HP, within its bounds. Returns by how much it changed, which is
     /// true of the whole range only if `must_know`.
+    #[inline]
     pub fn shift_hp(
         &mut self,
         program: &Program,
@@ -257,11 +265,22 @@ impl Path {
         differs.map_or(Ok(first), |count| Err(Interrupt::Split(axis, count)))
     }
 
+    /// Whether any HP has a range.
+    #[inline]
+    pub fn has_ranges(&self) -> bool {
+        self.counted != Group::default()
+    }
+
     /// The value of a formula that rolls no dice.
+    #[inline(always)]
     pub fn value(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Value, Interrupt> {
-        if let Some(value) = formula.node.constant() {
-            return Ok(value);
+        match formula.node.constant() {
+            Some(value) => Ok(value),
+            None => self.worked_out(formula, fuel),
         }
+    }
+
+    fn worked_out(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Value, Interrupt> {
         self.uniformly(fuel, &mut |view| {
             charge(formula, fuel)?;
             match formula.node.value(view)? {
@@ -273,12 +292,18 @@ impl Path {
     }
 
     /// The number that a formula which rolls no dice comes to.
+    #[inline(always)]
     pub fn number(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Number, Interrupt> {
         number(self.value(formula, fuel)?, formula)
     }
 
     /// One value of a formula, on a path with no ranges.
-    pub fn draw(&self, formula: &Formula, fuel: &Fuel, luck: &mut Luck) -> Result<Value, Interrupt> {
+    pub fn draw(
+        &self,
+        formula: &Formula,
+        fuel: &Fuel,
+        luck: &mut Luck,
+    ) -> Result<Value, Interrupt> {
         charge(formula, fuel)?;
         Ok(formula.node.draw(&View { path: self, fuel, hp_read: Cell::new(0) }, luck)?)
     }

@@ -131,7 +131,7 @@ impl Playthrough<'_> {
         }
         steps!(Rank Pay NextTarget Hits NextStrike Roll Accuracy);
         steps!(Damage HitTriggers Land Heal OnHit OnMiss NextStrike NextTarget);
-        steps!(Effect AfterMove EndTriggers NextTurn NewRound NextTurn StartTriggers);
+        steps!(Effect AfterMove EndTriggers NextTurn NewRound NextTurn NextTurn StartTriggers);
         Ok(())
     }
 

@@ -123,12 +123,16 @@ impl Position {
     /// Those of `group` who stand.
     #[inline]
     pub(crate) fn standing(&self, group: Group) -> Group {
-        group.iter().filter(|&fighter| self.stands(fighter)).collect()
+        // With no branch on who stands, which the processor could not foresee.
+        Group(group.iter().fold(0, |set, fighter| set | u64::from(self.stands(fighter)) << fighter))
     }
 
     /// Makes `foe.` mean the first standing enemy of `fighter`.
     #[inline]
     pub(crate) fn face(&mut self, program: &Program, fighter: usize) {
+        if !program.needs_foe {
+            return;
+        }
         let enemies = program.sides[program.fighters[fighter].side.foe()].members;
         let first = enemies.iter().find(|&enemy| self.stands(enemy)).or(enemies.first());
         self.registers[register::FOE] = first.unwrap_or(0) as i64;

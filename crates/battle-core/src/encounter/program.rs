@@ -106,6 +106,8 @@ pub struct Program {
     pub registers: Vec<Register>,
     /// The level from which FirstUsage holds nothing back.
     pub late_level: u32,
+    /// False if nothing needs [`register::FOE`], which is then left at 0.
+    pub needs_foe: bool,
     /// The cells that a [`Site`] refers to.
     pub sources: Vec<Arc<Entry>>,
     /// Each text, by its number. The first is empty.
@@ -335,6 +337,16 @@ impl Program {
     #[inline]
     pub fn fighter_of_hp(&self, index: usize) -> Option<usize> {
         index.checked_sub(register::hp(0)).filter(|&fighter| fighter < self.fighters.len())
+    }
+
+    /// Whether some formula or statement goes by the fighter whose index is in a register.
+    pub fn switches_on(&self, index: usize) -> bool {
+        let is_switch = |node: &Node| matches!(node, Node::Switch(by, _) if *by == index);
+        let is_slot = |action: &Action| matches!(action, Action::Assign(to, _) if is_switch(to));
+        self.fighters.iter().any(|fighter| {
+            fighter.formulas().any(|(formula, _)| formula.reads(is_switch))
+                || fighter.instructions().any(|one| is_slot(&one.action))
+        })
     }
 
     /// Whether some formula reads a register.

@@ -1,8 +1,9 @@
 //! Which moves a fighter may use, and how its script picks among them.
 
-use battle_formula::Number;
+use battle_formula::{Number, Value};
 use battle_solve::Chance;
 use dashu_ratio::RBig;
+use smallvec::SmallVec;
 
 use super::path::{Fuel, Interrupt, Path};
 use super::position::Pick;
@@ -19,16 +20,17 @@ pub type Favourites = Vec<(Pick, Number)>;
 
 impl Program {
     /// Each usable move, with the targets that its When allows.
+    #[inline(always)]
     pub fn usable(
         &self,
         path: &mut Path,
         user: usize,
         fuel: &Fuel,
-    ) -> Result<Vec<Pick>, Interrupt> {
+    ) -> Result<SmallVec<[Pick; 4]>, Interrupt> {
         let fighter = &self.fighters[user];
         let follow = path.position.follows[fighter.side];
         path.position.face(self, user);
-        let mut usable = Vec::new();
+        let mut usable = SmallVec::<[Pick; 4]>::new();
         for (index, one) in (0..).zip(&fighter.moves) {
             let is_offered = match follow {
                 Follow::Then(only) => index == only,
@@ -38,12 +40,16 @@ impl Program {
             if !is_offered || !self.is_ready(path, user, one) {
                 continue;
             }
-            let mut targets = Group::default();
-            for target in path.position.standing(one.reach).iter() {
-                path.position.registers[TARGET] = target as i64;
-                targets.0 |= u64::from(path.number(&one.when, fuel)? != Number::ZERO) << target;
+            let mut targets = path.position.standing(one.reach);
+            if one.when.node.constant() != Some(Value::whole(1)) {
+                for target in targets.iter() {
+                    path.position.registers[TARGET] = target as i64;
+                    targets.0 ^= u64::from(path.number(&one.when, fuel)? == Number::ZERO) << target;
+                }
             }
-            usable.extend(targets.first().map(|_| Pick { index, targets }));
+            if targets.first().is_some() {
+                usable.push(Pick { index, targets });
+            }
         }
         let is_refill = |pick: &Pick| fighter.moves[pick.index as usize].is_refill();
         if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
@@ -52,6 +58,7 @@ impl Program {
         Ok(usable)
     }
 
+    #[inline]
     fn is_ready(&self, Path { position, .. }: &Path, user: usize, one: &Move) -> bool {
         let can_pay = match self.fighters[user].pp {
             Pp::In(pp) => position.registers[pp] + one.pp >= self.registers[pp].min,
@@ -65,6 +72,7 @@ impl Program {
 
     /// Fills `best` with the moves that a fighter's script picks among. It leaves `target.` and
     /// `foe.` pointing anywhere.
+    #[inline]
     pub fn favourites(
         &self,
         path: &mut Path,
@@ -76,7 +84,7 @@ impl Program {
         let is_forced = matches!(path.position.follows[fighter.side], Follow::Then(_));
         let mut highest = None;
         best.clear();
-        for Pick { index, targets } in self.usable(path, user, fuel)? {
+        for &Pick { index, targets } in &self.usable(path, user, fuel)? {
             let one = &fighter.moves[index as usize];
             let targets = narrowed(path, one.aim.select, targets)?;
             path.position.registers[TARGET] = targets.first().unwrap_or(user) as i64;
@@ -89,7 +97,9 @@ impl Program {
                 best.clear();
                 highest = prefer;
             }
-            best.extend((prefer == highest).then_some((Pick { index, targets }, weight)));
+            if prefer == highest {
+                best.push((Pick { index, targets }, weight));
+            }
         }
         Ok(())
     }
@@ -155,6 +165,7 @@ fn shares<C: Chance>(weights: impl Iterator<Item = Number> + Clone) -> Vec<C> {
 }
 
 /// The targets that a script may aim at, of those allowed. Ties go to the first in table order.
+#[inline(always)]
 fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interrupt> {
     let chosen = match select {
         Select::Any | Select::All => return Ok(allowed),
@@ -163,8 +174,9 @@ fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interr
         Select::Strongest => allowed.iter().min_by_key(|&fighter| -path.hp(fighter).1),
     };
     let Some(chosen) = chosen else { return Ok(allowed) };
+    let rivals = if path.has_ranges() { allowed } else { Group::default() };
     // Its range must be cut short of wherever another's could take its place.
-    for other in allowed.iter().filter(|&other| other != chosen) {
+    for other in rivals.iter().filter(|&other| other != chosen) {
         let ((low, high), wins_ties) = (path.hp(other), i64::from(chosen < other));
         match select {
             Select::Weakest => path.part_at(chosen, low + wins_ties)?,

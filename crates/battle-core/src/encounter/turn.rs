@@ -32,14 +32,14 @@ impl Program {
     }
 
     /// The move under way.
-    #[inline]
+    #[inline(always)]
     fn move_of(&self, position: &Position) -> &Move {
         let index = position.picks[self.acting_side(position)].map_or(0, |pick| pick.index);
         &self.fighters[position.actor()].moves[index as usize]
     }
 
     /// In a phase of triggers: whose they are, and the one that is due unless all have run.
-    #[inline]
+    #[inline(always)]
     fn trigger_of(&self, position: &Position) -> (usize, Option<&Trigger>) {
         let (owner, moment) = match position.phase {
             Phase::HitTriggers => (position.target(), Moment::Hit),
@@ -51,7 +51,7 @@ impl Program {
     }
 
     /// The statements of the move under way that this phase runs.
-    #[inline]
+    #[inline(always)]
     fn script_of(&self, position: &Position) -> &[Instruction] {
         let running = self.move_of(position);
         match position.phase {
@@ -118,6 +118,7 @@ impl Program {
     }
 
     /// Starts the level on which these moves are made; `None` is a pass, or no turn at all.
+    #[inline]
     pub fn begin(&self, position: &mut Position, picks: Pair<Option<Pick>>) {
         position.level = (position.level + 1).min(self.late_level);
         (position.picks, position.follows) = (picks, Default::default());
@@ -206,6 +207,7 @@ impl Program {
         }
     }
 
+    #[inline(always)]
     fn pay(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         let Some(pick) = position.picks[side] else { return position.phase = Phase::AfterMove };
@@ -223,6 +225,7 @@ impl Program {
         position.phase = Phase::NextTarget;
     }
 
+    #[inline(always)]
     fn next_target(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         let next = position.picks[side].as_mut().and_then(|pick| pick.targets.take_first());
@@ -368,6 +371,7 @@ impl Program {
         value.min(bounds.max.unwrap_or(HUGE)).max(bounds.min)
     }
 
+    #[inline(always)]
     fn after_move(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         if let Some((last_move, _)) = self.fighters[actor].last_move.zip(position.picks[side]) {
@@ -389,6 +393,7 @@ impl Program {
     }
 
     /// Ends the fight if a side has fallen, and says whether it has.
+    #[inline(always)]
     fn judge(&self, position: &mut Position) -> bool {
         match Side::BOTH.map(|side| position.registers[standing(side)] > 0) {
             [true, true] => return false,
@@ -407,6 +412,7 @@ impl Program {
         *position = Position::new(ending, registers);
     }
 
+    #[inline(always)]
     fn next_turn(&self, position: &mut Position) {
         match position.order.get(usize::from(position.cursor)).map(|&next| usize::from(next)) {
             _ if self.rules.is_simultaneous => {
@@ -427,12 +433,14 @@ impl Program {
         (position.registers[FOE], position.phase) = (0, Phase::NewRound);
     }
 
+    #[inline(always)]
     fn begin_triggers(&self, position: &mut Position, actor: usize, phase: Phase) {
         (position.registers[ACTOR], position.phase) = (actor as i64, phase);
         position.face(self, actor);
     }
 
     /// A trigger's step 0 is its When, and the others are its statements.
+    #[inline(always)]
     fn trigger(&self, path: &mut Path, value: Value) -> Done {
         let position = &mut path.position;
         let (owner, Some(trigger)) = self.trigger_of(position) else {
@@ -460,6 +468,7 @@ impl Program {
         Ok(())
     }
 
+    #[inline(always)]
     fn after_triggers(&self, position: &mut Position) {
         let (actor, phase) = (position.actor(), position.phase);
         if phase == Phase::HitTriggers {
@@ -492,6 +501,11 @@ impl Program {
             position.registers[ACTOR] = 0;
             return;
         }
+        let stand = position.registers[standing(Side::A)] + position.registers[standing(Side::B)];
+        // Most often the order lists just those who stand, and is in that form already.
+        if !self.rules.rolls_each_round && position.order.len() as i64 == stand {
+            return;
+        }
         let (actor, mut order) = (position.actor(), std::mem::take(&mut position.order));
         if self.rules.rolls_each_round {
             order.drain(..usize::from(position.cursor));
@@ -507,6 +521,7 @@ pub fn has_uses(position: &Position, uses: Option<usize>) -> bool {
     uses.is_none_or(|uses| position.registers[uses] > 0)
 }
 
+#[inline]
 fn end_script(Path { position, locals, .. }: &mut Path) {
     locals.clear();
     (position.step, position.registers[DEALT]) = (0, 0);

@@ -8,13 +8,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use crate::sample::{DEVIATIONS, interval};
 use super::luck::Luck;
 use super::tally::{Run, Tally};
+use crate::sample::{DEVIATIONS, interval};
 use crate::{Exceeded, Odds, Options};
 
-/// How far either end of an interval may be from its estimate, unless the runs are given.
-const MARGIN: f64 = 0.002;
+/// How far either end of an interval may be from its estimate, unless the runs are given. It
+/// is within 0.002 even once rounded outwards to four decimals.
+const MARGIN: f64 = 0.0019;
 
 /// The runs from which the number needed is worked out. It is then fixed, since looking again and
 /// again for the moment to stop would favour lucky streaks.

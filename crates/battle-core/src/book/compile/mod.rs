@@ -64,6 +64,7 @@ pub fn compile(
     let mut rules = cast.parsed.rules;
     rules.rolls_each_round &= cast.parsed.has_initiative;
     Program {
+        needs_foe: true,
         late_level: fighters
             .iter()
             .flat_map(|f| &f.moves)

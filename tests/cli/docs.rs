@@ -25,7 +25,13 @@ fn matches(expected: &str, output: &str) -> bool {
 fn the_manual_shows_what_the_commands_print() {
     let (root, desk) = (Path::new(env!("CARGO_MANIFEST_DIR")), Desk::new());
     copy_folder(&root.join("data"), &desk.path("data"));
-    for page in ["README.md", "docs/balancing.md", "docs/commands.md", "docs/pictures.md"] {
+    for page in [
+        "README.md",
+        "docs/balancing.md",
+        "docs/commands.md",
+        "docs/pictures.md",
+        "docs/simulation.md",
+    ] {
         let text = fs::read_to_string(root.join(page)).unwrap().replace("\r\n", "\n");
         let blocks = text.split("```console").skip(1).map(|rest| rest.split_once("```").unwrap().0);
         let examples: Vec<_> =

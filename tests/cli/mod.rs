@@ -6,6 +6,7 @@ mod options;
 mod parts;
 mod pictures;
 mod released;
+mod simulation;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

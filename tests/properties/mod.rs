@@ -4,4 +4,5 @@ mod balance;
 mod books;
 mod odds;
 mod optimal;
+mod simulation;
 mod tree;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use battle_analysis::{OddsOptions, Play};
+use battle_analysis::{Method, OddsOptions, Play};
 use battle_core::{Limits, Pair, Refill};
 use battle_report::{Format, Style};
 use bytesize::ByteSize;
@@ -163,13 +163,39 @@ pub struct OddsArgs {
     /// The error to get below [default: 1e-12, or 1e-9 with optimal play]
     #[arg(long, value_name = "ERROR")]
     tolerance: Option<f64>,
+    /// Solve, or play many fights [default: auto for a book, exact for attack files]
+    #[arg(long, ignore_case = true)]
+    method: Option<MethodArg>,
+    /// How many fights to simulate [default: enough for ±0.002 at 99%]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// What a simulation's random numbers come from
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MethodArg {
+    /// Simulate only what is too large to solve
+    Auto,
+    /// Never simulate
+    Exact,
+    /// Always simulate
+    Simulate,
 }
 
 impl OddsArgs {
-    pub fn options(&self, limits: Limits) -> OddsOptions {
+    pub fn options(&self, battle: &BattleArgs, limits: Limits) -> OddsOptions {
         let mut options = OddsOptions::default();
         (options.play, options.limits) = (self.play.0, limits);
         (options.within, options.tolerance) = (self.within, self.tolerance);
+        (options.runs, options.seed) = (self.runs, self.seed);
+        options.method = match self.method {
+            Some(MethodArg::Simulate) => Method::Simulate,
+            Some(MethodArg::Auto) => Method::Auto,
+            None if battle.names_a_book() => Method::Auto,
+            Some(MethodArg::Exact) | None => Method::Exact,
+        };
         options
     }
 }

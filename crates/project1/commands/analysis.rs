@@ -1,6 +1,6 @@
 //! The commands that answer for one whole fight.
 
-use battle_analysis::{self as analysis, OddsOptions, Summary};
+use battle_analysis::{self as analysis, Method, OddsOptions, Summary};
 use battle_core::{Error, Limit};
 use battle_report::results;
 
@@ -22,7 +22,11 @@ impl Context<'_> {
     }
 
     pub(super) fn odds(&self, args: &OddsArgs) -> Done {
-        let (fight, options, style) = (self.fight()?, &args.options(self.limits), &self.style);
+        let mut options = args.options(&self.cli.battle, self.limits);
+        if self.style.exact && options.method == Method::Auto {
+            options.method = Method::Exact;
+        }
+        let (fight, options, style) = (self.fight()?, &options, &self.style);
         let (exact, odds) = with_spinner("Working out the odds", || {
             Ok::<_, Error>(match &fight {
                 Fight::Duel(battle) => (
@@ -60,7 +64,19 @@ impl Context<'_> {
         &self,
         results: impl IntoIterator<Item = &'a Summary>,
     ) -> Result<(), Error> {
-        self.notes.warn(results.into_iter().find_map(|odds| odds.stop.limit()).map(|limit| {
+        let mut limits = results.into_iter().filter_map(|odds| Some((odds.stop.limit()?, odds)));
+        self.notes.warn(limits.next().map(|(limit, odds)| {
+            if odds.sample.is_some() {
+                return match limit {
+                    Limit::Work(_) => format!(
+                        "a simulation was stopped early by {limit}, so its intervals are wider; \
+                         raise --max-work"
+                    ),
+                    _ => "some simulated fights were cut off for length, and are undecided; \
+                          a limit on Rounds would end them"
+                        .to_owned(),
+                };
+            }
             let cure = if matches!(limit, Limit::Work(_)) {
                 "raise --max-work or --tolerance"
             } else {

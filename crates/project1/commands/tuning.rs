@@ -39,7 +39,7 @@ impl Context<'_> {
     }
 
     pub(super) fn sweep(&self, vary: &[String], args: &OddsArgs, file: Option<&Path>) -> Done {
-        let options = &args.options(self.limits);
+        let options = &args.options(&self.cli.battle, self.limits);
         let cells = |counts: &mut dyn Iterator<Item = usize>| {
             Some(counts.fold(1, |all: u64, n| all.saturating_mul(n as u64)))
         };
@@ -84,7 +84,7 @@ impl Context<'_> {
         side: Option<&str>,
         args: &OddsArgs,
     ) -> Done {
-        let options = &args.options(self.limits);
+        let options = &args.options(&self.cli.battle, self.limits);
         let of_duel = |battle: &Battle| match Parameter::parse(battle, vary) {
             Err(_) if vary.contains('=') => {
                 Axis::parse(battle, vary).map(|axis| (axis.parameter().clone(), Some(axis.ends())))
@@ -151,7 +151,7 @@ impl Context<'_> {
     }
 
     pub(super) fn matrix(&self, args: &OddsArgs, file: Option<&Path>) -> Done {
-        let (source, options) = (self.source()?, &args.options(self.limits));
+        let (source, options) = (self.source()?, &args.options(&self.cli.battle, self.limits));
         let pairs = |count: usize| Some((count * count.saturating_sub(1)) as u64);
         let first = self.cli.battle.first.as_deref();
         let toss = first.filter(|name| name.trim().eq_ignore_ascii_case("random"));

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use crate::Style;
 use crate::columns::{columns, headings};
+use crate::sampled::chance_datum;
 use crate::subject::Subject;
 
 /// The chance of ending with each HP, ascending.
@@ -17,6 +18,9 @@ impl Fate<'_> {
 
     /// [`Fate::falls`] for people, which is 0 or 1 only if it is known to be.
     pub fn falls_text(&self, odds: &Odds, style: &Style) -> String {
+        if let Some(sample) = odds.sample {
+            return style.share_of(sample, self.falls());
+        }
         let mut estimate = odds.chances.of(battle_analysis::Ending::Draw);
         let unended = odds.chances.draws().endless + odds.chances.past_limit().value;
         (estimate.value, estimate.rest) = (self.falls(), self.stands() + unended);
@@ -63,10 +67,12 @@ pub(crate) fn table(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String
 }
 
 pub(crate) fn json(subject: &Subject<'_>, odds: &Odds) -> Value {
+    let summary = odds.summary();
     let each = subject.fighters.iter().zip(&odds.final_hp).map(|(name, spread)| {
         let chances: Value =
             spread.iter().map(|(hp, chance)| json!({"hp": hp, "probability": chance})).collect();
-        json!({"fighter": name, "falls": Fate(spread).falls(), "final_hp": chances})
+        let falls = chance_datum(&summary, Fate(spread).falls());
+        json!({"fighter": name, "falls": falls, "final_hp": chances})
     });
     each.collect()
 }

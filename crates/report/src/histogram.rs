@@ -1,6 +1,6 @@
 //! Knock-outs by level, gathered into few enough bars to draw.
 
-use battle_analysis::Odds;
+use battle_analysis::{Odds, Sample};
 use battle_core::Pair;
 
 use crate::Style;
@@ -12,6 +12,7 @@ pub(crate) struct Bar {
     pub wins: Pair<f64>,
     /// No fight does anything but end on these levels.
     is_alone: bool,
+    sample: Option<Sample>,
 }
 
 impl Bar {
@@ -20,6 +21,9 @@ impl Bar {
     }
 
     pub fn chance_text(&self, style: &Style) -> String {
+        if let Some(sample) = self.sample {
+            return style.share_of(sample, self.total());
+        }
         // A float this close to 1 cannot tell all the fights from nearly all.
         if self.is_alone || self.total() < 0.999_999 {
             style.float(self.total())
@@ -50,6 +54,7 @@ pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
     let bar = |label, levels: &[Pair<f64>]| Bar {
         label,
         is_alone,
+        sample: odds.sample,
         wins: [0, 1].map(|side| levels.iter().map(|l| l[side]).sum()),
     };
 

@@ -23,6 +23,7 @@ mod page;
 mod pieces;
 mod prism;
 pub mod results;
+mod sampled;
 mod scene;
 mod series;
 mod sheet;

@@ -53,7 +53,8 @@ impl Format {
 pub struct Style {
     /// The format.
     pub format: Format,
-    /// Decimals from 0.01 up, and significant digits below. JSON and CSV keep all their digits.
+    /// Decimals from 0.01 up, and significant digits below. JSON and CSV keep all their digits,
+    /// unless they are simulated.
     pub precision: usize,
     /// Show fractions, where the result has them.
     pub exact: bool,

@@ -1,9 +1,11 @@
 //! A chance for each cell of a grid, as colour.
 
-use battle_core::Probability;
+use battle_analysis::{Ending, Summary};
+use battle_core::{Probability, Side};
 
-use super::{EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP};
+use super::{CAPTION_Y, EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP};
 use crate::markup::{Font, Svg};
+use crate::sampled;
 
 /// The labels along one side of the grid.
 pub(super) struct Scale {
@@ -43,12 +45,12 @@ impl Scale {
     }
 }
 
-pub(super) struct Heat {
+pub(super) struct Heat<'a> {
     pub title: String,
     pub columns: Scale,
     pub rows: Scale,
-    /// Row by row from the top; `None` is left blank.
-    pub cells: Vec<Vec<Option<f64>>>,
+    /// Row by row from the top, for the first side's chance; `None` is left blank.
+    pub cells: Vec<Vec<Option<&'a Summary>>>,
     pub legend: String,
 }
 
@@ -70,7 +72,22 @@ fn short(chance: f64) -> String {
     }
 }
 
-impl Heat {
+/// Writes the first side's chance about a baseline. A simulated one is marked, and has its margin
+/// below if `is_roomy`.
+fn write_chance(svg: &mut Svg, (x, y): (f64, f64), odds: &Summary, is_roomy: bool) {
+    let (chance, font) = (odds.chances.of(Ending::Win(Side::A)), Font::new(13.0).centred());
+    if odds.sample.is_none() {
+        svg.text((x, y), font, &short(chance.value));
+        return;
+    }
+    let text = format!("~{:.*}", if chance.error < 0.1 { 2 } else { 1 }, chance.value);
+    svg.text((x, if is_roomy { y - 7.0 } else { y }), font, &text);
+    if is_roomy {
+        svg.text((x, y + 7.0), Font::new(11.0).centred(), &sampled::margin(chance.error));
+    }
+}
+
+impl Heat<'_> {
     pub fn render(&self) -> String {
         let mut svg = Svg::default();
         let cell = (self.columns.cell(620.0), self.rows.cell(440.0));
@@ -81,6 +98,9 @@ impl Heat {
             .max(MARGIN + (LABEL.width(&self.columns.title) - width) / 2.0);
         let top = TOP + ((LABEL.width(&self.rows.title) - height) / 2.0).max(0.0);
         svg.text((MARGIN, 40.0), TITLE, &self.title);
+        let all: Vec<_> = self.cells.iter().flatten().flatten().copied().collect();
+        let caption = sampled::caption(&all, "A ~ marks each such figure.");
+        caption.iter().for_each(|caption| svg.text((MARGIN, CAPTION_Y), TICK, caption));
         self.draw_cells(&mut svg, (left, top), cell);
 
         for (middle, label) in self.rows.ticks(cell.1, 20.0) {
@@ -112,6 +132,7 @@ impl Heat {
         let legend = self.draw_legend(&mut svg, left + width + 28.0);
         let right = legend
             .0
+            .max(MARGIN + caption.map_or(0.0, |caption| TICK.width(&caption)))
             .max(MARGIN + TITLE.width(&self.title))
             .max(left + (width + LABEL.width(&self.columns.title)) / 2.0);
         svg.finish(
@@ -121,25 +142,27 @@ impl Heat {
     }
 
     fn draw_cells(&self, svg: &mut Svg, (left, top): (f64, f64), (width, height): (f64, f64)) {
-        let is_favoured =
-            |row: usize, column: usize| Some(self.cells.get(row)?.get(column)?.as_ref()? >= &0.5);
+        let is_favoured = |row: usize, column: usize| {
+            Some(self.cells.get(row)?.get(column)?.as_ref()?.chances.wins[0] >= 0.5)
+        };
         let (mut border, mut numbers) = (String::new(), Vec::new());
         for (row, cells) in self.cells.iter().enumerate() {
-            for (column, chance) in cells.iter().enumerate() {
+            for (column, odds) in cells.iter().enumerate() {
                 let (x, y) = (left + width * column as f64, top + height * row as f64);
-                let Some(chance) = *chance else {
+                let Some(odds) = *odds else {
                     svg.path(
                         &format!("M{x:.1} {y:.1}l{width:.1} {height:.1}"),
                         r##"stroke="#c5ccd6""##,
                     );
                     continue;
                 };
+                let chance = odds.chances.wins[0];
                 svg.rect(
                     (x, y),
                     (width, height),
                     &format!(r#"fill="{}" shape-rendering="crispEdges""#, colour(chance)),
                 );
-                numbers.push((x + width / 2.0, y + height / 2.0 + 4.5, chance));
+                numbers.push((x + width / 2.0, y + height / 2.0 + 4.5, odds));
                 let opposite = Some(chance < 0.5);
                 if is_favoured(row, column + 1) == opposite {
                     border += &format!("M{:.2} {y:.2}v{height:.2}", x + width);
@@ -152,8 +175,8 @@ impl Heat {
         if !border.is_empty() {
             svg.path(&border, EVEN_ODDS_STROKE);
         }
-        for (x, y, chance) in numbers.into_iter().filter(|_| width >= 44.0 && height >= 20.0) {
-            svg.text((x, y), Font::new(13.0).centred(), &short(chance));
+        for (x, y, odds) in numbers.into_iter().filter(|_| width >= 44.0 && height >= 20.0) {
+            write_chance(svg, (x, y), odds, height >= 36.0);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use battle_analysis::Ending;
 
-use super::{EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP};
+use super::{CAPTION_Y, EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
+use crate::sampled;
 use crate::series::{Series, Tried};
 use crate::subject::Subject;
 
@@ -20,6 +21,9 @@ pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> 
     let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
     let title = format!("{a} vs {b}: the odds by {parameter}");
     svg.text((MARGIN, 40.0), TITLE, &title);
+    let all: Vec<_> = sweep.cells.iter().map(|(_, odds)| odds).collect();
+    let caption = sampled::caption(&all, "A bar shows each such interval.");
+    caption.iter().for_each(|caption| svg.text((MARGIN, CAPTION_Y), TICK, caption));
 
     for chance in [0.0, 0.25, 0.5, 0.75, 1.0] {
         svg.path(&format!("M{LEFT} {}h{WIDTH}", y(chance)), r##"stroke="#dde2e9""##);
@@ -59,6 +63,13 @@ pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> 
         for (x, y) in points.iter().filter(|_| points.len() <= 41) {
             svg.raw(&format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#));
         }
+        for (odds, (x, _)) in all.iter().zip(&points) {
+            if let Some([bottom, top]) = sampled::interval(odds, ending).map(|ends| ends.map(y)) {
+                let left = x - 6.0;
+                let bar = format!("M{left:.1} {top:.1}h12m-6 0V{bottom:.1}m-6 0h12");
+                svg.path(&bar, &format!(r#"stroke="{colour}""#));
+            }
+        }
         legend.push((name, stroke));
     }
     legend.push((EVEN_ODDS.to_owned(), even));
@@ -70,6 +81,7 @@ pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> 
         svg.text((left + 40.0, y + 5.0), LABEL, name);
     }
     let right = (left + 40.0 + LABEL.widest(legend.iter().map(|(name, _)| name)))
+        .max(MARGIN + caption.map_or(0.0, |caption| TICK.width(&caption)))
         .max(MARGIN + TITLE.width(&title));
     svg.finish(&title, (right + MARGIN, y(0.0) + 48.0 + MARGIN))
 }

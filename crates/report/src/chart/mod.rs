@@ -15,13 +15,15 @@ const LABEL: Font = Font::new(14.0);
 const TICK: Font = Font::new(13.0).colour(MUTED);
 const MARGIN: f64 = 24.0;
 const TOP: f64 = 68.0;
+/// The baseline of the line under the title that says what is simulated.
+const CAPTION_Y: f64 = 59.0;
 const EVEN_ODDS: &str = "Even odds (0.5)";
 const EVEN_ODDS_STROKE: &str = r##"stroke="#1c2430" stroke-width="2" stroke-linecap="square""##;
 
 pub(crate) fn sweep<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> String {
     let [(across, xs), (up, ys)] = &sweep.axes[..] else { return line::render(subject, sweep) };
     let [a, b] = subject.sides;
-    let chance = |x: usize, y: usize| Some(sweep.cells[x * ys.len() + y].1.chances.wins[0]);
+    let chance = |x: usize, y: usize| Some(&sweep.cells[x * ys.len() + y].1);
     Heat {
         title: format!("{a}'s chance to beat {b}"),
         columns: Scale::numbers(across, xs.iter()),
@@ -35,14 +37,11 @@ pub(crate) fn sweep<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> S
 pub(crate) fn matrix(names: &[&str], grid: &[Vec<Option<&Summary>>], is_book: bool) -> String {
     // In a book, Initiative may let the side that is listed second move first.
     let (verb, who) = if is_book { ("Listed", "side") } else { ("Moves", "mover") };
-    let chances = |row: &Vec<Option<&Summary>>| {
-        row.iter().map(|cell| cell.map(|odds| odds.chances.wins[0])).collect()
-    };
     Heat {
         title: format!("The chance that the first {who} wins"),
         columns: Scale::names(&format!("{verb} second"), names),
         rows: Scale::names(&format!("{verb} first"), names),
-        cells: grid.iter().map(chances).collect(),
+        cells: grid.to_vec(),
         legend: format!("First {who} wins"),
     }
     .render()

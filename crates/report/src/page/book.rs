@@ -1,6 +1,6 @@
 //! What the page says of a book's fight.
 
-use battle_analysis::{Odds, OddsOptions, book as analysis};
+use battle_analysis::{Method, Odds, OddsOptions, book as analysis};
 use battle_core::budget::Budget;
 use battle_core::range::check_level;
 use battle_core::{Book, Encounter, Error, Job, Limit, Limits, Position, Side, Transition};
@@ -20,6 +20,9 @@ use crate::{Style, scene};
 /// duel's.
 const COMFORTABLE_SIZE: (u64, u64) = (10_000, 60_000);
 
+/// The fights that are simulated to find what a move is worth. There may be many moves.
+const RUNS_WITHOUT_A_MOVE: u64 = 20_000;
+
 /// A page about a book's fight under scripted play, like [`page`](super::page).
 pub fn book_page(
     book: &Book,
@@ -33,10 +36,13 @@ pub fn book_page(
     }
     let mut options = OddsOptions::default();
     options.limits = *limits;
-    let explorer = explorer(encounter, depth, style, limits)?;
     let odds = analysis::odds(encounter, &options)?;
-    // The page can do without any of the rest, so each part gets a share of the work.
-    options.limits.max_work /= 4;
+    let is_solved = odds.sample.is_none();
+    // The page can do without any of the rest, so each part gets a share of the work, and a small
+    // one where it is likely to be too large as well.
+    options.limits.max_work /= if is_solved { 4 } else { 20 };
+    let for_explorer = if is_solved || depth.is_some() { limits } else { &options.limits };
+    let explorer = explorer(encounter, depth, is_solved, style, for_explorer)?;
     let wins = Side::BOTH.map(|side| -> Result<_, WinError> {
         let win = easiest_win(encounter, side, Tie::MostProbable, &options.limits)?;
         let befores = [&win.root].into_iter().chain(&win.steps).map(|step| &step.position);
@@ -77,6 +83,10 @@ fn cards(
     let mut options = *options;
     options.limits.max_work /=
         rows.iter().map(|row| row.moves.len()).sum::<usize>().div_ceil(8).max(1) as u64;
+    (options.method, options.runs) = match odds.sample {
+        Some(_) => (Method::Simulate, Some(RUNS_WITHOUT_A_MOVE)),
+        None => (Method::Exact, None),
+    };
     let card = |row: &battle_core::Listed| {
         let copies = first..first + row.copies;
         first = copies.end;
@@ -151,17 +161,29 @@ fn deepen(
 fn explorer<'a>(
     encounter: &'a Encounter,
     depth: Option<u32>,
+    is_solved: bool,
     style: &'a Style,
     limits: &Limits,
 ) -> Result<Explorer<'a>, Error> {
-    let (roots, budget) = (encounter.roots(limits)?, &mut Budget::new(Job::Explorer, limits));
-    let has_opening = roots.len() > 1;
+    // In a fight too large to solve, even the orders of initiative may be too many to list.
+    let is_excused = |error: &Error| !is_solved && matches!(error, Error::TooLarge { .. });
+    let roots = match encounter.roots(limits) {
+        Err(error) if is_excused(&error) => Vec::new(),
+        roots => roots?,
+    };
+    let (has_opening, budget) = (roots.len() != 1, &mut Budget::new(Job::Explorer, limits));
     let first = if has_opening { encounter.opening() } else { &roots[0].position };
     let (mut levels, mut deepest) = ((vec![first.clone()], Vec::new()), 0);
-    if has_opening {
-        deepen(encounter, &mut levels, MAX_SIZE, budget)?;
-    }
-    while deepest < check_level(depth.unwrap_or(DEFAULT_DEPTH))? {
+    let size = if is_solved || depth.is_some() { MAX_SIZE } else { COMFORTABLE_SIZE };
+    let can_deepen = match roots.len() {
+        0 => false,
+        1 => true,
+        _ => match deepen(encounter, &mut levels, size, budget) {
+            Err(error) if is_excused(&error) => false,
+            deepened => deepened.map(|()| true)?,
+        },
+    };
+    while can_deepen && deepest < check_level(depth.unwrap_or(DEFAULT_DEPTH))? {
         match deepen(
             encounter,
             &mut levels,
@@ -187,9 +209,9 @@ fn explorer<'a>(
     });
     let mut explorer = Explorer::new(fighters.collect(), deepest, positions.len(), style, limits)?;
     explorer.has_opening = has_opening;
-    for (at, (position, chances)) in
-        positions.iter().zip(analysis::odds_from(encounter, &positions, limits)?).enumerate()
-    {
+    let chances =
+        if is_solved { analysis::odds_from(encounter, &positions, limits)? } else { Vec::new() };
+    for (at, position) in positions.iter().enumerate() {
         let own = edges.get(at).into_iter().flatten().map(|(step, to)| {
             [
                 explorer.branch(
@@ -205,7 +227,7 @@ fn explorer<'a>(
         explorer.add(
             &stats,
             (scene::status(encounter, position), position.end().is_some()),
-            &chances,
+            chances.get(at),
             &own,
         );
     }

@@ -68,19 +68,22 @@ impl<'a> Explorer<'a> {
     }
 
     /// Adds the next vertex. Its `status` is a phrase, and whether the fight is over; an edge is the
-    /// number of a branch and that of a vertex.
-    pub fn add(
+    /// number of a branch and that of a vertex. A fight too large to solve has no `chances`.
+    pub fn add<'c>(
         &mut self,
         stats: &[i64],
         status: (String, bool),
-        chances: &Chances,
+        chances: impl Into<Option<&'c Chances>>,
         edges: &[[usize; 2]],
     ) {
+        let chances = chances.into();
+        let text = |ending| chances.map(|chances| self.style.estimate(chances.of(ending)));
         self.vertices.push(to_json(&(
             stats,
             self.statuses.insert_full(status).0,
-            Ending::ALL.map(|ending| self.style.estimate(chances.of(ending))),
-            Side::BOTH.map(|side| (1000.0 * chances.wins[side]).round() as u32),
+            Ending::ALL.map(|ending| text(ending).unwrap_or_else(|| "too large to solve".into())),
+            Side::BOTH
+                .map(|side| chances.map_or(0, |all| (1000.0 * all.wins[side]).round() as u32)),
             edges,
         )));
     }

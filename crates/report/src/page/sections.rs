@@ -8,6 +8,7 @@ use crate::Style;
 use crate::histogram::{Bar, bars};
 use crate::markup::escape;
 use crate::number::error_bound;
+use crate::sampled;
 use crate::subject::Subject;
 
 /// A win: who acts on each level with what happens, and its chance.
@@ -26,7 +27,7 @@ impl Sections<'_> {
     }
 
     fn chance(&self, odds: &Summary, ending: Ending) -> String {
-        escape(&self.style.estimate(odds.chances.of(ending)))
+        escape(&self.style.ending(odds, ending))
     }
 
     pub fn odds(&self, odds: &Odds) -> String {
@@ -55,26 +56,31 @@ impl Sections<'_> {
         ];
         for (chance, kind) in kinds.into_iter().filter(|kind| self.subject.is_book && kind.0 > 0.0)
         {
-            notes += &format!(" With a chance of {}, {kind}.", self.style.float(chance));
+            let chance = (odds.sample)
+                .map_or_else(|| self.style.float(chance), |s| self.style.share_of(s, chance));
+            notes += &format!(" With a chance of {chance}, {kind}.");
         }
+        let decimals = sampled::mean_decimals(odds.sample);
         if let Some(rounds) = odds.mean_rounds.filter(|_| self.subject.is_book) {
-            notes += &format!(" On average a fight ends in round {rounds:.2}.");
+            notes += &format!(" On average a fight ends in round {rounds:.decimals$}.");
         }
         if let (Some(mean), [Some(median), Some(p90), Some(p99)]) =
             (summary.mean_levels, [0.5, 0.9, 0.99].map(|share| odds.percentile(share)))
         {
             notes += &format!(
-                " Fights that end last {mean:.2} levels on average: half are over by level {median}, 90% by \
-                 level {p90} and 99% by level {p99}."
+                " Fights that end last {mean:.decimals$} levels on average: half are over by \
+                 level {median}, 90% by level {p90} and 99% by level {p99}."
             );
         }
-        if odds.chances.undecided > 0.0 {
+        if let Some(note) = sampled::note(&[&summary]) {
+            notes += &format!(" {note}");
+        } else if odds.chances.undecided > 0.0 {
             notes += &format!(
                 " The odds are computed, not sampled, and are right to {}.",
                 error_bound(odds.chances.undecided)
             );
         }
-        if let Stop::Limit(limit) = odds.stop {
+        if let (Stop::Limit(limit), None) = (odds.stop, odds.sample) {
             notes += &format!(" The fight is too slow to settle within {limit}.");
         }
         format!(
@@ -109,8 +115,12 @@ impl Sections<'_> {
     /// How a side's chance to win changes without one move, as two cells.
     pub fn worth(&self, side: Side, odds: &Odds, without: &Summary) -> String {
         let change = without.chances.wins[side] - odds.chances.wins[side];
-        let change = match (odds.stop, without.stop) {
-            (Stop::Settled, Stop::Settled) => {
+        let change = match (odds.stop, without.stop, without.sample) {
+            (Stop::Settled, Stop::Settled, Some(sample)) => {
+                let sign = if change < 0.0 { '−' } else { '+' };
+                format!("about {sign}{}", self.style.share_of(sample, change.abs()))
+            }
+            (Stop::Settled, Stop::Settled, None) => {
                 format!("{change:+.*}", self.style.precision).replace('-', "−")
             }
             _ => "unknown".into(),

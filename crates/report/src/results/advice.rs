@@ -27,7 +27,11 @@ pub fn advice(
             let rows = moves.iter().map(|advice| {
                 let chances = endings.map(|ending| style.estimate(advice.chances.of(ending)));
                 let name = name(advice).unwrap_or("(no usable attack)").to_owned();
-                [name].into_iter().chain(chances).chain([mean_text(advice.mean_levels)]).collect()
+                [name]
+                    .into_iter()
+                    .chain(chances)
+                    .chain([mean_text(advice.mean_levels, None)])
+                    .collect()
             });
             let head = headings(&["Attack", "Win", "Lose", "Never ends", "Levels to go"]);
             let mut options = *options;

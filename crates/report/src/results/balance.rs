@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::summary;
 use crate::Style;
 use crate::columns::columns;
+use crate::sampled::{self, Columns, chance_datum};
 use crate::series::Tried;
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
@@ -43,7 +44,9 @@ pub(super) fn render<V: Tried>(
                 columns(rows, 3),
                 method(name, balance),
             ];
-            parts.join("\n") + "\n"
+            let shown: Vec<_> = trials(balance).into_iter().map(|(_, one)| &one.odds).collect();
+            let notes = [noise(parameter, balance), sampled::note(&shown)].into_iter().flatten();
+            parts.into_iter().chain(notes).collect::<Vec<_>>().join("\n") + "\n"
         },
         || json(subject, parameter, target, balance),
         || sheet(subject, balance),
@@ -79,6 +82,14 @@ fn method<V: Tried>(name: &str, balance: &Balance<V>) -> String {
     }
 }
 
+fn noise<V: Tried>(parameter: &str, balance: &Balance<V>) -> Option<String> {
+    let (from, to) = balance.uncertain.clone()?.into_inner();
+    Some(match balance.crossings.is_empty() {
+        true => format!("Noise may hide a crossing from {parameter} = {from} to {to}."),
+        false => format!("Noise hides the exact place: it is from {parameter} = {from} to {to}."),
+    })
+}
+
 fn values<V: Tried>(Balance { range, .. }: &Balance<V>) -> String {
     format!("from {} to {}", range.start(), range.end())
 }
@@ -90,7 +101,8 @@ fn json<V: Tried>(
     balance: &Balance<V>,
 ) -> Value {
     let trial = |Trial { value, odds, .. }: &Trial<V>| {
-        summary::json(json!({"value": value.json(), "win": odds.chances.wins[balance.side]}), odds)
+        let win = chance_datum(odds, odds.chances.wins[balance.side]);
+        summary::json(json!({"value": value.json(), "win": win}), odds)
     };
     let crossing = |c: &Crossing<V>| json!({"below": trial(&c.below), "above": trial(&c.above)});
     let first = balance.crossings.first();
@@ -104,17 +116,25 @@ fn json<V: Tried>(
         "nearest": trial(&balance.nearest),
         "crossings": balance.crossings.iter().map(crossing).collect::<Value>(),
         "for": subject.sides[balance.side],
+        "uncertain": balance.uncertain.as_ref().map(|all| [all.start().json(), all.end().json()]),
     })
 }
 
 fn sheet<V: Tried>(subject: &Subject<'_>, balance: &Balance<V>) -> Sheet {
     let own = ["place", "value", "win"].map(str::to_owned);
+    let last = Columns::of(trials(balance).into_iter().map(|(_, trial)| &trial.odds));
+    let uncertain = balance.uncertain.iter().flat_map(|values| [values.start(), values.end()]);
     let rows = trials(balance).into_iter().map(|(place, Trial { value, odds, .. })| {
-        let win = Cell::float(odds.chances.wins[balance.side]);
+        let win = Cell::float(chance_datum(odds, odds.chances.wins[balance.side]));
         [Cell::text(place), Cell::number(value), win]
             .into_iter()
             .chain(summary::csv_cells(odds, subject.is_book))
+            .chain(last.cells(odds))
+            .chain(uncertain.clone().map(Cell::number))
     });
-    Sheet::new(own.into_iter().chain(summary::csv_headings(subject.sides, subject.is_book)))
-        .with_rows(rows)
+    let ends = balance.uncertain.iter().flat_map(|_| ["uncertain_from", "uncertain_to"]);
+    let headings = (own.into_iter().chain(summary::csv_headings(subject.sides, subject.is_book)))
+        .chain(last.headings(subject.sides))
+        .chain(ends.map(str::to_owned));
+    Sheet::new(headings).with_rows(rows)
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::summary;
 use crate::columns::columns;
+use crate::sampled::Columns;
 use crate::sheet::{Cell, Sheet};
 use crate::words::{play_name, rules};
 use crate::{Format, Style, chart};
@@ -44,7 +45,7 @@ pub(super) fn render(
     style.render(
         || {
             format!("{title}\n\n{}", table(names, &grid, style))
-                + &summary::unsettled_note(pairings.iter().map(|pairing| &pairing.odds))
+                + &summary::closing_note(pairings.iter().map(|pairing| &pairing.odds))
         },
         || {
             let pairings =
@@ -55,10 +56,12 @@ pub(super) fn render(
             let places = ["first", "second"];
             let headings =
                 places.map(str::to_owned).into_iter().chain(summary::csv_headings(places, is_book));
+            let last = Columns::of(pairings.iter().map(|pairing| &pairing.odds));
             let rows = pairings.iter().map(|p| {
-                fighters(p).map(Cell::text).into_iter().chain(summary::csv_cells(&p.odds, is_book))
+                let figures = summary::csv_cells(&p.odds, is_book).chain(last.cells(&p.odds));
+                fighters(p).map(Cell::text).into_iter().chain(figures)
             });
-            Sheet::new(headings).with_rows(rows)
+            Sheet::new(headings.chain(last.headings(places))).with_rows(rows)
         },
     )
 }

@@ -10,6 +10,7 @@ use crate::columns::columns;
 use crate::fates;
 use crate::histogram::{Bar, bars};
 use crate::number::error_bound;
+use crate::sampled::{Columns, chance_datum, mean_datum, mean_decimals};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
 use crate::words::play_name;
@@ -51,7 +52,7 @@ pub(super) fn render(
                 chart(subject, odds, style),
             ];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-            parts.join("\n") + &summary::unsettled_note([&headline].into_iter())
+            parts.join("\n") + &summary::closing_note([&headline].into_iter())
         },
         || json(subject, options, odds, exact, &headline),
         || sheet(subject, odds, exact, &headline),
@@ -77,7 +78,7 @@ fn json(
     for (key, share) in PERCENTILES {
         json[key] = json!(odds.percentile(share));
     }
-    json["remaining_hp"] = json!(odds.remaining_hp);
+    json["remaining_hp"] = json!(odds.remaining_hp.map(|hp| mean_datum(headline, hp)));
     json["play"] = json!(options.play.map(play_name));
     let levels = odds.knockouts.iter().enumerate().filter(|(_, wins)| **wins != [0.0; 2]);
     json["knockouts"] =
@@ -107,7 +108,7 @@ fn sheet(
         row.push(Cell::number(level.unwrap_or_default()));
     }
     headings.extend(subject.sides.map(|name| format!("{name}_remaining_hp")));
-    row.extend(odds.remaining_hp.map(Cell::float));
+    row.extend(odds.remaining_hp.map(|hp| Cell::float(mean_datum(headline, hp))));
     if let Some(ExactOdds { wins: [a, b], draw, undecided, .. }) = exact {
         headings.extend(
             summary::csv_headings(subject.sides, subject.is_book).take(4).map(|key| key + "_exact"),
@@ -116,8 +117,12 @@ fn sheet(
     }
     if subject.is_book {
         headings.extend(subject.fighters.iter().map(|name| format!("{name}_falls")));
-        row.extend(odds.final_hp.iter().map(|spread| Cell::float(fates::Fate(spread).falls())));
+        let falls = odds.final_hp.iter().map(|spread| fates::Fate(spread).falls());
+        row.extend(falls.map(|falls| Cell::float(chance_datum(headline, falls))));
     }
+    let columns = Columns::of([headline]);
+    headings.extend(columns.headings(subject.sides));
+    row.extend(columns.cells(headline));
     Sheet::new(headings).with_rows([row])
 }
 
@@ -128,19 +133,20 @@ fn endings(
     exact: Option<&ExactOdds>,
     style: &Style,
 ) -> String {
-    let chances = &odds.chances;
-    let show = |estimate, fraction: Option<&Probability>| match fraction {
+    let (chances, summary) = (&odds.chances, &odds.summary());
+    let show = |float: String, fraction: Option<&Probability>| match fraction {
         Some(fraction) => format!("{} = {fraction}", style.rounded(fraction)),
-        None => style.estimate(estimate),
+        None => float,
     };
     let mut rows = Vec::from(Side::BOTH.map(|side| {
-        let chance = show(chances.of(Ending::Win(side)), exact.map(|exact| &exact.wins[side]));
+        let chance =
+            show(style.ending(summary, Ending::Win(side)), exact.map(|exact| &exact.wins[side]));
         let hp = odds.remaining_hp[side].map(|hp| format!("with {hp:.1} HP left on average"));
         vec![format!("{} wins", subject.sides[side]), chance, hp.unwrap_or_default()]
     }));
     let (draws, fractions) = (chances.draws(), exact.map(exact_draws));
     if options.within.is_none() || chances.draw > 0.0 {
-        let chance = show(chances.of(Ending::Draw), exact.map(|exact| &exact.draw));
+        let chance = show(style.ending(summary, Ending::Draw), exact.map(|exact| &exact.draw));
         rows.push(vec![subject.draw_name().into(), chance]);
     }
     let kinds = [
@@ -153,17 +159,21 @@ fn endings(
     {
         let mut estimate = chances.of(Ending::Draw);
         (estimate.value, estimate.rest) = (value, estimate.rest + (estimate.value - value));
-        rows.push(vec![name.into(), show(estimate, fractions.as_ref().map(|all| &all[at]))]);
+        let float =
+            odds.sample.map_or_else(|| style.estimate(estimate), |s| style.share_of(s, value));
+        rows.push(vec![name.into(), show(float, fractions.as_ref().map(|all| &all[at]))]);
     }
     if options.within.is_some() {
         rows.push(vec![
             "Undecided".into(),
-            show(chances.past_limit(), exact.map(|exact| &exact.undecided)),
+            show(summary::past_limit_text(summary, style), exact.map(|exact| &exact.undecided)),
         ]);
+    } else if let Some(sample) = odds.sample.filter(|_| chances.undecided > 0.0) {
+        rows.push(vec!["Undecided".into(), style.share_of(sample, chances.undecided)]);
     }
     let error = Ending::ALL.iter().map(|&ending| chances.of(ending).error).fold(0.0, f64::max);
     // Below this the bound says less than rounding does.
-    if exact.is_none() && error > 1e-16 {
+    if exact.is_none() && odds.sample.is_none() && error > 1e-16 {
         rows.push(vec!["Error at most".into(), error_bound(error)]);
     }
     columns(rows, 3)
@@ -175,11 +185,14 @@ fn length(odds: &Odds, has_rounds: bool) -> String {
     else {
         return String::new();
     };
-    let rounds =
-        odds.mean_rounds.filter(|_| has_rounds).map(|mean| format!("Mean rounds {mean:.2}\n"));
+    let decimals = mean_decimals(odds.sample);
+    let rounds = odds
+        .mean_rounds
+        .filter(|_| has_rounds)
+        .map(|mean| format!("Mean rounds {mean:.decimals$}\n"));
     format!(
         "Length in levels, of the fights that end\n\
-         Mean {mean:.2}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n{}",
+         Mean {mean:.decimals$}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n{}",
         rounds.unwrap_or_default()
     )
 }

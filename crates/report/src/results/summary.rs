@@ -1,24 +1,27 @@
 //! The headline odds of one battle, as every result that lists battles shows them.
 
-use battle_analysis::{Draws, Ending, Stop, Summary};
+use battle_analysis::{Draws, Ending, Sample, Stop, Summary};
 use battle_core::{Pair, Side};
 use serde_json::{Value, json};
 
 use crate::Style;
+use crate::sampled::{self, chance_datum, mean_datum};
 use crate::sheet::Cell;
 
 /// `own` keys first, then the summary's.
 pub(super) fn json(mut own: Value, summary: &Summary) -> Value {
     let Summary { chances, mean_levels, mean_rounds, stop, .. } = summary;
     let Draws { endless, both_fall, time_up, .. } = chances.draws();
-    own["wins"] = json!(chances.wins);
-    own["draw"] = json!(chances.draw);
-    own["undecided"] = json!(chances.undecided);
-    own["mean_levels"] = json!(mean_levels);
+    let chance = |chance| chance_datum(summary, chance);
+    let [endless, both_fall, time_up] = [endless, both_fall, time_up].map(chance);
+    own["wins"] = json!(chances.wins.map(chance));
+    own["draw"] = json!(chance(chances.draw));
+    own["undecided"] = json!(chance(chances.undecided));
+    own["mean_levels"] = json!(mean_datum(summary, *mean_levels));
     own["settled"] = json!(*stop == Stop::Settled);
     own["draws"] = json!({"endless": endless, "both_fall": both_fall, "time_up": time_up});
-    own["mean_rounds"] = json!(mean_rounds);
-    own["method"] = json!("exact");
+    own["mean_rounds"] = json!(mean_datum(summary, *mean_rounds));
+    sampled::add_keys(&mut own, summary);
     own
 }
 
@@ -37,28 +40,38 @@ pub(super) fn csv_headings(
 pub(super) fn csv_cells(summary: &Summary, is_book: bool) -> impl Iterator<Item = Cell> + use<> {
     let (Summary { chances, mean_levels, mean_rounds, .. }, draws) =
         (summary, summary.chances.draws());
-    let more = [*mean_rounds, Some(draws.endless), Some(draws.both_fall), Some(draws.time_up)];
+    let chance = |chance| Some(chance_datum(summary, chance));
+    let [mean_levels, mean_rounds] = [*mean_levels, *mean_rounds].map(|m| mean_datum(summary, m));
+    let more = [mean_rounds, chance(draws.endless), chance(draws.both_fall), chance(draws.time_up)];
     let [a, b] = chances.wins;
     let shared =
-        [a, b, chances.draw, chances.undecided].map(Some).into_iter().chain([*mean_levels]);
+        [a, b, chances.draw, chances.undecided].map(chance).into_iter().chain([mean_levels]);
     shared.chain(more.into_iter().filter(move |_| is_book)).map(Cell::float)
 }
 
 pub(super) fn win_text(summary: &Summary, side: Side, style: &Style) -> String {
-    style.estimate(summary.chances.of(Ending::Win(side)))
+    style.ending(summary, Ending::Win(side))
 }
 
-pub(super) fn mean_text(mean_levels: Option<f64>) -> String {
-    mean_levels.map_or("-".into(), |mean| format!("{mean:.2}"))
+pub(super) fn mean_text(mean: Option<f64>, sample: Option<Sample>) -> String {
+    mean.map_or("-".into(), |mean| format!("{mean:.*}", sampled::mean_decimals(sample)))
 }
 
-/// A closing note if any of these battles met a limit before it settled.
-pub(super) fn unsettled_note<'a>(mut summaries: impl Iterator<Item = &'a Summary>) -> String {
-    let limit = summaries.find_map(|summary| summary.stop.limit());
-    limit.map_or(String::new(), |limit| {
+/// The chance that the fight goes on past the level limit.
+pub(super) fn past_limit_text(summary: &Summary, style: &Style) -> String {
+    let estimate = summary.chances.past_limit();
+    summary.sample.map_or_else(|| style.estimate(estimate), |s| style.share_of(s, estimate.value))
+}
+
+/// Says if any of these battles was simulated, or met a limit before it settled.
+pub(super) fn closing_note<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
+    let all: Vec<_> = summaries.collect();
+    let limit = all.iter().filter(|odds| odds.sample.is_none()).find_map(|odds| odds.stop.limit());
+    let unsettled = limit.map_or(String::new(), |limit| {
         format!(
             "\nToo slow to settle within {limit}.\n\
              The bounds shown hold; lengths cover only the fights that had ended.\n"
         )
-    })
+    });
+    sampled::note(&all).map_or(String::new(), |note| format!("\n{note}\n")) + &unsettled
 }

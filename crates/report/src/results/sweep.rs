@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::summary;
 use crate::columns::columns;
+use crate::sampled::Columns;
 use crate::series::{Series, Tried};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
@@ -37,7 +38,7 @@ pub(super) fn render<V: Tried>(
                 [_, _] => grid(sweep, subject, style),
                 _ => list(sweep, subject, options, style),
             };
-            let note = summary::unsettled_note(sweep.cells.iter().map(|(_, odds)| odds));
+            let note = summary::closing_note(sweep.cells.iter().map(|(_, odds)| odds));
             format!("{}\n{table}{note}", subject.setting)
         },
         || {
@@ -54,13 +55,14 @@ pub(super) fn render<V: Tried>(
             })
         },
         || {
+            let last = Columns::of(sweep.cells.iter().map(|(_, odds)| odds));
             let rows = sweep.cells.iter().map(|(values, odds)| {
-                values.iter().map(Cell::number).chain(summary::csv_cells(odds, subject.is_book))
+                let figures = summary::csv_cells(odds, subject.is_book).chain(last.cells(odds));
+                values.iter().map(Cell::number).chain(figures)
             });
-            Sheet::new(
-                sweep.parameters().chain(summary::csv_headings(subject.sides, subject.is_book)),
-            )
-            .with_rows(rows)
+            let figures = summary::csv_headings(subject.sides, subject.is_book);
+            Sheet::new(sweep.parameters().chain(figures).chain(last.headings(subject.sides)))
+                .with_rows(rows)
         },
     )
 }
@@ -77,19 +79,13 @@ fn list<V: Tried>(
         .chain([rest.into(), if subject.is_book { "Mean rounds" } else { "Mean levels" }.into()]);
     let rows = sweep.cells.iter().map(|(values, odds)| {
         let rest = match options.within {
-            Some(_) => odds.chances.past_limit(),
-            None => odds.chances.of(battle_analysis::Ending::Draw),
+            Some(_) => summary::past_limit_text(odds, style),
+            None => style.ending(odds, battle_analysis::Ending::Draw),
         };
+        let mean = if subject.is_book { odds.mean_rounds } else { odds.mean_levels };
         (values.iter().map(V::to_string))
             .chain(Side::BOTH.map(|side| summary::win_text(odds, side, style)))
-            .chain([
-                style.estimate(rest),
-                summary::mean_text(if subject.is_book {
-                    odds.mean_rounds
-                } else {
-                    odds.mean_levels
-                }),
-            ])
+            .chain([rest, summary::mean_text(mean, odds.sample)])
             .collect()
     });
     columns([head.collect()].into_iter().chain(rows), 0)

@@ -53,7 +53,13 @@ fn follow(page: &str) {
 
 #[test]
 fn the_manual_shows_what_the_commands_print() {
-    for page in ["README.md", "docs/balancing.md", "docs/commands.md", "docs/pictures.md"] {
+    for page in [
+        "README.md",
+        "docs/balancing.md",
+        "docs/commands.md",
+        "docs/pictures.md",
+        "docs/simulation.md",
+    ] {
         follow(page);
     }
 }

@@ -6,4 +6,5 @@ mod deadline;
 mod large;
 mod odds;
 mod optimal;
+mod simulation;
 mod tree;

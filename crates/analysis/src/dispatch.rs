@@ -1,13 +1,13 @@
 //! Picks the solver for the way that the fighters play.
 
-use battle_core::{Battle, Error, Side};
+use battle_core::{Battle, Book, Error, Side};
 
 use crate::choice::has_choice;
 use crate::joint::best_play;
 use crate::later::from_level_zero;
 use crate::odds::{Detail, Odds, Summary};
-use crate::options::{OddsOptions, Play};
-use crate::race;
+use crate::options::{Method, OddsOptions, Play};
+use crate::{race, simulation};
 
 /// Each side's chance to win, and how long the fight lasts.
 ///
@@ -31,6 +31,8 @@ fn solve(battle: &Battle, options: &OddsOptions, detail: Detail) -> Result<Odds,
         let mut odds = solve(&later, &asked, detail)?;
         odds.knockouts.splice(..0, std::iter::repeat_n([0.0; 2], options.level as usize));
         Ok(odds)
+    } else if options.method == Method::Simulate {
+        Ok(simulation::odds(&Book::from(battle).encounter()?, options)?.0)
     } else if options.is_uniform() {
         race::odds(battle, options, tolerance, detail)
     } else if has_no_say(battle, options) {

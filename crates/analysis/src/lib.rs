@@ -34,6 +34,7 @@ mod odds;
 mod options;
 mod preference;
 mod race;
+mod simulation;
 mod size;
 mod tuning;
 mod vertex_odds;
@@ -44,12 +45,13 @@ pub mod forced;
 
 pub use advice::Advice;
 pub use advise::{advise, advise_within};
+pub use battle_solve::Sample;
 pub use chances::{Chances, Draws, Ending, Estimate};
 pub use count::{LevelCount, count};
 pub use dispatch::odds;
 pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
 pub use odds::{Odds, Stop, Summary};
-pub use options::{OddsOptions, Play};
+pub use options::{Method, OddsOptions, Play};
 pub use size::{Spread, spread};
 pub use tuning::{
     Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance,

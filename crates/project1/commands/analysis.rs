@@ -1,6 +1,6 @@
 //! The commands that answer for one whole fight.
 
-use battle_analysis::{self as analysis, OddsOptions, Summary};
+use battle_analysis::{self as analysis, Method, OddsOptions, Summary};
 use battle_core::{Error, Limit};
 use battle_report::results;
 
@@ -22,9 +22,12 @@ impl Context<'_> {
     }
 
     pub(super) fn odds(&self, args: &OddsArgs, level: u32) -> Done {
-        let (fight, mut options, style) = (self.fight()?, args.options(self.limits), &self.style);
+        let mut options = args.options(&self.cli.battle, self.limits);
         options.level = level;
-        let options = &options;
+        if self.style.exact && options.method == Method::Auto {
+            options.method = Method::Exact;
+        }
+        let (fight, options, style) = (self.fight()?, &options, &self.style);
         let (exact, odds) = with_spinner("Working out the odds", || {
             Ok::<_, Error>(match &fight {
                 Fight::Duel(battle) => (
@@ -75,7 +78,20 @@ impl Context<'_> {
         &self,
         results: impl IntoIterator<Item = &'a Summary>,
     ) -> Result<(), Error> {
-        self.warn_of(results.into_iter().find_map(|odds| odds.stop.limit()))
+        let mut limits = results.into_iter().filter_map(|odds| Some((odds.stop.limit()?, odds)));
+        match limits.next() {
+            Some((limit @ Limit::Work(_), odds)) if odds.sample.is_some() => {
+                self.notes.warn([format!(
+                    "a simulation was stopped early by {limit}, so its intervals are wider; \
+                     raise --max-work"
+                )])
+            }
+            Some((_, odds)) if odds.sample.is_some() => self
+                .notes
+                .warn(["some simulated fights were cut off for length, and are undecided; \
+                 a limit on Rounds would end them"]),
+            solved => self.warn_of(solved.map(|(limit, _)| limit)),
+        }
     }
 
     fn warn_of(&self, limit: Option<Limit>) -> Result<(), Error> {

@@ -18,6 +18,7 @@ mod axis;
 mod balance;
 mod count;
 mod drn;
+mod method;
 mod odds;
 mod tables;
 

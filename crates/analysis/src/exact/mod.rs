@@ -45,6 +45,7 @@ pub struct ExactOdds {
 /// matters must not grow for ever. With optimal play, the moves are picked in floating point and
 /// the fractions are the exact odds of those moves.
 pub fn exact_odds(battle: &Battle, options: &OddsOptions) -> Result<ExactOdds, Error> {
+    options.check_for_fractions()?;
     let tolerance = options.check()?;
     if options.level > 0 {
         let (battle, options) = from_level_zero(battle, options)?;

@@ -4,9 +4,11 @@ mod contest;
 mod dense;
 mod explorer;
 mod folding;
+mod forecast;
 mod harm;
 mod initiative;
 mod path;
+mod playthrough;
 pub(crate) mod position;
 pub(crate) mod program;
 mod script;
@@ -56,11 +58,12 @@ pub struct Stat<'a> {
 
 impl Encounter {
     pub(crate) fn new(
-        program: Program,
+        mut program: Program,
         start: Position,
         duel: Option<Battle>,
         warnings: Vec<Diagnostic>,
     ) -> Self {
+        program.needs_foe = program.switches_on(register::FOE);
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
             program,

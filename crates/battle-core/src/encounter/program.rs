@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use battle_formula::{Binary, Node, Site};
+use battle_formula::{Binary, Node, Site, Tables};
 
 use crate::entry::Entry;
 use crate::{Pair, Refill, Side};
@@ -106,6 +106,8 @@ pub struct Program {
     pub registers: Vec<Register>,
     /// The level from which FirstUsage holds nothing back.
     pub late_level: u32,
+    /// False if nothing needs [`register::FOE`], which is then left at 0.
+    pub needs_foe: bool,
     /// The cells that a [`Site`] refers to.
     pub sources: Vec<Arc<Entry>>,
     /// Each text, by its number. The first is empty.
@@ -158,13 +160,15 @@ pub struct Formula {
     pub rolls: bool,
     /// How many parts it has, as a measure of the work of one evaluation.
     pub size: u64,
+    /// For simulation, its chances against each target.
+    pub tables: Tables,
 }
 
 impl Formula {
     pub fn new(node: Node, site: Site) -> Self {
         let size = std::cell::Cell::new(0);
         node.contains(&|_| size.replace(size.get() + 1) == u64::MAX);
-        Self { rolls: node.rolls(), size: size.get(), node, site }
+        Self { rolls: node.rolls(), size: size.get(), node, site, tables: Tables::default() }
     }
 
     pub fn reads(&self, test: impl Fn(&Node) -> bool) -> bool {
@@ -336,6 +340,16 @@ impl Program {
     #[inline]
     pub fn fighter_of_hp(&self, index: usize) -> Option<usize> {
         index.checked_sub(register::hp(0)).filter(|&fighter| fighter < self.fighters.len())
+    }
+
+    /// Whether some formula or statement goes by the fighter whose index is in a register.
+    pub fn switches_on(&self, index: usize) -> bool {
+        let is_switch = |node: &Node| matches!(node, Node::Switch(by, _) if *by == index);
+        let is_slot = |action: &Action| matches!(action, Action::Assign(to, _) if is_switch(to));
+        self.fighters.iter().any(|fighter| {
+            fighter.formulas().any(|(formula, _)| formula.reads(is_switch))
+                || fighter.instructions().any(|one| is_slot(&one.action))
+        })
     }
 
     /// Whether some formula reads a register.

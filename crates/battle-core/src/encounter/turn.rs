@@ -32,14 +32,14 @@ impl Program {
     }
 
     /// The move under way.
-    #[inline]
+    #[inline(always)]
     fn move_of(&self, position: &Position) -> &Move {
         let index = position.picks[self.acting_side(position)].map_or(0, |pick| pick.index);
         &self.fighters[position.actor()].moves[index as usize]
     }
 
     /// In a phase of triggers: whose they are, and the one that is due unless all have run.
-    #[inline]
+    #[inline(always)]
     fn trigger_of(&self, position: &Position) -> (usize, Option<&Trigger>) {
         let (owner, moment) = match position.phase {
             Phase::HitTriggers => (position.target(), Moment::Hit),
@@ -51,7 +51,7 @@ impl Program {
     }
 
     /// The statements of the move under way that this phase runs.
-    #[inline]
+    #[inline(always)]
     fn script_of(&self, position: &Position) -> &[Instruction] {
         let running = self.move_of(position);
         match position.phase {
@@ -63,7 +63,13 @@ impl Program {
 
     /// The formula whose value the next step needs, if any.
     pub fn question(&self, position: &Position) -> Option<&Formula> {
-        match position.phase {
+        self.question_in(position.phase, position)
+    }
+
+    /// [`Self::question`] for a caller that knows the phase, so that the rest can be compiled away.
+    #[inline(always)]
+    pub fn question_in(&self, phase: Phase, position: &Position) -> Option<&Formula> {
+        match phase {
             Phase::Hits => Some(&self.move_of(position).hits),
             Phase::Roll => Some(&self.move_of(position).roll),
             Phase::Accuracy => Some(&self.move_of(position).accuracy),
@@ -104,7 +110,15 @@ impl Program {
         }
     }
 
+    /// Who picks at a [`Phase::Pick`].
+    #[inline]
+    pub fn pickers(&self, position: &Position) -> std::ops::Range<usize> {
+        let actor = position.actor();
+        if self.rules.is_simultaneous { 0..2 } else { actor..actor + 1 }
+    }
+
     /// Starts the level on which these moves are made; `None` is a pass, or no turn at all.
+    #[inline]
     pub fn begin(&self, position: &mut Position, picks: Pair<Option<Pick>>) {
         position.level = (position.level + 1).min(self.late_level);
         (position.picks, position.follows) = (picks, Default::default());
@@ -130,15 +144,21 @@ impl Program {
 
     /// Takes any other step, given the value of its [question](Self::question), or else 0.
     pub fn answer(&self, path: &mut Path, value: Value) -> Done {
+        self.answer_in(path.position.phase, path, value)
+    }
+
+    /// [`Self::answer`] for a caller that knows the phase.
+    #[inline(always)]
+    pub fn answer_in(&self, phase: Phase, path: &mut Path, value: Value) -> Done {
         let position = &mut path.position;
-        match position.phase {
+        match phase {
             Phase::Rank => self.rank(position),
             Phase::Pay => self.pay(position),
             Phase::NextTarget => self.next_target(position),
             Phase::Hits | Phase::NextStrike | Phase::Roll | Phase::Accuracy => {
-                self.strike(path, value)?
+                self.strike(phase, path, value)?
             }
-            Phase::Damage | Phase::Land | Phase::Heal => self.strike(path, value)?,
+            Phase::Damage | Phase::Land | Phase::Heal => self.strike(phase, path, value)?,
             Phase::OnHit | Phase::OnMiss | Phase::Effect => {
                 match self.script_of(position).get(position.step as usize) {
                     Some(instruction) => {
@@ -187,6 +207,7 @@ impl Program {
         }
     }
 
+    #[inline(always)]
     fn pay(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         let Some(pick) = position.picks[side] else { return position.phase = Phase::AfterMove };
@@ -204,6 +225,7 @@ impl Program {
         position.phase = Phase::NextTarget;
     }
 
+    #[inline(always)]
     fn next_target(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         let next = position.picks[side].as_mut().and_then(|pick| pick.targets.take_first());
@@ -216,12 +238,13 @@ impl Program {
         (position.registers[TARGET], position.phase) = (target as i64, phase);
     }
 
-    fn strike(&self, path: &mut Path, value: Value) -> Done {
+    #[inline(always)]
+    fn strike(&self, phase: Phase, path: &mut Path, value: Value) -> Done {
         let (actor, target) = (path.position.actor(), path.position.target());
         let (side, running) = (self.acting_side(&path.position), self.move_of(&path.position));
         let amount = |formula: &Formula| number(value, formula).map(|n| saturated(n).max(0));
         let position = &mut path.position;
-        path.position.phase = match position.phase {
+        path.position.phase = match phase {
             Phase::Hits => {
                 let hits = Some(amount(&running.hits)?).filter(|&hits| hits <= MAX_HITS);
                 position.hits_left = hits.ok_or(FaultKind::PastLimit.at(running.hits.site))? as u8;
@@ -348,6 +371,7 @@ impl Program {
         value.min(bounds.max.unwrap_or(HUGE)).max(bounds.min)
     }
 
+    #[inline(always)]
     fn after_move(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));
         if let Some((last_move, _)) = self.fighters[actor].last_move.zip(position.picks[side]) {
@@ -369,6 +393,7 @@ impl Program {
     }
 
     /// Ends the fight if a side has fallen, and says whether it has.
+    #[inline(always)]
     fn judge(&self, position: &mut Position) -> bool {
         match Side::BOTH.map(|side| position.registers[standing(side)] > 0) {
             [true, true] => return false,
@@ -389,6 +414,7 @@ impl Program {
         *position = Position::new(ending, registers);
     }
 
+    #[inline(always)]
     fn next_turn(&self, position: &mut Position) {
         match position.order.get(usize::from(position.cursor)).map(|&next| usize::from(next)) {
             _ if self.rules.is_simultaneous => {
@@ -409,12 +435,14 @@ impl Program {
         (position.registers[FOE], position.phase) = (0, Phase::NewRound);
     }
 
+    #[inline(always)]
     fn begin_triggers(&self, position: &mut Position, actor: usize, phase: Phase) {
         (position.registers[ACTOR], position.phase) = (actor as i64, phase);
         position.face(self, actor);
     }
 
     /// A trigger's step 0 is its When, and the others are its statements.
+    #[inline(always)]
     fn trigger(&self, path: &mut Path, value: Value) -> Done {
         let position = &mut path.position;
         let (owner, Some(trigger)) = self.trigger_of(position) else {
@@ -442,6 +470,7 @@ impl Program {
         Ok(())
     }
 
+    #[inline(always)]
     fn after_triggers(&self, position: &mut Position) {
         let (actor, phase) = (position.actor(), position.phase);
         if phase == Phase::HitTriggers {
@@ -474,6 +503,11 @@ impl Program {
             position.registers[ACTOR] = 0;
             return;
         }
+        let stand = position.registers[standing(Side::A)] + position.registers[standing(Side::B)];
+        // Most often the order lists just those who stand, and is in that form already.
+        if !self.rules.rolls_each_round && position.order.len() as i64 == stand {
+            return;
+        }
         let (actor, mut order) = (position.actor(), std::mem::take(&mut position.order));
         if self.rules.rolls_each_round {
             order.drain(..usize::from(position.cursor));
@@ -489,6 +523,7 @@ pub fn has_uses(position: &Position, uses: Option<usize>) -> bool {
     uses.is_none_or(|uses| position.registers[uses] > 0)
 }
 
+#[inline]
 fn end_script(Path { position, locals, .. }: &mut Path) {
     locals.clear();
     (position.step, position.registers[DEALT]) = (0, 0);

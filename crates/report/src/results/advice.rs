@@ -55,7 +55,11 @@ fn view(
                     chances[2] = style.estimate(advice.chances.past_limit());
                 }
                 let name = name(advice).unwrap_or("(no usable attack)").to_owned();
-                [name].into_iter().chain(chances).chain([mean_text(advice.mean_levels)]).collect()
+                [name]
+                    .into_iter()
+                    .chain(chances)
+                    .chain([mean_text(advice.mean_levels, None)])
+                    .collect()
             });
             let rest = if deadline.is_some() { "Undecided" } else { "Never ends" };
             let head = headings(&["Attack", "Win", "Lose", rest, "Levels to go"]);

@@ -152,6 +152,7 @@ impl Dense<'_> {
                     changes,
                     chance,
                     laps: 0,
+                    option: 0,
                     to: (pick, self.split_unfolded(path.position).0),
                 }
             }));

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
-pub use self::options::{BattleArgs, LimitArgs, OddsArgs, OutputArgs, PlayArg, Plays, parse_plays};
+pub use self::options::{
+    AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,22 +92,9 @@ pub enum Command {
         #[arg(long, default_value_t = 0)]
         level: u32,
     },
-    /// Rank the moves from the position given by --hp, --pp and --level
+    /// Rank the moves from the position given by --hp, --pp and --level, or by --at
     #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
-    Advise {
-        /// The level; its parity says who acts
-        #[arg(long, default_value_t = 0)]
-        level: u32,
-        /// Rank by the chance to win by this level, with later moves aimed at it too
-        #[arg(long, value_name = "LEVEL")]
-        within: Option<u32>,
-        /// How the other fighter plays
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        opponent: PlayArg,
-        /// The error to get below [default: 1e-9]
-        #[arg(long, value_name = "ERROR")]
-        tolerance: Option<f64>,
-    },
+    Advise(AdviseArgs),
     /// Tabulate or chart the odds over one or two parameters
     #[command(
         after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"

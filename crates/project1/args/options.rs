@@ -200,8 +200,37 @@ impl OddsArgs {
     }
 }
 
+#[derive(Args)]
+pub struct AdviseArgs {
+    /// A plain duel's level; its parity says who acts
+    #[arg(long, default_value_t = 0)]
+    level: u32,
+    /// Rank by the chance to win by this level, with later moves aimed at it too
+    #[arg(long, value_name = "LEVEL")]
+    within: Option<u32>,
+    /// Whose moves, in simultaneous turns [default: the first side's]
+    #[arg(long = "for", value_name = "NAME")]
+    pub side: Option<String>,
+    /// How the other side plays
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    opponent: PlayArg,
+    /// The error to get below [default: 1e-9]
+    #[arg(long, value_name = "ERROR")]
+    tolerance: Option<f64>,
+}
+
+impl AdviseArgs {
+    pub fn options(&self, limits: Limits) -> OddsOptions {
+        let mut options = OddsOptions::default();
+        (options.play, options.limits) = ([self.opponent.into(); 2], limits);
+        (options.level, options.within) = (self.level, self.within);
+        options.tolerance = self.tolerance;
+        options
+    }
+}
+
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub enum PlayArg {
+enum PlayArg {
     /// By the book's script, or uniformly
     #[default]
     #[value(alias = "scripted")]

@@ -1,11 +1,11 @@
 //! The commands that answer for one whole fight.
 
 use battle_analysis::{self as analysis, Method, OddsOptions, Summary};
-use battle_core::{Error, Limit};
+use battle_core::{Battle, Encounter, Error, Limit};
 use battle_report::results;
 
 use super::{Context, Done};
-use crate::args::{OddsArgs, PlayArg};
+use crate::args::{AdviseArgs, OddsArgs};
 use crate::progress::with_spinner;
 use crate::setup::{Amounts, Fight, Source};
 
@@ -47,31 +47,55 @@ impl Context<'_> {
         }?)
     }
 
-    pub(super) fn advise(
-        &self,
-        level: u32,
-        within: Option<u32>,
-        opponent: PlayArg,
-        tolerance: Option<f64>,
-    ) -> Done {
+    pub(super) fn advise(&self, args: &AdviseArgs) -> Done {
         let source = Source::new(&self.cli.battle, Amounts::StartAt, &self.notes)?;
-        let Fight::Duel(battle) = self.fight_of(&source)? else {
-            return Err(Error::invalid("advise is for plain duels", "use odds with --at").into());
-        };
-        let mut options = OddsOptions::default();
-        (options.play, options.tolerance, options.limits) =
-            ([opponent.into(); 2], tolerance, self.limits);
-        let moves = with_spinner("Solving for optimal play", || match within {
-            Some(deadline) => analysis::advise_within(&battle, level, deadline, &options),
-            None => analysis::advise(&battle, level, &options),
+        let (options, side) = (args.options(self.limits), args.side.as_deref());
+        self.print(match self.fight_of(&source)? {
+            Fight::Duel(battle) => self.advise_duel(&battle, side, options)?,
+            Fight::Book(encounter) => self.advise_book(&encounter, side, &options)?,
+        })
+    }
+
+    fn advise_duel(
+        &self,
+        battle: &Battle,
+        side: Option<&str>,
+        mut options: OddsOptions,
+    ) -> Result<String, Error> {
+        let (level, deadline) = (options.level, options.within.take());
+        let actor = battle.actor(level);
+        if side.map(|name| battle.find_fighter(name)).transpose()? == Some(actor.foe()) {
+            return Err(out_of_turn(battle.fighter(actor).name(), "--level or --first"));
+        }
+        let moves = with_spinner("Solving for optimal play", || match deadline {
+            Some(deadline) => analysis::advise_within(battle, level, deadline, &options),
+            None => analysis::advise(battle, level, &options),
         })?;
         self.warn_of(moves.iter().find_map(|advice| advice.stop.limit()))?;
-        self.print(match within {
+        match deadline {
             Some(last) => {
-                results::advice_within(&battle, level, last, &options, &moves, &self.style)
+                results::advice_within(battle, level, last, &options, &moves, &self.style)
             }
-            None => results::advice(&battle, level, &options, &moves, &self.style),
-        }?)
+            None => results::advice(battle, level, &options, &moves, &self.style),
+        }
+    }
+
+    fn advise_book(
+        &self,
+        encounter: &Encounter,
+        side: Option<&str>,
+        options: &OddsOptions,
+    ) -> Result<String, Error> {
+        let side = side.map(|name| encounter.find_side(name)).transpose()?;
+        let counsel = with_spinner("Solving for optimal play", || {
+            analysis::book::advise(encounter, side, options)
+        })?;
+        let advised = encounter.fighters().nth(counsel.fighter);
+        if let Some((name, _)) = advised.filter(|&(_, of)| side == Some(of.foe())) {
+            return Err(out_of_turn(name, "--at turn=NAME"));
+        }
+        self.warn_of(counsel.stop.limit())?;
+        results::book::advice(encounter, options, &counsel, &self.style)
     }
 
     pub(super) fn warn_if_unsettled<'a>(
@@ -104,4 +128,9 @@ impl Context<'_> {
             format!("a fight is too slow to settle within {limit}, so its odds are bounds; {cure}")
         }))
     }
+}
+
+fn out_of_turn(actor: &str, flags: &str) -> Error {
+    let problem = format!("it is {actor}'s turn, and --for names the other side");
+    Error::invalid(problem, format!("drop --for, or say whose turn it is with {flags}"))
 }

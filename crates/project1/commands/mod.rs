@@ -40,9 +40,7 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
         Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
         Command::Count { level } => context.count(*level),
         Command::Odds { odds, level } => context.odds(odds, *level),
-        Command::Advise { level, within, opponent, tolerance } => {
-            context.advise(*level, *within, *opponent, *tolerance)
-        }
+        Command::Advise(args) => context.advise(args),
         Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
         Command::Balance { vary, target, side, odds } => {
             context.balance(vary, *target, side.as_deref(), odds)
@@ -97,7 +95,7 @@ impl Context<'_> {
         if self.style.exact
             && matches!(
                 command,
-                Command::Advise { .. }
+                Command::Advise(_)
                     | Command::Sweep { .. }
                     | Command::Balance { .. }
                     | Command::Matrix { .. }

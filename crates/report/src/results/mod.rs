@@ -10,6 +10,7 @@ mod count;
 mod layer;
 mod matrix;
 mod odds;
+mod ranking;
 mod summary;
 mod sweep;
 mod walk;

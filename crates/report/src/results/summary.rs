@@ -5,6 +5,7 @@ use battle_core::{Pair, Side};
 use serde_json::{Value, json};
 
 use crate::Style;
+use crate::number::error_bound;
 use crate::sampled::{self, chance_datum, mean_datum};
 use crate::sheet::Cell;
 
@@ -21,6 +22,9 @@ pub(super) fn json(mut own: Value, summary: &Summary) -> Value {
     own["settled"] = json!(*stop == Stop::Settled);
     own["draws"] = json!({"endless": endless, "both_fall": both_fall, "time_up": time_up});
     own["mean_rounds"] = json!(mean_datum(summary, *mean_rounds));
+    if let Some(gain) = summary.exploitability {
+        own["exploitability"] = gain.into();
+    }
     sampled::add_keys(&mut own, summary);
     own
 }
@@ -67,11 +71,22 @@ pub(super) fn past_limit_text(summary: &Summary, style: &Style) -> String {
 pub(super) fn closing_note<'a>(summaries: impl Iterator<Item = &'a Summary>) -> String {
     let all: Vec<_> = summaries.collect();
     let limit = all.iter().filter(|odds| odds.sample.is_none()).find_map(|odds| odds.stop.limit());
+    let mixed =
+        exploitability_note(all.iter().filter_map(|odds| odds.exploitability).reduce(f64::max));
     let unsettled = limit.map_or(String::new(), |limit| {
         format!(
             "\nToo slow to settle within {limit}.\n\
              The bounds shown hold; lengths cover only the fights that had ended.\n"
         )
     });
-    sampled::note(&all).map_or(String::new(), |note| format!("\n{note}\n")) + &unsettled
+    sampled::note(&all).map_or(String::new(), |note| format!("\n{note}\n")) + &mixed + &unsettled
+}
+
+/// Says how near to the best a mix of moves is, if there is one.
+pub(super) fn exploitability_note(gain: Option<f64>) -> String {
+    gain.map_or(String::new(), |gain| {
+        // Below this the figure says less than rounding does.
+        let gain = error_bound(gain.max(1e-15));
+        format!("\nExploitability: a best reply to this play would gain at most {gain}.\n")
+    })
 }

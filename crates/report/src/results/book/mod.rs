@@ -1,5 +1,6 @@
 //! The same results for a book's fight. JSON keeps the duel's keys, and adds to them.
 
+mod advice;
 mod layer;
 mod win;
 
@@ -9,6 +10,7 @@ use battle_core::{Address, Book, Encounter, Error};
 use battle_search::Order;
 use battle_search::book::Graph;
 
+pub use self::advice::advice;
 pub use self::layer::LayerWriter;
 pub use self::win::win;
 use super::WalkTimes;

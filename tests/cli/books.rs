@@ -266,3 +266,18 @@ fn every_json_object_repeats_the_warnings() {
         desk.fails(&format!("{line} --strict"), 2, "nothing reads this column");
     }
 }
+
+#[test]
+fn a_toss_before_a_plain_duel_has_the_odds_that_the_general_solver_finds() {
+    let moves = "Fighter,Move,Accuracy,Damage\nAda,Jab,70%,1..2\nBob,Kick,50%,2";
+    let desk = Desk::book("Fighter,HP\nAda,5\nBob,4", moves);
+    // A limit that is never met makes it more than a duel.
+    let [duels, general] = ["", "--set rules.rounds=500"]
+        .map(|more| desk.json(&format!("odds --first random {more}")));
+    for key in ["/wins/0", "/mean_levels", "/mean_rounds", "/remaining_hp/1", "/fates/0/falls"] {
+        let expected = general.pointer(key).and_then(Value::as_f64).unwrap();
+        assert_near(duels.pointer(key).unwrap(), expected, 1e-9);
+    }
+    let even = Desk::book(PAIR, "Fighter,Move,Accuracy,Damage\nAda,Jab,50%,2\nBob,Jab,1/3,2");
+    assert_eq!(even.json("odds --first random --exact")["exact"]["wins"], json!(["5/8", "3/8"]));
+}

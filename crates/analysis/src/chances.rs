@@ -117,6 +117,20 @@ impl Chances {
         chances
     }
 
+    /// The chances of a fight that is this one or `other`, as a coin falls.
+    pub(crate) fn halved_with(&self, other: &Self) -> Self {
+        let mean = |figure: &dyn Fn(&Self) -> f64| figure(self).midpoint(figure(other));
+        Self {
+            wins: Side::BOTH.map(|side| mean(&|it| it.wins[side])),
+            draw: mean(&|it| it.draw),
+            undecided: mean(&|it| it.undecided),
+            errors: [0, 1, 2].map(|ending| mean(&|it| it.errors[ending])),
+            cut_off: mean(&|it| it.cut_off),
+            both_fall: mean(&|it| it.both_fall),
+            time_up: mean(&|it| it.time_up),
+        }
+    }
+
     /// Why neither side wins. The three chances sum to `draw`.
     pub fn draws(&self) -> Draws {
         let Self { draw, both_fall, time_up, .. } = *self;

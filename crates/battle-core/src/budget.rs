@@ -65,7 +65,7 @@ impl Budget {
     }
 
     /// The limits on what is still to be done.
-    pub fn left(&self) -> Limits {
+    pub fn limits_left(&self) -> Limits {
         Limits { max_work: self.limits.max_work.saturating_sub(self.spent), ..self.limits }
     }
 

@@ -2,6 +2,7 @@
 
 use battle_core::{Encounter, Error, Limit, Limits};
 
+use super::toss;
 use crate::odds::{Odds, Stop};
 use crate::options::{Method, OddsOptions};
 use crate::simulation;
@@ -38,10 +39,14 @@ pub(super) fn by_method(
             earliest.filter(|error| matches!(error, Error::File(_))).unwrap_or(fault)
         })
     };
+    let duels = encounter.as_tossed_duels().filter(|_| options.level == 0);
     match options.method {
         Method::Simulate => return simulate(),
-        Method::Auto if options.is_uniform() => {}
-        _ => return solve(encounter, options),
+        Method::Auto if options.is_uniform() && duels.is_none() => {}
+        _ => {
+            let of_duels = |duels| Ok((toss::odds(&duels, options)?, 0));
+            return duels.map_or_else(|| solve(encounter, options), of_duels);
+        }
     }
     if encounter.is_too_large(options.within, whole) {
         return simulate();

@@ -21,6 +21,7 @@ mod drn;
 mod method;
 mod odds;
 mod tables;
+mod toss;
 
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;

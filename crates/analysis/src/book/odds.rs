@@ -11,6 +11,7 @@ use crate::chances::Chances;
 use crate::exact::ExactOdds;
 use crate::odds::{Odds, Stop, Summary};
 use crate::options::{Method, OddsOptions};
+use crate::tuning::batch::unless_cramped;
 
 /// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
 ///
@@ -30,14 +31,14 @@ pub(super) fn summary(
     options: &OddsOptions,
     whole: &Limits,
 ) -> Result<(Summary, u64), Error> {
-    match encounter.as_duel() {
+    let (odds, work) = match encounter.as_duel() {
         Some(battle) if options.method != Method::Simulate => {
-            Ok((crate::dispatch::summary(battle, options)?, 0))
+            (crate::dispatch::summary(battle, options)?, 0)
         }
-        _ => {
-            by_method(encounter, options, whole, general).map(|(odds, work)| (odds.summary(), work))
-        }
-    }
+        _ => by_method(encounter, options, whole, general)
+            .map(|(odds, work)| (odds.summary(), work))?,
+    };
+    Ok((unless_cramped(odds, options, whole)?, work))
 }
 
 fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
@@ -108,6 +109,8 @@ fn to_odds(
 pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     if let Some(battle) = encounter.as_duel() {
         return crate::exact::exact_odds(battle, options);
+    } else if let Some(duels) = encounter.as_tossed_duels().filter(|_| options.level == 0) {
+        return super::toss::exact_odds(&duels, options);
     }
     options.check_for_fractions()?;
     let question = question(options)?;

@@ -7,7 +7,7 @@ use battle_core::range::check_range;
 use battle_core::stamina::Harmlessness;
 use battle_core::{Battle, Error, Job, Refill, Side};
 
-use super::batch::{check_cells, solve_each};
+use super::batch::{check_cells, solve_each, unless_cramped};
 use super::crossing::{Balance, Goal};
 use super::parameter::{Field, Parameter};
 use super::search::Search;
@@ -49,8 +49,10 @@ pub fn balance_for(
     check_range(parameter, *range.start(), parameter.allowed(battle))?;
     check_range(parameter, *range.end(), *range.start()..=*parameter.allowed(battle).end())?;
 
-    let solve =
-        |value, options: &OddsOptions| Ok((summary(&parameter.apply(battle, value)?, options)?, 0));
+    let solve = |value, shared: &OddsOptions| {
+        let odds = summary(&parameter.apply(battle, value)?, shared)?;
+        Ok((unless_cramped(odds, shared, &options.limits)?, 0))
+    };
     let search = Search::new(goal, options, solve, progress);
     let rises = is_monotone.then_some(side == parameter.side());
     if let Some(rises) = rises {

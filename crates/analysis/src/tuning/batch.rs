@@ -1,7 +1,7 @@
 //! Solves a list of battles, within a limit on its length.
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Error, Job, Limit};
+use battle_core::{Battle, Error, Job, Limit, Limits};
 use battle_solve::cost;
 use rayon::prelude::*;
 
@@ -22,8 +22,9 @@ pub(super) fn solve_all(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Summary>, Error> {
-    solve_each(count, options, |index, options| {
-        summary(&battle_at(index)?, options).inspect(|_| progress())
+    solve_each(count, options, |index, shared| {
+        let odds = summary(&battle_at(index)?, shared)?;
+        unless_cramped(odds, shared, &options.limits).inspect(|_| progress())
     })
 }
 
@@ -38,12 +39,7 @@ pub(crate) fn solve_each<T: Send>(
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
     shared.limits.max_memory /= rayon::current_num_threads() as u64;
-    let together = |index| match solve(index, &shared)? {
-        Summary { stop: Stop::Limit(limit @ Limit::Memory(_)), .. } => {
-            Err(Error::refused(Job::Odds, limit))
-        }
-        odds => Ok(odds),
-    };
+    let together = |index| solve(index, &shared);
     match (0..count).into_par_iter().with_max_len(1).map(together).collect() {
         Err(Error::TooLarge { limit: Limit::Memory(_), .. }) => {
             // Values ascend, so the last battle is the likeliest to be refused.
@@ -52,6 +48,21 @@ pub(crate) fn solve_each<T: Send>(
             Ok(backwards?.into_iter().rev().collect())
         }
         result => result,
+    }
+}
+
+/// Refuses bounds that are loose only because a battle had a share of the `whole` memory, so that
+/// [`solve_each`] tries again with all of it.
+pub(crate) fn unless_cramped(
+    odds: Summary,
+    shared: &OddsOptions,
+    whole: &Limits,
+) -> Result<Summary, Error> {
+    match odds.stop {
+        Stop::Limit(limit @ Limit::Memory(_)) if shared.limits != *whole => {
+            Err(Error::refused(Job::Odds, limit))
+        }
+        _ => Ok(odds),
     }
 }
 

@@ -307,8 +307,13 @@ fn check_rows(parsed: &Parsed, findings: &mut Findings) {
 }
 
 /// The one place that decides whether the duel's solvers can play a fight.
+/// After a toss, the duel is the one in which the first side won it.
 fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Battle> {
-    let ([a, b], Lead::These(leaders)) = (&cast.members[..], &program.lead) else { return None };
+    let [a, b] = &cast.members[..] else { return None };
+    let leaders = match program.lead {
+        Lead::These(leaders) => leaders,
+        Lead::Toss(_) => program.sides[Side::A].members,
+    };
     let first = match (opening.order.first(), leaders.first()) {
         (Some(&first), _) => usize::from(first),
         (None, Some(leader)) => leader,

@@ -24,7 +24,7 @@ use battle_table::Diagnostic;
 pub use self::dense::{Dense, Setup, Trouble};
 use self::folding::Folding;
 pub use self::position::Position;
-use self::program::{Program, register};
+use self::program::{Lead, Program, register};
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
 use crate::{Battle, Error, Pair, Side};
@@ -80,7 +80,13 @@ impl Encounter {
     /// The same fight as a plain duel, if its book says no more than attack files could. Those have
     /// far faster solvers, and a tree with a child for each damage.
     pub fn as_duel(&self) -> Option<&Battle> {
-        self.0.duel.as_ref()
+        self.0.duel.as_ref().filter(|_| matches!(self.program().lead, Lead::These(_)))
+    }
+
+    /// The two duels that a toss for going first picks between, if that is all the book adds.
+    pub fn as_tossed_duels(&self) -> Option<Pair<Battle>> {
+        let duel = self.0.duel.as_ref().filter(|_| self.as_duel().is_none())?;
+        Some(Side::BOTH.map(|first| duel.clone().with_first(first)))
     }
 
     /// What was read but may not be what the author meant.

@@ -100,7 +100,7 @@ impl Encounter {
         position: &Position,
         budget: &Budget,
     ) -> Result<(Vec<Transition>, u64), Error> {
-        let explorer = &mut Explorer::<RBig>::new(self.program(), &budget.left());
+        let explorer = &mut Explorer::<RBig>::new(self.program(), &budget.limits_left());
         let refuse = |halt| budget.exceeded(exceeded(halt));
         let path = Path::at(position.clone());
         let pickers = explorer.pickers(&path);

@@ -5,15 +5,19 @@ Usage: pip install stormpy; cargo build --release; python benches/books.py [BOOK
 Prints a Markdown table. It needs GNU time, and for `boss`, 7 GB of memory and two minutes.
 """
 
+import json
 import statistics
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+from plain_melee import heroes_win
 from storm import Run, ours, win
 
 HERE = Path(__file__).resolve().parent
 BOOKS = HERE.parent / "data" / "books"
+OPTIMAL = "--play optimal,random"
 
 
 def storm(book: str, *play: str) -> tuple[Run, float]:
@@ -52,13 +56,39 @@ def against_start_up(book: str) -> None:
     )
 
 
+def against_scripted(book: str) -> None:
+    line = f"odds --battle {BOOKS / book}"
+    scripted, best = ours(line, 3), ours(f"{line} {OPTIMAL}", 3)
+    row(f"`{book}`, optimal", best, f"{best.seconds / scripted.seconds:.1f}× its scripted time")
+
+
+def against_python() -> None:
+    fights, start = 20_000, time.perf_counter()
+    share = sum(heroes_win() for _ in range(fights)) / fights
+    pace = fights / (time.perf_counter() - start)
+    line = f"odds --battle {BOOKS / 'melee'}"
+    auto, run = ours(line, 5), ours(f"{line} --method simulate", 5)
+    if abs(win(run) - share) > 0.012:
+        sys.exit(f"Python disagrees on melee: {share} against {win(run)}")
+    ratio = json.loads(run.output)["runs"] / run.seconds / pace
+    row("`melee`, simulated", run, f"Python {pace:,.0f} fights a second: {ratio:.0f}× as many")
+    row("`melee`, `auto`", auto, f"{auto.seconds / run.seconds:.2f}× the time of `simulate`")
+
+
 def main() -> None:
     print("| Odds of | Time | Memory | First side wins | Beside |\n|---|---|---|---|---|")
-    for book in sys.argv[1:] or ["strikes", "troll", "party", "boss"]:
+    for book in sys.argv[1:] or ["strikes", "troll", "party", "boss", "melee"]:
         if book == "strikes":
             against_start_up(book)
+        elif book == "melee":
+            against_python()
+        elif book == "boss":
+            against_storm(book, f"`{book}`", "")
+            # Storm does not finish this one in minutes.
+            against_scripted(book)
         else:
             against_storm(book, f"`{book}`", "")
+            against_storm(book, f"`{book}`, optimal", OPTIMAL, "optimal")
 
 
 if __name__ == "__main__":

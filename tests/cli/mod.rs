@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod analysis;
+mod best_play;
 mod book_files;
 mod books;
 mod docs;

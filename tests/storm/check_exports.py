@@ -19,6 +19,7 @@ CASES = [
     ("prism", f"{FERRY} --play optimal,random"),
     ("drn", FERRY),
     ("drn", f"--battle {DATA}/books/ogre --hp 14,25"),
+    ("drn", f"--battle {DATA}/books/ogre --hp 14,25 --play optimal,random"),
     ("drn", f"--battle {DATA}/books/party --hp 12,10,20"),
     ("drn", f"--battle {DATA}/books/skirmish"),
     ("drn", f"--battle {DATA}/books/rivals"),

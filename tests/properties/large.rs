@@ -96,15 +96,15 @@ fn waves_give_the_odds_of_playing_it_out() {
     let narrow = |duel: &Duel| duel.start.hp.iter().all(|&hp| hp < 100);
     for duel in duels(23, 120, Size { attacks: 3, hp: 8, capped: false }).filter(narrow) {
         let mut options = OddsOptions::default();
-        options.within = Some(24);
+        (options.within, options.tolerance) = (Some(24), Some(1e-9));
         let Some(found) = odds_as_waves(&duel.battle(), &options).unwrap() else { continue };
         let played = play(&duel, (duel.start, 0), 24, |_, _| None);
         for side in 0..2 {
-            assert!((found.chances.wins[side] - played.wins[side]).abs() < 1e-12, "{duel:?}");
+            assert!((found.chances.wins[side] - played.wins[side]).abs() < 1e-9, "{duel:?}");
             let hp = found.remaining_hp[side].unwrap_or(0.0) * found.chances.wins[side];
-            assert!((hp - played.hp[side]).abs() < 1e-10, "{duel:?}");
+            assert!((hp - played.hp[side]).abs() < 1e-7, "{duel:?}");
         }
-        assert!(played.final_hp_gap(&found.final_hp) < 1e-12, "{found:?} {played:?} {duel:?}");
+        assert!(played.final_hp_gap(&found.final_hp) < 1e-9, "{found:?} {played:?} {duel:?}");
         solved += 1;
     }
     assert!(solved > 30, "too few cases could use waves: {solved}");

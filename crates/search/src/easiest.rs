@@ -95,6 +95,11 @@ enum Keep {
 /// The state before, by its rank in tree order, and the index of the branch taken from it.
 type Link = (u32, u32);
 
+/// The logarithm of a chance, less more than rounding could, so that no tie is lost.
+fn just_below(ln: f64) -> f64 {
+    ln * (1.0 + 1e-9) - 1e-9
+}
+
 impl<'a> WinSearch<'a> {
     /// Finds the level of the shortest wins.
     pub fn new(battle: &'a Battle, winner: Side, limits: &Limits) -> Result<Self, WinError> {
@@ -111,9 +116,9 @@ impl<'a> WinSearch<'a> {
             if tie == Tie::First {
                 return self.best_turns(side, Keep::First, &mut budget);
             }
-            // A greedy pass sets a chance to beat, with slack so that rounding loses no tie.
+            // A greedy pass sets a chance to beat.
             let to_beat = self.best_turns(side, Keep::MostPromising, &mut budget)?.1.ln();
-            self.best_turns(side, Keep::Promising(to_beat * (1.0 + 1e-9) - 1e-9), &mut budget)
+            self.best_turns(side, Keep::Promising(just_below(to_beat)), &mut budget)
         });
         let ((turns_a, chance_a), (turns_b, chance_b)) = (a?, b?);
         let mut turns = [turns_a.into_iter(), turns_b.into_iter()];
@@ -210,6 +215,12 @@ impl<'a> WinSearch<'a> {
                     }
                     let dealt = (from.dealt + branch.outcome.damage).min(foe_hp);
                     let Some(dealt) = landing.place(dealt) else { continue };
+                    // Most ways to a state are plainly beaten, and need no exact product.
+                    let ln = from.chance.ln() + branch.chance_f64().ln();
+                    let rival = places.get(&(landing.pp, dealt)).map(|&at| next[at].chance.ln());
+                    if rival.is_some_and(|rival| ln < just_below(rival)) {
+                        continue;
+                    }
                     let chance = products.times(&from.chance, branch);
                     let arrival = Arrival { pp: landing.pp, dealt, chance, link: (rank, index) };
                     let place = *places.entry((landing.pp, dealt)).or_insert(next.len());

@@ -18,16 +18,16 @@ use super::distribution::{Bins, Distribution, Moments};
 
 /// The circle has this many points for each total that the foe survives. With fewer, undoing the
 /// damping would magnify rounding.
-const POINTS_PER_TOTAL: usize = 16;
+const POINTS_PER_TOTAL: usize = 4;
 
-/// A total that wraps round the circle once is damped by `exp(-DAMPING)`, which is about 1e-14.
-const DAMPING: f64 = 32.0;
+/// A total that wraps round the circle once is damped by `exp(-DAMPING)`, which is about 4e-11.
+const DAMPING: f64 = 24.0;
 
 /// Covers those totals, and the first knock-outs, which cannot be told from rounding.
-const NOISE: f64 = 1e-13;
+const NOISE: f64 = 1e-10;
 
 /// The finest tolerance that leaves room for [`NOISE`].
-pub(super) const FINEST_TOLERANCE: f64 = 1e-12;
+pub(super) const FINEST_TOLERANCE: f64 = 1e-9;
 
 /// Four products and four sums, on cells that are read from main memory.
 const COMPLEX_PRODUCT: u64 = 2 * cost::ARITHMETIC;
@@ -229,7 +229,7 @@ impl Distribution for Spectral {
 
     fn totals(&self, bins: Bins, budget: &mut Budget) -> Vec<(u32, f64)> {
         /// A chance below this is what rounding left of the waves' cancelling out.
-        const RIPPLE: f64 = 1e-15;
+        const RIPPLE: f64 = 1e-13;
         let points = self.circle.len();
         let waves = bins.0.chunks(2).map(|parts| Complex(parts[0], parts[1])).enumerate();
         let waves: Vec<_> = waves.filter(|(_, wave)| wave.size() > RIPPLE / 100.0).collect();

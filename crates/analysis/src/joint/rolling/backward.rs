@@ -13,8 +13,8 @@ use super::strand::{Pick, Rank, Step};
 /// Below this, a round's changes are rounding.
 const NOISE: f64 = 1e-15;
 
-/// Lengths that a round moves by less than this have settled.
-const LENGTH_GAP: f64 = 1e-10;
+/// Lengths that a round moves by less than this are fine enough to tell a tie.
+const LENGTH_GAP: f64 = 1e-12;
 
 /// Lengths can flicker between tied picks, so they get only so many rounds that gain nothing.
 const MOST_IDLE_ROUNDS: u32 = 60;

@@ -75,7 +75,7 @@ fn balance_gives_the_range_that_noise_hides() {
     let [from, to] = [0, 1].map(|end| json["uncertain"][end].as_i64().unwrap());
     assert!(from <= 350 && 351 <= to && to - from < 60, "{from} to {to}");
     assert_eq!(json["crossings"].as_array().unwrap().len(), 1);
-    desk.prints(line, &format!("it is from pikachu.hp = {from} to {to}."));
+    desk.prints(line, &format!("it is from Pikachu.hp = {from} to {to}."));
     desk.prints(&format!("{line} --format csv"), ",uncertain_from,uncertain_to\n");
 }
 

@@ -23,8 +23,8 @@ pub struct Table {
 }
 
 impl Tables {
-    /// The table of `node` when `register` holds `value`, which is below `count`. There is none if it
-    /// reads anything else, may meet a fault or has very many values.
+    /// The table of `node` when `register` holds `value`, which is below `count`. There is none if
+    /// it reads anything else, may meet a fault or has very many values.
     #[inline]
     pub fn get(&self, node: &Node, register: usize, value: usize, count: usize) -> Option<&Table> {
         let tables = self.0.get_or_init(|| vec![OnceLock::new(); count].into());

@@ -8,8 +8,9 @@ pub(crate) const DEVIATIONS: f64 = 2.576;
 
 /// How odds were simulated, and where the true ones lie.
 ///
-/// Each interval is `[low, high]`, and holds the true chance at least 99 times in 100. It is that of
-/// Clopper and Pearson, widened to allow for any ending of the runs that were cut off for length.
+/// Each interval is `[low, high]`, and holds the true chance at least 99 times in 100. It is that
+/// of Clopper and Pearson, widened to allow for any ending of the runs that were cut off for
+/// length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sample {
@@ -45,8 +46,8 @@ fn lowest(seen: u64, runs: u64) -> f64 {
     low
 }
 
-/// The binomial chance of `seen` or more. Each term is taken relative to that of `seen`, so it needs
-/// only the four operations, which give the same digits on every machine.
+/// The binomial chance of `seen` or more. Each term is taken relative to that of `seen`, so it
+/// needs only the four operations, which give the same digits on every machine.
 fn at_least(seen: u64, runs: u64, chance: f64) -> f64 {
     let odds = chance / (1.0 - chance);
     let rise = |from: u64| odds * (runs - from) as f64 / (from + 1) as f64;

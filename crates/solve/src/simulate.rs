@@ -6,8 +6,8 @@ use crate::{Failure, Game, Odds, Options, Step, cost};
 /// The odds when both players follow their scripts, from playing the game many times on all cores.
 ///
 /// [`Odds::sample`] says how far they can be trusted. By default each chance is within 0.002 of the
-/// truth 99 times in 100, and a seed gives the same digits on any number of threads. A run that goes
-/// on too long is cut off and counted as undecided, and the result then has [`Odds::limit`].
+/// truth 99 times in 100, and a seed gives the same digits on any number of threads. A run that
+/// goes on too long is cut off and counted as undecided, and the result then has [`Odds::limit`].
 pub fn simulate<G: Game>(game: &G, options: &Options) -> Result<Odds, Failure<G::Error>> {
     Ok(play_many(|| Stepper(game), options).map_err(Failure::Game)?.odds)
 }

@@ -24,8 +24,8 @@ const SIMULATED_SCAN_FIGHTS: u64 = 3;
 /// It bisects only where it can prove that a higher number only helps or only hurts. Otherwise it
 /// tries value after value: all those of `range`, or with none, outwards from the present one. That
 /// scan stops early, and says what it covered, if it has found a crossing and has taken more work
-/// than one fight may, or if it simulates and has taken three times that. `progress` is called after
-/// each value.
+/// than one fight may, or if it simulates and has taken three times that. `progress` is called
+/// after each value.
 pub fn balance(
     book: &Book,
     address: &Address,

@@ -45,7 +45,8 @@ pub struct Balance<V = i64> {
     /// The side whose chance was aimed at.
     pub side: Side,
     /// Where the noise of simulation hides the first crossing, or with none, may hide one. It runs
-    /// between the nearest values that are surely off the target, or else to the end of those tried.
+    /// between the nearest values that are surely off the target, or else to the end of those
+    /// tried.
     pub uncertain: Option<RangeInclusive<V>>,
 }
 

@@ -17,7 +17,8 @@ const ROUGH_RUNS: [u64; 2] = [2_000, 20_000];
 /// reaches, so that looking more than once adds next to no mistakes.
 const CLEARANCE: f64 = 1.5;
 
-/// `solve` gives the odds with a value, and the work that they took. `progress` hears of each value.
+/// `solve` gives the odds with a value, and the work that they took. `progress` hears of each
+/// value.
 pub(crate) struct Search<'a, S, P> {
     goal: Goal,
     options: &'a OddsOptions,

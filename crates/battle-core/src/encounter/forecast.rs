@@ -146,8 +146,8 @@ fn cells(block: &[Sighting]) -> f64 {
     (0..AXES).map(values_on).product()
 }
 
-/// Chao's low estimate of how many kinds there are, from how often each was seen: the more that were
-/// seen just once, the more were missed.
+/// Chao's low estimate of how many kinds there are, from how often each was seen: the more that
+/// were seen just once, the more were missed.
 fn kinds(counts: impl Iterator<Item = usize>) -> f64 {
     let (mut seen, mut once, mut twice) = (0.0, 0.0, 0.0);
     for count in counts {

@@ -115,8 +115,9 @@ impl Playthrough<'_> {
 
     /// Takes at least one step, unless a pick is due, and most often all those up to the next pick.
     ///
-    /// Any order would be right, since a step is taken only in its own phase. In this one, the usual
-    /// one, each step is compiled for its phase alone and the processor can foresee what comes next.
+    /// Any order would be right, since a step is taken only in its own phase. In this one, the
+    /// usual one, each step is compiled for its phase alone and the processor can foresee what
+    /// comes next.
     fn pass_through_phases(&mut self) -> Result<(), Interrupt> {
         macro_rules! steps {
             ($($phase:ident)*) => {$(
@@ -172,7 +173,8 @@ impl Playthrough<'_> {
         Ok(())
     }
 
-    /// It takes two random numbers even with nothing to choose, so that later ones keep their places.
+    /// It takes two random numbers even with nothing to choose, so that later ones keep their
+    /// places.
     fn draw_favourite(&mut self, user: usize) -> Option<Pick> {
         let chosen = match self.favourites.len() {
             1 => self.luck.below(1) as usize,

@@ -34,8 +34,8 @@ const PATIENCE: u32 = 16;
 /// The work after which a run is cut off, however few its levels.
 const CUT_OFF_WORK: u64 = 50_000_000;
 
-/// Simulation is the last resort and keeps every core busy, so it may take this many times the limit
-/// of work. The runs that are cut off tell little, and may take only a part of the limit.
+/// Simulation is the last resort and keeps every core busy, so it may take this many times the
+/// limit of work. The runs that are cut off tell little, and may take only a part of the limit.
 const WORK_FACTOR: u64 = 8;
 const WASTE_DIVISOR: u64 = 4;
 

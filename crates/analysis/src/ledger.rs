@@ -87,6 +87,7 @@ impl Ledger {
             final_hp: final_hp.collect(),
             stalemates: Vec::new(),
             mean_rounds: Some(wins[0] + wins[1]).filter(|&ended| ended > 0.0).map(|e| rounds / e),
+            exploitability: None,
             stop,
         }
     }

@@ -42,6 +42,8 @@ pub struct Odds {
     pub stalemates: Vec<f64>,
     /// The mean rounds of the fights that end, counting a round once it has begun.
     pub mean_rounds: Option<f64>,
+    /// For best play in simultaneous turns, the most that best replies to the mixes would gain.
+    pub exploitability: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
 }
@@ -56,6 +58,8 @@ pub struct Summary {
     pub mean_levels: Option<f64>,
     /// [`Odds::mean_rounds`].
     pub mean_rounds: Option<f64>,
+    /// [`Odds::exploitability`].
+    pub exploitability: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
 }
@@ -89,8 +93,8 @@ impl Odds {
 
     /// The headline figures.
     pub fn summary(&self) -> Summary {
-        let Self { chances, mean_rounds, stop, .. } = *self;
-        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, stop }
+        let Self { chances, mean_rounds, exploitability, stop, .. } = *self;
+        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, exploitability, stop }
     }
 
     fn by_level(&self) -> impl Iterator<Item = (u32, f64)> {

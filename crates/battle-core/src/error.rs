@@ -38,7 +38,7 @@ pub enum Error {
     },
 
     /// The job would pass a limit.
-    #[error("{job} needs more than {limit}")]
+    #[error("{job} needs more than {limit}{}", blame(multipliers))]
     #[non_exhaustive]
     TooLarge {
         /// What was being computed, in words.
@@ -47,6 +47,8 @@ pub enum Error {
         limit: Limit,
         /// What was being computed, to match on.
         kind: Job,
+        /// For best play on a book, the stats that multiply its positions, the worst first.
+        multipliers: Vec<Multiplier>,
     },
 
     /// A book holds these mistakes. They display one after another.
@@ -62,13 +64,40 @@ impl Error {
 
     /// An [`Error::TooLarge`] for one kind of job.
     pub fn refused(kind: Job, limit: Limit) -> Self {
-        Self::TooLarge { job: kind.words(), limit, kind }
+        Self::TooLarge { job: kind.words(), limit, kind, multipliers: Vec::new() }
     }
 
     /// An [`Error::TooLarge`] in words of your own. Its kind is [`Job::Other`], unless they are
     /// exactly those of another.
     pub fn too_large(job: &'static str, limit: Limit) -> Self {
-        Self::TooLarge { job, limit, kind: Job::from_words(job) }
+        Self::TooLarge { job, limit, kind: Job::from_words(job), multipliers: Vec::new() }
+    }
+}
+
+/// Something that takes many values in a fight that is too large.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Multiplier {
+    /// Whose it is, unless it is the whole fight's.
+    pub fighter: Option<String>,
+    /// A [stat's name](crate::Stat::name), or else `round` or `turn order`.
+    pub name: String,
+    /// How many values it was seen to take. It may take more.
+    pub values: u64,
+}
+
+fn blame(multipliers: &[Multiplier]) -> String {
+    const SHOWN: usize = 6;
+    let each = multipliers.iter().take(SHOWN).map(|Multiplier { fighter, name, values }| {
+        let owner = fighter.as_ref().map_or_else(String::new, |fighter| format!("{fighter}'s "));
+        format!("{owner}{name} ({} values)", with_commas(*values))
+    });
+    let named = each.collect::<Vec<_>>().join(", ");
+    let named = printable(&named);
+    match multipliers.len() {
+        0 => String::new(),
+        1..=SHOWN => format!(": its positions are multiplied by {named}"),
+        all => format!(": its positions are multiplied by {named} and {} more", all - SHOWN),
     }
 }
 

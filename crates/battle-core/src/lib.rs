@@ -65,10 +65,10 @@ pub use book::{Address, Book};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
-pub use encounter::{Deed, Encounter, Position, Stat, Transition};
+pub use encounter::{Deed, Encounter, Hindrance, Position, Stat, Transition};
 #[doc(hidden)]
 pub use encounter::{Dense, Setup, Trouble};
-pub use error::{Error, Limit};
+pub use error::{Error, Limit, Multiplier};
 pub use fighter::Fighter;
 pub use graph::Graph;
 pub use job::Job;

@@ -17,6 +17,10 @@ pub trait Chance: Clone + PartialEq + Send + Sync + sealed::Sealed + 'static {
     /// The fraction, or the nearest float to it.
     fn from_ratio(ratio: &RBig) -> Self;
 
+    /// The float, or the fraction that it is.
+    #[doc(hidden)]
+    fn from_float(float: f64) -> Self;
+
     /// The product.
     #[must_use]
     fn times(&self, other: &Self) -> Self;
@@ -57,6 +61,10 @@ impl Chance for f64 {
         ratio.to_f64().value()
     }
 
+    fn from_float(float: f64) -> Self {
+        float
+    }
+
     #[inline]
     fn times(&self, other: &Self) -> Self {
         self * other
@@ -82,6 +90,10 @@ impl Chance for RBig {
 
     fn from_ratio(ratio: &RBig) -> Self {
         ratio.clone()
+    }
+
+    fn from_float(float: f64) -> Self {
+        Self::try_from(float).unwrap_or_default()
     }
 
     fn times(&self, other: &Self) -> Self {

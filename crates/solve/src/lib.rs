@@ -1,7 +1,8 @@
 //! Solvers for games of chance, which know nothing of any game's rules.
 //!
 //! Describe a game by implementing [`Game`], then ask for its [`odds`], or for [`exact_odds`] as
-//! fractions. A game may loop, may never end, and may have endlessly many positions.
+//! fractions, or for [`best_odds`] when a player picks as well as it can. A game may loop, may
+//! never end, and may have endlessly many positions.
 //!
 //! Here is craps. The shooter wins at once on 7 or 11 and loses on 2, 3 or 12. Any other total
 //! becomes the point, and must be rolled again before a 7.
@@ -82,5 +83,5 @@ pub use chance::Chance;
 pub use dashu_ratio::RBig;
 pub use game::{End, Game, Player, Step};
 pub use options::{Exceeded, Failure, Options};
-pub use plain::{exact_odds, odds};
+pub use plain::{best_odds, exact_odds, odds};
 pub use results::{Chances, Odds};

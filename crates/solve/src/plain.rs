@@ -2,8 +2,8 @@
 
 use dashu_ratio::RBig;
 
-use crate::lattice::{self, Flow, Kind, Lattice, Layer, Point, Region};
-use crate::{Chance, Chances, Failure, Game, Odds, Options, Step, cost};
+use crate::lattice::{self, Contest, Flow, Goal, Kind, Lattice, Layer, Menu, Point, Region};
+use crate::{Chance, Chances, Failure, Game, Odds, Options, Player, Step, cost};
 
 /// The odds when both players follow their scripts.
 ///
@@ -11,7 +11,7 @@ use crate::{Chance, Chances, Failure, Game, Odds, Options, Step, cost};
 /// dropped as negligible, is a true bound on the error. Running out of work or levels is no
 /// failure: the result then has [`Odds::limit`] and wider bounds.
 pub fn odds<G: Game>(game: &G, options: &Options) -> Result<Odds, Failure<G::Error>> {
-    Ok(lattice::odds(&Plain(game), options)?.odds)
+    Ok(lattice::odds(&Plain(game, [false; 2]), options)?.odds)
 }
 
 /// [`odds`] as fractions. Without [`Options::within`], the game must have finitely many positions.
@@ -19,10 +19,69 @@ pub fn exact_odds<G: Game>(
     game: &G,
     options: &Options,
 ) -> Result<Chances<RBig>, Failure<G::Error>> {
-    lattice::exact_odds(&Plain(game), options)
+    lattice::exact_odds(&Plain(game, [false; 2]), options)
 }
 
-struct Plain<'g, G>(&'g G);
+/// The odds when each player that is `optimal` maximises its wins minus its losses, and any other
+/// follows its script. A game that never ends is worth 0.
+///
+/// Among equal options a player prefers the higher chance to win, then the fewest levels, then the
+/// first. Where both pick at once, each plays one of its best mixes. What the picks may fall short
+/// of best play by is part of [`Chances::undecided`]. A game is refused if its bounds still say
+/// nothing after a sixteenth of [`Options::max_work`].
+pub fn best_odds<G: Game>(
+    game: &G,
+    optimal: [bool; 2],
+    options: &Options,
+) -> Result<Odds, Failure<G::Error>> {
+    let player = match optimal {
+        [false, false] => return odds(game, options),
+        [false, true] => Player::Second,
+        [true, _] => Player::First,
+    };
+    let goal = Goal { player, wins_only: false, every_opening: false };
+    let contest = Plain(game, optimal);
+    let policy = lattice::best_policy(&contest, goal, options)?.map_err(|sprawl| sprawl.limit)?;
+    Ok(policy.odds()?.odds)
+}
+
+/// A game, and which players are free of their scripts.
+struct Plain<'g, G>(&'g G, [bool; 2]);
+
+impl<G: Game> Contest for Plain<'_, G> {
+    fn menu<C: Chance>(
+        &self,
+        position: &G::Position,
+        _max_work: u64,
+    ) -> Result<Menu<G::Position, C>, Failure<G::Error>> {
+        let flow = |chance, to, option| Flow { option, ..Flow::new(Region::default(), chance, to) };
+        let (options, mut flows): (_, Vec<_>) = match self.0.step::<C>(position) {
+            Err(error) => return Err(Failure::Game(error)),
+            Ok(Step::End(_)) => ([1; 2], Vec::new()),
+            Ok(Step::Chance(all)) => {
+                ([1; 2], all.into_iter().map(|(p, to)| flow(p, to, 0)).collect())
+            }
+            Ok(Step::Choice { scripts, next }) => {
+                // A free player's picks are each an option. A script's are all one.
+                let [firsts, seconds] = [0, 1].map(|player| {
+                    let is_free = self.1[player];
+                    let picks = scripts[player].iter().zip(0..);
+                    picks.map(move |(p, at)| if is_free { (C::one(), at) } else { (p.clone(), 0) })
+                });
+                let options =
+                    [0, 1].map(|at| if self.1[at] { scripts[at].len() as u32 } else { 1 });
+                let pairs = firsts.flat_map(|(p, row)| {
+                    seconds.clone().map(move |(q, column)| (p.times(&q), row * options[1] + column))
+                });
+                let flows = pairs.zip(next).map(|((chance, pair), to)| flow(chance, to, pair));
+                (options.map(|count| count.max(1)), flows.collect())
+            }
+        };
+        flows.retain(|flow| flow.chance != C::zero());
+        let work = cost::ALLOCATION * (1 + flows.len() as u64);
+        Ok(Menu { options, layer: Layer { flows, faults: Vec::new(), work } })
+    }
+}
 
 impl<G: Game> Lattice for Plain<'_, G> {
     type Key = G::Position;
@@ -48,21 +107,9 @@ impl<G: Game> Lattice for Plain<'_, G> {
     fn layer<C: Chance>(
         &self,
         position: &G::Position,
-        _max_work: u64,
+        max_work: u64,
     ) -> Result<Layer<G::Position, C>, Failure<G::Error>> {
-        let branches = match self.0.step::<C>(position).map_err(Failure::Game)? {
-            Step::End(_) => Vec::new(),
-            Step::Chance(branches) => branches,
-            Step::Choice { scripts: [first, second], next } => {
-                let pairs = first.iter().flat_map(|a| second.iter().map(|b| a.times(b)));
-                pairs.zip(next).collect()
-            }
-        };
-        let flows: Vec<_> = (branches.into_iter().filter(|(chance, _)| *chance != C::zero()))
-            .map(|(chance, to)| Flow::new(Region::default(), chance, to))
-            .collect();
-        let work = cost::ALLOCATION * (1 + flows.len() as u64);
-        Ok(Layer { flows, faults: Vec::new(), work })
+        Ok(Plain(self.0, [false; 2]).menu(position, max_work)?.layer)
     }
 
     fn fault(&self, _: &G::Position, _: Point) -> Failure<G::Error> {

@@ -14,13 +14,16 @@
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 
+mod advise;
 mod axis;
 mod balance;
+mod best;
 mod count;
 mod drn;
 mod odds;
 mod tables;
 
+pub use self::advise::{Advice, Counsel, Unusable, advise};
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
 pub use self::count::count;

@@ -6,6 +6,7 @@ use battle_core::{
 };
 use battle_solve::lattice::{self, Solved};
 
+use super::best::with_policy;
 use crate::chances::Chances;
 use crate::exact::ExactOdds;
 use crate::odds::{Odds, Stop, Summary};
@@ -32,25 +33,28 @@ pub(super) fn summary(
     }
 }
 
-fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
-    if !options.is_uniform() {
-        let problem =
-            "optimal play is for plain duels, and this fight says more than attack files could";
-        return Err(Error::invalid(problem, "play it by its script"));
-    }
+pub(super) fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
     let mut question = options.limits.for_solver();
     (question.tolerance, question.within) = (options.check()?, options.within);
     Ok(question)
 }
 
-fn may_win(encounter: &Encounter) -> Pair<bool> {
+pub(super) fn may_win(encounter: &Encounter) -> Pair<bool> {
     let may_fall = encounter.may_fall();
     Side::BOTH.map(|side| may_fall[side.foe()])
 }
 
 fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
     let mut question = question(options)?;
-    if options.within.is_some() {
+    if !options.is_uniform() {
+        return with_policy(encounter, options, (Job::OptimalPlay, &question), |dense, policy| {
+            let solved = policy.odds()?;
+            let mut odds = to_odds(encounter, dense, &solved, &options.limits);
+            odds.exploitability =
+                encounter.is_simultaneous().then(|| policy.exploitability(&solved.odds));
+            Ok((odds, solved.work))
+        });
+    } else if options.within.is_some() {
         // With a level limit the user is often after a tiny chance, so far less is dropped.
         question.tolerance *= 1e-15;
     }
@@ -81,13 +85,14 @@ fn to_odds(
         final_hp: dense.final_hp(endings.iter()).into_iter().map(Vec::from_iter).collect(),
         stalemates: odds.draws_by_level.clone(),
         mean_rounds: mean_laps.map(|laps| laps + f64::from(encounter.first_round())),
+        exploitability: None,
         stop: odds.limit.map_or(Stop::Settled, |limit| {
             Stop::Limit(Budget::new(Job::Odds, limits).limit(limit))
         }),
     }
 }
 
-/// [`odds`] as fractions.
+/// [`odds`] as fractions. Under best play they are the exact odds of the moves that it picks.
 ///
 /// Without `options.within`, the fight must have at most [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES)
 /// positions, so no stat that matters may grow for ever.
@@ -96,9 +101,21 @@ pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactO
         return crate::exact::exact_odds(battle, options);
     }
     let question = question(options)?;
-    let found = encounter.solve_dense(Job::ExactOdds, &options.limits, |dense| {
-        lattice::exact_odds(dense, &question)
-    })?;
+    let found = match options.optimal() {
+        [false, false] => encounter.solve_dense(Job::ExactOdds, &options.limits, |dense| {
+            lattice::exact_odds(dense, &question)
+        })?,
+        [true, true] if encounter.is_simultaneous() => {
+            let problem = "best mixes in simultaneous turns need not be fractions";
+            return Err(Error::invalid(
+                problem,
+                "ask for decimals, or let one side play by script",
+            ));
+        }
+        _ => with_policy(encounter, options, (Job::ExactOdds, &question), |_, policy| {
+            policy.exact_odds()
+        })?,
+    };
     let chance = |ratio: RBig| Probability::from_ratio(ratio).unwrap_or(Probability::ONE);
     Ok(ExactOdds {
         draw: chance(&found.tie + &found.time_up + found.endless),

@@ -22,6 +22,16 @@ impl Program {
         user: usize,
         fuel: &Fuel,
     ) -> Result<Vec<Pick>, Interrupt> {
+        Ok(self.without_waiting_refills(user, self.allowed(path, user, fuel)?))
+    }
+
+    /// The usable moves, and any refills that only wait for there to be no others.
+    pub fn allowed(
+        &self,
+        path: &mut Path,
+        user: usize,
+        fuel: &Fuel,
+    ) -> Result<Vec<Pick>, Interrupt> {
         let fighter = &self.fighters[user];
         let follow = path.position.follows[fighter.side];
         path.position.face(self, user);
@@ -42,11 +52,15 @@ impl Program {
             }
             usable.extend(targets.first().map(|_| Pick { index, targets }));
         }
-        let is_refill = |pick: &Pick| fighter.moves[pick.index as usize].is_refill();
+        Ok(usable)
+    }
+
+    pub fn without_waiting_refills(&self, user: usize, mut usable: Vec<Pick>) -> Vec<Pick> {
+        let is_refill = |pick: &Pick| self.fighters[user].moves[pick.index as usize].is_refill();
         if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
             usable.retain(|pick| !is_refill(pick));
         }
-        Ok(usable)
+        usable
     }
 
     fn is_ready(&self, Path { position, .. }: &Path, user: usize, one: &Move) -> bool {

@@ -151,6 +151,23 @@ impl Shape {
         self.scales.iter().map(|scale| scale.len()).sum()
     }
 
+    /// Calls `visit` with each row's first point, last counters and part of `plane`. No value may
+    /// have been dropped.
+    pub fn for_each_row(
+        &self,
+        plane: &mut [f64],
+        mut visit: impl FnMut(Point, &[u32], &mut [f64]),
+    ) {
+        let [a, b, c, d] = &self.scales;
+        let lasts: SmallVec<[u32; 4]> = d.iter().map(|mark| mark.value).collect();
+        let mut rows = plane.chunks_exact_mut(d.len().max(1));
+        for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
+            for (c, row) in c.iter().zip(&mut rows) {
+                visit([a.value, b.value, c.value, lasts[0]], &lasts, row);
+            }
+        }
+    }
+
     /// For each axis, the sum of `plane` at each of its values. No value may have been dropped.
     pub fn margins(&self, plane: &[f64]) -> [SmallVec<[f64; 2]>; AXES] {
         let mut margins = self.scales.each_ref().map(|scale| SmallVec::from_elem(0.0, scale.len()));

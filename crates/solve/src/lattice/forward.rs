@@ -21,8 +21,6 @@ const LONG_GAME: u64 = 1024;
 /// The lattice's own proof that a key never ends.
 const PROOF_WORK: u64 = 200 * cost::SETUP;
 
-const EVERYWHERE: Region = Region { low: [0; AXES], high: [u32::MAX; AXES] };
-
 /// The result of [`odds`].
 pub struct Solved<K> {
     pub odds: Odds,
@@ -202,7 +200,7 @@ impl Ledger {
                 continue;
             }
             let (shape, mut has_changed) = (block.shape.clone(), false);
-            for (point, at) in shape.points(EVERYWHERE) {
+            for (point, at) in shape.points(Region::EVERYWHERE) {
                 if block.cells[at] == 0.0 {
                     continue;
                 } else if is_proven {
@@ -219,7 +217,8 @@ impl Ledger {
                 has_changed = true;
             }
             if has_changed {
-                block.chance = shape.points(EVERYWHERE).map(|(_, at)| block.cells[at]).sum();
+                block.chance =
+                    shape.points(Region::EVERYWHERE).map(|(_, at)| block.cells[at]).sum();
             }
         }
         live.retain(|block| block.chance > 0.0);

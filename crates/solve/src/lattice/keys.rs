@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::model::{Flow, Kind, Lattice};
+use super::model::{AXES, Flow, Kind, Lattice, Point};
 use crate::cost;
 
 pub(super) struct Keys<'g, L: Lattice> {
@@ -27,11 +27,18 @@ impl<'g, L: Lattice> Keys<'g, L> {
 
     /// The same flows, leading to keys by their numbers.
     pub fn numbered<C>(&mut self, flows: Vec<Flow<L::Key, C>>) -> Vec<Flow<u32, C>> {
-        let numbered = flows.into_iter().map(|flow| {
-            let Flow { region, changes, chance, to, laps, option } = flow;
-            Flow { region, changes, chance, to: self.number(to), laps, option }
-        });
-        numbered.collect()
+        flows.into_iter().map(|flow| flow.map(|to| self.number(to), |chance| chance)).collect()
+    }
+
+    pub fn find(&self, key: &L::Key) -> Option<u32> {
+        self.keys.get_index_of(key).map(|number| number as u32)
+    }
+
+    /// Whether anything that flows to a position arrives, as it may not at a gate.
+    pub fn admits(&self, number: u32, point: Point) -> bool {
+        let (key, mut chance) = (self.key(number), [1.0]);
+        self.lattice.admit(key, point, &point[AXES - 1..], &mut chance);
+        chance[0] > 0.0
     }
 
     pub fn key(&self, number: u32) -> &L::Key {

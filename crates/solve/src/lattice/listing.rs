@@ -69,7 +69,9 @@ impl<'g, L: Lattice, C: Chance> Listing<'g, L, C> {
         }
         let mut work = cost::SETUP + layer.flows.len() as u64 * cost::ARITHMETIC;
         for (position, _) in successors(&layer.flows, point) {
-            self.positions.insert(position);
+            if self.keys.admits(position.0, position.1) {
+                self.positions.insert(position);
+            }
             work += cost::INSERT;
         }
         allowance.spend(work)?;

@@ -41,6 +41,15 @@ pub trait Lattice: Sync {
     fn is_endless(&self, _key: &Self::Key) -> bool {
         false
     }
+
+    /// Whether only a share of what flows to this key arrives, and that differs from point to point.
+    fn is_gate(&self, _key: &Self::Key) -> bool {
+        false
+    }
+
+    /// At a gate, multiplies the chances of a row of points by their shares. The points differ from
+    /// the `first` only in their last counters. For fractions, each share must be 0 or 1.
+    fn admit(&self, _key: &Self::Key, _first: Point, _lasts: &[u32], _chances: &mut [f64]) {}
 }
 
 /// A lattice in which a player may be free of its script.
@@ -104,6 +113,12 @@ impl<K, C> Flow<K, C> {
     pub fn new(region: Region, chance: C, to: K) -> Self {
         Self { region, changes: [Change::By(0); AXES], chance, to, laps: 0, option: 0 }
     }
+
+    /// The same flow, with its key and its chance in other terms.
+    pub fn map<J, D>(self, to: impl FnOnce(K) -> J, chance: impl FnOnce(C) -> D) -> Flow<J, D> {
+        let Self { region, changes, laps, option, .. } = self;
+        Flow { region, changes, chance: chance(self.chance), to: to(self.to), laps, option }
+    }
 }
 
 /// The points from `low` to `high` on every axis, both included.
@@ -114,6 +129,8 @@ pub struct Region {
 }
 
 impl Region {
+    pub const EVERYWHERE: Self = Self { low: [0; AXES], high: [u32::MAX; AXES] };
+
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
         (0..AXES).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))

@@ -285,7 +285,16 @@ impl<'g, L: Lattice> Pour<'g, L> {
         if self.load == Load::Presence {
             chances.iter_mut().for_each(|cell| *cell = f64::from(*cell > 0.0));
         }
-        if let Some(negligible) = negligible {
+        let (lattice, own_key) = (self.atlas.keys.lattice, self.atlas.keys.key(key));
+        let is_gate = lattice.is_gate(own_key);
+        if is_gate {
+            for plane in [&mut *chances, with_laps] {
+                shape.for_each_row(plane, |first, lasts, row| {
+                    lattice.admit(own_key, first, lasts, row)
+                });
+            }
+        }
+        if let Some(negligible) = negligible.or(is_gate.then_some(0.0)) {
             (chance, dropped) = shape.trim(chances, negligible);
         }
         (Block { id: 0, key, shape, cells, chance }, dropped, laps)

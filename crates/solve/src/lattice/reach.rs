@@ -71,6 +71,7 @@ impl<F: Fn(End) -> bool> Reach<F> {
                         let successors = chart.operators.iter().flat_map(|operator| {
                             operator.successors(point).map(|next| (operator.frame.to, next))
                         });
+                        let successors = successors.filter(|&(to, at)| atlas.keys.admits(to, at));
                         let place = open.len() as u32;
                         path.push(Frame { place, lowest: place, successors: successors.collect() });
                         self.verdicts.insert(position, Verdict::Open(place));

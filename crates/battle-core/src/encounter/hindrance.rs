@@ -1,0 +1,105 @@
+//! Why a move cannot be used.
+
+use std::cell::Cell;
+use std::fmt;
+
+use battle_solve::Exceeded;
+
+use super::Encounter;
+use super::path::{Fuel, Interrupt, Path};
+use super::position::Position;
+use super::program::{Follow, Move, Pp};
+use super::turn::has_uses;
+use crate::budget::Budget;
+use crate::{Error, Job, Limits};
+
+/// What keeps a fighter from using a move. It displays as a phrase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hindrance {
+    /// Its Uses are spent.
+    NoUses,
+    /// It must wait this many turns, this one included.
+    Cooldown(u64),
+    /// The fighter has less than this much PP.
+    Pp(i64),
+    /// Its FirstUsage is this level.
+    FirstUsage(u32),
+    /// Its When holds for no target.
+    When,
+    /// Only `then` reaches it.
+    Sequel,
+    /// A `then` has named another move.
+    Forced,
+    /// A trigger has made the fighter `skip`.
+    Skipped,
+    /// It is a refill, and those wait until nothing else is usable.
+    RefillWaits,
+}
+
+impl fmt::Display for Hindrance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoUses => f.write_str("no uses left"),
+            Self::Cooldown(1) => f.write_str("cooling down for 1 turn"),
+            Self::Cooldown(turns) => write!(f, "cooling down for {turns} turns"),
+            Self::Pp(pp) => write!(f, "needs {pp} PP"),
+            Self::FirstUsage(level) => write!(f, "not before level {level}"),
+            Self::When => f.write_str("its When does not hold"),
+            Self::Sequel => f.write_str("only `then` reaches it"),
+            Self::Forced => f.write_str("another move is forced"),
+            Self::Skipped => f.write_str("this turn is skipped"),
+            Self::RefillWaits => f.write_str("refills wait until nothing else is usable"),
+        }
+    }
+}
+
+impl Encounter {
+    /// The name of each move that a fighter cannot use in a position, in table order, and why.
+    pub fn unusable(
+        &self,
+        position: &Position,
+        fighter: usize,
+    ) -> Result<Vec<(String, Hindrance)>, Error> {
+        let (program, limits) = (self.program(), Limits::default());
+        let fuel = Fuel { spent: Cell::new(0), limit: limits.max_work };
+        let allowed = match program.allowed(&mut Path::at(position.clone()), fighter, &fuel) {
+            Ok(allowed) => allowed,
+            Err(Interrupt::Fault(fault)) => return Err(self.fault(position, &fault, false)),
+            // One position has no ranges to split.
+            Err(_) => return Err(Budget::new(Job::OptimalPlay, &limits).exceeded(Exceeded::Work)),
+        };
+        let usable = program.without_waiting_refills(fighter, allowed.clone());
+        let moves = (0..).zip(&program.fighters[fighter].moves);
+        let unusable = moves.filter(|(index, _)| usable.iter().all(|pick| pick.index != *index));
+        let reasons = unusable.map(|(index, one)| {
+            let reason = match allowed.iter().any(|pick| pick.index == index) {
+                true => Hindrance::RefillWaits,
+                false => self.hindrance(position, fighter, (index, one)),
+            };
+            (one.name.clone(), reason)
+        });
+        Ok(reasons.collect())
+    }
+
+    /// The most lasting reason why a move is not allowed.
+    fn hindrance(&self, position: &Position, user: usize, (index, one): (u32, &Move)) -> Hindrance {
+        let (program, registers) = (self.program(), &position.registers);
+        let fighter = &program.fighters[user];
+        let wait = one.cooldown.map_or(0, |(wait, _)| registers[wait]);
+        let lacking = match fighter.pp {
+            Pp::In(pp) => Some(program.registers[pp].min - one.pp).filter(|&n| registers[pp] < n),
+            Pp::Fixed(_) => None,
+        };
+        match (position.follows[fighter.side], lacking) {
+            (Follow::Skip, _) => Hindrance::Skipped,
+            (Follow::Then(only), _) if only != index => Hindrance::Forced,
+            (Follow::Nothing | Follow::Again, _) if one.is_sequel => Hindrance::Sequel,
+            _ if !has_uses(position, one.uses) => Hindrance::NoUses,
+            _ if wait > 0 => Hindrance::Cooldown(wait.unsigned_abs()),
+            _ if position.level < one.first_usage => Hindrance::FirstUsage(one.first_usage),
+            (_, Some(pp)) => Hindrance::Pp(pp),
+            (_, None) => Hindrance::When,
+        }
+    }
+}

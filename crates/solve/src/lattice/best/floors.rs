@@ -1,0 +1,176 @@
+//! What each player is sure of at each node of a web, raised until the two meet.
+//!
+//! A floor starts at a sure loss, and a step only gives a node what its player can get by one pick
+//! and then the floors that follow. So floors are true at every moment. Steps alone never learn that
+//! a game which goes on for ever is worth 0: that is what [`refuges`] are for.
+
+use super::matrix::Matrix;
+use super::patience::{Patience, ROUNDING, Watch};
+use super::refuge::refuges;
+use super::web::Web;
+use crate::Exceeded;
+use crate::meter::Meter;
+use crate::options::Allowance;
+
+/// Floors this close have met.
+const MET: f64 = 1e-14;
+
+/// Looking for refuges takes about as much as this many sweeps.
+const REFUGE_SWEEPS: u64 = 16;
+
+pub(super) struct Floors<'w> {
+    web: &'w Web,
+    /// For each player and node, in that player's own terms.
+    pub floors: [Vec<f64>; 2],
+    /// The mix with which each floor last rose. A later mix that only ties with it might go round
+    /// in a circle for ever.
+    pub mixes: Vec<f64>,
+    pub has_loops: bool,
+    matrix: Matrix,
+    options: [Vec<usize>; 2],
+}
+
+impl<'w> Floors<'w> {
+    pub fn solve(
+        web: &'w Web,
+        patience: &mut Patience,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Exceeded> {
+        let mut mixes = vec![0.0; web.share_count];
+        for (at, node) in web.nodes.iter().enumerate() {
+            for player in 0..2 {
+                mixes[node.shares(player)][web.open_options(at, player).next().unwrap_or(0)] = 1.0;
+            }
+        }
+        let floors = [(); 2].map(|()| vec![-1.0; web.nodes.len()]);
+        let (matrix, options) = Default::default();
+        let mut this = Self { web, floors, mixes, has_loops: false, matrix, options };
+        for members in web.components().iter() {
+            let work = web.work_of(members);
+            if web.is_loop(members) {
+                this.has_loops = true;
+                this.squeeze(members, work, patience, allowance)?;
+            } else {
+                allowance.spend(2 * work + std::mem::take(&mut this.matrix.work))?;
+                (0..2).for_each(|player| _ = this.step(members[0] as usize, player));
+            }
+        }
+        Ok(this)
+    }
+
+    pub fn gap(&self, node: u32) -> f64 {
+        (-self.floors[0][node as usize] - self.floors[1][node as usize]).max(0.0)
+    }
+
+    fn squeeze(
+        &mut self,
+        members: &[u32],
+        work: u64,
+        patience: &mut Patience,
+        allowance: &mut Allowance,
+    ) -> Result<(), Exceeded> {
+        let (web, mut sorted) = (self.web, members.to_vec());
+        sorted.sort_unstable();
+        let targets = members.iter().flat_map(|&member| web.targets(member as usize));
+        let outside = targets.filter(|to| sorted.binary_search(to).is_err());
+        let inherited = outside.map(|to| self.gap(to)).fold(0.0, f64::max);
+        let takes_turns = members.iter().all(|&at| web.nodes[at as usize].options.contains(&1));
+        // For each player: whether nothing more can raise its floors, and whether it has no refuge.
+        let (mut is_stuck, mut is_exposed) = ([false; 2], [false; 2]);
+        let mut watch = Watch::new(2 * work, 256);
+        loop {
+            let mut rises = [0.0_f64; 2];
+            for player in 0..2 {
+                if is_stuck[player] {
+                    continue;
+                }
+                allowance.spend(work + std::mem::take(&mut self.matrix.work))?;
+                for &member in &sorted {
+                    rises[player] = rises[player].max(self.step(member as usize, player));
+                }
+            }
+            let gap = members.iter().map(|&member| self.gap(member)).fold(0.0, f64::max);
+            if gap <= MET + inherited.min(100.0 * MET) {
+                return Ok(());
+            }
+            let is_due = watch.sweeps >= 32 && watch.sweeps.is_power_of_two();
+            for player in 0..2 {
+                if !is_stuck[player] && (is_due || rises[player] == 0.0) {
+                    allowance.spend(REFUGE_SWEEPS * work)?;
+                    let rise = self.take_refuge(&sorted, player);
+                    rises[player] = rises[player].max(rise.unwrap_or(0.0));
+                    (is_stuck[player], is_exposed[player]) = (rises[player] == 0.0, rise.is_none());
+                }
+            }
+            // With turns, floors that nothing can raise and that have no refuge are the values. That
+            // settles a loop in which the other's floors only creep. If neither's move at all, the
+            // creeping may be hidden by rounding, and then neither is believed.
+            let settled = (0..2).find(|&p| is_stuck[p] && is_exposed[p] && !is_stuck[1 - p]);
+            if let Some(player) = settled.filter(|_| takes_turns && watch.sweeps >= 60) {
+                for &member in members {
+                    let sure = -self.floors[player][member as usize] - inherited - MET;
+                    let other = &mut self.floors[1 - player][member as usize];
+                    *other = other.max(sure);
+                }
+                return Ok(());
+            }
+            let step = rises.into_iter().filter(|&rise| rise > 0.0).reduce(f64::min);
+            if !step.is_some_and(|step| watch.allows_more(step, patience)) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Raises a floor to what one pick can make sure of, and returns the rise.
+    fn step(&mut self, at: usize, player: usize) -> f64 {
+        let Self { web, floors, mixes, matrix, options, .. } = self;
+        let (node, floors) = (&web.nodes[at], &mut floors[player]);
+        let worth = |pair| web.worth(pair, [1.0, -1.0][player], floors);
+        let (sure, pick) = if node.options[player] == 1 {
+            (web.open_pairs(at).map(worth).reduce(f64::min).unwrap_or(0.0), Some(0))
+        } else if node.options[1 - player] == 1 {
+            let each =
+                web.open_pairs(at).map(|pair| (worth(pair), Some(pair - node.pairs().start)));
+            each.reduce(|best, one| if one.0 > best.0 { one } else { best })
+                .unwrap_or((0.0, Some(0)))
+        } else {
+            for (side, open) in options.iter_mut().enumerate() {
+                open.clear();
+                open.extend(web.open_options(at, side));
+            }
+            let (owns, replies) = (&options[player], &options[1 - player]);
+            let pairs = owns.iter().flat_map(|&own| replies.iter().map(move |&to| (own, to)));
+            matrix.entries.clear();
+            matrix.entries.extend(pairs.map(|(own, to)| worth(node.pair(player, own, to))));
+            matrix.columns = replies.len();
+            (matrix.solve(), None)
+        };
+        let rise = sure.min(1.0) - floors[at];
+        if rise <= ROUNDING {
+            return 0.0;
+        }
+        floors[at] = sure.min(1.0);
+        let mix = &mut mixes[node.shares(player)];
+        mix.fill(0.0);
+        match pick {
+            Some(own) => mix[own] = 1.0,
+            None => options[player].iter().zip(&matrix.mix).for_each(|(&own, &p)| mix[own] = p),
+        }
+        rise
+    }
+
+    /// Raises the floors in each refuge to its worth. Returns the most rise, if there is a refuge.
+    fn take_refuge(&mut self, members: &[u32], player: usize) -> Option<f64> {
+        let found = refuges(self.web, members, player, &self.floors[player], &self.mixes);
+        let rises = found.into_iter().map(|(at, worth, mix)| {
+            let rise = worth - self.floors[player][at];
+            if rise <= ROUNDING {
+                return 0.0;
+            }
+            self.floors[player][at] = worth;
+            self.mixes[self.web.nodes[at].shares(player)].copy_from_slice(&mix);
+            rise
+        });
+        rises.reduce(f64::max)
+    }
+}

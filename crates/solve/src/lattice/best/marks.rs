@@ -1,0 +1,176 @@
+//! What is picked at each position of a table.
+
+use super::sweep::Planes;
+use super::table::{Place, Table};
+use super::tile::{Run, Tile};
+
+pub(super) struct Marks {
+    /// With turns: for each key with a choice, option by option, whether it is still among the best
+    /// at each cell.
+    is_best: Vec<bool>,
+    /// Otherwise: for each such key, cell by cell, the first player's shares and the second's.
+    pub mixes: Vec<f64>,
+    /// Whether a pass has been made. Until then, any option that leads somewhere is open.
+    pub is_narrowed: bool,
+}
+
+impl Marks {
+    pub fn new(table: &Table) -> Self {
+        let [best, mixes] = if table.is_mixed { [0, table.marks] } else { [table.marks, 0] };
+        Self { is_best: vec![false; best], mixes: vec![0.0; mixes], is_narrowed: false }
+    }
+
+    /// Finds which slots of a tile are open, and drops the runs that only lead from closed ones.
+    pub fn open(&self, tile: &mut Tile<'_>, is_open: &mut Vec<bool>) {
+        is_open.clear();
+        is_open.resize(tile.slots, false);
+        if !self.is_narrowed {
+            tile.inner.iter().chain(&tile.outer).for_each(|run| is_open[run.slots()].fill(true));
+        }
+        for member in &tile.members {
+            let (slots, cells) = (&mut is_open[member.slots.clone()], member.cells.len());
+            if member.place.pairs() == 1 {
+                slots.fill(true);
+            } else if self.is_narrowed {
+                for (pair, slots) in slots.chunks_exact_mut(cells).enumerate() {
+                    let marks = &self.is_best[plane(member.place, pair)];
+                    member.for_each_row(|row, first| {
+                        slots[row.clone()].copy_from_slice(&marks[first..][..row.len()]);
+                    });
+                }
+            } else {
+                // A position with a fault has no option. Nothing reaches it, but it needs a value.
+                for cell in 0..cells {
+                    slots[cell] |= !slots[cell..].iter().step_by(cells).any(|&is_open| is_open);
+                }
+            }
+        }
+        if self.is_narrowed {
+            let is_used = |run: &Run| is_open[run.slots()].contains(&true);
+            tile.outer.retain(is_used);
+            let mut kept = 0;
+            for member in &mut tile.members {
+                let first = kept;
+                for at in member.inner.clone() {
+                    tile.inner[kept] = tile.inner[at];
+                    kept += usize::from(is_used(&tile.inner[at]));
+                }
+                member.inner = first..kept;
+            }
+            tile.inner.truncate(kept);
+        }
+    }
+
+    /// Keeps the options of a solved tile that are within `tie` of the best, and says whether some
+    /// position has several.
+    pub fn narrow(&mut self, tile: &Tile<'_>, planes: &Planes, tie: f64) -> bool {
+        let (mut has_ties, mut best) = (false, Vec::new());
+        let choosers = tile.members.iter().zip(&planes.signs);
+        for (member, sign) in choosers.filter(|(member, _)| member.place.pairs() > 1) {
+            let cells = member.cells.len();
+            let worths = planes.worths[member.slots.clone()].chunks_exact(cells);
+            let options = worths.zip(planes.is_open[member.slots.clone()].chunks_exact(cells));
+            best.clear();
+            best.resize(cells, f64::MIN);
+            for (worths, is_open) in options.clone() {
+                for ((best, worth), &is_open) in best.iter_mut().zip(worths).zip(is_open) {
+                    *best = if is_open && sign * worth > *best { sign * worth } else { *best };
+                }
+            }
+            let mut kept = 0;
+            for (pair, (worths, is_open)) in options.enumerate() {
+                let marks = &mut self.is_best[plane(member.place, pair)];
+                member.for_each_row(|row, first| {
+                    let slots =
+                        worths[row.clone()].iter().zip(&is_open[row.clone()]).zip(&best[row]);
+                    for (mark, ((worth, &is_open), best)) in marks[first..].iter_mut().zip(slots) {
+                        *mark = is_open & (sign * worth >= best - tie);
+                        kept += usize::from(*mark);
+                    }
+                });
+            }
+            has_ties |= kept > cells;
+        }
+        has_ties
+    }
+
+    /// Keeps only the first of each position's best options.
+    pub fn break_ties(&mut self, table: &Table) {
+        let places = table.components.nodes.iter().filter_map(|&key| table.place(key));
+        for place in places.filter(|place| !table.is_mixed && place.pairs() > 1) {
+            let mut is_taken = vec![false; place.grid.size()];
+            for pair in 0..place.pairs() {
+                for (mark, is_taken) in
+                    self.is_best[plane(place, pair)].iter_mut().zip(&mut is_taken)
+                {
+                    (*mark, *is_taken) = (*mark & !*is_taken, *mark | *is_taken);
+                }
+            }
+        }
+    }
+
+    /// Keeps a tile's mixes, which are listed cell by cell.
+    pub fn keep_mixes(&mut self, tile: &Tile<'_>, mut mixes: &[f64]) {
+        for member in &tile.members {
+            member.for_each_row(|row, first| {
+                let own;
+                (own, mixes) = mixes.split_at(row.len() * width(member.place));
+                if member.place.pairs() > 1 {
+                    let first = member.place.first_mark + first * width(member.place);
+                    self.mixes[first..][..own.len()].copy_from_slice(own);
+                }
+            });
+        }
+    }
+
+    /// The part of a table's `mixes` that is in a tile, cell by cell.
+    pub fn mixes_in(mixes: &[f64], tile: &Tile<'_>) -> Vec<f64> {
+        let mut own = Vec::new();
+        for member in &tile.members {
+            let (place, width) = (member.place, width(member.place));
+            member.for_each_row(|row, first| match place.pairs() {
+                1 => own.resize(own.len() + row.len() * width, 1.0),
+                _ => own.extend(&mixes[place.first_mark + first * width..][..row.len() * width]),
+            });
+        }
+        own
+    }
+
+    /// How often `player` picks an option at a cell.
+    pub fn share(&self, place: &Place, cell: usize, player: usize, option: usize) -> f64 {
+        if place.options[player] == 1 {
+            1.0
+        } else if self.mixes.is_empty() {
+            f64::from(self.is_best[plane(place, option)][cell])
+        } else {
+            let first = place.first_mark + cell * width(place);
+            self.mixes[first + player * place.options[0] as usize + option]
+        }
+    }
+
+    /// Multiplies each chance by how often a pair of options is picked at its cell.
+    pub fn weigh<'c>(
+        &self,
+        place: &Place,
+        pair: usize,
+        chances: impl Iterator<Item = (usize, &'c mut f64)>,
+    ) {
+        if self.mixes.is_empty() {
+            let marks = &self.is_best[plane(place, pair)];
+            return chances.for_each(|(cell, chance)| *chance *= f64::from(marks[cell]));
+        }
+        let (row, column) = (pair / place.options[1] as usize, pair % place.options[1] as usize);
+        for (cell, chance) in chances {
+            *chance *= self.share(place, cell, 0, row) * self.share(place, cell, 1, column);
+        }
+    }
+}
+
+fn plane(place: &Place, pair: usize) -> std::ops::Range<usize> {
+    let first = place.first_mark + pair * place.grid.size();
+    first..first + place.grid.size()
+}
+
+fn width(place: &Place) -> usize {
+    (place.options[0] + place.options[1]) as usize
+}

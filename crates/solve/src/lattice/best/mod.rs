@@ -1,0 +1,26 @@
+//! Best play: values worked out backwards over a table of positions, and then poured forwards.
+
+mod climb;
+mod deadline;
+mod deepen;
+mod floors;
+mod following;
+mod grid;
+mod marks;
+mod matrix;
+mod pass;
+mod patience;
+mod policy;
+mod refuge;
+mod slabs;
+mod solution;
+mod survey;
+mod sweep;
+mod table;
+mod tile;
+mod web;
+
+pub use self::deadline::Deadline;
+pub use self::deepen::{Sprawl, best_policy};
+pub use self::policy::{Opening, Policy};
+pub use self::solution::Goal;

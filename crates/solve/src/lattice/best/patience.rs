@@ -1,0 +1,47 @@
+//! Decides when a loop that settles slowly is no longer worth sweeping.
+
+/// Any loop may take this much before its progress is judged.
+const FREE_WORK: u64 = 2_000_000;
+
+/// The sweeps that a loop gets even when patience has run out.
+const FEWEST_SWEEPS: u64 = 64;
+
+/// Changes below this are rounding.
+pub(super) const ROUNDING: f64 = 1e-15;
+
+/// The work that slow loops may yet take between them.
+pub(super) struct Patience(pub u64);
+
+/// The progress of one loop.
+pub(super) struct Watch {
+    pub sweeps: u64,
+    work_each: u64,
+    /// Progress before this many sweeps says nothing.
+    warm_up: u64,
+    last_step: f64,
+}
+
+impl Watch {
+    pub fn new(work_each: u64, warm_up: u64) -> Self {
+        Self { sweeps: 0, work_each, warm_up, last_step: f64::MAX }
+    }
+
+    /// Counts a sweep that moved things by `step`, and says whether to go on. It stops as soon as
+    /// the present rate could not reach rounding with the patience left, and not once that is gone.
+    pub fn allows_more(&mut self, step: f64, patience: &mut Patience) -> bool {
+        self.sweeps += 1;
+        if self.sweeps < FEWEST_SWEEPS {
+            return true;
+        }
+        patience.0 = patience.0.saturating_sub(self.work_each);
+        if !self.sweeps.is_power_of_two() {
+            return patience.0 > 0;
+        }
+        let (spent, rate) = (self.sweeps * self.work_each, (step / self.last_step).ln());
+        self.last_step = step;
+        let needed = (ROUNDING / step).ln() / rate * (spent / 2) as f64;
+        self.sweeps < self.warm_up
+            || spent < FREE_WORK
+            || (rate < 0.0 && needed < patience.0 as f64)
+    }
+}

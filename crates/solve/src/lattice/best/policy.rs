@@ -1,0 +1,129 @@
+//! What comes of best play.
+
+use dashu_ratio::RBig;
+
+use super::following::{Following, Leg};
+use super::solution::Solution;
+use super::survey::Survey;
+use crate::lattice::exact::exact_odds;
+use crate::lattice::forward::{Ending, Solved, odds};
+use crate::lattice::model::Contest;
+use crate::options::Allowance;
+use crate::{Chances, Exceeded, Failure, Odds, Options, Player};
+
+/// The picks of the free players, wherever they matter.
+pub struct Policy<'g, L: Contest> {
+    pub(super) survey: Survey<'g, L>,
+    pub(super) solution: Solution,
+    /// The question, with the work that is left.
+    pub(super) options: Options,
+    pub(super) limit: Option<Exceeded>,
+    pub(super) work: u64,
+}
+
+/// One option at the start, and what follows from it.
+pub struct Opening {
+    /// Its index among its player's.
+    pub option: usize,
+    /// How often best play picks it.
+    pub share: f64,
+    /// What it is worth to its player.
+    pub worth: f64,
+    pub odds: Odds,
+}
+
+impl<'g, L: Contest> Policy<'g, L> {
+    /// The odds of the picks. What they may fall short of best play by is part of `undecided`.
+    pub fn odds(&self) -> Result<Solved<L::Key>, Failure<L::Error>> {
+        let lattice = self.following(None);
+        let Solved { odds, mean_laps, endings, work } = self.pour(&lattice, self.solution.value)?;
+        let endings = endings.into_iter().map(|Ending { key, chance, counters }| Ending {
+            key: lattice.key(&key).clone(),
+            chance,
+            counters,
+        });
+        Ok(Solved { odds, mean_laps, endings: endings.collect(), work: work + self.work })
+    }
+
+    /// The exact odds of the picks, which must not be mixes.
+    pub fn exact_odds(&self) -> Result<Chances<RBig>, Failure<L::Error>> {
+        exact_odds(&self.following(None), &self.options)
+    }
+
+    /// Each option that `player` has at the start, which must be a choice.
+    pub fn openings(&self, player: Player) -> Result<Vec<Opening>, Failure<L::Error>> {
+        let Solution { table, marks, openings, .. } = &self.solution;
+        let Some(place) = table.place(0) else { return Ok(Vec::new()) };
+        let (own, columns) = (player as usize, place.options[1] as usize);
+        let share =
+            |who, option| marks.share(place, place.grid.index(self.survey.start), who, option);
+        let mut found = Vec::new();
+        for option in 0..place.options[own] as usize {
+            let shares = openings.iter().enumerate().map(|(pair, bounds)| {
+                let picks = [pair / columns, pair % columns];
+                f64::from(picks[own] == option && bounds.is_some()) * share(1 - own, picks[1 - own])
+            });
+            let shares: Vec<_> = shares.collect();
+            if shares.iter().all(|&share| share == 0.0) {
+                continue;
+            }
+            let bounds = [0, 1].map(|end| {
+                shares
+                    .iter()
+                    .zip(openings)
+                    .map(|(p, bounds)| p * bounds.map_or(0.0, |b| b[end]))
+                    .sum()
+            });
+            let odds = self.pour(&self.following(Some(shares)), bounds)?.odds;
+            let worth = [bounds[0], -bounds[1]][own];
+            found.push(Opening { option, share: share(own, option), worth, odds });
+        }
+        Ok(found)
+    }
+
+    /// The most that the free players could gain, between them, by each replying best to the other.
+    /// `odds` are those of the picks.
+    pub fn exploitability(&self, odds: &Odds) -> f64 {
+        let [low, high] = match self.solution.table.is_mixed {
+            true => (self.solution.guarantees(&self.survey, &mut Allowance::new(&self.options)))
+                .unwrap_or([-1.0, 1.0]),
+            // Against a script the values are those of a best reply, and the pour is the check.
+            false => {
+                let [low, high] = self.solution.value;
+                let got = self.worth(odds).unwrap_or(low);
+                [low.min(got), high.max(got)]
+            }
+        };
+        (high - low).max(0.0)
+    }
+
+    fn following(&self, opening: Option<Vec<f64>>) -> Following<'_, 'g, L> {
+        Following { survey: &self.survey, solution: &self.solution, opening }
+    }
+
+    /// What some odds are worth to the first player, unless they stop before all that counts.
+    fn worth(&self, odds: &Odds) -> Option<f64> {
+        let ([a, b], [first, second]) = (self.solution.goal.stakes(), odds.chances.wins);
+        (self.options.within.is_none() || self.solution.goal.wins_only)
+            .then_some(a * first + b * second)
+    }
+
+    fn pour(
+        &self,
+        lattice: &Following<'_, 'g, L>,
+        [low, high]: [f64; 2],
+    ) -> Result<Solved<Leg<L::Key>>, Failure<L::Error>> {
+        let tolerance = self.options.tolerance;
+        // With a level limit the user is often after a tiny chance, so far less is dropped.
+        let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
+        let mut solved = odds(lattice, &Options { tolerance: tolerance * share, ..self.options })?;
+        let doubt = self.worth(&solved.odds).map_or(high - low, |got| (high - got).max(got - low));
+        let Odds { chances, limit, .. } = &mut solved.odds;
+        let is_short = doubt > tolerance.max(1e-11);
+        if is_short || self.options.within.is_none() {
+            chances.undecided = chances.undecided.max(doubt).min(1.0);
+        }
+        *limit = limit.or(self.limit).or(is_short.then_some(Exceeded::Work));
+        Ok(solved)
+    }
+}

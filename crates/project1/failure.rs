@@ -38,7 +38,7 @@ impl From<io::Error> for Failure {
 /// What to do instead, to follow the error's own words. The libraries know no flags.
 pub fn cure(error: &Error, cli: &Cli, battle: Option<&Battle>) -> String {
     let (command, is_book) = (&cli.command, cli.battle.names_a_book());
-    let Error::TooLarge { kind, limit, .. } = error else { return String::new() };
+    let Error::TooLarge { kind, limit, multipliers, .. } = error else { return String::new() };
     let is_exact = matches!(kind, Job::ExactOdds | Job::EndlessExactOdds);
     let can_cap =
         battle.is_none_or(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).can_hoard));
@@ -74,6 +74,9 @@ pub fn cure(error: &Error, cli: &Cli, battle: Option<&Battle>) -> String {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
+        _ if !multipliers.is_empty() => {
+            "give the first of those fewer values, or let both sides play by script".into()
+        }
         _ if is_book => "use fewer fighters or less HP, or give growing stats a Max".into(),
         _ if can_cap => "lower the HP, or cap PP with --max-pp".into(),
         _ if battle.is_some_and(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).pp > 1)) => {

@@ -43,6 +43,8 @@ pub struct Odds {
     pub stalemates: Vec<f64>,
     /// The mean rounds of the fights that end, counting a round once it has begun.
     pub mean_rounds: Option<f64>,
+    /// For best play in simultaneous turns, the most that best replies to the mixes would gain.
+    pub exploitability: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
     /// How far the figures can be trusted, if they are simulated. Each is then that of the fights
@@ -60,6 +62,8 @@ pub struct Summary {
     pub mean_levels: Option<f64>,
     /// [`Odds::mean_rounds`].
     pub mean_rounds: Option<f64>,
+    /// [`Odds::exploitability`].
+    pub exploitability: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
     /// [`Odds::sample`].
@@ -95,8 +99,9 @@ impl Odds {
 
     /// The headline figures.
     pub fn summary(&self) -> Summary {
-        let Self { chances, mean_rounds, stop, sample, .. } = *self;
-        Summary { chances, mean_levels: self.mean_levels(), mean_rounds, stop, sample }
+        let Self { chances, mean_rounds, exploitability, stop, sample, .. } = *self;
+        let mean_levels = self.mean_levels();
+        Summary { chances, mean_levels, mean_rounds, exploitability, stop, sample }
     }
 
     fn by_level(&self) -> impl Iterator<Item = (u32, f64)> {

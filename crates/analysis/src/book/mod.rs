@@ -14,8 +14,10 @@
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 
+mod advise;
 mod axis;
 mod balance;
+mod best;
 mod count;
 mod drn;
 mod method;
@@ -23,6 +25,7 @@ mod odds;
 mod tables;
 mod toss;
 
+pub use self::advise::{Advice, Counsel, Unusable, advise};
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
 pub use self::count::count;

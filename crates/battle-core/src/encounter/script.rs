@@ -18,15 +18,18 @@ pub type Picks<C> = Vec<(Option<Pick>, C)>;
 /// Moves, each with the targets that a script may aim it at and its Weight, which is above 0.
 pub type Favourites = Vec<(Pick, Number)>;
 
+/// Few fighters have more than four moves to pick from.
+type Picks = SmallVec<[Pick; 4]>;
+
 impl Program {
     /// Each usable move, with the targets that its When allows.
     #[inline(always)]
-    pub fn usable(
-        &self,
-        path: &mut Path,
-        user: usize,
-        fuel: &Fuel,
-    ) -> Result<SmallVec<[Pick; 4]>, Interrupt> {
+    pub fn usable(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Picks, Interrupt> {
+        Ok(self.without_waiting_refills(user, self.allowed(path, user, fuel)?))
+    }
+
+    /// The usable moves, and any refills that only wait for there to be no others.
+    pub fn allowed(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Picks, Interrupt> {
         let fighter = &self.fighters[user];
         let follow = path.position.follows[fighter.side];
         path.position.face(self, user);
@@ -51,11 +54,15 @@ impl Program {
                 usable.push(Pick { index, targets });
             }
         }
-        let is_refill = |pick: &Pick| fighter.moves[pick.index as usize].is_refill();
+        Ok(usable)
+    }
+
+    pub fn without_waiting_refills(&self, user: usize, mut usable: Picks) -> Picks {
+        let is_refill = |pick: &Pick| self.fighters[user].moves[pick.index as usize].is_refill();
         if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
             usable.retain(|pick| !is_refill(pick));
         }
-        Ok(usable)
+        usable
     }
 
     #[inline]

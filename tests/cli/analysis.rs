@@ -1,5 +1,7 @@
 //! The whole-fight commands, with their reference values.
 
+use serde_json::json;
+
 use super::{Desk, SKIP, assert_near};
 
 #[test]
@@ -39,8 +41,9 @@ fn small_battles_have_their_exact_odds() {
     let odds =
         Desk::with(&[("A", 1, "Hit,0,80,1,0"), ("B", 2, SKIP)]).json("odds --within 3 --exact");
     assert_eq!(
-        odds["exact"].to_string(),
-        r#"{"wins":["16/25","0"],"draw":"0","undecided":"9/25"}"#
+        odds["exact"],
+        json!({"wins": ["16/25", "0"], "draw": "0", "undecided": "9/25",
+            "draws": {"endless": "0", "both_fall": "0", "time_up": "0"}})
     );
 
     let desk = Desk::with(&[("Knight", 80, "Hit,0,45,9-18,0"), ("Troll", 60, "Hit,0,80,6-13,0")]);
@@ -70,8 +73,9 @@ fn fights_that_never_end_are_draws() {
     // Each side has one shot at even odds.
     let desk = Desk::with(&[("A", 1, "Shot,-100,50,1,0"), ("B", 1, "Shot,-100,50,1,0")]);
     assert_eq!(
-        desk.json("odds --exact")["exact"].to_string(),
-        r#"{"wins":["1/2","1/4"],"draw":"1/4","undecided":"0"}"#
+        desk.json("odds --exact")["exact"],
+        json!({"wins": ["1/2", "1/4"], "draw": "1/4", "undecided": "0",
+            "draws": {"endless": "1/4", "both_fall": "0", "time_up": "0"}})
     );
     let desk = Desk::with(&[("A", 1, "Shot,-100,50,1,0"), ("B", 1, "Tap,0,1%,1,0")]);
     assert_eq!(desk.json("odds --exact")["exact"]["wins"][1], "1/2");

@@ -18,6 +18,7 @@ pub(crate) fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds
     let Sampled { odds, tally, cut_off_level } = play_many(|| encounter.playthrough(), &question)?;
     let fighters = 0..encounter.fighters().len();
     let odds = Odds {
+        exploitability: None,
         chances: Chances::sampled(&odds.chances, odds.sample),
         knockouts: odds.wins_by_level,
         remaining_hp: Side::BOTH.map(|side| remaining_hp(encounter, &tally, side)),

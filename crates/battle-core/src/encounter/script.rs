@@ -19,17 +19,17 @@ pub type Picks<C> = Vec<(Option<Pick>, C)>;
 pub type Favourites = Vec<(Pick, Number)>;
 
 /// Few fighters have more than four moves to pick from.
-type Picks = SmallVec<[Pick; 4]>;
+type Usable = SmallVec<[Pick; 4]>;
 
 impl Program {
     /// Each usable move, with the targets that its When allows.
     #[inline(always)]
-    pub fn usable(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Picks, Interrupt> {
+    pub fn usable(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Usable, Interrupt> {
         Ok(self.without_waiting_refills(user, self.allowed(path, user, fuel)?))
     }
 
     /// The usable moves, and any refills that only wait for there to be no others.
-    pub fn allowed(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Picks, Interrupt> {
+    pub fn allowed(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Usable, Interrupt> {
         let fighter = &self.fighters[user];
         let follow = path.position.follows[fighter.side];
         path.position.face(self, user);
@@ -57,7 +57,7 @@ impl Program {
         Ok(usable)
     }
 
-    pub fn without_waiting_refills(&self, user: usize, mut usable: Picks) -> Picks {
+    pub fn without_waiting_refills(&self, user: usize, mut usable: Usable) -> Usable {
         let is_refill = |pick: &Pick| self.fighters[user].moves[pick.index as usize].is_refill();
         if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
             usable.retain(|pick| !is_refill(pick));

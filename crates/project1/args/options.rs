@@ -12,7 +12,8 @@ use clap::{Args, ValueEnum};
 #[derive(Args)]
 #[command(next_help_heading = "The battle")]
 pub struct BattleArgs {
-    /// Read pikachu.txt and blastoise.txt from DIR [default: the working directory's, else built in]
+    /// Read pikachu.txt and blastoise.txt from DIR [default: the working directory's, else built
+    /// in]
     #[arg(long, global = true, value_name = "DIR")]
     pub data: Option<PathBuf>,
     /// Read a book (a workbook, or a folder of CSV files) or a TOML battle file
@@ -40,7 +41,8 @@ pub struct BattleArgs {
     /// Change a cell, as if in the book: FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.RULE
     #[arg(long, global = true, value_name = "CELL=VALUE", value_parser = parse_setting)]
     pub set: Vec<(String, String)>,
-    /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown, FIGHTER.last_move, round, order or turn
+    /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown,
+    /// FIGHTER.last_move, round, order or turn
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = parse_setting)]
     pub at: Vec<(String, String)>,
     /// Treat a warning as an error

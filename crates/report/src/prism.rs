@@ -147,7 +147,8 @@ impl Model<'_> {
 
     fn update(&self, attack: &Attack, outcome: &Outcome, share: &str) -> String {
         let (me, foe) = (letter(self.side), letter(self.side.foe()));
-        // With the `.0` the checker reads a long numerator as a real, not as an overflowing integer.
+        // With the `.0` the checker reads a long numerator as a real, not as an overflowing
+        // integer.
         let chance =
             format!("{}.0 / {}.0", outcome.chance.numerator(), outcome.chance.denominator());
         let pp = match attack.spec().pp {

@@ -84,7 +84,8 @@ struct Layer<'a> {
     menu_bytes: usize,
     products: Products,
     found: u64,
-    /// Made once a subtree turns out to die before the last level, so that no other such is entered.
+    /// Made once a subtree turns out to die before the last level, so that no other such is
+    /// entered.
     outlooks: Option<Pair<Outlook>>,
     budget: Budget,
 }

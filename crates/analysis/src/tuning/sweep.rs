@@ -17,7 +17,8 @@ pub struct Sweep {
     pub cells: Vec<(Vec<i64>, Summary)>,
 }
 
-/// Solves the battle for every combination of values, on all cores. `progress` is called after each.
+/// Solves the battle for every combination of values, on all cores. `progress` is called after
+/// each.
 pub fn sweep(
     battle: &Battle,
     axes: &[Axis],

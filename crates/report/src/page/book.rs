@@ -133,8 +133,8 @@ fn cards(
 /// The positions of some levels, each with its edges: the step, and the number of where it leads.
 type Levels = (Vec<Position>, Vec<Vec<(Transition, usize)>>);
 
-/// Adds the next level to `levels`, whose last has no edges yet. It leaves them as they were if they
-/// would pass `size`.
+/// Adds the next level to `levels`, whose last has no edges yet. It leaves them as they were if
+/// they would pass `size`.
 fn deepen(
     encounter: &Encounter,
     (positions, edges): &mut Levels,

@@ -42,7 +42,8 @@ pub trait Lattice: Sync {
         false
     }
 
-    /// Whether only a share of what flows to this key arrives, and that differs from point to point.
+    /// Whether only a share of what flows to this key arrives, and that differs from point to
+    /// point.
     fn is_gate(&self, _key: &Self::Key) -> bool {
         false
     }

@@ -7,7 +7,7 @@ use battle_core::{Book, Encounter, End, Limits, Position, Probability, RBig, Sid
 use battle_search::{Leaves, Order, Tie, WinError};
 
 use crate::naive::book::{self as naive, Ending, Node, Sheets, random::books};
-use crate::naive::random::{Size, duels};
+use crate::naive::{Size, duels};
 
 const MAX_NODES: usize = 3000;
 

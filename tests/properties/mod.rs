@@ -1,6 +1,8 @@
 //! Each fast path against the naive one, on seeded random battles.
 
 mod balance;
+mod best_play;
+mod best_play_cases;
 mod books;
 mod odds;
 mod optimal;

@@ -1,9 +1,11 @@
-//! Books under scripted play, restated as plainly as possible. Nothing here calls the libraries
+//! Books, restated as plainly as possible. Nothing here calls the libraries
 //! but for their fractions. Only clean, valid books are read; anything else may panic.
 
+mod best;
 mod chances;
 mod evaluate;
 mod formula;
+mod mixes;
 mod moves;
 mod odds;
 mod position;

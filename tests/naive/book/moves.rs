@@ -31,6 +31,21 @@ impl Book {
         })
     }
 
+    /// All that best play may pick.
+    pub(super) fn free_picks(&self, position: &Position, user: usize) -> Vec<Option<Pick>> {
+        let rows = match position.fighters[user].pending {
+            Some(Pending::Skip) => Vec::new(),
+            Some(Pending::Then(row)) => vec![row],
+            Some(Pending::Again) | None => self.rows_of(user, Kind::Choice).collect(),
+        };
+        let ways = rows.into_iter().flat_map(|row| {
+            let aim = if matches!(self.moves[row].aim, Aim::All) { &Aim::All } else { &Aim::Any };
+            self.ways_to_aim(position, user, row, aim)
+        });
+        let picks: Vec<_> = ways.map(Some).collect();
+        if picks.is_empty() { vec![None] } else { picks }
+    }
+
     fn scripted_move(&self, position: &Position, user: usize) -> Chances<Option<usize>> {
         let mut candidates = Vec::new();
         for row in self.rows_of(user, Kind::Choice) {
@@ -57,6 +72,10 @@ impl Book {
 
     /// The equally likely ways to aim a move, in table order; none if it is not usable.
     fn ways_to_use(&self, position: &Position, user: usize, row: usize) -> Vec<Pick> {
+        self.ways_to_aim(position, user, row, &self.moves[row].aim)
+    }
+
+    fn ways_to_aim(&self, position: &Position, user: usize, row: usize, aim: &Aim) -> Vec<Pick> {
         let (a_move, state) = (&self.moves[row], &position.fighters[user]);
         if !self.has_uses(position, user, row)
             || state.cooldowns.contains_key(&row)
@@ -78,7 +97,7 @@ impl Book {
         let alone = |&target: &usize| Pick { row, targets: vec![target] };
         let least =
             |sign: i64| allowed.iter().min_by_key(|&&one| (sign * position.hp_of(one), one));
-        match a_move.aim {
+        match aim {
             Aim::Any => allowed.iter().map(alone).collect(),
             Aim::All => vec![Pick { row, targets: allowed }],
             Aim::Weakest => vec![alone(least(1).unwrap())],

@@ -61,7 +61,7 @@ impl Book {
     }
 
     /// Forgets what nothing reads, so that a fight which goes in circles has a finite graph.
-    fn essentials(&self, mut position: Position) -> Position {
+    pub(super) fn essentials(&self, mut position: Position) -> Position {
         let last_first_usage = self.moves.iter().map(|a_move| a_move.first_usage).max();
         position.level = position.level.min(last_first_usage.unwrap_or(0));
         if position.ending.is_some() {

@@ -20,22 +20,32 @@ impl Book {
         if position.ending.is_some() {
             return Vec::new();
         }
-        let next = || Position { level: position.level + 1, ..position.clone() };
+        let scripts = self.pickers(position).map(|user| match user {
+            Some(user) => self.picks(position, user),
+            None => Chances::certain(None),
+        });
+        let [firsts, seconds] = scripts;
+        let pairs = firsts.then(|first| seconds.clone().map(|second| [first.clone(), second]));
+        pairs.into_iter().map(|(pair, share)| (self.play(position, &pair), share)).collect()
+    }
+
+    /// Who picks for each side, if anyone.
+    pub(super) fn pickers(&self, position: &Position) -> [Option<usize>; 2] {
+        [0, 1].map(|side| match self.simultaneous {
+            true => Some(side),
+            false => Some(position.waiting[0]).filter(|&user| self.fighters[user].side == side),
+        })
+    }
+
+    /// The positions that follow from each side's pick.
+    pub(super) fn play(&self, position: &Position, picks: &[Option<Pick>; 2]) -> Chances<Position> {
+        let next = Position { level: position.level + 1, ..position.clone() };
         if self.simultaneous {
-            let seconds = self.picks(position, 1);
-            let pairs = (self.picks(position, 0))
-                .then(|first| seconds.clone().map(|second| [first.clone(), second]));
-            pairs.into_iter().map(|(pair, share)| (self.play_round(next(), &pair), share)).collect()
-        } else {
-            let user = position.waiting[0];
-            let play = |pick: Option<Pick>| {
-                self.make_move(next(), user, pick.as_ref()).then(|now| self.after_move(now, user))
-            };
-            self.picks(position, user)
-                .into_iter()
-                .map(|(pick, share)| (play(pick), share))
-                .collect()
+            return self.play_round(next, picks);
         }
+        let user = position.waiting[0];
+        let pick = picks[self.fighters[user].side].as_ref();
+        self.make_move(next, user, pick).then(|now| self.after_move(now, user))
     }
 
     /// Ends the fight if a side has fallen, and otherwise takes the step.

@@ -42,7 +42,7 @@ pub trait Lattice: Sync {
         false
     }
 
-    /// Whether only a share of what flows to this key arrives, and that differs from point to point.
+    /// Whether only a share of what flows to this key arrives, a share that depends on the point.
     fn is_gate(&self, _key: &Self::Key) -> bool {
         false
     }

@@ -1,8 +1,8 @@
 //! What each player is sure of at each node of a web, raised until the two meet.
 //!
 //! A floor starts at a sure loss, and a step only gives a node what its player can get by one pick
-//! and then the floors that follow. So floors are true at every moment. Steps alone never learn that
-//! a game which goes on for ever is worth 0: that is what [`refuges`] are for.
+//! and then the floors that follow. So floors are true at every moment. Steps alone never learn
+//! that a game which goes on for ever is worth 0: that is what [`refuges`] are for.
 
 use super::matrix::Matrix;
 use super::patience::{Patience, ROUNDING, Watch};
@@ -102,8 +102,8 @@ impl<'w> Floors<'w> {
                     (is_stuck[player], is_exposed[player]) = (rises[player] == 0.0, rise.is_none());
                 }
             }
-            // With turns, floors that nothing can raise and that have no refuge are the values. That
-            // settles a loop in which the other's floors only creep. If neither's move at all, the
+            // With turns, floors that nothing can raise and that have no refuge are the values.
+            // That settles a loop in which the other's floors only creep. If neither's move at all,
             // creeping may be hidden by rounding, and then neither is believed.
             let settled = (0..2).find(|&p| is_stuck[p] && is_exposed[p] && !is_stuck[1 - p]);
             if let Some(player) = settled.filter(|_| takes_turns && watch.sweeps >= 60) {

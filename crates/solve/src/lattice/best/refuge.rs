@@ -1,8 +1,8 @@
 //! Finds where a player who is losing can keep the game going for ever.
 //!
 //! Take any set of nodes, and a mix for the player at each. The game either stays in the set for
-//! ever, which is worth 0, or the other player picks a reply that may leave it. So the player is sure
-//! of the least of 0 and those replies. That holds for any set; the search only finds good ones.
+//! ever, which is worth 0, or the other player picks a reply that may leave it. So the player is
+//! sure of the least of 0 and those replies. That holds for any set; the search finds good ones.
 
 use rustc_hash::FxHashMap;
 
@@ -38,7 +38,7 @@ impl Reply {
     }
 }
 
-/// Each of `members` at which `player` can keep the game among losing nodes for as long as the other
+/// Each of `members` at which `player` can keep the game among losing nodes while the other
 /// replies best, with what that is sure of and the mix that does it.
 pub(super) fn refuges(
     web: &Web,

@@ -1,0 +1,106 @@
+//! Best play on books against the naive interpreter, and against the duel's solvers.
+
+use battle_analysis::{OddsOptions, Play, Stop, book};
+use battle_core::{Book, Error, Side};
+
+use crate::naive::book::{self as naive, random::books};
+use crate::naive::{Size, duels};
+
+const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
+
+pub fn options(optimal: [bool; 2]) -> OddsOptions {
+    let mut options = OddsOptions::default();
+    options.play = optimal.map(|optimal| if optimal { Play::Optimal } else { Play::Random });
+    options
+}
+
+#[test]
+fn values_and_mixes_match_the_naive_interpreter() {
+    let (mut tight, mut stalling, mut mixed) = (0, 0, 0);
+    for (sheets, optimal) in books(21, 240).zip(PLAYS.into_iter().cycle()) {
+        let Some(contest) = naive::Book::parse(&sheets).contest(optimal, 300) else { continue };
+        let fight = Book::from_csv("random", sheets.clone()).encounter().unwrap();
+        let found = book::odds(&fight, &options(optimal)).unwrap();
+        let (value, error) =
+            (found.chances.wins[0] - found.chances.wins[1], found.chances.undecided);
+        let [low, high] = contest.bounds(300);
+        let case = format!("{value} for {low} to {high}, {optimal:?} {found:?}\n{sheets:?}");
+        assert!((low - error - 1e-11..=high + error + 1e-11).contains(&value), "{case}");
+        assert_eq!(found.exploitability.is_some(), fight.is_simultaneous(), "{case}");
+        let is_mixed = fight.is_simultaneous() && optimal == [true; 2];
+        if high - low < 1e-9 || !is_mixed {
+            assert!(error <= 1e-9 && found.stop == Stop::Settled, "{case}");
+            assert!(found.exploitability.is_none_or(|gain| gain <= 1e-6), "{case}");
+        }
+        if high - low < 1e-9 {
+            (tight, mixed) = (tight + 1, mixed + usize::from(is_mixed));
+        } else if !is_mixed {
+            let tired = contest.value_with_fatigue(1e-3);
+            let slack = 2e-3 * (1.0 + found.mean_levels().unwrap_or(0.0));
+            assert!((value - tired).abs() <= slack, "{tired} with fatigue; {case}");
+            stalling += 1;
+        }
+    }
+    assert!(tight > 80 && stalling > 2 && mixed > 4, "{tight} {stalling} {mixed}");
+}
+
+#[test]
+fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
+    let mut compared = 0;
+    for (sheets, optimal) in books(22, 90).zip(PLAYS.into_iter().cycle()) {
+        let fight = Book::from_csv("random", sheets.clone()).encounter().unwrap();
+        let mut options = options(optimal);
+        options.limits.max_work = 50_000_000;
+        let Ok(found) = book::odds(&fight, &options) else { continue };
+        let (found, value) = (found.chances, |wins: [f64; 2]| wins[0] - wins[1]);
+        if found.undecided > 1e-9 {
+            continue;
+        }
+        if let Ok(exact) = book::exact_odds(&fight, &options) {
+            assert!((exact.wins[0].to_f64() - found.wins[0]).abs() < 1e-9, "{sheets:?}");
+            compared += 1;
+        }
+        let is_one_pick = fight.roots(&options.limits).unwrap().len() == 1;
+        if let (true, Ok(counsel)) = (is_one_pick, book::advise(&fight, None, &options)) {
+            let shares = counsel.moves.iter().map(|one| (one.share, value(one.chances.wins)));
+            let (all, mean) = shares.fold((0.0, 0.0), |(a, m), (p, v)| (a + p, m + p * v));
+            let side = fight.fighters().nth(counsel.fighter).unwrap().1;
+            assert!((all - 1.0).abs() < 1e-12, "{counsel:?}\n{sheets:?}");
+            if optimal[side] && counsel.stop == Stop::Settled {
+                assert!((mean - value(found.wins)).abs() < 1e-8, "{counsel:?}\n{sheets:?}");
+            }
+        }
+        for max_work in [100_000, 1_000_000] {
+            options.limits.max_work = max_work;
+            match book::odds(&fight, &options).map(|odds| odds.chances) {
+                Ok(rough) => {
+                    let off = (value(rough.wins) - value(found.wins)).abs();
+                    assert!(off <= rough.undecided + 1e-8 || rough.undecided == 1.0, "{sheets:?}");
+                }
+                Err(error) => assert!(matches!(error, Error::TooLarge { .. }), "{error}"),
+            }
+        }
+    }
+    assert!(compared > 30, "only {compared} were compared");
+}
+
+#[test]
+fn the_general_engine_matches_the_duels_solvers() {
+    let size = Size { attacks: 3, hp: 9, capped: true };
+    for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
+        let (battle, options) = (duel.battle(), options(optimal));
+        // A side's name is more than an attack file can say.
+        let side = format!("{}.side", battle.fighter(Side::A).name());
+        let fight = Book::from(&battle).with(&side, "Home").unwrap().encounter().unwrap();
+        let found = book::odds(&fight, &options).unwrap();
+        let expected = battle_analysis::odds(&battle, &options).unwrap();
+        let near = |a: f64, b: f64, within: f64| {
+            assert!((a - b).abs() <= within, "{found:?}\n{expected:?}\n{optimal:?} {duel:?}");
+        };
+        (0..2).for_each(|side| near(found.chances.wins[side], expected.chances.wins[side], 3e-9));
+        near(found.chances.undecided, 0.0, 1e-9);
+        if expected.chances.draw < 0.99 {
+            near(found.mean_levels().unwrap(), expected.mean_levels().unwrap(), 1e-4);
+        }
+    }
+}

@@ -297,7 +297,10 @@ impl Instruction {
 impl Move {
     /// Whether it gains PP and lists no damage, so that [`Refill`] governs it.
     pub fn is_refill(&self) -> bool {
-        self.pp > 0 && self.damage.as_ref().is_none_or(|damage| damage.node == Node::whole(0))
+        let is_none = |node: &Node| {
+            matches!(node, Node::Constant(_) | Node::Fixed(_)) && node.bounds(&[], &[]).high < 1.0
+        };
+        self.pp > 0 && self.damage.as_ref().is_none_or(|damage| is_none(&damage.node))
     }
 
     pub fn scripts(&self) -> [&Script; 3] {

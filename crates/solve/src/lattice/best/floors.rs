@@ -104,7 +104,7 @@ impl<'w> Floors<'w> {
             }
             // With turns, floors that nothing can raise and that have no refuge are the values.
             // That settles a loop in which the other's floors only creep. If neither's move at all,
-            // the creeping may be hidden by rounding, and then neither is believed.
+            // creeping may be hidden by rounding, and then neither is believed.
             let settled = (0..2).find(|&p| is_stuck[p] && is_exposed[p] && !is_stuck[1 - p]);
             if let Some(player) = settled.filter(|_| takes_turns && watch.sweeps >= 60) {
                 for &member in members {

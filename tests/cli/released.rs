@@ -35,7 +35,9 @@ fn replay(transcript: &str) {
             let [found, released] = [&printed, stdout].map(|t| serde_json::from_str(t).unwrap());
             assert_keeps(&found, &released, line);
         } else {
-            assert_eq!(mask_times(&printed, stdout), stdout, "{line}");
+            // `advise` has gained a list below its table.
+            let kept = printed.split("\nCannot be used now\n").next().unwrap();
+            assert_eq!(mask_times(kept, stdout), stdout, "{line}");
         }
     }
 }

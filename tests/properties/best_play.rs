@@ -87,7 +87,7 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
 #[test]
 fn the_general_engine_matches_the_duels_solvers() {
     let size = Size { attacks: 3, hp: 9, capped: true };
-    for (duel, optimal) in duels(23, 55, size).zip(PLAYS.into_iter().cycle()) {
+    for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
         let (battle, options) = (duel.battle(), options(optimal));
         // A side's name is more than an attack file can say.
         let side = format!("{}.side", battle.fighter(Side::A).name());

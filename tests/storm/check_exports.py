@@ -44,7 +44,7 @@ def storm(language: str, text: str, queries: list[str]) -> list[float]:
             properties = stormpy.parse_properties(";".join(queries))
             model = stormpy.build_model_from_drn(file.name)
     environment = stormpy.Environment()
-    environment.solver_environment.set_force_sound()
+    environment.solver().force_soundness = True
     results = [stormpy.model_checking(model, one, environment=environment) for one in properties]
     return [float(result.get_value(model.initial_states[0])) for result in results]
 

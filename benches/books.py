@@ -2,7 +2,7 @@
 
 Usage: pip install stormpy; cargo build --release; python benches/books.py [BOOK...]
 
-Prints a Markdown table. It needs GNU time, and for `boss`, 7 GB of memory and two minutes.
+Prints a Markdown table. It needs GNU time, and for `boss`, 7 GB of memory and three minutes.
 """
 
 import json

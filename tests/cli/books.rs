@@ -281,3 +281,14 @@ fn a_toss_before_a_plain_duel_has_the_odds_that_the_general_solver_finds() {
     let even = Desk::book(PAIR, "Fighter,Move,Accuracy,Damage\nAda,Jab,50%,2\nBob,Jab,1/3,2");
     assert_eq!(even.json("odds --first random --exact")["exact"]["wins"], json!(["5/8", "3/8"]));
 }
+
+#[test]
+fn an_explicit_model_needs_finitely_many_positions() {
+    Desk::new().fails("export drn", 2, "Pikachu can raise PP for ever");
+    Desk::new().prints("export drn --max-pp 100 --hp 40,40", "@type: DTMC");
+    let growing = Desk::book(
+        PAIR,
+        "Fighter,Move,Accuracy,Damage,Effect\nAda,Jab,chance(1 / (x + 2)),1,x += d4",
+    );
+    growing.fails("export drn --max-work 1000000", 2, "give growing stats a Max");
+}

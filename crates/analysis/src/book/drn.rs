@@ -2,11 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use battle_core::{Encounter, End, Error, Job, Setup, Side};
+use battle_core::{Battle, Encounter, End, Error, Job, Refill, Setup, Side};
 use battle_solve::Player;
 use battle_solve::lattice::{Kind, Lattice, Listing, Unscripted};
 
 use crate::options::OddsOptions;
+use crate::size::spread;
 
 /// The last four states. They are there even if nothing leads to them, so that every label exists.
 const ENDS: [(End, &str); 4] = [
@@ -32,6 +33,11 @@ pub fn export_drn(
         let problem = "DRN has no kind of model in which both sides play optimally";
         return Err(Error::invalid(problem, "let one side play by its script"));
     }
+    if let Some(name) = encounter.as_duel().and_then(hoarder) {
+        let problem =
+            format!("{name} can raise PP for ever, and a model needs finitely many states");
+        return Err(Error::invalid(problem, "set a PP ceiling with --max-pp"));
+    }
     let mut question = options.limits.for_solver();
     question.max_positions = u32::MAX - ENDS.len() as u32;
     let setup = Setup { start: encounter.opening(), optimal, has_counters: true };
@@ -42,6 +48,20 @@ pub fn export_drn(
         let listing = Listing::whole(&lattice, &question)?;
         Ok(write_model(&listing, chooser, &mut *out.borrow_mut()))
     })
+}
+
+/// A fighter whose PP matters, and can grow for as long as both care to do no harm.
+fn hoarder(battle: &Battle) -> Option<&str> {
+    let can_idle = |side: Side, least_gain| {
+        battle.fighter(side).attacks().iter().any(|attack| {
+            attack.spec().pp >= least_gain && attack.outcomes().iter().any(|it| it.damage == 0)
+        })
+    };
+    let is_free = battle.rules().max_pp.is_none() && battle.rules().refill == Refill::Always;
+    let hoards = |&side: &Side| {
+        is_free && spread(battle, side).can_hoard && can_idle(side, 1) && can_idle(side.foe(), 0)
+    };
+    Side::BOTH.into_iter().find(hoards).map(|side| battle.fighter(side).name())
 }
 
 fn write_model<L: Lattice>(

@@ -58,6 +58,7 @@ fn long_fights_with_many_dice() {
     assert_near(&odds["wins"][0], 0.911881938629, 2e-12);
     assert_eq!(odds["settled"], true);
     desk.prints("part3 knight --hp 5000,5000", "Level count: 319\nProbability: 2.850e-674");
+    desk.prints("part3 knight --hp 20000,20000 --max-work 1e9", "Probability: 1.356e-2743");
 }
 
 #[test]

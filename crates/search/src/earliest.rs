@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 
 use crate::outlook::Span;
 
+/// Stands for the PP of a fighter that has plenty, and will pay no more costs.
+const COASTING: u64 = u64::MAX / 2;
+
 /// Why a fighter can never win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -72,14 +75,27 @@ pub(crate) fn earliest_win(
         if side != winner && harmlessness[side].is_unarmed() {
             continue;
         }
+        let Stamina { max_cost, late_level, .. } = staminas[side];
         let ample = staminas[side].ample_pp(0, MAX_LEVEL);
+        // With PP for any two attacks, a gain and the next cost can change places and deal the
+        // same. So gains can be put off until they are needed, or until no cost is left to pay.
+        let can_reorder = level >= late_level && battle.rules().max_pp.is_none();
         let mut next = FxHashMap::default();
         for (&pp, &before) in &dealt[side] {
             for choice in battle.choices(level, pp) {
                 budget.spend(cost::INSERT)?;
+                let pp_after = match choice.pp_after {
+                    after if pp == COASTING && after < pp => continue,
+                    after
+                        if pp == COASTING || (can_reorder && after > pp && pp >= 2 * max_cost) =>
+                    {
+                        COASTING
+                    }
+                    after => after.min(ample),
+                };
                 let Span { least, most, .. } = Span::of(choice.outcomes);
                 let after = before + if side == winner { most } else { least };
-                let kept = next.entry(choice.pp_after.min(ample)).or_insert(after);
+                let kept = next.entry(pp_after).or_insert(after);
                 *kept = if side == winner { after.max(*kept) } else { after.min(*kept) };
             }
         }
@@ -92,7 +108,7 @@ pub(crate) fn earliest_win(
         } else if next.values().any(|&dealt| dealt >= foe_hp) {
             return Ok(level + 1);
         } else {
-            if level >= staminas[side].late_level {
+            if level >= late_level {
                 // Levels no longer differ, so a state is useless unless it beats every earlier one.
                 let mut useful = FxHashMap::default();
                 for (pp, dealt) in next {

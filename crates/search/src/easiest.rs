@@ -11,14 +11,14 @@ use rustc_hash::FxHashMap;
 
 use crate::chance::Products;
 use crate::earliest::earliest_win;
-use crate::outlook::Outlook;
+use crate::outlook::{Outlook, Span};
 use crate::{SharedChance, WinError};
 
 /// An [`Arrival`] on this turn and the last, its entry among the places, and a chance of its own.
 const ARRIVAL_BYTES: u64 = 8 * cost::WORD_BYTES + cost::ENTRY_BYTES + 13 * cost::WORD_BYTES;
 
-/// A [`Branch`] with its [`Landing`] and its promise.
-const MENU_ITEM_BYTES: u64 = 13 * cost::WORD_BYTES;
+/// A [`Branch`] with its [`Landing`], its [`Span`] and its chance.
+const MENU_ITEM_BYTES: u64 = 16 * cost::WORD_BYTES;
 
 /// How to choose among the shortest wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,14 +83,16 @@ struct Arrival {
     link: Link,
 }
 
-/// Which of a turn's states a search goes on from. Each of them leads to a shortest win.
+/// Which of a turn's states a search goes on from, of those that lead to a shortest win.
 #[derive(Clone, Copy, PartialEq)]
 enum Keep {
     First,
-    MostPromising,
     /// All that could end on a chance with at least this logarithm.
     Promising(f64),
 }
+
+/// The branch to take on each of one fighter's turns, and the chance of them all.
+type Part = (Vec<u32>, SharedChance);
 
 /// The state before, by its rank in tree order, and the index of the branch taken from it.
 type Link = (u32, u32);
@@ -105,21 +107,15 @@ impl<'a> WinSearch<'a> {
     pub fn new(battle: &'a Battle, winner: Side, limits: &Limits) -> Result<Self, WinError> {
         let mut budget = Budget::new(Job::WinSearch, limits);
         let level = earliest_win(battle, winner, &mut budget)?;
-        let [a, b] = Side::BOTH.map(|side| Outlook::new(battle, side, level, &mut budget));
+        let [a, b] = Side::BOTH
+            .map(|side| Outlook::priced(battle, (side, side == winner), level, &mut budget));
         Ok(Self { battle, winner, level, outlooks: [a?, b?], budget })
     }
 
     /// The easiest of the shortest wins.
     pub fn easiest(&self, tie: Tie) -> Result<Win, Error> {
         let mut budget = self.budget.clone();
-        let [a, b] = Side::BOTH.map(|side| {
-            if tie == Tie::First {
-                return self.best_turns(side, Keep::First, &mut budget);
-            }
-            // A greedy pass sets a chance to beat.
-            let to_beat = self.best_turns(side, Keep::MostPromising, &mut budget)?.1.ln();
-            self.best_turns(side, Keep::Promising(just_below(to_beat)), &mut budget)
-        });
+        let [a, b] = Side::BOTH.map(|side| self.part_of(side, tie, &mut budget));
         let ((turns_a, chance_a), (turns_b, chance_b)) = (a?, b?);
         let mut turns = [turns_a.into_iter(), turns_b.into_iter()];
         let mut state = self.battle.start();
@@ -173,13 +169,32 @@ impl<'a> WinSearch<'a> {
         }
     }
 
-    /// The branch to take on each of one fighter's turns, and the chance of them all.
+    /// One fighter's part in the easiest win. The search asks for nearly all that the start
+    /// promises, and then for less and less, so it never looks much further than it must.
+    fn part_of(&self, side: Side, tie: Tie, budget: &mut Budget) -> Result<Part, Error> {
+        let outlook = &self.outlooks[side];
+        let promise = outlook.promise(&outlook.span(0, self.battle.start().pp[side]), 0);
+        let mut shortfall = 1.0;
+        loop {
+            let keep = match tie {
+                Tie::First => Keep::First,
+                Tie::MostProbable => Keep::Promising(promise - shortfall),
+            };
+            if let Some(part) = self.best_turns(side, keep, budget)? {
+                return Ok(part);
+            }
+            shortfall *= 2.0;
+        }
+    }
+
+    /// The best part that goes only through states worth keeping, if there is one.
     fn best_turns(
         &self,
         side: Side,
         keep: Keep,
         budget: &mut Budget,
-    ) -> Result<(Vec<u32>, SharedChance), Error> {
+    ) -> Result<Option<Part>, Error> {
+        let outlook = &self.outlooks[side];
         let start = self.battle.start();
         let foe_hp = start.hp[side.foe()];
         let mut products = Products::default();
@@ -190,8 +205,7 @@ impl<'a> WinSearch<'a> {
         let mut places = FxHashMap::<(u64, u32), usize>::default();
 
         for level in self.levels_of(side) {
-            let onward = |pp| self.outlooks[side].span(level + 1, pp).likeliest;
-            let mut menus = FxHashMap::<u64, Vec<(Branch<'_>, Landing, f64)>>::default();
+            let mut menus = FxHashMap::<u64, Vec<(Branch<'_>, Landing, Span, f64)>>::default();
             let mut next = Vec::<Arrival>::with_capacity(arrivals.len());
             places.clear();
             // States are in tree order, so of equally probable ways the first one met is kept.
@@ -200,23 +214,20 @@ impl<'a> WinSearch<'a> {
                     let branches = self.battle.branches(level, from.pp);
                     let item = |branch: Branch<'a>| {
                         let pp = branch.choice.pp_after;
-                        (
-                            branch,
-                            self.landing(side, level, pp),
-                            branch.chance_f64().ln() + onward(pp),
-                        )
+                        let (span, ln) = (outlook.span(level + 1, pp), branch.chance_f64().ln());
+                        (branch, self.landing(side, level, pp), span, ln)
                     };
                     branches.map(item).collect()
                 });
-                for ((branch, landing, promise), index) in menu.iter().zip(0..) {
-                    if matches!(keep, Keep::Promising(least) if from.chance.ln() + promise < least)
-                    {
-                        continue;
-                    }
+                for ((branch, landing, span, ln), index) in menu.iter().zip(0..) {
                     let dealt = (from.dealt + branch.outcome.damage).min(foe_hp);
                     let Some(dealt) = landing.place(dealt) else { continue };
+                    let ln = from.chance.ln() + ln;
+                    let promise = ln + outlook.promise(span, dealt);
+                    if matches!(keep, Keep::Promising(least) if promise < just_below(least)) {
+                        continue;
+                    }
                     // Most ways to a state are plainly beaten, and need no exact product.
-                    let ln = from.chance.ln() + branch.chance_f64().ln();
                     let rival = places.get(&(landing.pp, dealt)).map(|&at| next[at].chance.ln());
                     if rival.is_some_and(|rival| ln < just_below(rival)) {
                         continue;
@@ -239,11 +250,9 @@ impl<'a> WinSearch<'a> {
                 budget.fit(held_bytes + ARRIVAL_BYTES * next.len() as u64 + menu_bytes)?;
             }
             next.sort_unstable_by_key(|arrival| arrival.link);
-            if keep == Keep::MostPromising {
-                let promise = |arrival: &Arrival| arrival.chance.ln() + onward(arrival.pp);
-                next.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-            }
-            if !matches!(keep, Keep::Promising(_)) {
+            if next.is_empty() {
+                return Ok(None);
+            } else if keep == Keep::First {
                 next.truncate(1);
             }
             held_bytes += cost::HEAP_BYTES + cost::WORD_BYTES * next.len() as u64;
@@ -253,6 +262,10 @@ impl<'a> WinSearch<'a> {
 
         // With no turns left, PP and spare damage no longer matter: one state remains.
         debug_assert_eq!(arrivals.len(), 1);
+        if matches!(keep, Keep::Promising(least) if arrivals[0].chance.ln() < least) {
+            // It got by on the room left for rounding, where its equals may not have.
+            return Ok(None);
+        }
         let (mut turns, mut rank) = (Vec::new(), 0);
         for links in history.iter().rev() {
             let (before, branch) = links[rank as usize];
@@ -260,6 +273,6 @@ impl<'a> WinSearch<'a> {
             rank = before;
         }
         turns.reverse();
-        Ok((turns, arrivals.swap_remove(0).chance))
+        Ok(Some((turns, arrivals.swap_remove(0).chance)))
     }
 }

@@ -2,6 +2,7 @@
 
 use battle_analysis::{Ending, Method, Odds, OddsOptions, Play, Sample, Stop, book};
 use battle_core::{Battle, Book, Encounter, Limit, Side};
+use battle_solve::sampling::{CutOff, Luck, Runner};
 
 use crate::naive::book::random::books;
 
@@ -50,6 +51,32 @@ fn intervals_cover_as_often_as_they_claim_over_many_seeds() {
     // At most 30 of the 3,000 are expected, and far fewer would mean needlessly wide intervals.
     let missed: usize = each.map(|sample| misses(sample, &exact)).sum();
     assert!((5..=40).contains(&missed), "{missed} missed");
+}
+
+#[test]
+fn routines_play_each_fight_as_the_steps_do() {
+    let brawl = written(
+        "Fighter,Side,Count,HP,Min HP,AC,Initiative\nAnn,Us,2,30,0,14,d6\nBob,Us,1,25,0,11,d6\n\
+         Imp,Them,4,9,0,10,d6\nOgre,Them,1,40,0,8,d4",
+        "Fighter,Move,Target,Weight,Prefer,Hits,Accuracy,Damage,CritChance,Trigger,Effect\n\
+         Ann,Cut,weakest foe,2,,2,d20 >= foe.ac,1d6+1,10,,\n,Lunge,strongest foe,0.5,,,70,3d12,,,\n\
+         ,Wait,first foe,1,-1,,,1,,,\nBob,Shot,first foe,,,,,4,,,\n,Mend,,,,,,,,end,hp += d4\n\
+         Imp,Claw,foe,,,,60,d4-2,,,\nOgre,Club,foe,,,3,d20+2 >= foe.ac,d8,,,\n\
+         ,Doze,,,,,,,,start,skip if chance(0.3)",
+    );
+    let random = books(10, 200).map(|sheets| Book::from_csv("random", sheets));
+    for book in [brawl, sample_book("melee"), sample_book("goblins")].into_iter().chain(random) {
+        let fight = book.encounter().unwrap();
+        let mut runners = [fight.playthrough(), fight.playthrough().without_routines()];
+        for run in 0..40 {
+            let [quick, plain] = runners.each_mut().map(|runner| {
+                let cut_off = CutOff { levels: 200, work: u64::MAX };
+                let ran = runner.run(Luck::new(1, run), cut_off).unwrap();
+                (ran.finish, ran.levels, ran.laps, Vec::from_iter(runner.counters()))
+            });
+            assert_eq!(quick, plain, "{book:?}");
+        }
+    }
 }
 
 #[test]

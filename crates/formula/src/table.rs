@@ -10,6 +10,8 @@ use crate::{Node, Number, Registers, Value};
 /// The most work that a table may take to make.
 const TABLE_WORK: u64 = 100_000;
 
+const SHORT_TABLE: usize = 16;
+
 /// Draws from one formula with a single random number, wherever the formula's chances turn on
 /// nothing but one register that has few values.
 #[derive(Clone, Debug, Default)]
@@ -17,9 +19,9 @@ pub struct Tables(OnceLock<Box<[OnceLock<Option<Table>>]>>);
 
 /// A formula's values in ascending order, each with the highest random word that gives it.
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct Table<T = Value> {
     highest_words: Box<[u64]>,
-    values: Box<[Value]>,
+    values: Box<[T]>,
 }
 
 impl Tables {
@@ -47,11 +49,23 @@ impl Table {
         Some(Self { highest_words, values: spread.into_iter().map(|(value, _)| value).collect() })
     }
 
+    /// The table of what `read` makes of each value, unless it refuses one.
+    pub fn read<T>(&self, read: impl Fn(Value) -> Option<T>) -> Option<Table<T>> {
+        let values = self.values.iter().copied().map(read).collect::<Option<_>>()?;
+        Some(Table { highest_words: self.highest_words.clone(), values })
+    }
+}
+
+impl<T: Copy> Table<T> {
     /// One value, by its chance.
     #[inline]
-    pub fn draw(&self, luck: &mut Luck) -> Value {
+    pub fn draw(&self, luck: &mut Luck) -> T {
         let word = luck.word();
-        self.values[self.highest_words.partition_point(|&highest| highest < word)]
+        // Counting takes no branch and waits on no load, so it wins on all but long tables.
+        self.values[match self.highest_words.len() {
+            ..=SHORT_TABLE => self.highest_words.iter().filter(|&&highest| highest < word).count(),
+            _ => self.highest_words.partition_point(|&highest| highest < word),
+        }]
     }
 }
 

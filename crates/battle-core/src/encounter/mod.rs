@@ -12,6 +12,7 @@ mod path;
 mod playthrough;
 pub(crate) mod position;
 pub(crate) mod program;
+mod routine;
 mod script;
 mod sprawl;
 mod tree;
@@ -19,7 +20,7 @@ mod turn;
 mod twins;
 pub(crate) mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use battle_table::Diagnostic;
 
@@ -28,6 +29,7 @@ use self::folding::Folding;
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
 use self::program::{Lead, Program, register};
+use self::routine::Routine;
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
 use crate::{Battle, Error, Pair, Side};
@@ -43,6 +45,8 @@ struct Inner {
     program: Program,
     start: Position,
     folding: Folding,
+    /// By fighter. They are worked out when the fight is first simulated.
+    routines: OnceLock<Vec<Option<Routine>>>,
     duel: Option<Battle>,
     warnings: Vec<Diagnostic>,
 }
@@ -69,6 +73,7 @@ impl Encounter {
         program.needs_foe = program.switches_on(register::FOE);
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
+            routines: OnceLock::new(),
             program,
             start,
             duel,

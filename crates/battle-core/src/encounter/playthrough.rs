@@ -10,17 +10,31 @@ use super::Encounter;
 use super::path::{Fuel, Interrupt, Path, number};
 use super::position::{Phase, Pick, Position};
 use super::program::register::{FOE, TARGET};
-use super::program::{Formula, Group, Program, Select};
+use super::program::{Follow, Formula, Group, Program, Select};
+use super::routine::Routine;
 use super::script::Favourites;
 use crate::Error;
 
 /// The work of going once through the phases, apart from formulas that need working out.
 const PASS_WORK: u64 = 6 * cost::SETUP;
 
+/// Takes each of these steps whose phase it is by then.
+///
+/// Any order would be right. In the usual one, each step is compiled for its phase alone and the
+/// processor can foresee what comes next.
+macro_rules! steps {
+    ($playthrough:ident: $($phase:ident)*) => {$(
+        if $playthrough.path.position.phase == Phase::$phase {
+            $playthrough.step(Phase::$phase)?;
+        }
+    )*};
+}
+
 /// Plays an [`Encounter`] under scripted play, again and again.
 pub struct Playthrough<'e> {
     encounter: &'e Encounter,
     program: &'e Program,
+    routines: &'e [Option<Routine>],
     path: Path,
     luck: Luck,
     fuel: Fuel,
@@ -44,6 +58,10 @@ impl Encounter {
         Playthrough {
             encounter: self,
             program,
+            routines: self.0.routines.get_or_init(|| {
+                let fighters = 0..program.fighters.len();
+                fighters.map(|user| Routine::new(program, self.opening(), user)).collect()
+            }),
             path: Path::at(self.opening().clone()),
             luck: Luck::new(0, 0),
             fuel: Fuel { spent: Cell::new(0), limit: u64::MAX },
@@ -68,12 +86,18 @@ impl Runner for Playthrough<'_> {
 }
 
 impl Playthrough<'_> {
+    /// The same, with every move taken step by step, for checking the shortcuts.
+    #[must_use]
+    pub fn without_routines(self) -> Self {
+        Self { routines: &[], ..self }
+    }
+
     /// Plays one fight, and shows `on_pick` the position before each level.
     pub(super) fn watch(
         &mut self,
         luck: Luck,
         cut_off: CutOff,
-        on_pick: &mut dyn FnMut(&Position),
+        on_pick: &mut impl FnMut(&Position),
     ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
         self.luck = luck;
@@ -90,7 +114,7 @@ impl Playthrough<'_> {
     fn play(
         &mut self,
         cut_off: CutOff,
-        on_pick: &mut dyn FnMut(&Position),
+        on_pick: &mut impl FnMut(&Position),
     ) -> Result<Run, Interrupt> {
         let mut levels = 0;
         let finish = loop {
@@ -108,31 +132,28 @@ impl Playthrough<'_> {
             if self.fuel.spent.get() > cut_off.work {
                 break Finish::OutOfWork;
             }
-            self.pass_through_phases()?;
+            if self.path.position.phase != Phase::AfterMove {
+                self.pass_through_move()?;
+            }
+            self.pass_to_pick()?;
         };
         Ok(Run { finish, levels, laps: self.path.laps, work: self.fuel.spent.get() })
     }
 
-    /// Takes at least one step, unless a pick is due, and most often all those up to the next pick.
-    ///
-    /// Any order would be right, since a step is taken only in its own phase. In this one, the
-    /// usual one, each step is compiled for its phase alone and the processor can foresee what
-    /// comes next.
-    fn pass_through_phases(&mut self) -> Result<(), Interrupt> {
-        macro_rules! steps {
-            ($($phase:ident)*) => {$(
-                if self.path.position.phase == Phase::$phase {
-                    self.step(Phase::$phase)?;
-                }
-            )*};
-        }
-        steps!(Toss);
+    #[inline(never)]
+    fn pass_through_move(&mut self) -> Result<(), Interrupt> {
+        steps!(self: Toss);
         if self.path.position.phase == Phase::Initiative {
             self.roll_initiative()?;
         }
-        steps!(Rank Pay NextTarget Hits NextStrike Roll Accuracy);
-        steps!(Damage HitTriggers Land Heal OnHit OnMiss NextStrike NextTarget);
-        steps!(Effect AfterMove EndTriggers NextTurn NewRound NextTurn NextTurn StartTriggers);
+        steps!(self: Rank Pay NextTarget Hits NextStrike Roll Accuracy);
+        steps!(self: Damage HitTriggers Land Heal OnHit OnMiss NextStrike NextTarget Effect);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pass_to_pick(&mut self) -> Result<(), Interrupt> {
+        steps!(self: AfterMove EndTriggers NextTurn NewRound NextTurn NextTurn StartTriggers);
         Ok(())
     }
 
@@ -160,7 +181,22 @@ impl Playthrough<'_> {
         }
     }
 
+    /// Picks the level's moves, and if that is a routine, makes the move too.
+    #[inline(always)]
     fn pick(&mut self) -> Result<(), Interrupt> {
+        let (user, follows) = (self.path.position.actor(), self.path.position.follows);
+        match self.routines.get(user) {
+            Some(Some(routine)) if follows == [Follow::Nothing; 2] => {
+                self.events[user] += 1;
+                self.luck.turn_to(self.events[user]);
+                routine.play(self.program, &mut self.path, &mut self.luck)
+            }
+            _ => self.pick_by_script(),
+        }
+    }
+
+    #[inline(never)]
+    fn pick_by_script(&mut self) -> Result<(), Interrupt> {
         let (program, mut picks) = (self.program, [None; 2]);
         for user in program.pickers(&self.path.position) {
             self.events[user] += 1;

@@ -23,7 +23,7 @@ const HUGE: i64 = 1 << 60;
 
 /// Rounded down, with whatever is past all bounds cut to a number that still is.
 #[inline]
-fn saturated(amount: Number) -> i64 {
+pub fn saturated(amount: Number) -> i64 {
     amount.floor().parts().0.clamp((-HUGE).into(), HUGE.into()) as i64
 }
 

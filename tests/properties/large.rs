@@ -2,6 +2,7 @@
 
 use battle_analysis::forced::{odds_as_waves, rolling_advice, rolling_odds};
 use battle_analysis::{OddsOptions, Play, Stop, advise, odds};
+use battle_core::Battle;
 
 use super::optimal::{PLAYS, options};
 use crate::naive::solve::{Positions, play, value_bounds};
@@ -53,6 +54,25 @@ fn the_bounds_of_a_rolling_grid_hold_however_tight_the_limits() {
         }
     }
     assert!(loosened > 0, "no case met a limit");
+}
+
+#[test]
+fn squares_left_out_of_a_band_change_no_value() {
+    let mut banded = 0;
+    for (hp, optimal) in [([600, 800], 0), ([900, 550], 1), ([500, 1000], 0), ([1000, 640], 1)] {
+        let battle = Battle::builtin().with_hp(hp).unwrap();
+        let mut options = options([optimal == 0, optimal == 1]);
+        let whole = rolling_odds(&battle, &options).unwrap().unwrap().chances;
+        let mut tightest_first = (0..10).rev().filter_map(|step| {
+            options.limits.max_work = (1.5e9 / 1.4_f64.powi(step)) as u64;
+            rolling_odds(&battle, &options).ok().flatten()
+        });
+        let found = tightest_first.find(|found| found.chances.undecided <= 1e-6).unwrap();
+        let miss = (found.chances.wins[0] - whole.wins[0]).abs();
+        assert!(miss <= found.chances.undecided + whole.undecided, "{found:?} {whole:?}");
+        banded += usize::from(found.mean_levels().is_none());
+    }
+    assert!(banded >= 3, "only {banded} had room for values alone");
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
 
+use super::band::Band;
 use super::grid::Grid;
 use super::kernel::{Cell, Chooser, Term, replace, weigh};
 use super::stencil::{Block, Run, Tap};
@@ -75,8 +76,13 @@ pub(super) fn solve<const N: usize>(
                 let round = (round as f64 * block.nodes.len() as f64 / width as f64) as u64 + 1;
                 residual = residual.max(solver.settle(group, block, gap, || budget.spend(round))?);
             }
+        } else if let Some(bands) = &grid.bands {
+            solver.fill_band(group[0], &bands[group[0]]);
         } else {
-            grid.wide_blocks.iter().for_each(|block| solver.fill(group[0], block));
+            for block in &grid.wide_blocks {
+                solver.move_rows(group[0], block);
+                solver.move_columns(group[0], block);
+            }
         }
         if let Some(member) = group.iter().position(|&node| node == rows.root) {
             openings = solver.openings(first, member);
@@ -86,7 +92,8 @@ pub(super) fn solve<const N: usize>(
     let mut picks = [solver.row_player.ids, solver.column_player.ids];
     picks.rotate_left(grid.row_side as usize);
     // Each round of the fight can add what the last round of a loop still moved.
-    Ok(Valuation { openings, error: residual * (grid.most_turns + 1.0), picks })
+    let error = residual * (grid.most_turns + 1.0) + grid.band_error;
+    Ok(Valuation { openings, error, picks })
 }
 
 struct Player<const N: usize> {
@@ -147,17 +154,34 @@ fn along<'a, const N: usize>(
 }
 
 impl<const N: usize> Solver<'_, N> {
-    /// Works out one block of a row that never leads back to itself.
-    fn fill(&mut self, node: usize, Block { nodes, runs }: &Block) {
+    /// Works out the open part of a row that never leads back to itself.
+    fn fill_band(&mut self, node: usize, Band { open, acted, read }: &Band) {
+        let (grid, rows_win) = (self.grid, self.row_player.chooser.base(1.0)[0]);
+        for (block, at) in grid.wide_blocks[acted.clone()].iter().zip(acted.clone()) {
+            self.move_rows(node, block);
+            if open.contains(&at) {
+                self.move_columns(node, block);
+            }
+        }
+        self.columns_act[node][grid.columns_of(read.start..open.start)].fill([-rows_win; N]);
+        self.columns_act[node][grid.columns_of(open.end..read.end)].fill([rows_win; N]);
+    }
+
+    /// Works out one block of such a row, with the rows' side to act.
+    fn move_rows(&mut self, node: usize, Block { nodes, .. }: &Block) {
         let (rows, acted) = (self.grid.rows(), &mut self.rows_act[0]);
         for pick in rows.picks(node) {
             let terms = down(&self.columns_act, rows.steps(pick).iter(), nodes);
             let worth = (self.row_player.chooser.base(pick.knockout), terms);
             self.row_player.offer((node, nodes.start), &mut acted[nodes.clone()], pick.rank, worth);
         }
+    }
+
+    /// The same with the columns' side to act, once that is done.
+    fn move_columns(&mut self, node: usize, block: &Block) {
         let (player, best) = (&mut self.column_player, &mut self.columns_act[node]);
-        for Run { nodes, rank, knockout, taps } in runs {
-            let worth = along(acted, player.chooser.base(*knockout), taps.iter());
+        for Run { nodes, rank, knockout, taps } in &block.runs {
+            let worth = along(&self.rows_act[0], player.chooser.base(*knockout), taps.iter());
             player.offer((node, nodes.start), &mut best[nodes.clone()], *rank, worth);
         }
     }

@@ -1,9 +1,12 @@
 //! The product of two strands, with a row for each node of one, and what solving it will take.
 
+use std::ops::Range;
+
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
 use battle_solve::cost;
 
+use super::band::{Band, bands};
 use super::patience::most_turns;
 use super::stencil::{Block, blocks};
 use super::strand::{Rank, Strand};
@@ -49,6 +52,10 @@ pub(super) struct Grid {
     pub spent_after: Vec<Vec<usize>>,
     /// A bound on the mean turns that each fighter has left, however the two play.
     pub most_turns: f64,
+    /// For each row, what is worked out, if that is not all. Then only values can be found.
+    pub bands: Option<Vec<Band>>,
+    /// How far a value outside the bands may be from a sure win.
+    pub band_error: f64,
     /// The columns' part in one row: by wide blocks, by narrow ones, and in one round of a loop.
     column_passes: [Pass; 3],
 }
@@ -98,8 +105,26 @@ impl Grid {
             narrow_blocks,
             spent_after,
             most_turns,
+            bands: None,
+            band_error: 0.0,
             column_passes,
         }))
+    }
+
+    /// Leaves out the squares that are within `error` of a sure win.
+    pub fn narrow(&mut self, error: f64, budget: &mut Budget) -> Result<(), Error> {
+        let work = self.likely_work(1).min(budget.left()) / 16;
+        let parts = (self.rows(), self.columns(), &self.wide_blocks[..]);
+        self.bands = bands(parts, error / 4.0, work, budget)?;
+        self.band_error = if self.bands.is_some() { error } else { 0.0 };
+        Ok(())
+    }
+
+    /// The columns of some wide blocks.
+    pub fn columns_of(&self, blocks: Range<usize>) -> Range<usize> {
+        let start =
+            |at| self.wide_blocks.get(at).map_or(self.columns().len(), |b: &Block| b.nodes.start);
+        start(blocks.start)..start(blocks.end)
     }
 
     pub fn rows(&self) -> &Strand {
@@ -128,7 +153,10 @@ impl Grid {
         // Rows are written to main memory and read back, and a round measures how far they moved.
         let touch = count * cost::ARITHMETIC * (width * lanes) as u64;
         let round = if is_loop { round.work(lanes) + columns(2) + touch } else { 0 };
-        (first.work(lanes) + columns(usize::from(is_loop)) + touch, round)
+        let all = first.work(lanes) + columns(usize::from(is_loop)) + touch;
+        let band = self.bands.as_ref().map(|bands| bands[group[0]].acted.clone());
+        let worked_out = band.map_or(width, |blocks| self.columns_of(blocks).len());
+        ((all as f64 * worked_out as f64 / width as f64) as u64 + cost::SETUP, round)
     }
 
     /// About the work of solving the grid with this many figures a square.

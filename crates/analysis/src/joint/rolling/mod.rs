@@ -3,11 +3,12 @@
 //! Such a fight ends however it is played, so its values are the only ones that fit the rules and
 //! no square needs a table of its own edges. Each track becomes a [`strand`]; [`patience`] shows
 //! that the fight ends; [`backward`] values their [`grid`] a row at a time, with the [`kernel`]
-//! working along a [`stencil`]; [`plan`] picks grids that the limits allow; [`forward`] follows the
-//! picks; and [`answers`] puts the results together.
+//! working along a [`stencil`]; [`plan`] picks grids that the limits allow, if need be only their
+//! [`band`]; [`forward`] follows the picks; and [`answers`] puts the results together.
 
 pub(crate) mod answers;
 mod backward;
+mod band;
 mod forward;
 mod grid;
 mod kernel;

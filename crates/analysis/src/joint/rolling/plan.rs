@@ -7,6 +7,7 @@
 use battle_core::budget::Budget;
 use battle_core::{Battle, Error, Limit, Pair, Side};
 use battle_solve::cost;
+use rayon::prelude::*;
 
 use super::backward::{self, Opening, Valuation};
 use super::grid::Grid;
@@ -112,19 +113,15 @@ fn attempt(
         grids.push((favoured, grid));
     }
 
-    let check = |lanes: usize| {
-        let lanes_of = |favoured: &Option<Side>| if favoured.is_none() { lanes } else { 1 };
-        let works = grids.iter().map(|(favoured, grid)| grid.likely_work(lanes_of(favoured)));
-        budget.afford(works.fold(0, u64::saturating_add))?;
-        let held: u64 = grids.iter().map(|(_, grid)| grid.bytes()).sum();
-        (grids.iter()).try_for_each(|(favoured, grid)| {
-            budget.fit(held - grid.bytes() + grid.peak_bytes(lanes_of(favoured)))
-        })
-    };
-    let limit = match check(2) {
+    let limit = match check(&grids, 2, budget) {
         Ok(()) => None,
         Err(refusal) if needs_picks => return Err(refusal),
-        Err(refusal) => check(1).map(|()| limit_of(&refusal))?,
+        Err(refusal) => {
+            for (_, grid) in &mut grids {
+                grid.narrow(question.tolerance / 8.0, budget)?;
+            }
+            check(&grids, 1, budget).map(|()| limit_of(&refusal))?
+        }
     };
 
     let first = battle.actor(question.level);
@@ -137,39 +134,63 @@ fn attempt(
             Vec::from_iter(values.reduce(best))
         }
     };
-    let (mut bounds, mut error) = (Vec::new(), 0.0_f64);
-    while let Some((favoured, grid)) = grids.pop() {
-        let is_played = favoured.is_none() && limit.is_none();
+    let lanes = if limit.is_none() { 2 } else { 1 };
+    let mut valuations = value_all(&grids, lanes, (first, question), budget)?;
+    let errors = valuations.iter().zip(&grids).map(|(valuation, (_, grid))| {
+        valuation.error + 2.0 * grid.strands.iter().map(|strand| strand.risk).sum::<f64>()
+    });
+    let error = errors.fold(0.0, f64::max);
+    let (found, bounds) = (answers(&valuations[0]), valuations[1..].iter().map(answers));
+    let gaps = bounds.flat_map(|bounds: Vec<_>| bounds.into_iter().zip(&found));
+    let gap = gaps.map(|(bound, found)| (bound - found).abs()).fold(0.0, f64::max);
+    let (Valuation { openings, picks, .. }, (_, grid)) =
+        (valuations.swap_remove(0), grids.swap_remove(0));
+    let (played, tolerance) = (limit.is_none().then_some((grid, picks)), question.tolerance);
+    Ok(Some(Solved { openings, error: error + gap, played, tolerance, limit, gap }))
+}
+
+/// Each grid with the side that it favours. The one that is played favours none, and comes first.
+type Grids = [(Option<Side>, Grid)];
+
+/// Each grid with its figures a square, where the played one has `lanes`.
+fn with_lanes(grids: &Grids, lanes: usize) -> impl Iterator<Item = (&Grid, usize)> {
+    grids.iter().map(move |(favoured, grid)| (grid, if favoured.is_none() { lanes } else { 1 }))
+}
+
+/// Whether the grids can be solved one after another, the played one last.
+fn check(grids: &Grids, lanes: usize, budget: &Budget) -> Result<(), Error> {
+    let works = with_lanes(grids, lanes).map(|(grid, lanes)| grid.likely_work(lanes));
+    budget.afford(works.fold(0, u64::saturating_add))?;
+    let held: u64 = grids.iter().map(|(_, grid)| grid.bytes()).sum();
+    with_lanes(grids, lanes)
+        .try_for_each(|(grid, lanes)| budget.fit(held - grid.bytes() + grid.peak_bytes(lanes)))
+}
+
+/// Values the grids, side by side if there is room.
+fn value_all(
+    grids: &Grids,
+    lanes: usize,
+    (first, question): (Side, Question),
+    budget: &mut Budget,
+) -> Result<Vec<Valuation>, Error> {
+    let value = |&(grid, lanes): &(&Grid, usize)| {
+        let (mut own, tie) = (budget.clone(), question.tie());
         // Ties can be told only from values that are finer than they are.
         let gap = question.tolerance / 16.0 / (grid.most_turns + 1.0);
-        let valuation = match is_played {
-            true => backward::solve::<2>(
-                &grid,
-                first,
-                (question.tie(), gap.min(question.tie())),
-                budget,
-            ),
-            false => backward::solve::<1>(&grid, first, (question.tie(), gap), budget),
-        }?;
-        let risk: f64 = grid.strands.iter().map(|strand| strand.risk).sum();
-        error = error.max(valuation.error + 2.0 * risk);
-        if favoured.is_some() {
-            bounds.push(answers(&valuation));
-            continue;
-        }
-        let found = answers(&valuation);
-        let gaps = bounds.iter().flat_map(|bounds| bounds.iter().zip(&found));
-        let gap = gaps.map(|(bound, found)| (bound - found).abs()).fold(0.0, f64::max);
-        return Ok(Some(Solved {
-            openings: valuation.openings,
-            error: error + gap,
-            played: is_played.then_some((grid, valuation.picks)),
-            tolerance: question.tolerance,
-            limit,
-            gap,
-        }));
-    }
-    unreachable!("the played grid is the last to be solved")
+        let valuation = match lanes {
+            2 => backward::solve::<2>(grid, first, (tie, gap.min(tie)), &mut own),
+            _ => backward::solve::<1>(grid, first, (tie, gap), &mut own),
+        };
+        (valuation, budget.left() - own.left())
+    };
+    let jobs: Vec<_> = with_lanes(grids, lanes).collect();
+    let solved: Vec<_> = match budget.fit(jobs.iter().map(|(it, n)| it.peak_bytes(*n)).sum()) {
+        Ok(()) => jobs.par_iter().rev().map(value).collect(),
+        Err(_) => jobs.iter().rev().map(value).collect(),
+    };
+    // The estimate has allowed this work, so what is done is kept even if it came to more.
+    _ = budget.spend(solved.iter().map(|(_, work)| work).sum::<u64>().min(budget.left()));
+    solved.into_iter().rev().map(|(valuation, _)| valuation).collect()
 }
 
 /// Builds both strands, giving up on the second once their product passes `most_products`.

@@ -89,10 +89,6 @@ fn the_general_engine_matches_the_duels_solvers() {
     let size = Size { attacks: 3, hp: 9, capped: true };
     for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
         let (battle, options) = (duel.battle(), options(optimal));
-        // The general engine values every pair of HP, which takes seconds with thousands a side.
-        if battle.start().hp.iter().map(|&hp| u64::from(hp)).product::<u64>() > 1_000_000 {
-            continue;
-        }
         // A side's name is more than an attack file can say.
         let side = format!("{}.side", battle.fighter(Side::A).name());
         let fight = Book::from(&battle).with(&side, "Home").unwrap().encounter().unwrap();

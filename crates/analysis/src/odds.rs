@@ -1,6 +1,7 @@
 //! Who wins, and how soon.
 
-use battle_core::{Limit, Pair};
+use battle_core::{Limit, Limits, Pair};
+use battle_solve::Exceeded;
 use battle_solve::Sample;
 
 use crate::chances::Chances;
@@ -16,6 +17,11 @@ pub enum Stop {
 }
 
 impl Stop {
+    /// Why a general solver stopped, having been given [`Limits::for_solver`].
+    pub(crate) fn of_solver(exceeded: Option<Exceeded>, limits: &Limits) -> Self {
+        exceeded.map_or(Self::Settled, |exceeded| Self::Limit(limits.met(exceeded)))
+    }
+
     /// The limit that was met, if the fight did not settle.
     pub fn limit(self) -> Option<Limit> {
         match self {

@@ -65,6 +65,12 @@ impl OddsOptions {
         self.play.map(|play| play == Play::Optimal)
     }
 
+    /// What a solver may drop. With a level limit the user is often after a tiny chance, so that
+    /// is far less than the tolerance.
+    pub(crate) fn negligible(&self, tolerance: f64) -> f64 {
+        if self.within.is_some() { tolerance * 1e-15 } else { tolerance }
+    }
+
     /// Refuses to simulate what is wanted as fractions.
     pub(crate) fn check_for_fractions(&self) -> Result<(), Error> {
         if self.method != Method::Simulate {

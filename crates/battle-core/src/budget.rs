@@ -3,7 +3,7 @@
 use battle_solve::Exceeded;
 use battle_solve::meter::Meter;
 
-use crate::{Error, Job, Limit, Limits, MAX_LEVEL};
+use crate::{Error, Job, Limit, Limits};
 
 /// Counts the work of one job, and checks its tables against the memory limit.
 #[derive(Clone, Debug)]
@@ -69,19 +69,9 @@ impl Budget {
         Limits { max_work: self.limits.max_work.saturating_sub(self.spent), ..self.limits }
     }
 
-    /// The limit that a general solver met, having been given [`Limits::for_solver`].
-    pub fn limit(&self, exceeded: Exceeded) -> Limit {
-        match exceeded {
-            Exceeded::Memory => Limit::Memory(self.limits.max_memory),
-            Exceeded::Levels => Limit::Levels(MAX_LEVEL),
-            Exceeded::Positions => Limit::States(self.limits.for_solver().max_positions.into()),
-            _ => Limit::Work(self.limits.max_work),
-        }
-    }
-
     /// The error for a general solver meeting a limit.
     pub fn exceeded(&self, exceeded: Exceeded) -> Error {
-        self.refuse(self.limit(exceeded))
+        self.refuse(self.limits.met(exceeded))
     }
 
     /// The error for this job meeting `limit`.

@@ -1,5 +1,9 @@
 //! How large an input may be, and how much a job may use.
 
+use battle_solve::Exceeded;
+
+use crate::Limit;
+
 /// The most HP, PP or damage that a fighter or an attack may list.
 pub const MAX_VALUE: u32 = 1_000_000;
 
@@ -34,5 +38,16 @@ impl Limits {
         (options.max_memory, options.max_work) = (self.max_memory, self.max_work);
         options.max_levels = MAX_LEVEL;
         options
+    }
+
+    /// The limit that a general solver met, having been given [`Limits::for_solver`].
+    #[doc(hidden)]
+    pub fn met(&self, exceeded: Exceeded) -> Limit {
+        match exceeded {
+            Exceeded::Memory => Limit::Memory(self.max_memory),
+            Exceeded::Levels => Limit::Levels(MAX_LEVEL),
+            Exceeded::Positions => Limit::States(self.for_solver().max_positions.into()),
+            _ => Limit::Work(self.max_work),
+        }
     }
 }

@@ -87,13 +87,14 @@ impl Context<'_> {
         options: &OddsOptions,
     ) -> Result<String, Error> {
         let side = side.map(|name| encounter.find_side(name)).transpose()?;
+        let mover = analysis::book::mover(encounter, &options.limits)?;
+        let mover = mover.and_then(|fighter| encounter.fighters().nth(fighter));
+        if let Some((name, _)) = mover.filter(|&(_, of)| side == Some(of.foe())) {
+            return Err(out_of_turn(name, "--at turn=NAME"));
+        }
         let counsel = with_spinner("Solving for optimal play", || {
             analysis::book::advise(encounter, side, options)
         })?;
-        let advised = encounter.fighters().nth(counsel.fighter);
-        if let Some((name, _)) = advised.filter(|&(_, of)| side == Some(of.foe())) {
-            return Err(out_of_turn(name, "--at turn=NAME"));
-        }
         self.warn_of(counsel.stop.limit())?;
         results::book::advice(encounter, options, &counsel, &self.style)
     }

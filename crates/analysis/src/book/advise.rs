@@ -1,6 +1,5 @@
 //! The best move from a position of a book's fight.
 
-use battle_core::budget::Budget;
 use battle_core::{Encounter, Error, Hindrance, Job, Limits, Position, Setup, Side, Trouble};
 use battle_solve::Failure;
 use battle_solve::lattice::{Contest, Deadline, Goal, Lattice, Opening, Policy};
@@ -107,15 +106,19 @@ pub fn advise(
             mean_levels: odds.mean_levels(),
         });
     let unusable = encounter.unusable(&position, fighter)?.into_iter();
-    let budget = Budget::new(Job::OptimalPlay, &options.limits);
     Ok(Counsel {
         moves: moves.collect(),
         unusable: unusable.map(|(name, reason)| Unusable { name, reason }).collect(),
-        stop: limit.map_or(Stop::Settled, |limit| Stop::Limit(budget.limit(limit))),
+        stop: Stop::of_solver(limit, &options.limits),
         position,
         fighter,
         exploitability,
     })
+}
+
+/// Who is to move where [`advise`] would advise, unless both sides pick at once.
+pub fn mover(encounter: &Encounter, limits: &Limits) -> Result<Option<usize>, Error> {
+    Ok(encounter.actor(&likeliest_pick(encounter, limits)?))
 }
 
 fn likeliest_pick(encounter: &Encounter, limits: &Limits) -> Result<Position, Error> {

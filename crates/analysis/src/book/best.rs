@@ -1,10 +1,13 @@
 //! Finds best play in a book's fight.
 
 use battle_core::{Dense, Encounter, Error, Job, Limits, Position, Setup, Trouble};
-use battle_solve::lattice::{Contest, Goal, Policy, best_policy};
-use battle_solve::{Failure, Options, Player};
+use battle_solve::lattice::{Contest, Goal, Policy, best_policy, has_few_keys};
+use battle_solve::{Failure, Options, Player, cost};
 
 use crate::options::OddsOptions;
+
+/// Fewer combinations of HP than this are all valued before anyone would notice.
+const MANY_COMBINATIONS: u64 = 1_000_000;
 
 /// An answer, or the refusal of best play and whether all the fight's keys were found.
 pub(super) type Attempt<T> = Result<Result<T, (Error, bool)>, Failure<Trouble>>;
@@ -25,20 +28,27 @@ pub(super) fn with_policy<T>(
     })
 }
 
-/// Makes an attempt with HP as counters. If it is those that are too many, HP may be large and yet
-/// take few values, so it makes another position by position.
+/// Makes an attempt with HP as counters, which values every combination of them. But HP may be
+/// large and yet take few values, and then it is better to go position by position.
 pub(super) fn solve<T>(
     encounter: &Encounter,
     setup: Setup<'_>,
     (job, limits): (Job, &Limits),
     attempt: impl Fn(&Dense<'_>) -> Attempt<T>,
 ) -> Result<T, Error> {
+    let one_by_one = Setup { has_counters: false, ..setup };
+    let hps = (0..encounter.fighters().len()).map(|fighter| encounter.max_hp(fighter).into());
+    let combinations = hps.fold(1, u64::saturating_mul);
+    let work = combinations.saturating_mul(cost::COMPARISON).min(limits.max_work / 64);
+    let is_few = |dense: &Dense<'_>| Ok(has_few_keys(dense, work, &limits.for_solver()));
+    if combinations > MANY_COMBINATIONS && encounter.solve_from(one_by_one, job, limits, is_few)? {
+        return encounter.solve_from(one_by_one, job, limits, &attempt)?.map_err(|(why, _)| why);
+    }
     match encounter.solve_from(setup, job, limits, &attempt)? {
         Ok(answer) => Ok(answer),
         Err((refusal, false)) => Err(refusal),
         Err((refusal, true)) => {
-            let setup = Setup { has_counters: false, ..setup };
-            encounter.solve_from(setup, job, limits, &attempt)?.or(Err(refusal))
+            encounter.solve_from(one_by_one, job, limits, &attempt)?.or(Err(refusal))
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use battle_core::{Encounter, Error, Limit, Limits};
 
+use super::odds::general;
 use super::toss;
 use crate::odds::{Odds, Stop};
 use crate::options::{Method, OddsOptions};
@@ -19,39 +20,34 @@ const FAULT_WORK: u64 = 100_000_000;
 /// Odds, and the work that they took.
 type Answer = Result<(Odds, u64), Error>;
 
-/// The odds by the method that `options` ask for, where `solve` is the exact solver.
+/// The odds by the method that `options` ask for.
 ///
 /// `whole` are the limits of the whole job. A fight that has only a share of its memory is refused
 /// and not simulated if that runs out, since the method must not depend on the number of cores.
-pub(super) fn by_method(
-    encounter: &Encounter,
-    options: &OddsOptions,
-    whole: &Limits,
-    solve: impl Fn(&Encounter, &OddsOptions) -> Answer,
-) -> Answer {
+pub(super) fn by_method(encounter: &Encounter, options: &OddsOptions, whole: &Limits) -> Answer {
     options.check()?;
     let simulate = || {
         simulation::odds(encounter, options).map_err(|fault| {
             // The solver names the earliest position with a fault, which does not turn on the seed.
             let mut brief = *options;
             brief.limits.max_work = FAULT_WORK;
-            let earliest = solve(encounter, &brief).err();
+            let earliest = general(encounter, &brief).err();
             earliest.filter(|error| matches!(error, Error::File(_))).unwrap_or(fault)
         })
     };
-    let duels = encounter.as_tossed_duels().filter(|_| options.level == 0);
+    let duels = toss::duels(encounter, options);
     match options.method {
         Method::Simulate => return simulate(),
         Method::Auto if options.is_uniform() && duels.is_none() => {}
         _ => {
             let of_duels = |duels| Ok((toss::odds(&duels, options)?, 0));
-            return duels.map_or_else(|| solve(encounter, options), of_duels);
+            return duels.map_or_else(|| general(encounter, options), of_duels);
         }
     }
     if encounter.is_too_large(options.within, whole) {
         return simulate();
     }
-    match solve(encounter, options) {
+    match general(encounter, options) {
         Err(Error::TooLarge { limit: Limit::Memory(_), .. }) if options.limits == *whole => {
             simulate()
         }

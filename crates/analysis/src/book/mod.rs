@@ -25,7 +25,7 @@ mod odds;
 mod tables;
 mod toss;
 
-pub use self::advise::{Advice, Counsel, Unusable, advise};
+pub use self::advise::{Advice, Counsel, Unusable, advise, mover};
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
 pub use self::count::count;

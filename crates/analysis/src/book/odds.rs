@@ -1,6 +1,5 @@
 //! Who wins a book's fight, and how soon.
 
-use battle_core::budget::Budget;
 use battle_core::{
     Dense, Encounter, End, Error, Job, Limits, Pair, Position, Probability, RBig, Side,
 };
@@ -21,7 +20,7 @@ use crate::tuning::batch::unless_cramped;
 pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
     match encounter.as_duel() {
         Some(battle) => crate::dispatch::odds(battle, options),
-        None => Ok(by_method(encounter, options, &options.limits, general)?.0),
+        None => Ok(by_method(encounter, options, &options.limits)?.0),
     }
 }
 
@@ -36,8 +35,7 @@ pub(super) fn summary(
         Some(battle) if options.method != Method::Simulate => {
             (crate::dispatch::summary(battle, options)?, 0)
         }
-        _ => by_method(encounter, options, whole, general)
-            .map(|(odds, work)| (odds.summary(), work))?,
+        _ => by_method(encounter, options, whole).map(|(odds, work)| (odds.summary(), work))?,
     };
     Ok((unless_cramped(odds, options, whole)?, work))
 }
@@ -57,7 +55,8 @@ pub(super) fn may_win(encounter: &Encounter) -> Pair<bool> {
     Side::BOTH.map(|side| may_fall[side.foe()])
 }
 
-fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+/// The exact odds of any fight, and the work that they took.
+pub(super) fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
     let mut question = question(options)?;
     if !options.is_uniform() {
         return with_policy(encounter, options, (Job::OptimalPlay, &question), |dense, policy| {
@@ -67,10 +66,8 @@ fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), 
                 encounter.is_simultaneous().then(|| policy.exploitability(&solved.odds));
             Ok((odds, solved.work))
         });
-    } else if options.within.is_some() {
-        // With a level limit the user is often after a tiny chance, so far less is dropped.
-        question.tolerance *= 1e-15;
     }
+    question.tolerance = options.negligible(question.tolerance);
     encounter.solve_dense(Job::Odds, &options.limits, |dense| {
         let solved = lattice::odds(dense, &question)?;
         Ok((to_odds(encounter, dense, &solved, &options.limits), solved.work))
@@ -99,9 +96,7 @@ fn to_odds(
         stalemates: odds.draws_by_level.clone(),
         mean_rounds: mean_laps.map(|laps| laps + f64::from(encounter.first_round())),
         exploitability: None,
-        stop: odds.limit.map_or(Stop::Settled, |limit| {
-            Stop::Limit(Budget::new(Job::Odds, limits).limit(limit))
-        }),
+        stop: Stop::of_solver(odds.limit, limits),
         sample: None,
     }
 }
@@ -114,7 +109,7 @@ fn to_odds(
 pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     if let Some(battle) = encounter.as_duel() {
         return crate::exact::exact_odds(battle, options);
-    } else if let Some(duels) = encounter.as_tossed_duels().filter(|_| options.level == 0) {
+    } else if let Some(duels) = super::toss::duels(encounter, options) {
         return super::toss::exact_odds(&duels, options);
     }
     options.check_for_fractions()?;

@@ -2,11 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use battle_core::{Battle, Error, Pair, Probability, RBig, Side};
+use battle_core::{Battle, Encounter, Error, Pair, Probability, RBig, Side};
 
 use crate::exact::ExactOdds;
 use crate::odds::{Odds, Stop};
 use crate::options::OddsOptions;
+
+/// The two duels, if the question can be put to each.
+pub(super) fn duels(encounter: &Encounter, options: &OddsOptions) -> Option<Pair<Battle>> {
+    encounter.as_tossed_duels().filter(|_| options.level == 0)
+}
 
 pub(super) fn odds(duels: &Pair<Battle>, options: &OddsOptions) -> Result<Odds, Error> {
     let solve = |side: Side| crate::dispatch::odds(&duels[side], options);

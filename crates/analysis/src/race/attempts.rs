@@ -21,8 +21,7 @@ pub(crate) fn odds(
     detail: Detail,
 ) -> Result<Odds, Error> {
     let budget = &mut Budget::new(Job::Odds, &options.limits);
-    // With a level limit the user is often after a tiny chance, so the shortcuts are far finer.
-    let finest = if options.within.is_some() { tolerance * 1e-15 } else { tolerance };
+    let finest = options.negligible(tolerance);
     let totals = |tolerance| Attempt { tolerance, waves: [false; 2], patience: u64::MAX };
     let mut attempts = vec![totals(finest)];
     let waves = Side::BOTH.map(|side| suits_waves(battle, side, &mut budget.clone()));

@@ -16,7 +16,7 @@ use crate::{Chances, End, Exceeded, Failure, Odds, Options, cost};
 const FIRST_LOOK: u64 = 16;
 
 /// From this turn on a game may well not settle, so laps are followed position by position.
-const LONG_GAME: u64 = 1024;
+pub(super) const LONG_GAME: u64 = 1024;
 
 /// The lattice's own proof that a key never ends.
 const PROOF_WORK: u64 = 200 * cost::SETUP;
@@ -39,6 +39,18 @@ pub struct Ending<K> {
     pub counters: [BTreeMap<u32, f64>; AXES],
 }
 
+impl<K> Ending<K> {
+    /// The same, with its key in other terms.
+    pub(super) fn map<J>(self, key: impl FnOnce(&K) -> J) -> Ending<J> {
+        Ending { key: key(&self.key), chance: self.chance, counters: self.counters }
+    }
+}
+
+/// What may be dropped on one turn. Over all turns these sum to half the tolerance.
+pub(super) fn negligible(options: &Options, turn: u64) -> f64 {
+    options.tolerance * 32.0 / ((turn + 64) * (turn + 65)) as f64
+}
+
 /// The odds of a lattice, as [`crate::odds`] gives those of a game.
 pub fn odds<L: Lattice>(
     lattice: &L,
@@ -59,28 +71,10 @@ pub fn odds<L: Lattice>(
         halt = ledger.follow(&mut pour, options, false)?;
     }
 
-    // The small late terms go first, so that they are not rounded away.
-    let total = |end: usize| ledger.by_level.iter().rev().map(|level| level[end]).sum();
-    let ends: [f64; End::COUNT] = std::array::from_fn(total);
-    let (ended, limit) = (ends.iter().sum::<f64>(), halt.limit());
-    let (cut_off, unfinished) =
-        if matches!(halt, Halt::AtLevel) { (ledger.live, 0.0) } else { (0.0, ledger.live) };
-    let laps = if has_laps { Some(ledger.laps) } else { limit.is_none().then_some(pour.laps) };
-    let (unended, undecided) = (ledger.endless + cut_off, (unfinished + ledger.dropped).min(1.0));
-    let odds = Odds {
-        chances: Chances::new(ends, unended, options.within.is_some(), undecided),
-        wins_by_level: ledger.by_level.iter().map(|&[first, second, ..]| [first, second]).collect(),
-        draws_by_level: ledger.by_level.iter().map(|level| level[2..].iter().sum()).collect(),
-        limit,
-        sample: None,
-    };
-    let endings = ledger.endings.into_values().map(|Ending { key, chance, counters }| Ending {
-        key: pour.atlas.keys.key(key).clone(),
-        chance,
-        counters,
-    });
-    let mean_laps = laps.filter(|_| ended > 0.0).map(|laps| laps / ended);
-    Ok(Solved { odds, mean_laps, endings: endings.collect(), work: pour.allowance.spent })
+    let laps =
+        if has_laps { Some(ledger.laps) } else { halt.limit().is_none().then_some(pour.laps) };
+    let key = |number| pour.atlas.keys.key(number).clone();
+    Ok(ledger.close((halt, options), laps, pour.allowance.spent, key))
 }
 
 /// Why a pour was stopped.
@@ -110,6 +104,51 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
+    /// The result, where `laps` are those of the games that end, weighted by their chances.
+    pub fn close<K>(
+        self,
+        (halt, options): (Halt, &Options),
+        laps: Option<f64>,
+        work: u64,
+        key: impl Fn(u32) -> K,
+    ) -> Solved<K> {
+        // The small late terms go first, so that they are not rounded away.
+        let total = |end: usize| self.by_level.iter().rev().map(|level| level[end]).sum();
+        let ends: [f64; End::COUNT] = std::array::from_fn(total);
+        let (cut_off, unfinished) =
+            if matches!(halt, Halt::AtLevel) { (self.live, 0.0) } else { (0.0, self.live) };
+        let (unended, undecided) = (self.endless + cut_off, (unfinished + self.dropped).min(1.0));
+        let odds = Odds {
+            chances: Chances::new(ends, unended, options.within.is_some(), undecided),
+            wins_by_level: self
+                .by_level
+                .iter()
+                .map(|&[first, second, ..]| [first, second])
+                .collect(),
+            draws_by_level: self.by_level.iter().map(|level| level[2..].iter().sum()).collect(),
+            limit: halt.limit(),
+            sample: None,
+        };
+        let endings = self.endings.into_values().map(|ending| ending.map(|&number| key(number)));
+        let ended = ends.iter().sum::<f64>();
+        let mean_laps = laps.filter(|_| ended > 0.0).map(|laps| laps / ended);
+        Solved { odds, mean_laps, endings: endings.collect(), work }
+    }
+
+    /// Makes room for the endings of every level up to this one.
+    pub fn reach_level(&mut self, level: u32) {
+        self.by_level.resize(level as usize + 1, Default::default());
+    }
+
+    /// Counts games that end at a key on the last level, and returns its entry for their counters.
+    pub fn end(&mut self, key: u32, end: End, chance: f64) -> &mut Ending<u32> {
+        self.by_level.last_mut().into_iter().for_each(|level| level[end.index()] += chance);
+        let new = || Ending { key, chance: 0.0, counters: Default::default() };
+        let ending = self.endings.entry(key).or_insert_with(new);
+        ending.chance += chance;
+        ending
+    }
+
     /// Pours until there is a reason to stop. [`Halt::NeedsLaps`] is one only if `may_restart`.
     pub fn follow<L: Lattice>(
         &mut self,
@@ -141,9 +180,7 @@ impl Ledger {
                 let effort = pour.allowance.spent / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
                 self.take_endless(pour, &mut reach, effort)
             } else {
-                // Over all turns these sum to half the tolerance.
-                let negligible = options.tolerance * 32.0 / ((turn + 64) * (turn + 65)) as f64;
-                pour.advance(negligible).map(|ended| self.record(pour, ended))
+                pour.advance(negligible(options, turn)).map(|ended| self.record(pour, ended))
             };
             match result {
                 Err(Failure::Exceeded(Exceeded::Work)) => break,
@@ -154,18 +191,12 @@ impl Ledger {
     }
 
     fn record<L: Lattice>(&mut self, pour: &Pour<'_, L>, ended: Vec<Block>) {
-        self.by_level.resize(pour.level as usize + 1, Default::default());
+        self.reach_level(pour.level);
         for Block { key, shape, cells, chance, .. } in ended {
             let Kind::End(end) = pour.atlas.keys.kind(key) else { continue };
             let (chances, with_laps) = cells.split_at(shape.size);
-            self.by_level[pour.level as usize][end.index()] += chance;
             self.laps += with_laps.iter().sum::<f64>();
-            let ending = (self.endings.entry(key)).or_insert_with(|| Ending {
-                key,
-                chance: 0.0,
-                counters: Default::default(),
-            });
-            ending.chance += chance;
+            let ending = self.end(key, end, chance);
             for (axis, margin) in shape.margins(chances).into_iter().enumerate() {
                 for (mark, chance) in shape.scales[axis].iter().zip(margin).filter(|m| m.1 > 0.0) {
                     *ending.counters[axis].entry(mark.value).or_default() += chance;

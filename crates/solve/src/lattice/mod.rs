@@ -21,7 +21,7 @@ mod shortest;
 mod unscripted;
 
 pub use self::backward::odds_from;
-pub use self::best::{Deadline, Goal, Opening, Policy, Sprawl, best_policy};
+pub use self::best::{Deadline, Goal, Opening, Policy, Sprawl, best_policy, has_few_keys};
 pub use self::exact::exact_odds;
 pub use self::forward::{Ending, Solved, odds};
 pub use self::listing::Listing;

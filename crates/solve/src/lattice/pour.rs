@@ -14,7 +14,7 @@ use crate::options::Allowance;
 use crate::{Exceeded, Failure, Options, cost};
 
 /// How many chance steps one call follows. They can go round in a circle without a level passing.
-const MAX_WAVES: usize = 64;
+pub(super) const MAX_WAVES: usize = 64;
 
 /// Making a block: its scales, its place in the tables of a level, and trimming it.
 const BLOCK_WORK: u64 = 4 * cost::ALLOCATION;

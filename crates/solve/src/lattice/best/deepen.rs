@@ -56,6 +56,13 @@ pub fn best_policy<'g, L: Contest>(
     Ok(Ok(Policy { survey, solution, options: rest, limit, work }))
 }
 
+/// Whether all the keys that any play can reach are found with about this much work.
+pub fn has_few_keys<L: Contest>(lattice: &L, work: u64, options: &Options) -> bool {
+    let options = Options { max_work: work.saturating_mul(2), ..*options };
+    let mut survey = Survey::new(lattice);
+    survey.extend(work, &mut Allowance::new(&options)).is_ok() && survey.is_whole()
+}
+
 fn deepen<L: Contest>(
     survey: &mut Survey<'_, L>,
     best: &mut Option<Solution>,

@@ -18,9 +18,10 @@ mod survey;
 mod sweep;
 mod table;
 mod tile;
+mod trickle;
 mod web;
 
 pub use self::deadline::Deadline;
-pub use self::deepen::{Sprawl, best_policy};
+pub use self::deepen::{Sprawl, best_policy, has_few_keys};
 pub use self::policy::{Opening, Policy};
 pub use self::solution::Goal;

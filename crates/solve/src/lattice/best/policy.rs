@@ -2,11 +2,12 @@
 
 use dashu_ratio::RBig;
 
-use super::following::{Following, Leg};
+use super::following::Following;
 use super::solution::Solution;
 use super::survey::Survey;
+use super::trickle::trickle;
 use crate::lattice::exact::exact_odds;
-use crate::lattice::forward::{Ending, Solved, odds};
+use crate::lattice::forward::{Solved, odds};
 use crate::lattice::model::Contest;
 use crate::options::Allowance;
 use crate::{Chances, Exceeded, Failure, Odds, Options, Player};
@@ -35,14 +36,8 @@ pub struct Opening {
 impl<'g, L: Contest> Policy<'g, L> {
     /// The odds of the picks. What they may fall short of best play by is part of `undecided`.
     pub fn odds(&self) -> Result<Solved<L::Key>, Failure<L::Error>> {
-        let lattice = self.following(None);
-        let Solved { odds, mean_laps, endings, work } = self.pour(&lattice, self.solution.value)?;
-        let endings = endings.into_iter().map(|Ending { key, chance, counters }| Ending {
-            key: lattice.key(&key).clone(),
-            chance,
-            counters,
-        });
-        Ok(Solved { odds, mean_laps, endings: endings.collect(), work: work + self.work })
+        let solved = self.pour(None, self.solution.value)?;
+        Ok(Solved { work: solved.work + self.work, ..solved })
     }
 
     /// The exact odds of the picks, which must not be mixes.
@@ -74,7 +69,7 @@ impl<'g, L: Contest> Policy<'g, L> {
                     .map(|(p, bounds)| p * bounds.map_or(0.0, |b| b[end]))
                     .sum()
             });
-            let odds = self.pour(&self.following(Some(shares)), bounds)?.odds;
+            let odds = self.pour(Some(shares), bounds)?.odds;
             let worth = [bounds[0], -bounds[1]][own];
             found.push(Opening { option, share: share(own, option), worth, odds });
         }
@@ -110,13 +105,20 @@ impl<'g, L: Contest> Policy<'g, L> {
 
     fn pour(
         &self,
-        lattice: &Following<'_, 'g, L>,
+        opening: Option<Vec<f64>>,
         [low, high]: [f64; 2],
-    ) -> Result<Solved<Leg<L::Key>>, Failure<L::Error>> {
+    ) -> Result<Solved<L::Key>, Failure<L::Error>> {
         let tolerance = self.options.tolerance;
         // With a level limit the user is often after a tiny chance, so far less is dropped.
         let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
-        let mut solved = odds(lattice, &Options { tolerance: tolerance * share, ..self.options })?;
+        let options = Options { tolerance: tolerance * share, ..self.options };
+        let lattice = self.following(opening);
+        let in_blocks = || {
+            let Solved { odds, mean_laps, endings, work } = odds(&lattice, &options)?;
+            let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
+            Ok::<_, Failure<L::Error>>(Solved { odds, mean_laps, endings: endings.collect(), work })
+        };
+        let mut solved = trickle(&lattice, &options).map_or_else(in_blocks, Ok)?;
         let doubt = self.worth(&solved.odds).map_or(high - low, |got| (high - got).max(got - low));
         let Odds { chances, limit, .. } = &mut solved.odds;
         let is_short = doubt > tolerance.max(1e-11);

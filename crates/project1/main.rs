@@ -12,14 +12,13 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 
 use battle_core::Error;
-use clap::Parser;
 
 use crate::args::Cli;
 use crate::failure::Failure;
 use crate::output::note;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::read();
     let battle = OnceLock::new();
     match commands::run(&cli, &battle) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,

@@ -68,6 +68,33 @@ fn bad_options_exit_2_with_the_cure() {
 }
 
 #[test]
+fn mixed_up_parts_get_the_line_that_was_probably_meant() {
+    let desk = Desk::new();
+    for (line, meant) in [
+        ("part2 pikachu", "part3 pikachu"),
+        ("part2 Blastoise --hp 200,200", "part3 Blastoise --hp 200,200"),
+        ("part2 bfs 3", "part2 3 bfs"),
+        ("part2 DFS --force 12", "part2 12 --force DFS"),
+        ("part1 3 bfs", "part2 3 bfs"),
+        ("part3 3 dfs", "part2 3 dfs"),
+    ] {
+        desk.fails(line, 2, &format!("did you mean `project1 {meant}`?"));
+    }
+    for line in ["part2 bfs", "part2 2.5 bfs", "count many"] {
+        desk.fails(line, 2, "a level is a whole number");
+        assert!(!desk.run(line).stderr.contains("did you mean"), "{line}");
+    }
+}
+
+#[test]
+fn help_lists_the_three_parts_first() {
+    let help = Desk::new().text("--help");
+    let commands = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    assert_eq!(commands.take(3).collect::<Vec<_>>(), ["part1", "part2", "part3"]);
+    assert!(help.contains("\nDesign and balance:\n") && !help.contains("Commands:"), "{help}");
+}
+
+#[test]
 fn help_version_and_completions() {
     let desk = Desk::new();
     desk.prints("--help", "Examples:\n  project1 part1 2");

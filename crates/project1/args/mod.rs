@@ -1,10 +1,12 @@
 //! The command line.
 
+mod help;
 mod options;
+mod slips;
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{FromArgMatches, Parser, Subcommand, ValueEnum};
 
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
@@ -37,12 +39,24 @@ pub struct Cli {
     pub limits: LimitArgs,
 }
 
+impl Cli {
+    /// Reads the process's arguments. Help and mistakes are printed, and end the process.
+    pub fn read() -> Self {
+        let words: Vec<_> = std::env::args_os().collect();
+        let matches = help::grouped().try_get_matches_from(&words);
+        let cli = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        cli.unwrap_or_else(|error| slips::with_tip(error, &words).exit())
+    }
+}
+
+// A new command also needs its place in `help::GROUPS`, and an arm in `commands::run`.
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the nodes at one level, with their probabilities
     #[command(after_help = "Example: project1 part1 4 --merged --exact")]
     Part1 {
         /// The level; the root is 0
+        #[arg(value_parser = options::parse_level)]
         level: u32,
         /// Add the knock-outs of earlier levels, so that the probabilities sum to 1
         #[arg(long)]
@@ -55,6 +69,7 @@ pub enum Command {
     #[command(after_help = "Example: project1 part2 11 dfs")]
     Part2 {
         /// The last level; the root is 0
+        #[arg(value_parser = options::parse_level)]
         level: u32,
         /// Breadth first or depth first
         #[arg(ignore_case = true)]
@@ -79,6 +94,7 @@ pub enum Command {
     #[command(after_help = "Example: project1 count 200")]
     Count {
         /// The last level
+        #[arg(value_parser = options::parse_level)]
         level: u32,
     },
     /// Work out who wins, and how soon

@@ -136,6 +136,10 @@ impl LimitArgs {
     }
 }
 
+pub fn parse_level(text: &str) -> Result<u32, &'static str> {
+    text.parse().or(Err("a level is a whole number from 0 to 1000000, such as 4"))
+}
+
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     text.parse().map(|size: ByteSize| size.as_u64()).or(Err("give a size such as 500MB or 8GiB"))
 }

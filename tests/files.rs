@@ -95,7 +95,7 @@ fn mistakes_name_the_place_the_value_and_the_cure() {
         ("A,0,90,-5,0", "\"-5\" is negative"),
         ("A,0,90,5.5,0", "\"5.5\" is not a whole number"),
         ("A,0,90,1000001,0", "\"1000001\" is out of range"),
-        ("A,,90,5,0", "line 2, column PP: the cell is empty"),
+        ("A,0,,5,0", "line 2, column Accuracy: the cell is empty"),
         ("A,0,90,5,0\na,0,90,5,0", "line 3, column Attack: \"a\" is also on line 2"),
         ("", "there are no attacks"),
         ("A,0,90,18-Sep,0", "\"18-Sep\" looks like a range that a spreadsheet turned into a date"),
@@ -103,7 +103,6 @@ fn mistakes_name_the_place_the_value_and_the_cure() {
         ("A,0,90,2026-09-18,0", "turned into a date"),
         ("A,0,90,18.Eyl,0", "turned into a date"),
         ("A,0,90,18-9,0", "is a range that runs backwards"),
-        ("A,0,90,1d4-2,0", "can roll negative damage"),
         ("A,0,90,999999999999d999999999999,0", "is out of range"),
         ("A,0,90,1-20000,0", "past the limit of 100 dice or 10,000 values"),
         (
@@ -170,6 +169,20 @@ fn mistakes_in_battle_files_name_the_line() {
         ("a.csv", "nope.csv", "line 9, column attacks: \"nope.csv\" is not a file"),
         ("Knight", "K\\u001b[2J", "holds a control character"),
         ("\"Knight\"", "“Knight”", "use straight quotes"),
+        (
+            "a.csv",
+            r"moves\new.csv",
+            r#""moves\new.csv" is not a file; in double quotes a backslash"#,
+        ),
+        ("a.csv", r"moves\troll.csv", "so use / in paths, or put the path in single quotes"),
+        ("a.csv", r"C:\Users\a.csv", "so use / in paths, or put the path in single quotes"),
+        (
+            "attacks = \"a.csv\"",
+            "[[fighter.attacks]]\nname = \"Oar\"",
+            "line 9: attacks cannot be listed inline in a battle file; put them in a CSV file",
+        ),
+        ("\"a.csv\"", "[{ name = \"Oar\" }]", "attacks cannot be listed inline"),
+        ("attacks = \"a.csv\"", "[[fighter.attack]]", "put them in a CSV file"),
     ] {
         let error = roster(&dir, BATTLE.replace(from, to)).unwrap_err();
         assert!(error.contains("b.toml, ") && error.contains(expected), "{error}");

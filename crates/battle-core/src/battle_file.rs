@@ -1,15 +1,23 @@
 //! Reads a roster from a TOML battle file.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use battle_table::{Cell, Diagnostic};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use crate::{AttackFile, Error, Fighter, MAX_VALUE, Roster};
+use crate::attack_file::refuse_as_battle;
+use crate::roster::ReadAttacks;
+use crate::{Error, Fighter, MAX_VALUE, Roster};
 
 const MAX_FIGHTERS: usize = 100;
+
+const INLINE_ATTACKS_CURE: &str = "put them in a CSV file headed \
+    Attack,PP,Accuracy,Damage,FirstUsage, and name it like attacks = \"knight.csv\"";
+
+const BACKSLASH_CURE: &str = "in double quotes a backslash starts an escape, such as \\n for a \
+    line break, so use / in paths, or put the path in single quotes";
 
 /// Values stay untyped, so that a wrong one gets the same errors as a cell of an attack file.
 type Field = Spanned<Value>;
@@ -33,20 +41,26 @@ struct RawFighter {
     attacks: Field,
 }
 
-pub(crate) fn read(path: &Path) -> Result<Roster, Error> {
+pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster, Error> {
     let file = path.display().to_string();
-    let text = battle_table::decode(&file, &battle_table::read_bytes(path)?)?;
+    let bytes = battle_table::read_bytes(path)?;
+    let text = battle_table::decode(&file, &bytes)?;
     let source = Source { file: &file, text: &text };
-    let raw: RawBattle = toml::from_str(&text).map_err(|error| source.syntax_error(&error))?;
+    let raw: RawBattle = toml::from_str(&text).map_err(|error| {
+        let is_toml = text.contains("[fighter");
+        refuse_as_battle(path).filter(|_| !is_toml).unwrap_or_else(|| source.syntax_error(&error))
+    })?;
     if !(2..=MAX_FIGHTERS).contains(&raw.fighter.len()) {
         let problem = format!("the number of fighters is {}", raw.fighter.len());
         let cure = format!("list from 2 to {MAX_FIGHTERS}, each under a [[fighter]] line");
         return Err(Diagnostic::new(&file, problem, cure).into());
     }
 
-    let mut roster = Roster::default();
+    let notes = Vec::from_iter(battle_table::encoding_note(&file, &bytes));
+    let mut roster = Roster { notes, files: vec![path.to_owned()], ..Roster::default() };
+    let dir = path.parent().unwrap_or(Path::new(""));
     for fighter in &raw.fighter {
-        source.add_fighter(&mut roster, fighter, path.parent().unwrap_or(Path::new("")))?;
+        source.add_fighter(&mut roster, fighter, dir, read_attacks)?;
     }
     if let Some(refill) = &raw.refill {
         let cell = source.cell("refill", refill);
@@ -72,7 +86,13 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn add_fighter(&self, roster: &mut Roster, raw: &RawFighter, dir: &Path) -> Result<(), Error> {
+    fn add_fighter(
+        &self,
+        roster: &mut Roster,
+        raw: &RawFighter,
+        dir: &Path,
+        read_attacks: ReadAttacks<'_>,
+    ) -> Result<(), Error> {
         let cell = self.cell("name", &raw.name);
         let name = cell.name()?;
         let key = crate::fighter::name_key;
@@ -82,24 +102,37 @@ impl<'a> Source<'a> {
         let hp = self.amount("hp", &raw.hp, 1)?;
         let pp = raw.pp.as_ref().map(|pp| self.amount("pp", pp, 0)).transpose()?;
 
-        let cell = self.cell("attacks", &raw.attacks);
-        // A path written on Windows should open anywhere.
-        let paths = [cell.text().to_owned(), cell.text().replace('\\', "/")].map(|p| dir.join(p));
-        let Some(path) = paths.iter().find(|path| path.is_file()) else {
-            let cure =
-                format!("give the path from this file's folder (tried {})", paths[0].display());
-            return Err(cell.error("is not a file", cure).into());
-        };
-        let AttackFile { attacks, mut warnings } = AttackFile::read(path)?;
-        warnings.retain(|warning| !roster.warnings.contains(warning));
-        roster.warnings.extend(warnings);
-
+        let attacks = read_attacks(roster, &name, &self.attack_file(&raw.attacks, dir)?)?;
         let fighter = Fighter::new(&name, hp, attacks)?;
         roster.fighters.push(match pp {
             Some(pp) => fighter.with_pp(pp)?,
             None => fighter,
         });
         Ok(())
+    }
+
+    fn attack_file(&self, field: &'a Field, dir: &Path) -> Result<PathBuf, Diagnostic> {
+        let cell = self.cell("attacks", field);
+        // A path written on Windows should open anywhere.
+        let paths = [cell.text().to_owned(), cell.text().replace('\\', "/")].map(|p| dir.join(p));
+        if let Some(path) = paths.iter().find(|path| path.is_file()) {
+            return Ok(path.clone());
+        }
+        let (line, _) = self.position(&field.span());
+        Err(match field.get_ref() {
+            Value::Array(_) | Value::Table(_) => {
+                let problem = "attacks cannot be listed inline in a battle file";
+                Diagnostic::new(self.file, problem, INLINE_ATTACKS_CURE).at_line(line)
+            }
+            Value::String(path) if path.contains(char::is_control) => {
+                let typed = self.text.get(field.span()).unwrap_or_default().trim_matches('"');
+                Cell::new(self.file, line, "attacks", typed).error("is not a file", BACKSLASH_CURE)
+            }
+            _ => cell.error(
+                "is not a file",
+                format!("give the path from this file's folder (tried {})", paths[0].display()),
+            ),
+        })
     }
 
     /// A string's contents, or any other value as it was typed.
@@ -129,14 +162,16 @@ impl<'a> Source<'a> {
         let typed: String =
             self.text.lines().nth(line - 1).unwrap_or("").chars().take(60).collect();
         let message = error.message().replace(" field ", " key ").replace('\n', ", ");
-        let cure = if message.starts_with("unknown key") {
+        let cure = if typed.trim_start().starts_with('[') && typed.contains(".attack") {
+            INLINE_ATTACKS_CURE
+        } else if message.starts_with("unknown key") {
             "correct or remove it (refill, max_pp and first go above the first [[fighter]])"
         } else if message.starts_with("missing key") {
             "give every fighter a name, hp and attacks"
         } else if typed.contains(['“', '”', '‘', '’']) {
             "use straight quotes"
         } else if typed.contains('\\') {
-            "use / in paths"
+            BACKSLASH_CURE
         } else {
             "start each fighter with [[fighter]], and write lines like hp = 80 or name = \"Troll\""
         };

@@ -1,17 +1,21 @@
 //! A list of fighters, from which battles are drawn.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use battle_table::Diagnostic;
 
 use crate::fighter::find_name;
-use crate::{AttackFile, Battle, Error, Fighter, Rules, Side};
+use crate::{Attack, AttackFile, Battle, Error, Fighter, Rules, Side};
 
 /// The default fighters: name, HP, attack file, and the copy of that file that is built in.
 const DEFAULTS: [(&str, u32, &str, &[u8]); 2] = [
     ("Pikachu", 273, "pikachu.txt", include_bytes!("../data/pikachu.txt")),
     ("Blastoise", 361, "blastoise.txt", include_bytes!("../data/blastoise.txt")),
 ];
+
+/// Gives the attacks of the fighter with a name and a file, and notes the file in the roster.
+pub(crate) type ReadAttacks<'a> =
+    &'a mut dyn FnMut(&mut Roster, &str, &Path) -> Result<Vec<Attack>, Error>;
 
 /// Fighters and rules as loaded. Change what you like, then ask for a [`Battle`].
 #[derive(Clone, Debug, Default)]
@@ -25,6 +29,10 @@ pub struct Roster {
     pub first: Option<usize>,
     /// What was read but may not be what the author meant.
     pub warnings: Vec<Diagnostic>,
+    /// What was assumed in reading: the encoding of any file that is not Unicode.
+    pub notes: Vec<Diagnostic>,
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
 impl Roster {
@@ -33,25 +41,49 @@ impl Roster {
 
     /// Pikachu and Blastoise with their built-in attacks.
     pub fn builtin() -> Self {
-        Self::defaults(AttackFile::parse).expect("the built-in attack files are valid")
+        Self::defaults(|roster, _, file, bytes| Ok(roster.take(AttackFile::parse(file, bytes)?)))
+            .expect("the built-in attack files are valid")
     }
 
     /// Pikachu and Blastoise with the attacks in `pikachu.txt` and `blastoise.txt` in `dir`.
     pub fn from_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::defaults(|file, _| AttackFile::read(dir.as_ref().join(file)))
+        Self::from_dir_with(dir.as_ref(), &mut Self::read_attacks)
     }
 
     /// Reads a TOML battle file and the attack files that it names.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        crate::battle_file::read(path.as_ref())
+        crate::battle_file::read(path.as_ref(), &mut Self::read_attacks)
     }
 
-    fn defaults(read: impl Fn(&str, &[u8]) -> Result<AttackFile, Error>) -> Result<Self, Error> {
+    pub(crate) fn from_dir_with(dir: &Path, read: ReadAttacks<'_>) -> Result<Self, Error> {
+        Self::defaults(|roster, name, file, _| read(roster, name, &dir.join(file)))
+    }
+
+    /// The usual [`ReadAttacks`].
+    pub(crate) fn read_attacks(&mut self, _: &str, file: &Path) -> Result<Vec<Attack>, Error> {
+        self.files.push(file.to_owned());
+        Ok(self.take(AttackFile::read(file)?))
+    }
+
+    /// Keeps what there is to say about a file, once however many fighters share it.
+    pub(crate) fn take(
+        &mut self,
+        AttackFile { attacks, warnings, notes }: AttackFile,
+    ) -> Vec<Attack> {
+        for (said, mut more) in [(&mut self.warnings, warnings), (&mut self.notes, notes)] {
+            more.retain(|diagnostic| !said.contains(diagnostic));
+            said.extend(more);
+        }
+        attacks
+    }
+
+    fn defaults(
+        mut read: impl FnMut(&mut Self, &str, &str, &[u8]) -> Result<Vec<Attack>, Error>,
+    ) -> Result<Self, Error> {
         let mut roster = Self::default();
         for (name, hp, file, builtin) in DEFAULTS {
-            let AttackFile { attacks, warnings } = read(file, builtin)?;
+            let attacks = read(&mut roster, name, file, builtin)?;
             roster.fighters.push(Fighter::new(name, hp, attacks)?);
-            roster.warnings.extend(warnings);
         }
         Ok(roster)
     }

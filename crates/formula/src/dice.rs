@@ -11,8 +11,8 @@ const MAX_DICE: i64 = 100;
 pub(crate) const MAX_VALUES: usize = 100_000;
 
 /// Dice within the limits.
-#[derive(Clone, Copy)]
-pub(crate) struct Dice {
+#[derive(Clone, Copy, Debug)]
+pub struct Dice {
     count: usize,
     sides: usize,
     kept: usize,
@@ -66,7 +66,7 @@ impl Dice {
     pub fn ways(self) -> Vec<UBig> {
         if self.kept == self.count {
             return (0..self.count)
-                .fold(vec![UBig::ONE], |ways, _| with_another(&ways, self.sides));
+                .fold(vec![UBig::ONE], |ways, _| Self::with_another(&ways, self.sides));
         }
         let mut ways = self.ways_keeping_highest();
         if self.keeps_lowest {
@@ -74,6 +74,20 @@ impl Dice {
             ways.reverse();
         }
         ways
+    }
+
+    /// The ways to roll each total with one more die.
+    pub fn with_another(ways: &[UBig], sides: usize) -> Vec<UBig> {
+        // Each new total is the sum of a sliding window of the old ones.
+        let mut window = UBig::ZERO;
+        let totals = (0..ways.len() + sides - 1).map(|total| {
+            window += ways.get(total).unwrap_or(&UBig::ZERO);
+            if total >= sides {
+                window -= &ways[total - sides];
+            }
+            window.clone()
+        });
+        totals.collect()
     }
 
     /// Goes down the faces, choosing how many dice show each, until enough are kept.
@@ -98,17 +112,4 @@ impl Dice {
         }
         done
     }
-}
-
-/// Each new total is the sum of a sliding window of the old ones.
-fn with_another(ways: &[UBig], sides: usize) -> Vec<UBig> {
-    let mut window = UBig::ZERO;
-    let totals = (0..ways.len() + sides - 1).map(|total| {
-        window += ways.get(total).unwrap_or(&UBig::ZERO);
-        if total >= sides {
-            window -= &ways[total - sides];
-        }
-        window.clone()
-    });
-    totals.collect()
 }

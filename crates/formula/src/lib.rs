@@ -20,6 +20,7 @@ mod token;
 mod value;
 
 pub use bounds::Bounds;
+pub use dice::Dice;
 pub use eval::{Registers, Spread};
 pub use lower::{Meaning, Percent, Scope, is_function, lower, lower_amount, lower_number};
 pub use mistake::{Mistake, Span, did_you_mean};

@@ -1,5 +1,7 @@
 //! A formula as it was written.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{Binary, Number, Span, Unary};
 
 /// A formula, or a part of one.
@@ -89,11 +91,16 @@ impl Expr {
     }
 }
 
-/// Two texts with the same key are equal: letter case does not count.
+/// Two texts with the same key are equal: letter case does not count, nor whether an accent is
+/// stored in its letter or after it.
 pub fn text_key(text: &str) -> String {
+    if text.is_ascii() {
+        return text.trim().to_ascii_lowercase();
+    }
     // The detour through upper case makes ı, ß and final sigma match their capitals, and
     // lower-casing İ leaves a combining dot behind.
-    text.trim().to_uppercase().to_lowercase().replace('\u{307}', "")
+    let lower = text.trim().nfd().collect::<String>().to_uppercase().to_lowercase();
+    lower.nfc().filter(|&c| c != '\u{307}').collect()
 }
 
 /// Two names with the same key are one name: `Max HP`, `max_hp` and `MaxHP`.

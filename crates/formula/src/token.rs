@@ -1,5 +1,7 @@
 //! Splits a formula into tokens.
 
+use unicode_normalization::char::is_combining_mark;
+
 use crate::syntax::{Kind, Name, name_key};
 use crate::{Mistake, Number, Span};
 
@@ -73,7 +75,7 @@ pub(crate) fn tokens(text: &str, within: Span) -> Result<Vec<(Token, Span)>, Mis
 }
 
 pub(crate) fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    c.is_alphanumeric() || c == '_' || is_combining_mark(c)
 }
 
 /// A word runs through single dots, as in `1.5` and `foe.hp`, but not through `..`.

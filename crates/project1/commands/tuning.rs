@@ -18,10 +18,18 @@ enum Varied<D, B> {
     Book(Box<Book>, B),
 }
 
+/// Whether `PARAMETER[=RANGE]` ends in one of a duel's own fields. If not, what is wrong with it
+/// is for the book to say, which knows costs and critical hits too.
+fn is_for_duel(battle: &Battle, text: &str) -> bool {
+    let name = text.rsplit_once('=').map_or(text, |(name, _)| name);
+    !matches!(Parameter::parse(battle, name), Err(Error::Invalid { .. }))
+}
+
 impl Context<'_> {
     /// Attack files have parameters of their own, and are read as a book for any other cell.
     fn varied<D, B>(
         &self,
+        vary: &[impl AsRef<str>],
         of_duel: impl FnOnce(&Battle) -> Result<D, Error>,
         of_book: impl FnOnce(&Book) -> Result<B, Error>,
     ) -> Result<Varied<D, B>, Error> {
@@ -29,7 +37,9 @@ impl Context<'_> {
         let duel_error = match self.fight_of(&source)? {
             Fight::Duel(battle) if !self.cli.battle.names_a_book() => match of_duel(&battle) {
                 Ok(varied) => return Ok(Varied::Duel(battle, varied)),
-                Err(error) => Some(error),
+                Err(error) => {
+                    vary.iter().all(|text| is_for_duel(&battle, text.as_ref())).then_some(error)
+                }
             },
             _ => None,
         };
@@ -44,6 +54,7 @@ impl Context<'_> {
             Some(counts.fold(1, |all: u64, n| all.saturating_mul(n as u64)))
         };
         match self.varied(
+            vary,
             |battle| {
                 vary.iter().map(|text| Axis::parse(battle, text)).collect::<Result<Vec<_>, _>>()
             },
@@ -95,7 +106,7 @@ impl Context<'_> {
             true => book::Axis::parse(book, vary).map(|axis| (axis.address().clone(), Some(axis))),
             false => Ok((book.address(vary)?, None)),
         };
-        let crosses = match self.varied(of_duel, of_book)? {
+        let crosses = match self.varied(&[vary], of_duel, of_book)? {
             Varied::Duel(battle, (parameter, range)) => {
                 self.note_if_rolled(&battle, &parameter);
                 let side = side.map_or(Ok(parameter.side()), |name| battle.find_fighter(name))?;
@@ -169,7 +180,7 @@ impl Context<'_> {
                 })
             }
             Source::Book(book) => {
-                let book = book.with_first(toss);
+                let book = book.with_first(toss).without_leader();
                 self.notes.warn(book.check()?)?;
                 if book.sides().len() < 2 {
                     book.encounter()?;

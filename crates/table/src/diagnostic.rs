@@ -70,6 +70,12 @@ impl Diagnostic {
         self
     }
 
+    /// The same place, with another `problem` and `cure`.
+    #[must_use]
+    pub fn reworded(self, problem: impl fmt::Display, cure: impl fmt::Display) -> Self {
+        Self { problem: problem.to_string().into(), cure: cure.to_string().into(), ..self }
+    }
+
     /// The file, as the caller named it.
     pub fn file(&self) -> &str {
         &self.file

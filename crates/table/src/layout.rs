@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     pub places: Vec<(Column, usize)>,
     /// Fields from this index on belong to no column.
     pub width: usize,
+    /// Each heading that is no column's, with the index of its field.
+    pub others: Vec<(String, usize)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -42,11 +44,13 @@ impl Layout {
             .filter(|reading| known(reading) >= 2 && !has_numbers(&reading.record))
             .max_by_key(|reading| (!reading.is_comment, known(reading), reading.record.filled()));
         let positional: Vec<_> = columns.iter().copied().filter(|c| c.positional).collect();
+        // Any but a name and one number may be blank.
+        let fewest_filled = positional.len().saturating_sub(1).min(2);
         let first_row = readings.iter().find(|reading| {
             !reading.is_comment
                 && has_numbers(&reading.record)
                 && reading.record.fields.len() >= positional.len()
-                && reading.record.filled() + 1 >= positional.len()
+                && reading.record.filled() >= fewest_filled
         });
         let wanted = positional.iter().map(|column| column.name).collect::<Vec<_>>().join(",");
         let start = header.or(first_row).ok_or_else(|| {
@@ -80,6 +84,7 @@ impl Layout {
             skipped_lines: start.record.line - 1,
             width: positional.len(),
             places: positional.into_iter().zip(0..).collect(),
+            others: Vec::new(),
             warnings: Vec::new(),
         })
     }
@@ -90,6 +95,7 @@ impl Layout {
             |problem: String, cure: String| Diagnostic::new(file, problem, cure).at_line(*line);
         let width = fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1);
         let (mut places, mut warnings) = (Vec::<(Column, usize)>::new(), Vec::new());
+        let mut others = Vec::new();
         for (index, heading) in fields[..width].iter().enumerate() {
             let key = heading_key(heading);
             if let Some(column) = columns.iter().find(|column| column.answers_to(&key)) {
@@ -106,6 +112,7 @@ impl Layout {
                 };
                 let problem = format!("skipping the unknown column {}", quoted(heading));
                 warnings.push(note(problem, cure).in_column(index + 1));
+                others.push((heading.clone(), index));
             }
         }
         let is_placed = |column: &Column| places.iter().any(|(placed, _)| placed == column);
@@ -116,7 +123,14 @@ impl Layout {
             };
             return Err(note(format!("the header has no {} column", missing.name), cure));
         }
-        Ok(Self { separator: header.separator, skipped_lines: *line, places, width, warnings })
+        Ok(Self {
+            separator: header.separator,
+            skipped_lines: *line,
+            places,
+            width,
+            others,
+            warnings,
+        })
     }
 }
 

@@ -19,12 +19,14 @@
 //!
 //! A [`Table`] is one CSV file with known columns. A [`Workbook`] is several sheets, from a
 //! spreadsheet file or a folder of CSV files, and leaves the meaning of every cell to its caller.
+//! A [`NewWorkbook`] writes sheets in either form.
 
 mod cell;
 mod column;
 mod diagnostic;
 mod excerpt;
 mod layout;
+mod new_workbook;
 mod number;
 mod records;
 mod sheet;
@@ -35,8 +37,11 @@ mod workbook;
 pub use cell::Cell;
 pub use column::Column;
 pub use diagnostic::Diagnostic;
+pub use new_workbook::{NewColumn, NewRow, NewSheet, NewWorkbook};
 pub use number::Decimal;
 pub use sheet::{Header, Sheet, SheetCell, SheetRow};
 pub use table::{Row, Table};
-pub use text::{MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, printable, read_bytes};
+pub use text::{
+    MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, encoding_note, printable, read_bytes,
+};
 pub use workbook::{MAX_SHEET_ROWS, Workbook};

@@ -31,6 +31,8 @@ pub struct Sheet {
     pub rows: Vec<SheetRow>,
     /// What was skipped that the user may have meant to be read.
     pub warnings: Vec<Diagnostic>,
+    /// The titles and comments, each with the number of its row.
+    pub remarks: Vec<(usize, String)>,
 }
 
 /// One row of a [`Sheet`].

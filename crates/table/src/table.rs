@@ -12,6 +12,7 @@ use crate::{Cell, Column, Diagnostic, decode, read_bytes};
 pub struct Table {
     file: String,
     places: Vec<(Column, usize)>,
+    others: Vec<(String, usize)>,
     records: Vec<Record>,
     warnings: Vec<Diagnostic>,
 }
@@ -28,7 +29,7 @@ impl Table {
     /// all of them but the [extra](Column::extra) ones, in order, and a number in its first row.
     pub fn parse(file: &str, bytes: &[u8], columns: &[Column]) -> Result<Self, Diagnostic> {
         let text = decode(file, bytes)?;
-        let Layout { separator, skipped_lines, places, width, mut warnings } =
+        let Layout { separator, skipped_lines, places, width, others, mut warnings } =
             Layout::find(file, &text, columns)?;
 
         let mut body = String::with_capacity(text.len());
@@ -62,7 +63,7 @@ impl Table {
             }
         }
         cap_warnings(file, &mut warnings);
-        Ok(Self { file: file.to_owned(), places, records, warnings })
+        Ok(Self { file: file.to_owned(), places, others, records, warnings })
     }
 
     /// The file's name in diagnostics.
@@ -83,6 +84,21 @@ impl Table {
     /// What was skipped that the user may have meant to be read.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Takes in a column that was skipped as unknown, and gives back the warning about that, to be
+    /// reworded or dropped. Unlike those that the table was parsed for, the column has no say in
+    /// which line is the header.
+    pub fn adopt(&mut self, column: &Column) -> Option<Diagnostic> {
+        let found = self.others.iter().position(|(heading, _)| column.matches(heading))?;
+        let (_, index) = self.others.remove(found);
+        self.places.push((*column, index));
+        let number = (index + 1).to_string();
+        let warning = self.warnings.iter().position(|warning| warning.column() == Some(&number));
+        // In a flood of warnings, this one may have been cut.
+        Some(warning.map(|at| self.warnings.remove(at)).unwrap_or_else(|| {
+            Diagnostic::new(&self.file, "skipping this column", "remove it").in_column(number)
+        }))
     }
 
     fn place(&self, column: &Column) -> Option<usize> {
@@ -114,6 +130,11 @@ impl<'a> Row<'a> {
         let text = self.record.fields.get(self.table.place(column)?)?;
         let (file, line) = (self.table.file(), self.line());
         (!text.is_empty()).then_some(Cell::new(file, line, column.name, text))
+    }
+
+    /// Whether the row ends before `column`, which the file has, without so much as an empty cell.
+    pub fn stops_before(&self, column: &Column) -> bool {
+        self.table.place(column).is_some_and(|index| index >= self.record.fields.len())
     }
 
     /// The cell in `column`; an empty one is an error.

@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::Diagnostic;
 
@@ -44,7 +45,7 @@ pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnosti
     Ok(bytes)
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252 into text whose lines end in `\n`.
+/// Decodes UTF-8, UTF-16 or a [legacy encoding](encoding_note) into text whose lines end in `\n`.
 pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     decode_up_to(file, bytes, MAX_FILE_BYTES)
 }
@@ -59,7 +60,7 @@ pub(crate) fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<Str
     if bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
         return refuse("this is a workbook or an archive, not text", "save the sheet as CSV");
     }
-    let (text, _, damaged) = guess_encoding(bytes).decode(bytes);
+    let (text, _, damaged) = encoding_of(bytes).decode(bytes);
     if damaged || text.contains('\0') {
         return refuse("this is not readable text", "save it again as UTF-8");
     }
@@ -76,18 +77,47 @@ pub(crate) fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<Str
     Ok(lines.collect::<String>().replace('\u{a0}', " "))
 }
 
-/// The encoding to assume; a byte-order mark overrides it in `Encoding::decode`.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // Digits and separators in UTF-16 leave every other byte zero.
+/// Which legacy encoding [`decode`] takes a file to be in, unless it is Unicode. That is a guess
+/// from the letters in it, so the user should be told.
+pub fn encoding_note(file: &str, bytes: &[u8]) -> Option<Diagnostic> {
+    let encoding = encoding_of(bytes);
+    (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| {
+        let problem = format!("this is not UTF-8, and is read as {}", encoding.name());
+        Diagnostic::new(file, problem, "if a name looks wrong, save it as UTF-8")
+    })
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // The detector knows no UTF-16, which has always been read here even with no byte-order mark.
+    // Its digits and separators leave every other byte zero.
     let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    if zeros(1) * 4 > bytes.len() {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        marked
+    } else if zeros(1) * 4 > bytes.len() {
         UTF_16LE
     } else if zeros(0) * 4 > bytes.len() {
         UTF_16BE
     } else if str::from_utf8(bytes).is_ok() {
         UTF_8
     } else {
-        WINDOWS_1252
+        legacy_encoding_of(bytes)
+    }
+}
+
+/// A table has only a few words to go by, which leads the detector into two mistakes. It is asked
+/// again, with a hint of where the file is from, when it may have made one.
+fn legacy_encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let guess = |domain: Option<&[u8]>| detector.guess(domain, Utf8Detection::Deny);
+    match guess(None).name() {
+        // `Tête` passes for Polish and `Naïve` for Latvian, but Windows-1252 has always been read
+        // here. This hint favours both it and Windows-1254.
+        "windows-1250" | "windows-1257" | "windows-1258" | "ISO-8859-2" | "ISO-8859-4"
+        | "ISO-8859-13" => guess(Some(b"tr")),
+        // Russian in small letters passes for Hebrew.
+        "windows-1255" | "ISO-8859-8" => guess(Some(b"eu")),
+        _ => guess(None),
     }
 }
 

@@ -10,7 +10,7 @@ mod stray_types;
 
 use std::path::Path;
 
-use battle_table::{Diagnostic, printable, read_bytes};
+use battle_table::{Diagnostic, encoding_note, printable, read_bytes};
 
 use crate::Dice;
 use chart::{Chart, ChartFile};
@@ -71,11 +71,13 @@ impl Dex {
         };
         let (file, bytes) = contents(species, "built-in species", BUILTIN_SPECIES)?;
         let roster = SpeciesFile::read(&file, &bytes, speeds)?;
+        let mut encodings = Vec::from_iter(encoding_note(&file, &bytes));
         let (file, bytes) = contents(types, "built-in types", BUILTIN_TYPES)?;
+        encodings.extend(encoding_note(&file, &bytes));
         let chart = ChartFile::read(&file, &bytes)?;
 
         let strays = stray_types::warnings(&roster.types, &chart.types, types.map(|_| &*file));
-        let warnings = [roster.warnings, chart.warnings, strays].concat();
+        let warnings = [roster.warnings, chart.warnings, strays, encodings].concat();
         Ok(Self { species: roster.species, chart: chart.chart, warnings })
     }
 

@@ -4,23 +4,29 @@
 //! [`parsed`], and then [`compile`]d into an [`Encounter`].
 
 mod compile;
+mod convert;
 mod draft;
 mod findings;
 mod monotone;
 mod parsed;
+mod samples;
+mod save;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use battle_table::{Diagnostic, Workbook};
 
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
+pub use self::convert::Conversion;
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;
 use self::findings::Findings;
 use self::parsed::Parsed;
+pub use self::samples::Sample;
+pub use self::save::{Saved, SavedSheet};
 use crate::encounter::position::Position;
 use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
 use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
@@ -43,9 +49,10 @@ use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
 #[derive(Clone)]
 pub struct Book {
     draft: Draft,
-    first: Option<String>,
     start: Vec<(String, String)>,
-    refill: Refill,
+    /// These two override Rules.
+    first: Option<String>,
+    refill: Option<Refill>,
 }
 
 impl fmt::Debug for Book {
@@ -57,10 +64,11 @@ impl fmt::Debug for Book {
 impl From<&Roster> for Book {
     fn from(roster: &Roster) -> Self {
         let first = roster.first.and_then(|first| roster.fighters.get(first));
-        let book = Self::new(Draft::from_fighters(&roster.fighters, roster.rules));
+        let draft = Draft::from_fighters(&roster.fighters, roster.rules);
+        let book = Self::new(Draft { attack_files: roster.files.as_slice().into(), ..draft });
         Self {
             first: first.map(|fighter| fighter.name().to_owned()),
-            refill: roster.rules.refill,
+            refill: Some(roster.rules.refill).filter(|&refill| refill != Refill::default()),
             ..book
         }
     }
@@ -72,14 +80,14 @@ impl From<&Battle> for Book {
             fighters: Side::BOTH.map(|side| battle.fighter(side).clone()).into(),
             rules: battle.rules(),
             first: Some(battle.actor(0) as usize),
-            warnings: Vec::new(),
+            ..Roster::default()
         })
     }
 }
 
 impl Book {
     fn new(draft: Draft) -> Self {
-        Self { draft, first: None, start: Vec::new(), refill: Refill::Always }
+        Self { draft, first: None, start: Vec::new(), refill: None }
     }
 
     /// Whether a path names a book rather than a battle file: a workbook, a folder, or the
@@ -97,7 +105,13 @@ impl Book {
 
     /// Reads a workbook, or a folder with one CSV file a sheet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::new(Draft::read(Workbook::open(path.as_ref())?)))
+        let path = path.as_ref();
+        let draft = Draft::read(Workbook::open(path)?);
+        let is_lone_table = draft.fighters.headings.is_empty() && draft.moves.rows.is_empty();
+        match is_lone_table.then(|| crate::attack_file::refuse_as_battle(path)).flatten() {
+            Some(refusal) => Err(refusal.into()),
+            None => Ok(Self::new(draft)),
+        }
     }
 
     /// Reads sheets that are in memory, each a name and its CSV text. `name` stands in diagnostics.
@@ -107,6 +121,16 @@ impl Book {
     ) -> Self {
         let sheets = sheets.into_iter().map(|(name, text)| (name.into(), text.into()));
         Self::new(Draft::read(Workbook::from_csv(name, sheets)))
+    }
+
+    /// The files that its fights and checks are read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.draft.files()
+    }
+
+    /// What was assumed in reading those files: the encoding of any that is not Unicode.
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        self.draft.notes()
     }
 
     /// The sides that take part, in the order listed. With more than two, the book is a roster.
@@ -177,10 +201,21 @@ impl Book {
         Self { first: name.map(str::to_owned), ..self }
     }
 
+    /// The same book with no fighter or side put first by name, in Rules or otherwise, as a round
+    /// robin needs. A toss stays.
+    #[must_use]
+    pub fn without_leader(mut self) -> Self {
+        if parsed::rules::names_a_leader(&self.draft) {
+            self.draft.set_rule("First", "");
+        }
+        self.first.take_if(|name| battle_formula::text_key(name) != "random");
+        self
+    }
+
     /// The same book under another rule for moves that gain PP and deal no damage.
     #[must_use]
     pub fn with_refill(self, refill: Refill) -> Self {
-        Self { refill, ..self }
+        Self { refill: Some(refill), ..self }
     }
 
     /// The same fight from its middle, at the moment of a pick, with one more thing given:
@@ -246,7 +281,8 @@ impl Book {
                 return findings.finish().and(Err(error));
             }
         };
-        let program = compile::compile(&cast, &start, lead, self.refill, &mut findings);
+        let refill = self.refill.unwrap_or(parsed.defaults.refill);
+        let program = compile::compile(&cast, &start, lead, refill, &mut findings);
         let warnings = findings.finish()?;
         let opening =
             compile::opening::opening(&program, Some(&start).filter(|_| !self.start.is_empty()))?;

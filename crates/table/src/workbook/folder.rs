@@ -1,12 +1,13 @@
 //! Which CSV files are the sheets of a book.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use super::has_extension;
 use super::refusal::{MAX_SHEET_TEXT_BYTES, Refusal};
 use crate::Diagnostic;
-use crate::text::{decode_up_to, read_up_to};
+use crate::text::{decode_up_to, encoding_note, read_up_to};
 
 const EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
 
@@ -27,12 +28,23 @@ impl CsvFile {
         Self { name: format!("{book}/{sheet}.csv"), sheet, contents: Contents::InMemory(bytes) }
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        if let Contents::OnDisk(path) = &self.contents { Some(path) } else { None }
+    }
+
     pub fn text(&self) -> Result<String, Diagnostic> {
-        let bytes = match &self.contents {
-            Contents::OnDisk(path) => &read_up_to(path, MAX_SHEET_TEXT_BYTES)?,
-            Contents::InMemory(bytes) => bytes,
-        };
-        decode_up_to(&self.name, bytes, MAX_SHEET_TEXT_BYTES)
+        decode_up_to(&self.name, &self.bytes()?, MAX_SHEET_TEXT_BYTES)
+    }
+
+    pub fn encoding_note(&self) -> Option<Diagnostic> {
+        encoding_note(&self.name, &self.bytes().ok()?)
+    }
+
+    fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        match &self.contents {
+            Contents::OnDisk(path) => read_up_to(path, MAX_SHEET_TEXT_BYTES).map(Cow::Owned),
+            Contents::InMemory(bytes) => Ok(Cow::Borrowed(bytes)),
+        }
     }
 }
 

@@ -33,6 +33,12 @@ impl Line {
         cells.filter(|(_, cell)| cell.is_number || Decimal::parse(&cell.text).is_some()).count()
     }
 
+    /// A title or a comment in one piece, though its commas may have split it.
+    fn remark(&self) -> (usize, String) {
+        let cells: Vec<_> = self.row.filled().map(|(_, cell)| cell.text.as_str()).collect();
+        (self.row.number, cells.join(", "))
+    }
+
     /// Whether this could be a title that was split at its commas.
     fn is_sentence(&self) -> bool {
         self.is_spaced && self.numbers() == 0
@@ -169,6 +175,7 @@ pub(super) fn arrange(
                 Above::Row => return Err(note(&line.row, "this row is above the header", cure)),
             }
         }
+        sheet.remarks.extend(lines[..index].iter().map(Line::remark));
         sheet.header = std::mem::take(&mut lines[index].row);
         lines.drain(..=index);
     }
@@ -187,7 +194,10 @@ pub(super) fn arrange(
     for line in lines {
         if !line.is_comment || line.row.first_column() > left_edge {
             sheet.rows.push(line.row);
-        } else if line.numbers() > 0 && !line.is_spaced {
+            continue;
+        }
+        sheet.remarks.push(line.remark());
+        if line.numbers() > 0 && !line.is_spaced {
             let cure = "remove the # to use the row, or delete the row";
             sheet.warnings.push(note(&line.row, "skipping this row as a comment", cure));
         }

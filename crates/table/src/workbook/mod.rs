@@ -14,7 +14,7 @@ mod xls;
 mod xlsx;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::cells::Cells;
 use self::folder::CsvFile;
@@ -49,7 +49,8 @@ pub struct Workbook {
 
 enum Source {
     Csv(Vec<CsvFile>),
-    Spreadsheet(Box<dyn Spreadsheet>),
+    /// With its file, unless it is in memory.
+    Spreadsheet(Box<dyn Spreadsheet>, Option<PathBuf>),
 }
 
 /// A file that holds several sheets.
@@ -70,9 +71,16 @@ impl Workbook {
         if path.metadata().is_ok_and(|file| file.len() > MAX_WORKBOOK_BYTES as u64) {
             return Err(Refusal::TooLarge.about(&name));
         }
-        let bytes = read_up_to(path, MAX_WORKBOOK_BYTES)?;
+        Self::from_spreadsheet(name, read_up_to(path, MAX_WORKBOOK_BYTES)?, Some(path.to_owned()))
+    }
+
+    pub(crate) fn from_spreadsheet(
+        name: String,
+        bytes: Vec<u8>,
+        path: Option<PathBuf>,
+    ) -> Result<Self, Diagnostic> {
         let file = contained(|| open_spreadsheet(bytes)).map_err(|refusal| refusal.about(&name))?;
-        Ok(Self { name, source: Source::Spreadsheet(file) })
+        Ok(Self { name, source: Source::Spreadsheet(file, path) })
     }
 
     /// Whether the path's extension, in any case, is a workbook's.
@@ -96,8 +104,22 @@ impl Workbook {
     pub fn sheet_names(&self) -> Vec<String> {
         match &self.source {
             Source::Csv(files) => folder::sheet_names(files),
-            Source::Spreadsheet(file) => file.sheet_names(),
+            Source::Spreadsheet(file, _) => file.sheet_names(),
         }
+    }
+
+    /// The file that holds a sheet, unless it is in memory.
+    pub fn file_of(&self, sheet: &str) -> Option<&Path> {
+        match &self.source {
+            Source::Csv(files) => folder::find(&self.name, files, sheet).ok()?.path(),
+            Source::Spreadsheet(_, path) => path.as_deref(),
+        }
+    }
+
+    /// The [`encoding_note`](crate::encoding_note) of a sheet that is a CSV file.
+    pub fn encoding_note(&self, sheet: &str) -> Option<Diagnostic> {
+        let Source::Csv(files) = &self.source else { return None };
+        folder::find(&self.name, files, sheet).ok()?.encoding_note()
     }
 
     /// Reads one of the [`sheet_names`](Self::sheet_names). Two CSV files that would be the same
@@ -109,7 +131,7 @@ impl Workbook {
                 let lines = csv::lines(&file.name, &file.text()?, header)?;
                 header::arrange(&file.name, name, lines, &[], header)
             }),
-            Source::Spreadsheet(file) => contained(|| file.cells(name))
+            Source::Spreadsheet(file, _) => contained(|| file.cells(name))
                 .map_err(|refusal| refusal.about(book))
                 .and_then(|cells| {
                     let (lines, merges) = cells.into_lines();
@@ -150,7 +172,7 @@ fn contained<T>(read: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal>
     catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Refusal::damaged("malformed data")))
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let found = path.extension().unwrap_or_default();
     extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
 }

@@ -19,14 +19,24 @@ use super::findings::Findings;
 use super::parsed::fighters::LARGEST_BOUND;
 use super::parsed::moves::Role;
 use super::parsed::names::Held;
+use super::parsed::rules::First;
 use crate::encounter::program::{
     Combatant, Formula, Group, Lead, Moment, Pp, Program, ROLL, Register, Team, register,
 };
 use crate::{Error, Refill};
 
-/// Who goes first: the fighter or side with this name, or for `random`, either side.
+/// Who goes first: the fighter or side with this name, or for `random`, either side. With no
+/// name, Rules decides.
 pub fn lead(cast: &Cast<'_>, first: Option<&str>) -> Result<Lead, Error> {
-    let Some(name) = first else { return Ok(Lead::These(Group::default())) };
+    let name = match (first, &cast.parsed.defaults.first) {
+        (Some(name), _) => name,
+        // The rule may name someone in a roster who is not in this fight.
+        (None, Some(First::Named(name))) => {
+            return Ok(Lead::These(cast.find(name, true).unwrap_or_default()));
+        }
+        (None, Some(First::Toss)) => "random",
+        (None, None) => return Ok(Lead::These(Group::default())),
+    };
     cast.find(name, true).map(Lead::These).or_else(|unknown| {
         let half = Number::fraction(1, 2).filter(|_| text_key(name) == "random").ok_or(unknown)?;
         let coin = Node::Chance(Node::Constant(Value::Number(half)).into(), Site::default());

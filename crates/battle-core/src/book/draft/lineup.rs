@@ -1,11 +1,14 @@
 //! Who of a book's fighters takes part, and under what names.
 
+use std::sync::Arc;
+
 use battle_formula::text_key;
 use indexmap::IndexMap;
 
 use super::Draft;
 use super::columns::{FIGHTER, SIDE};
 use super::page::Cells;
+use crate::entry::Entry;
 use crate::fighter::find_name;
 use crate::{Error, Pair};
 
@@ -85,6 +88,39 @@ impl Draft {
         );
         self.fighters.rows = rows.iter().map(|&(row, _)| self.fighters.rows[row].clone()).collect();
         self.billings = rows.into_iter().map(|(_, billing)| billing).collect();
+        Ok(())
+    }
+
+    /// Makes the cells say what was [picked](Self::pick): whoever sits out is removed, with the
+    /// moves that nobody else has.
+    pub fn write_down_pick(&mut self) -> Result<(), Error> {
+        if self.billings.iter().any(|billing| billing.name != billing.own_name) {
+            let cure = "write the book without it, and pick the fighter twice when you use it";
+            return Err(Error::invalid("a book cannot hold a mirror match", cure));
+        }
+        let all: IndexMap<_, _> =
+            self.billings.iter().map(|one| (text_key(&one.own_name), one.sits_out)).collect();
+        let is_out = |key: &String| all.get(key) == Some(&true);
+        let moves = self.moves.rows.iter().filter_map(|row| {
+            let mut row = row.clone();
+            let owners = self.owners(&row, |key| all.contains_key(key));
+            if let Some(owners) = owners.filter(|owners| owners.iter().any(is_out)) {
+                owners.iter().find(|owner| !is_out(owner))?;
+                let cell = Arc::make_mut(row.get_mut(FIGHTER.name())?);
+                let kept = cell.text.split(',').filter(|name| !is_out(&text_key(name)));
+                cell.text = kept.map(str::trim).collect::<Vec<_>>().join(", ");
+            }
+            Some(row)
+        });
+        self.moves.rows = moves.collect();
+        // Those who sit out are listed last.
+        self.billings.retain(|billing| !billing.sits_out);
+        self.fighters.rows.truncate(self.billings.len());
+        for (row, Billing { side, .. }) in self.billings.iter().enumerate() {
+            if text_key(&Billing::new(&self.fighters.rows[row]).side) != text_key(side) {
+                self.fighters.set(row, SIDE.name(), Entry::given("the pick", SIDE.name(), side));
+            }
+        }
         Ok(())
     }
 }

@@ -4,9 +4,11 @@ pub mod columns;
 mod lineup;
 pub mod listed;
 pub mod page;
-mod roster;
+pub mod roster;
 pub mod setting;
+mod sources;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use battle_formula::{name_key, text_key};
@@ -31,7 +33,12 @@ pub struct Draft {
     pub grids: Arc<Grids>,
     /// What is wrong with the sheets' layout.
     pub findings: Findings,
+    /// The files that it was made from, if it is no workbook's.
+    pub attack_files: Arc<[PathBuf]>,
 }
+
+/// The keys of the sheets that are not grids.
+const OWN_SHEETS: [&str; 4] = ["fighters", "moves", "rules", "checks"];
 
 type ReadSheet = Result<Arc<Sheet>, Diagnostic>;
 
@@ -43,11 +50,14 @@ pub struct Grids {
 
 impl Grids {
     fn new(workbook: Workbook) -> Self {
-        let is_grid = |name: &String| {
-            !["fighters", "moves", "rules", "checks"].contains(&name_key(name).as_str())
-        };
+        let is_grid = |name: &String| !OWN_SHEETS.contains(&name_key(name).as_str());
         let names = workbook.sheet_names().into_iter().filter(is_grid).collect();
         Self { names, source: Mutex::new((workbook, FxHashMap::default())) }
+    }
+
+    /// Lends out the workbook that all the sheets are in.
+    pub fn with_workbook<T>(&self, read: impl FnOnce(&mut Workbook) -> T) -> T {
+        read(&mut self.source.lock().unwrap_or_else(PoisonError::into_inner).0)
     }
 
     pub fn find(&self, key: &str) -> Option<&String> {
@@ -95,6 +105,7 @@ impl Draft {
             rules,
             grids: Grids::new(workbook).into(),
             findings,
+            attack_files: Arc::default(),
         }
     }
 

@@ -18,6 +18,8 @@ pub struct Page {
     pub headings: Cells,
     /// Blank cells are left out.
     pub rows: Vec<Cells>,
+    /// Titles and comments, each with the number of its row.
+    pub remarks: Arc<[(usize, String)]>,
 }
 
 /// A heading without its bracketed unit: `Speed (m/s)` is `Speed`.
@@ -77,7 +79,8 @@ impl Page {
         required: &[Column],
         findings: &mut Findings,
     ) -> Self {
-        let (origin, mut page) = (origin(sheet, findings), Self::default());
+        let origin = origin(sheet, findings);
+        let mut page = Self { remarks: sheet.remarks.as_slice().into(), ..Self::default() };
         let all: Vec<_> = sheet.header.cells.iter().map(|cell| cell.text.as_str()).collect();
         let mut keys = vec![None; all.len()];
         for (column, heading) in entries(&origin, &sheet.header, &sheet.header) {

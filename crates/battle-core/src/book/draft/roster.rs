@@ -8,7 +8,8 @@ use super::{Billing, Draft, Grids};
 use crate::entry::Entry;
 use crate::{AttackSpec, Fighter, Probability, RBig, Rules};
 
-const NAME: &str = "the attack files";
+/// What stands for a file in diagnostics.
+pub const NAME: &str = "the attack files";
 
 impl Draft {
     pub fn from_fighters(fighters: &[Fighter], rules: Rules) -> Self {
@@ -53,7 +54,23 @@ impl Draft {
             rules: Page::default(),
             grids: Grids::new(Workbook::from_csv(NAME, [])).into(),
             findings: Default::default(),
+            attack_files: Default::default(),
         }
+    }
+
+    /// Adds moves whose cells are as a person typed them, and keeps each fighter's together.
+    pub fn add_typed_moves(&mut self, moves: Vec<Vec<(Column, String)>>) {
+        for cells in moves {
+            let row = self.moves.rows.len();
+            self.moves.rows.push(Cells::default());
+            for (column, text) in cells {
+                self.moves.set(row, column.name(), Entry::given(NAME, column.name(), &text));
+            }
+        }
+        self.moves.rows.sort_by_cached_key(|row| {
+            let owner = row.get(FIGHTER.name()).map(|entry| &entry.text);
+            self.billings.iter().position(|billing| Some(&billing.own_name) == owner)
+        });
     }
 }
 

@@ -12,7 +12,7 @@ use crate::Error;
 use crate::entry::Entry;
 use crate::fighter::find_name;
 
-pub const RULES: [&str; 3] = ["Turns", "Initiative", "Rounds"];
+pub const RULES: [&str; 5] = ["Turns", "Initiative", "Rounds", "First", "Refill"];
 
 /// A cell of a book, by name. It displays as `Dragon.Claw.damage`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -172,9 +172,9 @@ impl Draft {
     }
 
     pub fn set(&mut self, address: &Address, value: &str, is_number: bool) -> Result<(), Error> {
-        let given =
-            |text: &str| Entry::given(&format!("the value for {address}"), &address.heading, text);
-        let entry = Entry { is_number, ..given(&turn_sign(value, address.is_turned)) };
+        let (name, value) =
+            (format!("the value for {address}"), turn_sign(value, address.is_turned));
+        let entry = Entry { is_number, ..Entry::given(&name, &address.heading, &value) };
         match address.sheet {
             Sheet::Fighters(row) if row < self.fighters.rows.len() => {
                 self.fighters.set(row, &address.key, entry);
@@ -185,20 +185,32 @@ impl Draft {
             Sheet::Moves(row) if row < self.moves.rows.len() => {
                 self.moves.set(row, &address.key, entry)
             }
-            Sheet::Rules => {
-                let row = self.rule_row(&address.key).unwrap_or_else(|| {
-                    self.rules.rows.push(Cells::default());
-                    self.rules.rows.len() - 1
-                });
-                self.rules.set(row, RULE.name(), given(&address.key));
-                self.rules.set(row, VALUE.name(), entry);
-            }
+            Sheet::Rules => self.put_rule(&address.key, entry),
             _ => {
                 let problem = format!("{address} belongs to another book");
                 return Err(Error::invalid(problem, "look it up in this one"));
             }
         }
         Ok(())
+    }
+
+    /// Gives one of the [`RULES`] a value.
+    pub fn set_rule(&mut self, rule: &str, value: &str) {
+        self.put_rule(rule, Entry::given(&format!("the rule {rule}"), rule, value));
+    }
+
+    fn put_rule(&mut self, rule: &str, value: Entry) {
+        let row = self.rule_row(rule).unwrap_or_else(|| {
+            self.rules.rows.push(Cells::default());
+            self.rules.rows.len() - 1
+        });
+        let under = |column: battle_table::Column, text: &str| Entry {
+            heading: column.name().to_owned(),
+            text: text.to_owned(),
+            ..value.clone()
+        };
+        self.rules.set(row, RULE.name(), under(RULE, rule));
+        self.rules.set(row, VALUE.name(), under(VALUE, &value.text));
     }
 
     /// The other fighters who have the move at `address`, and so change with it.

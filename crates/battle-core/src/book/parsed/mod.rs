@@ -4,7 +4,7 @@ mod duel;
 pub mod fighters;
 pub mod moves;
 pub mod names;
-mod rules;
+pub mod rules;
 pub mod spelling;
 
 use std::sync::Arc;
@@ -27,6 +27,7 @@ pub struct Parsed {
     pub fighters: Vec<FighterRow>,
     pub moves: Vec<MoveRow>,
     pub rules: FightRules,
+    pub defaults: rules::Defaults,
     /// Whether there is an Initiative column.
     pub has_initiative: bool,
     pub names: Names,
@@ -42,7 +43,7 @@ type Assignments = IndexMap<String, (Arc<Entry>, Name)>;
 
 impl Parsed {
     pub fn new(draft: &Draft, findings: &mut Findings) -> Self {
-        let rules = rules::read(draft, findings);
+        let (rules, defaults) = rules::read(draft, findings);
         let mut moves = moves::read(draft, rules.is_simultaneous, findings);
         let assignments = assignments(&moves);
         let names = names(draft, &assignments);
@@ -64,6 +65,7 @@ impl Parsed {
             fighters,
             moves,
             rules,
+            defaults,
             has_initiative: draft.fighters.headings.contains_key(INITIATIVE.name()),
             names,
             grids: draft.grids.clone(),

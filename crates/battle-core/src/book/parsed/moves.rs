@@ -6,7 +6,7 @@ use std::sync::Arc;
 use battle_formula::{
     Expr, Kind, Mistake, Number, Statement, did_you_mean, name_key, parse_statements, text_key,
 };
-use battle_table::{Column, Decimal};
+use battle_table::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Held;
@@ -15,6 +15,7 @@ use crate::book::draft::Draft;
 use crate::book::draft::columns::*;
 use crate::book::draft::page::{Cells, is_known};
 use crate::book::findings::Findings;
+use crate::doubts::{self, Doubt};
 use crate::encounter::program::{Aim, Among, Moment, Select};
 use crate::entry::Entry;
 use crate::{MAX_LEVEL, MAX_VALUE};
@@ -92,9 +93,10 @@ impl MoveRow {
 
 pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Vec<MoveRow> {
     let fighters: FxHashSet<_> = draft.billings.iter().map(|b| text_key(&b.own_name)).collect();
-    for column in [ACCURACY, CRIT_CHANCE] {
-        check_percent_scale(draft, &column, findings);
-    }
+    doubt(draft, &ACCURACY, |cells| doubts::about_scale(cells, false), findings);
+    doubt(draft, &CRIT_CHANCE, |cells| doubts::about_scale(cells, true), findings);
+    doubt(draft, &DAMAGE, doubts::about_dates, findings);
+    doubt(draft, &HEAL, doubts::about_dates, findings);
     let rows = draft.moves.rows.iter().map(|row| {
         let owners = draft.owners(row, |key| fighters.contains(key));
         let entry = draft.moves.cell_or_blank(row, &FIGHTER);
@@ -130,27 +132,18 @@ fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {
     )
 }
 
-/// `0.8` could mean 80% or 0.8%. That is an error when nothing else in the column tells which, and
-/// a warning when the rest of the column is plainly in percent.
-fn check_percent_scale(draft: &Draft, column: &Column, findings: &mut Findings) {
-    let cells = draft.moves.rows.iter().filter_map(|row| row.get(column.name()));
-    let numbers = cells.filter_map(|entry| Some((entry, Decimal::parse(&entry.text)?)));
-    let (plain, doubtful): (Vec<_>, Vec<_>) = (numbers.filter(|(_, n)| n.numerator() > 0))
-        .partition(|(_, n)| n.is_percent() || n.numerator() > n.denominator());
-    for (entry, number) in doubtful {
-        let hundredfold = Number::fraction(number.numerator() * 100, number.denominator());
-        let cure = format!(
-            "write {}% or {}%, whichever you mean",
-            hundredfold.unwrap_or(Number::ZERO),
-            number.to_f64()
-        );
-        if plain.is_empty() {
-            findings
-                .error(entry, entry.mistake("this could be a fraction of 1 or a percentage", cure));
-        } else if number.numerator() < number.denominator() {
-            findings
-                .warn(entry, entry.mistake("this is read as a percentage, like its column", cure));
-        }
+fn doubt(
+    draft: &Draft,
+    column: &Column,
+    find: impl FnOnce(&[&str]) -> Vec<Doubt>,
+    findings: &mut Findings,
+) {
+    let entries: Vec<_> =
+        draft.moves.rows.iter().filter_map(|row| row.get(column.name())).collect();
+    let cells: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
+    for Doubt { cell, problem, cure, is_fatal } in find(&cells) {
+        let report = if is_fatal { Findings::error } else { Findings::warn };
+        report(findings, entries[cell], entries[cell].mistake(format!("this {problem}"), cure));
     }
 }
 

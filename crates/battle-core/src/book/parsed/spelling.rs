@@ -6,7 +6,8 @@ use std::sync::Arc;
 use battle_formula::{Binary, Expr, Kind, MAX_CHARS, Mistake, Name, Number, Unary, parse};
 use battle_table::{Cell, Decimal, check_name};
 
-use crate::damage::plain_range;
+use crate::Damage;
+use crate::damage::{Misspelling, plain_range};
 use crate::entry::Entry;
 
 /// A formula and the cell that holds it.
@@ -51,6 +52,10 @@ pub fn whole(entry: &Entry, range: RangeInclusive<i64>) -> Result<i64, Mistake> 
 /// The cell's number, if it is one. `1,000` could be two things, and is refused.
 fn decimal(entry: &Entry, text: &str) -> Result<Option<(Number, bool)>, Mistake> {
     let Some(decimal) = Decimal::parse(text) else { return Ok(None) };
+    // `(100,105,110)` is a list of rolls sooner than an accountant's negative number.
+    if text.matches(',').count() > 1 && Damage::parse(text).is_ok() {
+        return Ok(None);
+    }
     // Nobody groups digits with a point in 1.125, or pads a decimal with zeros as in 1,500.
     let is_doubtful = text.ends_with('0') || text.contains(',');
     if decimal.may_be_thousands() && is_doubtful && !entry.is_number && !decimal.is_percent() {
@@ -76,7 +81,7 @@ pub fn whole_cell(entry: &Entry) -> Result<Option<Expr>, Mistake> {
     if let Some(found) = decimal(entry, &entry.text)? {
         Ok(Some(number(entry, found)))
     } else if let Some((low, high)) = plain_range(&entry.text) {
-        let ends = [low, high].map(|end| number(entry, (Number::whole(end as i64), false)));
+        let ends = [low, high].map(|end| number(entry, (Number::whole(end), false)));
         Ok(Some(literal(entry, Kind::Range(ends.into()))))
     } else if is_date(&entry.text) {
         Err(entry.mistake(
@@ -92,6 +97,7 @@ pub fn formula(entry: &Entry) -> Result<Expr, Mistake> {
     whole_cell(entry)?.map_or_else(|| parse_text(entry), Ok)
 }
 
+/// A formula, or failing that, a roll such as `1d8+5 slashing` or `(84, 85, 87)`.
 pub fn parse_text(entry: &Entry) -> Result<Expr, Mistake> {
     // A leading apostrophe is how a spreadsheet is told that a cell is text.
     parse(
@@ -100,6 +106,17 @@ pub fn parse_text(entry: &Entry) -> Result<Expr, Mistake> {
             .strip_prefix('\'')
             .map_or_else(|| entry.text.clone(), |rest| format!(" {rest}")),
     )
+    .or_else(|mistake| match Damage::parse(&entry.text) {
+        // In a stat, `5 fire` is text.
+        Ok(damage) if damage.to_string().parse::<u32>().is_err() => {
+            Ok(damage.formula(&entry.span()))
+        }
+        Ok(_) | Err(Misspelling::Unknown | Misspelling::Date) => Err(mistake),
+        Err(misspelling) => {
+            let (problem, cure) = misspelling.words();
+            Err(entry.mistake(format!("this {problem}"), cure))
+        }
+    })
 }
 
 /// Damage, Heal or Hits, which count whole things and are never negative.
@@ -112,7 +129,10 @@ pub fn amount(entry: &Entry) -> Result<Expr, Mistake> {
         {
             whole(entry, 0..=i64::MAX).map(|value| number(entry, (Number::whole(value), false)))
         }
-        _ => formula(entry),
+        _ => formula(entry).or_else(|mistake| {
+            let fixed = Damage::parse(&entry.text).ok().filter(|_| check(entry).is_ok());
+            fixed.map(|damage| damage.formula(&entry.span())).ok_or(mistake)
+        }),
     }
 }
 

@@ -1,0 +1,80 @@
+//! Reads a fighter's attacks from a table.
+
+pub mod beyond;
+mod cells;
+pub mod columns;
+mod warnings;
+
+use std::path::Path;
+
+use battle_table::{Diagnostic, Table, encoding_note, read_bytes};
+use rustc_hash::FxHashMap;
+
+use self::columns::{COST, DAMAGE, NAME, PP};
+use crate::fighter::{MAX_OUTCOMES, name_key};
+use crate::{Attack, Error, MAX_ATTACKS};
+
+/// The contents of a file headed `Attack,PP,Accuracy,Damage,FirstUsage`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AttackFile {
+    /// The attacks, in file order.
+    pub attacks: Vec<Attack>,
+    /// What was read but may not be what the author meant.
+    pub warnings: Vec<Diagnostic>,
+    /// What was assumed in reading: the encoding, if it is not Unicode.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl AttackFile {
+    /// Reads the file at `path`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::parse(&path.as_ref().display().to_string(), &read_bytes(path.as_ref())?)
+    }
+
+    /// Reads a file's contents; `file` names it in errors and warnings.
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let read = Self::from_table(&mut Table::parse(file, bytes, columns::ALL)?)?;
+        Ok(Self { notes: Vec::from_iter(encoding_note(file, bytes)), ..read })
+    }
+
+    fn from_table(table: &mut Table) -> Result<Self, Diagnostic> {
+        let refuse = |problem: &str, cure: &str| Diagnostic::new(table.file(), problem, cure);
+        if table.has(&PP) && table.has(&COST) {
+            return Err(refuse("there is both a PP and a Cost column", "keep one of them"));
+        } else if table.rows().len() == 0 {
+            return Err(refuse("there are no attacks", "add a row for each below the header"));
+        } else if let Some(row) = table.rows().nth(MAX_ATTACKS) {
+            let problem = "this row is past the limit of 1,000 attacks";
+            return Err(refuse(problem, "remove some").at_line(row.line()));
+        }
+
+        let (mut attacks, mut lines, mut outcomes) = (Vec::new(), FxHashMap::default(), 0);
+        for row in table.rows() {
+            let (spec, name) = (cells::attack(row)?, row.cell(&NAME)?);
+            if let Some(line) = lines.insert(name_key(&spec.name), row.line()) {
+                return Err(name.error(format!("is also on line {line}"), "rename or remove one"));
+            }
+            let attack = Attack::new(spec).map_err(|error| name.error("is not valid", error))?;
+            outcomes += attack.outcomes().len();
+            if outcomes > MAX_OUTCOMES {
+                let problem = "takes the file past the limit of 100,000 damage values";
+                return Err(row.cell(&DAMAGE)?.error(problem, "use narrower rolls"));
+            }
+            attacks.push(attack);
+        }
+
+        let warnings = warnings::about(table, &attacks)?;
+        Ok(Self { attacks, warnings, notes: Vec::new() })
+    }
+}
+
+/// The error for a file that was given as a whole battle, if it is one fighter's attacks.
+pub fn refuse_as_battle(path: &Path) -> Option<Diagnostic> {
+    Table::read(path, columns::ALL).ok().map(|_| {
+        let problem = "this is an attack file, which gives one fighter's attacks but no HP or foe";
+        let cure = "name a TOML battle file in its place, in which each of two [[fighter]] tables \
+                    has a name, an hp, and such a file as its attacks";
+        Diagnostic::new(&path.display().to_string(), problem, cure)
+    })
+}

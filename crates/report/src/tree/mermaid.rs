@@ -7,12 +7,16 @@ use super::picture::Shape;
 /// punctuation but a harmless few becomes an entity code.
 fn escape(text: &str) -> String {
     let mut previous = ' ';
-    let escaped = text.chars().map(|c| {
+    let escaped = text.char_indices().map(|(at, c)| {
         // After a digit, a full stop could start a numbered list; after a w, a web link.
         let after = std::mem::replace(&mut previous, c);
         let is_harmless = matches!(c, ',' | '\'' | '=' | '/')
             || (c == '.' && after != 'w' && !after.is_ascii_digit());
-        if c.is_ascii_punctuation() && !is_harmless {
+        // Even in quotes, `direction LR` makes its whole line a statement of direction.
+        let follows_keyword = c.is_whitespace() && text[..at].to_lowercase().ends_with("direction");
+        // Mermaid marks entity codes with these two while it works.
+        let is_marker = matches!(c, '¶' | 'ﬂ');
+        if (c.is_ascii_punctuation() && !is_harmless) || follows_keyword || is_marker {
             format!("#{};", c as u32)
         } else {
             c.to_string()

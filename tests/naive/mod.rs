@@ -2,6 +2,7 @@
 //! but [`Duel::battle`], which hands them the same battle as text.
 
 pub mod book;
+pub mod prism;
 mod random;
 pub mod solve;
 

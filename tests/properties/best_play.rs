@@ -35,9 +35,8 @@ fn values_and_mixes_match_the_naive_interpreter() {
         if high - low < 1e-9 {
             (tight, mixed) = (tight + 1, mixed + usize::from(is_mixed));
         } else if !is_mixed {
-            let tired = contest.value_with_fatigue(1e-3);
-            let slack = 2e-3 * (1.0 + found.mean_levels().unwrap_or(0.0));
-            assert!((value - tired).abs() <= slack, "{tired} with fatigue; {case}");
+            let naive = contest.value_as_fatigue_vanishes();
+            assert!((value - naive).abs() <= 1e-6, "{naive} as fatigue vanishes; {case}");
             stalling += 1;
         }
     }

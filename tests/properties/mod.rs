@@ -8,5 +8,7 @@ mod deadline;
 mod large;
 mod odds;
 mod optimal;
+mod prism;
+mod saving;
 mod simulation;
 mod tree;

@@ -76,10 +76,12 @@ impl Contest {
         [-1.0, 1.0].map(|unfinished| self.look_ahead(levels, unfinished, 1.0))
     }
 
-    /// The value if each level has this chance of stopping the fight as a draw. As that shrinks it
-    /// tends to the true value, stalling or not.
-    pub fn value_with_fatigue(&self, chance: f64) -> f64 {
-        self.look_ahead((12.0 / chance) as usize, 0.0, 1.0 - chance)
+    /// A small chance that each level stops the fight as a draw makes the value unique, stalling
+    /// or not. It shifts the value smoothly, so a parabola through three shows where that tends.
+    pub fn value_as_fatigue_vanishes(&self) -> f64 {
+        let [a, b, c] = [1e-5, 2e-5, 3e-5]
+            .map(|chance| self.look_ahead((25.0 / chance) as usize, 0.0, 1.0 - chance));
+        3.0 * a - 3.0 * b + c
     }
 
     fn look_ahead(&self, levels: usize, unfinished: f64, kept: f64) -> f64 {

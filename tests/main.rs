@@ -4,3 +4,4 @@ mod cli;
 mod files;
 mod naive;
 mod properties;
+mod spellings;

@@ -70,6 +70,11 @@ fn the_page_on_best_play_shows_what_the_commands_print() {
 }
 
 #[test]
+fn the_page_on_files_shows_what_the_commands_print() {
+    follow("docs/files.md");
+}
+
+#[test]
 fn the_guide_to_books_can_be_followed() {
     follow("docs/books.md");
 }

@@ -77,6 +77,15 @@ fn names_stay_text_in_every_picture() {
 }
 
 #[test]
+fn no_name_passes_for_a_direction_in_mermaid() {
+    let rows = "Misdirection TB,0,50,1,0\nNew direction\u{3000}RL,0,50,1,0";
+    let chart =
+        Desk::with(&[("direction LR", 1, rows), ("B", 2, rows)]).text("tree 2 --format mermaid");
+    assert!(chart.contains("direction#32;LR") && chart.contains("Misdirection#32;TB"), "{chart}");
+    assert!(chart.split("direction").skip(1).all(|rest| !rest.starts_with(char::is_whitespace)));
+}
+
+#[test]
 fn charts_have_axes_a_legend_and_the_even_odds_line() {
     let desk = Desk::new();
     for (line, labels) in [
@@ -112,7 +121,7 @@ fn the_extension_picks_the_format() {
         assert_eq!(desk.text(&format!("tree 1 -o {file}")), "");
         assert!(desk.read(file).starts_with(start), "{file}");
     }
-    desk.fails("tree 1 -o t.png", 2, "does not say which format");
+    desk.fails("tree 1 -o t.out", 2, "does not say which format");
     desk.fails("tree 1 -o t.svg --format dot", 2, "drop --format or rename the file");
     desk.fails("tree 1 -o missing/t.svg", 2, "its folder does not exist");
 }
@@ -128,9 +137,10 @@ fn a_failed_run_leaves_the_file_as_it_was() {
     );
     desk.fails("tree 1000000 --merged -o old.svg", 2, "the limit of 2,500 states");
     desk.fails("sweep --vary mew.hp=1..2 -o old.svg", 2, "no fighter called");
-    desk.fails("report --depth 40 -o old.svg", 2, "lower --depth");
-    assert_eq!(desk.read("old.svg"), "precious");
-    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
+    desk.write("old.html", "precious");
+    desk.fails("report --depth 40 -o old.html", 2, "lower --depth");
+    assert_eq!([desk.read("old.svg"), desk.read("old.html")], ["precious"; 2]);
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod help;
+mod init;
 mod options;
 mod slips;
 
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::{FromArgMatches, Parser, Subcommand, ValueEnum};
 
+pub use self::init::InitArgs;
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
@@ -190,6 +192,9 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Write a new book: a starter, a sample, or a battle converted
+    #[command(after_help = init::EXAMPLES)]
+    Init(InitArgs),
     /// Print a script that completes this command in a shell
     #[command(
         after_help = "Example: project1 completions bash > ~/.local/share/bash-completion/completions/project1"

@@ -1,18 +1,20 @@
 //! Runs the command that was asked for.
 
 mod analysis;
+mod init;
 mod pictures;
 mod tree;
 mod tuning;
 
-use std::path::Path;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use battle_core::{Battle, Error, Limits};
 use battle_report::{Format, Style};
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command};
+use crate::args::{Cli, Command, LanguageArg};
 use crate::failure::Failure;
 use crate::notes::Notes;
 use crate::output;
@@ -28,11 +30,14 @@ struct Context<'a> {
     notes: Notes,
     /// The duel once it is read, so that a refusal can say what applies to it.
     loaded: &'a OnceLock<Battle>,
+    /// The file that `-o` names, which must not be one that the battle is read from.
+    output: OnceCell<PathBuf>,
 }
 
 pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
     let (style, limits) = (cli.output.style(), cli.limits.limits());
-    let context = Context { cli, style, limits, notes: Notes::new(cli.battle.strict), loaded };
+    let notes = Notes::new(cli.battle.strict);
+    let context = Context { cli, style, limits, notes, loaded, output: OnceCell::new() };
     context.check_output()?;
     match &cli.command {
         Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
@@ -53,6 +58,7 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
         Command::Export { language, play, output } => {
             context.export(*language, play.0, output.as_deref())
         }
+        Command::Init(args) => context.init(args),
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();
@@ -64,7 +70,9 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
 
 impl Context<'_> {
     fn source(&self) -> Result<Source, Error> {
-        Source::new(&self.cli.battle, Amounts::Set, &self.notes)
+        let source = Source::new(&self.cli.battle, Amounts::Set, &self.notes)?;
+        self.output.get().map_or(Ok(()), |file| output::check_not_among(file, &source.files()))?;
+        Ok(source)
     }
 
     fn fight(&self) -> Result<Fight, Error> {
@@ -85,7 +93,7 @@ impl Context<'_> {
     }
 
     fn deliver(&self, result: String, style: &Style, file: Option<&Path>) -> Done {
-        output::deliver(&self.notes.added_to(result, style.format), file)
+        output::deliver_as(style.format, &self.notes.added_to(result, style.format), file)
     }
 
     /// Refuses output options that the command cannot honour, before it starts work.
@@ -111,29 +119,41 @@ impl Context<'_> {
             Command::Sweep { output, .. } | Command::Matrix { output, .. } => {
                 (CHARTS, output.as_deref())
             }
-            Command::Report { output, .. } => return self.check_fixed_format(Some(output)),
-            Command::Export { output, .. } => return self.check_fixed_format(output.as_deref()),
+            Command::Report { output, .. } => {
+                return self.check_fixed_format(Some(output), &["html", "htm"]);
+            }
+            Command::Export { language, output, .. } => {
+                let own = if let LanguageArg::Prism = language { "prism" } else { "drn" };
+                return self.check_fixed_format(output.as_deref(), &[own, "txt"]);
+            }
             _ => (Style::TABLE_FORMATS, None),
         };
         self.style.format.check(formats)?;
         if let Some(file) = file {
-            self.style_for(file)?.format.check(formats)?;
-            output::check_writable(file)?;
+            self.check_file(file, formats, &[])?;
+            self.style_for(file)?;
         }
         Ok(())
     }
 
-    fn check_fixed_format(&self, file: Option<&Path>) -> Result<(), Error> {
+    fn check_fixed_format(&self, file: Option<&Path>, extensions: &[&str]) -> Result<(), Error> {
         if self.style.format != Format::Text {
             return Err(Error::invalid("this command writes one format only", "drop --format"));
         }
-        file.map_or(Ok(()), output::check_writable)
+        file.map_or(Ok(()), |file| self.check_file(file, &[], extensions))
+    }
+
+    fn check_file(&self, file: &Path, formats: &[Format], own: &[&str]) -> Result<(), Error> {
+        self.output.get_or_init(|| file.to_owned());
+        output::check_writable(file)?;
+        output::check_extension(file, formats, own)
     }
 
     /// The style for a file: its extension picks the format, or failing that `--format` does.
     fn style_for(&self, file: &Path) -> Result<Style, Error> {
         let mut style = self.style;
-        style.format = output::format_of(file).or(self.cli.output.format()).ok_or_else(|| {
+        let asked = self.cli.output.format().or(output::is_stream(file).then_some(style.format));
+        style.format = output::format_of(file).or(asked).ok_or_else(|| {
             let problem = format!("the name {} does not say which format to write", file.display());
             Error::invalid(problem, "end it in .svg, .json or .txt, or add --format")
         })?;

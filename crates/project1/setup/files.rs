@@ -4,6 +4,7 @@ use std::path::Path;
 
 use battle_core::{Battle, Error, Fighter, Roster};
 
+use super::pair;
 use crate::args::BattleArgs;
 use crate::notes::Notes;
 
@@ -22,6 +23,7 @@ pub fn battle(roster: &Roster) -> Result<Battle, Error> {
 /// The fighters that the options describe, of whom there may be more than two.
 pub fn roster(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
     let mut roster = load(args, notes)?;
+    roster.notes.iter().for_each(|note| notes.note(note));
     notes.warn(&roster.warnings)?;
     if let Some(picks) = &args.fighters {
         let picked = pick_two(&roster, picks)?;
@@ -70,26 +72,15 @@ fn load(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
     }
 }
 
-/// Names may hold commas of their own, so each comma is tried as the divide.
 fn pick_two(roster: &Roster, text: &str) -> Result<[usize; 2], Error> {
-    let mut result = Err(Error::invalid(
-        "--fighters needs two names",
-        format!("write A,B with two of {}", names(roster)),
-    ));
-    for (comma, _) in text.match_indices(',') {
-        result = roster
-            .find_fighter(&text[..comma])
-            .and_then(|a| Ok([a, roster.find_fighter(&text[comma + 1..])?]));
-        match result {
-            Ok([a, b]) if a == b => {
-                let cure = "for a mirror match, list it twice in the battle file under two names";
-                return Err(Error::invalid("--fighters names one fighter twice", cure));
-            }
-            Ok(_) => break,
-            Err(_) => {}
+    let cure = format!("write A,B with two of {}", names(roster));
+    match pair::pick(text, &cure, |a, b| Ok([roster.find_fighter(a)?, roster.find_fighter(b)?]))? {
+        [a, b] if a == b => {
+            let cure = "for a mirror match, list it twice in the battle file under two names";
+            Err(Error::invalid("--fighters names one fighter twice", cure))
         }
+        picked => Ok(picked),
     }
-    result
 }
 
 fn set_each(

@@ -1,6 +1,9 @@
 //! From the battle options to a fight.
 
 mod files;
+mod pair;
+
+use std::path::PathBuf;
 
 use battle_core::{Battle, Book, Encounter, Error, Roster};
 
@@ -29,12 +32,16 @@ pub enum Amounts {
 
 impl Source {
     pub fn new(args: &BattleArgs, amounts: Amounts, notes: &Notes) -> Result<Self, Error> {
-        let mut book = match &args.battle {
+        let book = match &args.battle {
             Some(_) if args.data.is_some() => {
                 let problem = "--data and --battle both name the fighters";
                 return Err(Error::invalid(problem, "give one of them"));
             }
-            Some(path) if args.names_a_book() => open(Book::open(path)?, args, amounts, notes)?,
+            Some(path) if args.names_a_book() => {
+                let book = Book::open(path)?;
+                book.notes().iter().for_each(|note| notes.note(note));
+                open(book, args, amounts, notes)?
+            }
             _ => {
                 let roster = files::roster(args, notes)?;
                 if args.set.is_empty() && args.at.is_empty() && !files::is_tossed(args, &roster) {
@@ -45,12 +52,15 @@ impl Source {
                     .try_fold(Book::from(&roster), |book, setting| set(book, setting, notes))?
             }
         };
-        if args.first.is_some() {
-            book = book.with_first(args.first.as_deref());
+        Ok(Self::Book(with_start(book, args).into()))
+    }
+
+    /// The files that it was read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Files(roster) => roster.files.clone(),
+            Self::Book(book) => book.files(),
         }
-        Ok(Self::Book(
-            args.at.iter().fold(book, |book, (name, value)| book.starting_at(name, value)).into(),
-        ))
     }
 
     /// The fight between the only two sides. A book that is a plain duel is played as one.
@@ -82,6 +92,18 @@ impl Source {
     }
 }
 
+/// A book with all the options applied, but for those that say where to find one.
+pub fn changed(book: Book, args: &BattleArgs, notes: &Notes) -> Result<Book, Error> {
+    Ok(with_start(open(book, args, Amounts::Set, notes)?, args))
+}
+
+fn with_start(mut book: Book, args: &BattleArgs) -> Book {
+    if args.first.is_some() {
+        book = book.with_first(args.first.as_deref());
+    }
+    args.at.iter().fold(book, |book, (name, value)| book.starting_at(name, value))
+}
+
 /// Applies to a book the options that attack files take by other means.
 fn open(mut book: Book, args: &BattleArgs, amounts: Amounts, notes: &Notes) -> Result<Book, Error> {
     // The second of two of a kind in a mirror match has its name only once they are picked.
@@ -91,7 +113,8 @@ fn open(mut book: Book, args: &BattleArgs, amounts: Amounts, notes: &Notes) -> R
     book = now.into_iter().try_fold(book, |book, setting| set(book, setting, notes))?;
     if let Some(picks) = &args.fighters {
         notes.warn(book.check()?)?;
-        book = pick_two(&book, picks)?;
+        let cure = "write A,B with two sides or two fighters";
+        book = pair::pick(picks, cure, |a, b| book.clone().between(a, b))?;
     }
     book = later.into_iter().try_fold(book, |book, setting| set(book, setting, notes))?;
 
@@ -112,7 +135,7 @@ fn open(mut book: Book, args: &BattleArgs, amounts: Amounts, notes: &Notes) -> R
             };
         }
     }
-    Ok(book.with_refill(args.refill.unwrap_or_default()))
+    Ok(args.refill.into_iter().fold(book, Book::with_refill))
 }
 
 fn set(book: Book, (name, value): &(String, String), notes: &Notes) -> Result<Book, Error> {
@@ -131,16 +154,4 @@ pub fn note_if_shared(book: &Book, address: &battle_core::Address, notes: &Notes
         // The book's names have not been checked yet.
         notes.note(battle_table::printable(&message));
     }
-}
-
-/// Names may hold commas of their own, so each comma is tried as the divide.
-fn pick_two(book: &Book, text: &str) -> Result<Book, Error> {
-    let mut result = Err(Error::invalid(
-        "--fighters needs two names",
-        "write A,B with two sides or two fighters",
-    ));
-    for (comma, _) in text.match_indices(',') {
-        result = result.or_else(|_| book.clone().between(&text[..comma], &text[comma + 1..]));
-    }
-    result
 }

@@ -1,0 +1,23 @@
+//! Reads the two names after `--fighters`.
+
+use battle_core::Error;
+
+/// What `find` makes of the two names in `text`. Names may hold commas of their own, so each comma
+/// is tried as the divide. `cure` is for text with none.
+pub fn pick<T>(
+    text: &str,
+    cure: &str,
+    find: impl Fn(&str, &str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut result = Err(Error::invalid("--fighters needs two names", cure));
+    for (comma, _) in text.match_indices(',') {
+        result = result.or_else(|_| find(&text[..comma], &text[comma + 1..]));
+    }
+    result.map_err(|error| match text.split(',').collect::<Vec<_>>()[..] {
+        ref names @ [a, _, _, ..] if find(a, a).is_ok() => Error::invalid(
+            format!("--fighters takes two names, not {}", names.len()),
+            "name two, or run matrix for every pairing; for teams, give a book a Side column",
+        ),
+        _ => error,
+    })
+}

@@ -87,6 +87,22 @@ fn mixed_up_parts_get_the_line_that_was_probably_meant() {
 }
 
 #[test]
+fn decimals_are_fixed_however_small_the_chance() {
+    let desk = Desk::new();
+    let (fixed, nodes) = (desk.text("part1 4 --decimals 4"), desk.json("part1 4")["nodes"].take());
+    assert!(fixed.starts_with("P_HP:213 P_PP:80 B_HP:281 B_PP:80 PROB:0.0093\n"), "{fixed}");
+    for (line, node) in fixed.lines().zip(nodes.as_array().unwrap()) {
+        let shown = line.split_once("PROB:").unwrap().1;
+        assert_eq!(shown.len(), "0.0000".len(), "{line}");
+        super::assert_near(&node["probability"], shown.parse().unwrap(), 0.000_050_001);
+    }
+    desk.prints("part3 pikachu --decimals 4", "Probability: 0.0000\n");
+    desk.prints("part3 pikachu --decimals 10", "Probability: 0.0000000617\n");
+    desk.prints("odds --hp 40,361 --decimals 3", "Blastoise wins  1.000 ");
+    desk.fails("part1 1 --decimals 2 --precision 3", 2, "cannot be used with");
+}
+
+#[test]
 fn help_lists_the_three_parts_first() {
     let help = Desk::new().text("--help");
     let commands = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());

@@ -85,6 +85,13 @@ impl Probability {
         Self(RBig::ONE - &self.0)
     }
 
+    /// The value to exactly so many decimals, even if it then shows as 0 or 1. Halves round to even.
+    pub fn to_decimals(&self, places: usize) -> String {
+        let digits = self.scaled(places).to_string();
+        let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+        format!("{}{}{}", &digits[..1], if places > 0 { "." } else { "" }, &digits[1..])
+    }
+
     /// The value times `10^places`, rounded half to even.
     fn scaled(&self, places: usize) -> UBig {
         let (whole, rest) = (self.numerator() * ten_to(places)).div_rem(self.denominator());
@@ -113,9 +120,7 @@ impl Probability {
                 places += 1;
             }
         }
-        let digits = self.scaled(places).to_string();
-        let digits = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
-        format!("{}.{}", &digits[..1], &digits[1..])
+        self.to_decimals(places)
     }
 
     fn scientific(&self, significant: usize) -> String {

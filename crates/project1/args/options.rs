@@ -81,6 +81,9 @@ pub struct OutputArgs {
     /// Decimals of a probability from 0.01 up, and its significant digits below
     #[arg(long, global = true, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=100))]
     precision: u8,
+    /// Give every probability this many decimals, however small it is, as the course does with 4
+    #[arg(long, global = true, value_name = "N", conflicts_with = "precision", value_parser = clap::value_parser!(u8).range(1..=100))]
+    decimals: Option<u8>,
     /// Print probabilities as reduced fractions
     #[arg(long, global = true)]
     exact: bool,
@@ -111,7 +114,8 @@ impl OutputArgs {
 
     pub fn style(&self) -> Style {
         let mut style = Style::new(self.format().unwrap_or_default());
-        (style.precision, style.exact) = (self.precision.into(), self.exact);
+        style.precision = self.decimals.unwrap_or(self.precision).into();
+        (style.fixed, style.exact) = (self.decimals.is_some(), self.exact);
         style
     }
 }

@@ -13,7 +13,10 @@ impl Style {
     }
 
     pub(crate) fn rounded(&self, chance: &Probability) -> String {
-        format!("{chance:.*}", self.precision)
+        match self.fixed {
+            true => chance.to_decimals(self.precision),
+            false => format!("{chance:.*}", self.precision),
+        }
     }
 
     pub(crate) fn float(&self, chance: f64) -> String {
@@ -29,7 +32,9 @@ impl Style {
                 return format!("{} to {}", self.float(low), self.float(high));
             }
         }
-        if error > 0.0 && value <= error {
+        if self.fixed {
+            self.float(value)
+        } else if error > 0.0 && value <= error {
             format!("< 1e-{:02}", places(value + error))
         } else if error > 0.0 && rest <= error {
             format!("> 0.{}", "9".repeat(places(rest + error).clamp(1, 15)))

@@ -58,6 +58,8 @@ pub struct Style {
     pub precision: usize,
     /// Show fractions, where the result has them.
     pub exact: bool,
+    /// Give every probability `precision` decimals, even one that then shows as 0 or 1.
+    pub fixed: bool,
 }
 
 impl Style {
@@ -66,7 +68,7 @@ impl Style {
 
     /// Four digits and no fractions.
     pub fn new(format: Format) -> Self {
-        Self { format, precision: 4, exact: false }
+        Self { format, precision: 4, exact: false, fixed: false }
     }
 
     /// The seam between results and formats: makes only the view that was asked for.

@@ -8,7 +8,7 @@
  * @typedef {{text: string, side: number, chance: string, fraction: [string, string]}} Branch
  * @typedef {{stats: string[], fullHp: number}} Fighter
  * @typedef {{fighters: Fighter[], statuses: [text: string, isOver: boolean][], firstLevel: number,
- *   precision: number, branches: Branch[], vertices: Vertex[]}} Graph
+ *   precision: number, isFixed: boolean, branches: Branch[], vertices: Vertex[]}} Graph
  */
 
 /** @param {string} id */
@@ -45,7 +45,8 @@ function pathFraction() {
 }
 
 /**
- * Rounds a positive fraction as the command does: halves to even, and never to 0 or 1.
+ * Rounds a positive fraction as the command does: halves to even, and never to 0 or 1 unless
+ * the decimals are fixed.
  * @param {[bigint, bigint]} fraction
  */
 function decimal([top, bottom]) {
@@ -56,8 +57,9 @@ function decimal([top, bottom]) {
     return String(twice > bottom || (twice === bottom && whole % 2n === 1n) ? whole + 1n : whole);
   };
   let places = graph.precision;
-  if (100n * top >= bottom) {
-    while (top < bottom && (scaled(places) === "0" || scaled(places).length > places)) places++;
+  if (graph.isFixed || 100n * top >= bottom) {
+    const hidesDigits = () => scaled(places) === "0" || scaled(places).length > places;
+    while (!graph.isFixed && top < bottom && hidesDigits()) places++;
     const digits = scaled(places).padStart(places + 1, "0");
     return `${digits[0]}.${digits.slice(1)}`;
   }

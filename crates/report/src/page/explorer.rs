@@ -115,6 +115,7 @@ impl<'a> Explorer<'a> {
             "statuses": self.statuses.iter().collect::<Vec<_>>(),
             "firstLevel": -i32::from(self.has_opening),
             "precision": self.style.precision,
+            "isFixed": self.style.fixed,
             "branches": branches.collect::<Value>(),
         }));
         let data =

@@ -82,9 +82,9 @@ fn fractions_and_penalties_give_the_odds_worked_out_by_hand() {
 fn what_only_a_book_can_say_points_to_init() {
     let desk = Desk::with(&[("A", 1, HIT), ("B", 1, HIT)]);
     for (heading, cells, code, expected) in [
-        ("Heal", ["", "5"], 0, "only a book has a Heal column, so these odds leave it out"),
-        ("uses", ["1", ""], 0, "only a book has a Uses column"),
-        ("Hits", ["2", "2"], 0, "only a book has a Hits column"),
+        ("Heal", ["", "5"], 0, "only a book has the column Heal, so these odds leave it out"),
+        ("uses", ["1", ""], 0, "only a book has the column Uses"),
+        ("Hits", ["2", "2"], 0, "only a book has the column Hits"),
         ("Fighter", ["A", "B"], 0, "gets everyone's moves, and the odds are not what you meant"),
         ("CritChance", ["d20+5 >= 15", ""], 2, "is a formula, which only a book can hold"),
     ] {

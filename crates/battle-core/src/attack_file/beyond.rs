@@ -55,7 +55,7 @@ pub fn warnings(table: &mut Table) -> Vec<Diagnostic> {
                         moves, and the odds are not what you meant"
                 .to_owned(),
             _ => format!(
-                "only a book has a {} column, so these odds leave it out and are not what you meant",
+                "only a book has the column {}, so these odds leave it out and are not what you meant",
                 column.name()
             ),
         };

@@ -119,6 +119,9 @@ fn sum(parts: &[String]) -> Result<Spelt, Misspelling> {
         let (Roll::Sum(more, added), _) = part(text)? else { return Err(Misspelling::Unknown) };
         throws.extend(more);
         bonus += added;
+        if throws.len() as i64 > MAX_DICE {
+            return Err(Misspelling::TooWide);
+        }
     }
     let dice = throws.iter().map(|Throw { count, sides, keep }| match keep {
         None => format!("{count}d{sides}"),

@@ -68,6 +68,49 @@ fn bad_options_exit_2_with_the_cure() {
 }
 
 #[test]
+fn mixed_up_parts_get_the_line_that_was_probably_meant() {
+    let desk = Desk::new();
+    for (line, meant) in [
+        ("part2 pikachu", "part3 pikachu"),
+        ("part2 Blastoise --hp 200,200", "part3 Blastoise --hp 200,200"),
+        ("part2 bfs 3", "part2 3 bfs"),
+        ("part2 DFS --force 12", "part2 12 --force DFS"),
+        ("part1 3 bfs", "part2 3 bfs"),
+        ("part3 3 dfs", "part2 3 dfs"),
+    ] {
+        desk.fails(line, 2, &format!("did you mean `project1 {meant}`?"));
+    }
+    for line in ["part2 bfs", "part2 2.5 bfs", "count many"] {
+        desk.fails(line, 2, "a level is a whole number");
+        assert!(!desk.run(line).stderr.contains("did you mean"), "{line}");
+    }
+}
+
+#[test]
+fn decimals_are_fixed_however_small_the_chance() {
+    let desk = Desk::new();
+    let (fixed, nodes) = (desk.text("part1 4 --decimals 4"), desk.json("part1 4")["nodes"].take());
+    assert!(fixed.starts_with("P_HP:213 P_PP:80 B_HP:281 B_PP:80 PROB:0.0093\n"), "{fixed}");
+    for (line, node) in fixed.lines().zip(nodes.as_array().unwrap()) {
+        let shown = line.split_once("PROB:").unwrap().1;
+        assert_eq!(shown.len(), "0.0000".len(), "{line}");
+        super::assert_near(&node["probability"], shown.parse().unwrap(), 0.000_050_001);
+    }
+    desk.prints("part3 pikachu --decimals 4", "Probability: 0.0000\n");
+    desk.prints("part3 pikachu --decimals 10", "Probability: 0.0000000617\n");
+    desk.prints("odds --hp 40,361 --decimals 3", "Blastoise wins  1.000 ");
+    desk.fails("part1 1 --decimals 2 --precision 3", 2, "cannot be used with");
+}
+
+#[test]
+fn help_lists_the_three_parts_first() {
+    let help = Desk::new().text("--help");
+    let commands = help.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    assert_eq!(commands.take(3).collect::<Vec<_>>(), ["part1", "part2", "part3"]);
+    assert!(help.contains("\nDesign and balance:\n") && !help.contains("Commands:"), "{help}");
+}
+
+#[test]
 fn help_version_and_completions() {
     let desk = Desk::new();
     desk.prints("--help", "Examples:\n  project1 part1 2");

@@ -10,7 +10,7 @@ use super::Cli;
 /// Every command is in one of these. Students come first, as they know the least about the rest.
 const GROUPS: &[(&str, &[&str])] = &[
     ("The course's three parts", &["part1", "part2", "part3"]),
-    ("Study one fight", &["odds", "advise", "count"]),
+    ("Study one fight", &["odds", "advise", "strategy", "count"]),
     ("Design and balance", &["init", "sweep", "balance", "matrix"]),
     ("Draw and export", &["tree", "report", "export"]),
     ("Set up", &["completions"]),

@@ -4,6 +4,7 @@ mod help;
 mod init;
 mod options;
 mod slips;
+mod strategy;
 
 use std::path::PathBuf;
 
@@ -13,6 +14,7 @@ pub use self::init::InitArgs;
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
+pub use self::strategy::StrategyArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,6 +115,9 @@ pub enum Command {
     /// Rank the moves from the position given by --hp, --pp and --level, or by --at
     #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
     Advise(AdviseArgs),
+    /// Turn best play into a few rules that a person can follow
+    #[command(after_help = strategy::EXAMPLES)]
+    Strategy(StrategyArgs),
     /// Tabulate or chart the odds over one or two parameters
     #[command(
         after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"

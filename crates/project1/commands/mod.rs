@@ -3,6 +3,7 @@
 mod analysis;
 mod init;
 mod pictures;
+mod strategy;
 mod tree;
 mod tuning;
 
@@ -46,6 +47,7 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
         Command::Count { level } => context.count(*level),
         Command::Odds { odds, level } => context.odds(odds, *level),
         Command::Advise(args) => context.advise(args),
+        Command::Strategy(args) => context.strategy(args),
         Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
         Command::Balance { vary, target, side, odds } => {
             context.balance(vary, *target, side.as_deref(), odds)
@@ -104,6 +106,7 @@ impl Context<'_> {
             && matches!(
                 command,
                 Command::Advise(_)
+                    | Command::Strategy(_)
                     | Command::Sweep { .. }
                     | Command::Balance { .. }
                     | Command::Matrix { .. }

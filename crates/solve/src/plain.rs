@@ -39,7 +39,7 @@ pub fn best_odds<G: Game>(
         [false, true] => Player::Second,
         [true, _] => Player::First,
     };
-    let goal = Goal { player, wins_only: false, every_opening: false };
+    let goal = Goal::new(player);
     let contest = Plain(game, optimal);
     let policy = lattice::best_policy(&contest, goal, options)?.map_err(|sprawl| sprawl.limit)?;
     Ok(policy.odds()?.odds)

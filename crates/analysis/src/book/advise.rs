@@ -80,7 +80,7 @@ pub fn advise(
     }
 
     let goal =
-        Goal { player: side.into(), wins_only: options.within.is_some(), every_opening: true };
+        Goal { wins_only: options.within.is_some(), every_opening: true, ..Goal::new(side.into()) };
     let setup = Setup { start: &position, optimal: options.optimal(), has_counters: true };
     let (job, asked) = ((Job::OptimalPlay, &options.limits), (goal, &question));
     let (deeds, (openings, exploitability)) = solve(encounter, setup, job, |dense| {

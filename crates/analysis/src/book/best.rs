@@ -21,7 +21,7 @@ pub(super) fn with_policy<T>(
 ) -> Result<T, Error> {
     let optimal = options.optimal();
     let player = if optimal[0] { Player::First } else { Player::Second };
-    let goal = Goal { player, wins_only: false, every_opening: false };
+    let goal = Goal::new(player);
     let setup = Setup { start: encounter.opening(), optimal, has_counters: true };
     solve(encounter, setup, (job, &options.limits), |dense| {
         attempt((dense, dense), |key| key, (goal, question), |policy| ask(dense, policy))

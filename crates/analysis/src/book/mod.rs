@@ -22,6 +22,7 @@ mod count;
 mod drn;
 mod method;
 mod odds;
+mod strategy;
 mod tables;
 mod toss;
 
@@ -33,4 +34,5 @@ pub use self::drn::export_drn;
 #[doc(hidden)]
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};
+pub use self::strategy::{MAX_RULES, Rule, Strategy, strategy};
 pub use self::tables::{Sweep, matrix, sweep};

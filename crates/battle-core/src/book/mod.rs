@@ -11,6 +11,7 @@ mod monotone;
 mod parsed;
 mod samples;
 mod save;
+mod scripting;
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -2,6 +2,7 @@
 
 mod contest;
 mod dense;
+mod drill;
 mod explorer;
 mod folding;
 mod forecast;
@@ -25,6 +26,7 @@ use std::sync::{Arc, OnceLock};
 use battle_table::Diagnostic;
 
 pub use self::dense::{Dense, Setup, Trouble};
+pub use self::drill::{Offer, Reading, Squad};
 use self::folding::Folding;
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;

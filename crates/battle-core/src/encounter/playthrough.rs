@@ -33,7 +33,7 @@ macro_rules! steps {
 /// Plays an [`Encounter`] under scripted play, again and again.
 pub struct Playthrough<'e> {
     encounter: &'e Encounter,
-    program: &'e Program,
+    pub(super) program: &'e Program,
     routines: &'e [Option<Routine>],
     path: Path,
     luck: Luck,
@@ -99,11 +99,24 @@ impl Playthrough<'_> {
         cut_off: CutOff,
         on_pick: &mut impl FnMut(&Position),
     ) -> Result<Run, Error> {
+        self.fight(luck, cut_off, |this| {
+            on_pick(&this.path.position);
+            this.pick()
+        })
+    }
+
+    /// Plays one fight, in which `pick` begins each level.
+    pub(super) fn fight(
+        &mut self,
+        luck: Luck,
+        cut_off: CutOff,
+        pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
+    ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
         self.luck = luck;
         self.fuel.spent.set(0);
         self.events.clone_from(&self.first_events);
-        self.play(cut_off, on_pick).map_err(|interrupt| {
+        self.play(cut_off, pick).map_err(|interrupt| {
             let Interrupt::Fault(fault) = interrupt else {
                 unreachable!("a path with no ranges is never split")
             };
@@ -114,7 +127,7 @@ impl Playthrough<'_> {
     fn play(
         &mut self,
         cut_off: CutOff,
-        on_pick: &mut impl FnMut(&Position),
+        mut pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
     ) -> Result<Run, Interrupt> {
         let mut levels = 0;
         let finish = loop {
@@ -124,9 +137,8 @@ impl Playthrough<'_> {
                 if levels == cut_off.levels {
                     break Finish::OutOfLevels;
                 }
-                on_pick(&self.path.position);
                 levels += 1;
-                self.pick()?;
+                pick(self)?;
             }
             self.fuel.burn(PASS_WORK);
             if self.fuel.spent.get() > cut_off.work {
@@ -191,17 +203,22 @@ impl Playthrough<'_> {
                 self.luck.turn_to(self.events[user]);
                 routine.play(self.program, &mut self.path, &mut self.luck)
             }
-            _ => self.pick_by_script(),
+            _ => self.pick_by_script(|_, _, _, _| Ok(())),
         }
     }
 
+    /// `amend` may change each picker's favourites.
     #[inline(never)]
-    fn pick_by_script(&mut self) -> Result<(), Interrupt> {
+    pub(super) fn pick_by_script(
+        &mut self,
+        mut amend: impl FnMut(&mut Path, usize, &Fuel, &mut Favourites) -> Result<(), Interrupt>,
+    ) -> Result<(), Interrupt> {
         let (program, mut picks) = (self.program, [None; 2]);
         for user in program.pickers(&self.path.position) {
             self.events[user] += 1;
             self.luck.turn_to(self.events[user]);
             program.favourites(&mut self.path, user, &self.fuel, &mut self.favourites)?;
+            amend(&mut self.path, user, &self.fuel, &mut self.favourites)?;
             picks[program.fighters[user].side] = self.draw_favourite(user);
             (self.path.position.registers[TARGET], self.path.position.registers[FOE]) = (0, 0);
         }

@@ -173,7 +173,7 @@ fn shares<C: Chance>(weights: impl Iterator<Item = Number> + Clone) -> Vec<C> {
 
 /// The targets that a script may aim at, of those allowed. Ties go to the first in table order.
 #[inline(always)]
-fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interrupt> {
+pub fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interrupt> {
     let chosen = match select {
         Select::Any | Select::All => return Ok(allowed),
         Select::First => allowed.first(),

@@ -2,6 +2,7 @@
 
 mod advice;
 mod layer;
+mod strategy;
 mod win;
 
 use battle_analysis::book::{Sweep, Value};
@@ -12,6 +13,7 @@ use battle_search::book::Graph;
 
 pub use self::advice::advice;
 pub use self::layer::LayerWriter;
+pub use self::strategy::strategy;
 pub use self::win::win;
 use super::WalkTimes;
 use crate::Style;

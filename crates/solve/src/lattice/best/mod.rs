@@ -20,6 +20,7 @@ mod table;
 mod tile;
 mod trickle;
 mod web;
+mod worths;
 
 pub use self::deadline::Deadline;
 pub use self::deepen::{Sprawl, best_policy, has_few_keys};

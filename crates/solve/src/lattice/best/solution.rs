@@ -20,9 +20,16 @@ pub struct Goal {
     pub wins_only: bool,
     /// Whether each option at the start needs its own value, or only the best.
     pub every_opening: bool,
+    /// Whether the value of every position is kept.
+    pub keeps_values: bool,
 }
 
 impl Goal {
+    /// Wins minus losses from the start, and no more.
+    pub fn new(player: Player) -> Self {
+        Self { player, wins_only: false, every_opening: false, keeps_values: false }
+    }
+
     /// What the first player's win and the second's are worth to the first.
     pub(super) fn stakes(&self) -> [f64; 2] {
         match (self.wins_only, self.player) {
@@ -53,6 +60,8 @@ pub(super) struct Solution {
     pub value: [f64; 2],
     /// The same for each pair of options that is open there.
     pub openings: Vec<Option<[f64; 2]>>,
+    /// By cell, if the goal keeps them.
+    pub values: Vec<f64>,
     tie: f64,
     has_ties: bool,
     may_not_end: bool,
@@ -66,15 +75,15 @@ impl Solution {
         allowance: &mut Allowance,
     ) -> Result<Self, Exceeded> {
         let (tie, leaning) = ((tolerance / 1000.0).clamp(4e-15, 1e-12), goal.leaning());
-        let mut solve = |leaning: f64, marks: &mut Marks| {
+        let mut solve = |leaning: f64, marks: &mut Marks, keeps_values: bool| {
             let figure = opposed(goal.stakes(), leaning, tie);
             let found = pass((survey, &table), figure, marks, allowance)?;
-            Ok::<_, Exceeded>(Found { values: Vec::new(), ..found })
+            Ok::<_, Exceeded>(if keeps_values { found } else { Found { values: Vec::new(), ..found } })
         };
         let mut marks = Marks::new(&table);
-        let own = solve(leaning, &mut marks)?;
+        let own = solve(leaning, &mut marks, goal.keeps_values)?;
         let other = match own.is_loose || table.has_exit[FRONTIER] {
-            true => &solve(-leaning, &mut Marks::new(&table))?,
+            true => &solve(-leaning, &mut Marks::new(&table), false)?,
             false => &own,
         };
         let [low, high] = if leaning < 0.0 { [&own, other] } else { [other, &own] };
@@ -85,6 +94,7 @@ impl Solution {
             openings: openings.map(|(&least, &most)| Some(bounds(least?, most?))).collect(),
             has_ties: own.has_ties,
             may_not_end: own.has_loops || table.has_exit[FRONTIER] || table.has_exit[ENDLESS],
+            values: own.values,
             table,
             marks,
             goal,

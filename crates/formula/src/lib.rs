@@ -7,6 +7,7 @@
 mod bounds;
 mod dice;
 mod draw;
+mod edges;
 mod eval;
 mod lower;
 mod mistake;

@@ -17,7 +17,7 @@ pub(crate) mod policy;
 pub(crate) mod question;
 mod ranking;
 pub(crate) mod rolling;
-mod sizing;
+pub(crate) mod sizing;
 pub(crate) mod solution;
 pub(crate) mod track;
 mod values;

@@ -15,7 +15,7 @@ use super::track::{MAX_NODES, Scope, Track};
 use crate::options::Play;
 
 /// With room for only one refill, best play usually does save past the limit.
-pub(super) const FIRST_REFILLS: u64 = 2;
+pub(crate) const FIRST_REFILLS: u64 = 2;
 
 /// How far each side's track may be cut down.
 pub(super) struct Shortcuts {
@@ -115,7 +115,7 @@ fn hoards(Solution { board, chain, policy, .. }: &Solution<'_>, question: Questi
 }
 
 /// The fighter's PP after some of its best gains, if it could always act as if it had less.
-pub(super) fn after_refills(battle: &Battle, side: Side, refills: u64) -> Option<u64> {
+pub(crate) fn after_refills(battle: &Battle, side: Side, refills: u64) -> Option<u64> {
     let fighter = battle.fighter(side);
     let gain =
         fighter.attacks().iter().map(|attack| attack.spec().pp).max().filter(|&gain| gain > 0)?;

@@ -230,21 +230,21 @@ impl Path {
         self.is_eventful = true;
     }
 
-    /// What `work_out` comes to, if that is the same at every HP in the path's ranges. It is tried
-    /// at each value of only those that it reads.
-    pub fn uniformly<T: PartialEq>(
+    /// What `work_out` makes of a formula, if that is the same at every HP in the path's ranges. It
+    /// is tried only on those that it reads, and only at the values where it may change.
+    fn uniformly<T: PartialEq>(
         &mut self,
-        fuel: &Fuel,
+        (formula, fuel): (&Formula, &Fuel),
         work_out: &mut impl FnMut(&View<'_>) -> Result<T, Box<Fault>>,
     ) -> Result<T, Interrupt> {
-        Ok(self.scan(0, fuel, work_out)??)
+        Ok(self.scan(0, (formula, fuel), work_out)??)
     }
 
     /// `pinned` has a bit for each axis that is being scanned already.
     fn scan<T: PartialEq>(
         &mut self,
         pinned: u32,
-        fuel: &Fuel,
+        task @ (formula, fuel): (&Formula, &Fuel),
         work_out: &mut impl FnMut(&View<'_>) -> Result<T, Box<Fault>>,
     ) -> Result<Result<T, Box<Fault>>, Interrupt> {
         let view = View { path: self, fuel, hp_read: Cell::new(0) };
@@ -256,10 +256,14 @@ impl Path {
         });
         let Some((axis, fighter)) = ranging else { return Ok(lowest) };
         let (index, pinned) = (register::hp(fighter), pinned | 1 << axis);
-        let (low, first) = (self.position.registers[index], self.scan(pinned, fuel, work_out)?);
-        let differs = (1..=self.width(axis)).find(|&count| {
+        let (low, first) = (self.position.registers[index], self.scan(pinned, task, work_out)?);
+        let (width, edges) = (self.width(axis), formula.node.edges(index));
+        let every = (1..=width).take_while(|_| edges.is_none());
+        let at_edges = edges.iter().flatten().map(|edge| edge.saturating_sub(low));
+        let at_edges = at_edges.filter(|count| (1..=width.into()).contains(count));
+        let differs = every.chain(at_edges.map(|count| count as u32)).find(|&count| {
             self.position.registers[index] = low + i64::from(count);
-            !self.scan(pinned, fuel, work_out).is_ok_and(|other| other == first)
+            !self.scan(pinned, task, work_out).is_ok_and(|other| other == first)
         });
         self.position.registers[index] = low;
         differs.map_or(Ok(first), |count| Err(Interrupt::Split(axis, count)))
@@ -281,7 +285,7 @@ impl Path {
     }
 
     fn worked_out(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Value, Interrupt> {
-        self.uniformly(fuel, &mut |view| {
+        self.uniformly((formula, fuel), &mut |view| {
             charge(formula, fuel)?;
             match formula.node.value(view)? {
                 Some(value) => Ok(value),
@@ -314,7 +318,7 @@ impl Path {
         formula: &'f Formula,
         fuel: &Fuel,
     ) -> Result<battle_formula::Spread<'f, C>, Interrupt> {
-        self.uniformly(fuel, &mut |view| {
+        self.uniformly((formula, fuel), &mut |view| {
             charge(formula, fuel).and_then(|()| formula.node.spread(view))
         })
     }

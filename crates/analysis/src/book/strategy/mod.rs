@@ -18,6 +18,7 @@ use self::practice::Practice;
 use self::search::Search;
 use super::best::{attempt, solve};
 use super::odds::{odds, question};
+use crate::joint::sizing::{FIRST_REFILLS, after_refills};
 use crate::odds::Summary;
 use crate::options::{Method, OddsOptions, Play};
 
@@ -25,7 +26,7 @@ use crate::options::{Method, OddsOptions, Play};
 pub const MAX_RULES: usize = 30;
 
 /// A rule or a test must close this share of the gap to be worth remembering.
-const TOLL: f64 = 0.001;
+const TOLL: f64 = 0.002;
 
 /// Values are only for telling moves apart, so they need be no finer than this.
 const TOLERANCE: f64 = 1e-4;
@@ -102,11 +103,26 @@ pub fn strategy(
         return Ok(as_it_is);
     }
     let levels = optimal.mean_levels.unwrap_or(100.0).max(1.0);
-    let found = find(&encounter, (side, &squads), &at_best, levels, (most_rules, TOLL * gap))?;
+    let model = with_pp_capped(book, &encounter)?;
+    let found = find(&model, (side, &squads), &at_best, levels, (most_rules, TOLL * gap))?;
     let (rules, book) = written(book, &squads, &found)?;
     let by_rules = odds(&book.encounter()?, &by_script)?.summary();
     let is_better = worth(&by_rules) > worth(&scripted) + 1e-9;
     Ok(if is_better { Strategy { rules, book, by_rules, ..as_it_is } } else { as_it_is })
+}
+
+/// The fight on which to look for rules. Only a duel's own solvers are quick when PP can grow for
+/// ever, so for this one it stops after a few refills.
+fn with_pp_capped(book: &Book, encounter: &Encounter) -> Result<Encounter, Error> {
+    let Some(duel) = encounter.as_duel() else { return Ok(encounter.clone()) };
+    let mut capped = book.clone();
+    for (name, side) in book.fighters().into_iter().zip(Side::BOTH) {
+        let ceiling = after_refills(duel, side, FIRST_REFILLS);
+        if let Some(ceiling) = ceiling.filter(|&ceiling| ceiling < duel.pp_ceiling()) {
+            capped = capped.with(&format!("{name}.max_pp"), &ceiling.to_string())?;
+        }
+    }
+    capped.encounter()
 }
 
 fn find(

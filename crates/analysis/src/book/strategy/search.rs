@@ -44,7 +44,10 @@ impl Search<'_, '_, '_> {
             // A fresh start now and then gets out of a list whose rules only suit each other.
             rules = self.fit(&decisions).improved(if round % 3 == 0 { Vec::new() } else { rules });
             self.try_out(rules.clone(), &mut best)?;
-            if std::env::var("DBG").is_ok() { eprintln!("{round} {} {:?}", self.practice.loss(&rules, 0)?, rules.iter().map(|r| format!("{} if {}", self.practice.squads[r.squad].moves[r.index], r.condition(&self.practice.squads[r.squad]))).collect::<Vec<_>>()); }
+            // With less than this to gain, not one more rule could pay.
+            if best.cost < self.toll * (size(&best.rules) + 1) as f64 {
+                break;
+            }
             decisions.iter_mut().for_each(|decision| decision.weight *= MEMORY);
             let mut new = self.decisions(Player::Rules(&rules), round + 2)?;
             new.iter_mut().for_each(|decision| decision.weight *= 1.0 - MEMORY);
@@ -53,7 +56,6 @@ impl Search<'_, '_, '_> {
         for _ in 0..POLISHES {
             let before = best.cost;
             self.polish(&mut best)?;
-            if std::env::var("DBG").is_ok() { eprintln!("polish {}", best.cost); }
             if best.cost > before - self.toll {
                 break;
             }

@@ -41,7 +41,7 @@ pub fn strategy(encounter: &Encounter, found: &Strategy, style: &Style) -> Resul
 fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
     let (name, mut text) = (encounter.side_names()[found.side], String::new());
     for rules in found.rules.chunk_by(|a, b| a.fighter == b.fighter) {
-        text += &format!("{}: the first of these that can be used\n", rules[0].fighter);
+        text += &format!("{} makes the first of these moves that it can\n", rules[0].fighter);
         for (rule, number) in rules.iter().zip(1..) {
             text += &match &rule.when {
                 Some(when) => format!("{number:3}. {} when {when}\n", rule.name),
@@ -49,10 +49,7 @@ fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
                 None => format!("{number:3}. {}\n", rule.name),
             };
         }
-        if rules.iter().all(|rule| rule.when.is_some()) {
-            text += "     otherwise any usable move, at random\n";
-        }
-        text += "\n";
+        text += "     Failing those, any usable move at random.\n\n";
     }
     let row = |label: &str, odds: &Summary| {
         vec![label.to_owned(), style.estimate(odds.chances.of(Ending::Win(found.side)))]

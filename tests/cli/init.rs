@@ -138,6 +138,21 @@ fn a_rosters_first_mover_and_refill_rule_hold_in_every_pairing() {
 }
 
 #[test]
+fn every_spelling_in_an_attack_file_converts_with_the_same_odds() {
+    let desk = Desk::with(&[("A", 9, HIT), ("B", 30, HIT)]);
+    let rows = [
+        "Attack;Cost;Accuracy;Damage;CritChance;CritMultiplier",
+        "Sword;10;2/3;9 (1d8 + 5) slashing;1/16;x1.125",
+        "Dart;;33,5;1d4-2;10;150%",
+        "Bolt;30;+70;(4, 5, 5, 7);;",
+        "Lunge;5;1%;2d6kh1 fire plus 2-5;;",
+    ];
+    desk.write("0.csv", &rows.join("\n"));
+    assert_same(&desk.path("own.toml"), "", "odds --within 6 --exact");
+    assert_eq!(desk.run("init new").stderr, "");
+}
+
+#[test]
 fn changes_and_picks_are_written_into_a_copy_of_a_book() {
     let books = data().join("books");
     let changes =

@@ -48,7 +48,9 @@ pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster,
     let source = Source { file: &file, text: &text };
     let raw: RawBattle = toml::from_str(&text).map_err(|error| {
         let is_toml = text.contains("[fighter");
-        refuse_as_battle(path).filter(|_| !is_toml).unwrap_or_else(|| source.syntax_error(&error))
+        refuse_as_battle(&file, &bytes)
+            .filter(|_| !is_toml)
+            .unwrap_or_else(|| source.syntax_error(&error))
     })?;
     if !(2..=MAX_FIGHTERS).contains(&raw.fighter.len()) {
         let problem = format!("the number of fighters is {}", raw.fighter.len());

@@ -1,10 +1,7 @@
 //! What people put in an attack file that only a book can say.
 
 use battle_formula::{Kind, text_key};
-use battle_table::{Cell, Column, Diagnostic, Table};
-
-use super::columns::{ACCURACY, CRIT_CHANCE, CRIT_MULTIPLIER, DAMAGE};
-use crate::Damage;
+use battle_table::{Cell, Column, Decimal, Diagnostic, Table};
 
 pub const CURE: &str = "make a book with `project1 init --from BATTLE NEW`";
 
@@ -64,28 +61,17 @@ pub fn warnings(table: &mut Table) -> Vec<Diagnostic> {
     adopted.into_iter().map(reword).collect()
 }
 
-/// The cells that a book would work out, and that an attack file refuses.
-pub fn formulas(table: &Table) -> impl Iterator<Item = Cell<'_>> {
-    let columns = [ACCURACY, DAMAGE, CRIT_CHANCE, CRIT_MULTIPLIER];
-    let cells = table.rows().flat_map(move |row| columns.map(|column| (column, row.get(&column))));
-    cells.filter_map(|(column, cell)| {
-        cell.filter(|cell| {
-            let is_known =
-                cell.decimal().is_ok() || (column == DAMAGE && Damage::parse(cell.text()).is_ok());
-            !is_known && is_formula(cell.text())
-        })
-    })
-}
-
 pub fn refuse_formula(cell: Cell<'_>) -> Option<Diagnostic> {
-    let is_refused = cell.decimal().is_err() && is_formula(cell.text());
-    is_refused.then(|| {
+    is_formula(cell.text()).then(|| {
         cell.error("is a formula, which only a book can hold", format!("{CURE}, which keeps it"))
     })
 }
 
-/// `N/A`, `2/3` and `18-Sep` parse as formulas too, but are not meant as any.
-fn is_formula(text: &str) -> bool {
+/// `N/A`, `x1.5`, `+5` and `18-Sep` parse as formulas too, but are not meant as any.
+pub fn is_formula(text: &str) -> bool {
+    if Decimal::parse(text.trim_matches(['x', 'X'])).is_some() {
+        return false;
+    }
     battle_formula::parse(text).is_ok_and(|formula| {
         let mut is_meant = text.contains(['+', '*', '×', '<', '>', '=', '≤', '≥', '(']);
         formula.visit(&mut |part| match &part.kind {

@@ -28,6 +28,14 @@ pub fn attack(row: Row<'_>) -> Result<AttackSpec, Diagnostic> {
     Ok(spec)
 }
 
+/// The cell at which [`attack`] refuses a row, if that is for holding a formula.
+pub fn formula(row: Row<'_>) -> Option<Cell<'_>> {
+    let refusal = attack(row).err()?;
+    let mut columns = [ACCURACY, DAMAGE, CRIT_CHANCE, CRIT_MULTIPLIER].into_iter();
+    let column = columns.find(|column| refusal.column() == Some(column.name()))?;
+    row.get(&column).filter(|cell| beyond::is_formula(cell.text()))
+}
+
 fn ratio(number: Decimal) -> RBig {
     RBig::from_parts_signed(number.numerator().into(), number.denominator().into())
 }

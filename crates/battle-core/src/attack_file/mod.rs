@@ -1,7 +1,7 @@
 //! Reads a fighter's attacks from a table.
 
 pub mod beyond;
-mod cells;
+pub mod cells;
 pub mod columns;
 mod warnings;
 
@@ -70,11 +70,11 @@ impl AttackFile {
 }
 
 /// The error for a file that was given as a whole battle, if it is one fighter's attacks.
-pub fn refuse_as_battle(path: &Path) -> Option<Diagnostic> {
-    Table::read(path, columns::ALL).ok().map(|_| {
+pub fn refuse_as_battle(file: &str, bytes: &[u8]) -> Option<Diagnostic> {
+    Table::parse(file, bytes, columns::ALL).ok().map(|_| {
         let problem = "this is an attack file, which gives one fighter's attacks but no HP or foe";
         let cure = "name a TOML battle file in its place, in which each of two [[fighter]] tables \
                     has a name, an hp, and such a file as its attacks";
-        Diagnostic::new(&path.display().to_string(), problem, cure)
+        Diagnostic::new(file, problem, cure)
     })
 }

@@ -7,7 +7,7 @@ use battle_table::{Column, Diagnostic, Row, Table, encoding_note, read_bytes};
 
 use super::Book;
 use super::draft::columns::{FIGHTER, MOVE};
-use crate::attack_file::{beyond, columns};
+use crate::attack_file::{beyond, cells, columns};
 use crate::roster::ReadAttacks;
 use crate::{Error, Roster, battle_file};
 
@@ -86,7 +86,7 @@ fn gains_in(table: &mut Table) -> Vec<Diagnostic> {
         let problem = format!("the book plays this {} column, which was skipped", column.name());
         skipped.reworded(problem, "so its odds differ")
     });
-    let formula = beyond::formulas(table).next();
+    let formula = table.rows().find_map(cells::formula);
     columns.chain(formula.map(|cell| cell.error("is a formula", "the book plays it"))).collect()
 }
 

@@ -15,7 +15,7 @@ mod save;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use battle_table::{Diagnostic, Workbook};
+use battle_table::{Diagnostic, Workbook, read_bytes};
 
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
@@ -27,6 +27,7 @@ use self::findings::Findings;
 use self::parsed::Parsed;
 pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
+use crate::attack_file::refuse_as_battle;
 use crate::encounter::position::Position;
 use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
 use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
@@ -107,11 +108,15 @@ impl Book {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let draft = Draft::read(Workbook::open(path)?);
-        let is_lone_table = draft.fighters.headings.is_empty() && draft.moves.rows.is_empty();
-        match is_lone_table.then(|| crate::attack_file::refuse_as_battle(path)).flatten() {
-            Some(refusal) => Err(refusal.into()),
-            None => Ok(Self::new(draft)),
+        // An attack file may well be called moves.csv.
+        if draft.fighters.headings.is_empty()
+            && draft.moves.rows.is_empty()
+            && path.is_file()
+            && let Some(refusal) = refuse_as_battle(&path.display().to_string(), &read_bytes(path)?)
+        {
+            return Err(refusal.into());
         }
+        Ok(Self::new(draft))
     }
 
     /// Reads sheets that are in memory, each a name and its CSV text. `name` stands in diagnostics.

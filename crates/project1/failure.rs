@@ -12,7 +12,7 @@ use crate::args::{Cli, Command};
 pub enum Failure {
     /// The reader has all that it wants.
     ClosedPipe,
-    /// The question is fair, but has no answer.
+    /// The question is fair, but has no answer, or a test failed.
     NoAnswer(String),
     /// Bad input, or a job that is too large.
     Refused(Error),

@@ -50,6 +50,19 @@ pub fn with_bar<T>(
     })
 }
 
+/// Runs a job that says how many of its parts are done, and how many there are.
+pub fn with_count<T>(
+    label: &'static str,
+    job: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> T,
+) -> T {
+    with_bar(label, Some(1), |bar| {
+        job(&|done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        })
+    })
+}
+
 /// Runs a job whose length is not known beforehand.
 pub fn with_spinner<T>(label: &'static str, job: impl FnOnce() -> T) -> T {
     with_bar(label, None, |_| job())

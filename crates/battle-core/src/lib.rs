@@ -61,7 +61,9 @@ pub use attack_file::AttackFile;
 pub use battle::{Battle, Refill, Rules, State};
 pub use battle_solve::End;
 pub use battle_table::Diagnostic;
-pub use book::{Address, Book, Listed};
+pub use book::{Address, Book, Check, Checks, Difference, Listed, Measure};
+#[doc(hidden)]
+pub use book::{Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;

@@ -11,7 +11,7 @@ use super::Cli;
 const GROUPS: &[(&str, &[&str])] = &[
     ("The course's three parts", &["part1", "part2", "part3"]),
     ("Study one fight", &["odds", "advise", "count"]),
-    ("Design and balance", &["sweep", "balance", "matrix"]),
+    ("Design and balance", &["check", "diff", "sensitivity", "sweep", "balance", "matrix"]),
     ("Draw and export", &["tree", "report", "export"]),
     ("Set up", &["completions"]),
 ];

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod design;
 mod help;
 mod options;
 mod slips;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::{FromArgMatches, Parser, Subcommand, ValueEnum};
 
+pub use self::design::{CheckArgs, DiffArgs, SensitivityArgs};
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
@@ -23,7 +25,7 @@ Examples:
   project1 tree 2 -o tree.svg               a figure for a slide
   project1 report -o battle.html            a page to explore and send on
 
-Exit codes: 0 answered, 1 no answer exists, 2 bad input or a refused size.";
+Exit codes: 0 answered, 1 no answer exists or a test failed, 2 bad input or a refused size.";
 
 /// Exact analysis of turn-based battles: Pikachu vs Blastoise, or any fight from a spreadsheet
 #[derive(Parser)]
@@ -149,6 +151,12 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Validate a book, warn of what looks unmeant, and run its Checks sheet
+    Check(CheckArgs),
+    /// List the cells that an edit changed, and every match-up's odds before and after
+    Diff(DiffArgs),
+    /// Rank each number and move by what it does to the odds
+    Sensitivity(SensitivityArgs),
     /// Draw the tree as text, DOT, Mermaid, SVG or JSON
     #[command(
         after_help = "Examples:\n  project1 tree 2 -o tree.svg\n  project1 tree --path pikachu"

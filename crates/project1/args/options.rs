@@ -1,15 +1,15 @@
 //! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use battle_analysis::{Method, OddsOptions, Play};
-use battle_core::{Limits, Pair, Refill};
+use battle_core::{Error, Limits, Pair, Refill, Roster};
 use battle_report::{Format, Style};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "The battle")]
 pub struct BattleArgs {
     /// Read pikachu.txt and blastoise.txt from DIR [default: the working directory's, else built
@@ -55,6 +55,23 @@ impl BattleArgs {
     pub fn names_a_book(&self) -> bool {
         self.battle.as_ref().is_some_and(battle_core::Book::is_at)
     }
+
+    /// The same options for the fighters at a path that is one of a command's own arguments.
+    pub fn reading(&self, path: Option<&Path>) -> Result<Self, Error> {
+        let Some(path) = path else { return Ok(self.clone()) };
+        if self.battle.is_some() || self.data.is_some() {
+            let problem = format!("{} already names the fighters", path.display());
+            return Err(Error::invalid(problem, "drop --battle and --data"));
+        }
+        let is_attack_file = Roster::DEFAULT_FILES.iter().any(|file| path.ends_with(file));
+        let folder = path.parent().filter(|_| is_attack_file && path.is_file()).unwrap_or(path);
+        let has = |file: &str| folder.join(file).is_file();
+        let is_book = !is_attack_file && ["fighters.csv", "Fighters.csv"].into_iter().any(has);
+        Ok(match Roster::DEFAULT_FILES.into_iter().any(has) && !is_book {
+            true => Self { data: Some(folder.into()), ..self.clone() },
+            false => Self { battle: Some(path.into()), ..self.clone() },
+        })
+    }
 }
 
 /// The value may be a formula, with an `=` of its own.
@@ -75,7 +92,7 @@ fn parse_amounts(text: &str) -> Result<Amounts, &'static str> {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// dot and mermaid are for tree; svg is for tree, sweep and matrix [default: text]
+    /// dot and mermaid are for tree; svg for tree and the charts [default: text]
     #[arg(long, global = true, ignore_case = true)]
     format: Option<FormatArg>,
     /// Decimals of a probability from 0.01 up, and its significant digits below

@@ -1,6 +1,7 @@
 //! Runs the command that was asked for.
 
 mod analysis;
+mod design;
 mod pictures;
 mod tree;
 mod tuning;
@@ -46,6 +47,9 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
             context.balance(vary, *target, side.as_deref(), odds)
         }
         Command::Matrix { odds, output } => context.matrix(odds, output.as_deref()),
+        Command::Check(args) => context.check(args),
+        Command::Diff(args) => context.diff(args),
+        Command::Sensitivity(args) => context.sensitivity(args),
         Command::Tree { level, merged, path, output } => {
             context.tree(*level, *merged, path.as_deref(), output.as_deref())
         }
@@ -84,6 +88,14 @@ impl Context<'_> {
         self.deliver(result, &self.style, None)
     }
 
+    /// Prints the result of a test. A `failure` stands even if the reader has closed the pipe.
+    fn print_then(&self, result: String, failure: Option<Failure>) -> Done {
+        match (self.print(result), failure) {
+            (Ok(()) | Err(Failure::ClosedPipe), Some(failure)) => Err(failure),
+            (printed, _) => printed,
+        }
+    }
+
     fn deliver(&self, result: String, style: &Style, file: Option<&Path>) -> Done {
         output::deliver(&self.notes.added_to(result, style.format), file)
     }
@@ -99,6 +111,9 @@ impl Context<'_> {
                     | Command::Sweep { .. }
                     | Command::Balance { .. }
                     | Command::Matrix { .. }
+                    | Command::Check(_)
+                    | Command::Diff(_)
+                    | Command::Sensitivity(_)
             )
         {
             return Err(Error::invalid(
@@ -111,6 +126,7 @@ impl Context<'_> {
             Command::Sweep { output, .. } | Command::Matrix { output, .. } => {
                 (CHARTS, output.as_deref())
             }
+            Command::Sensitivity(args) => (CHARTS, args.output.as_deref()),
             Command::Report { output, .. } => return self.check_fixed_format(Some(output)),
             Command::Export { output, .. } => return self.check_fixed_format(output.as_deref()),
             _ => (Style::TABLE_FORMATS, None),

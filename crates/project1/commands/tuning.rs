@@ -186,7 +186,7 @@ impl Context<'_> {
     }
 
     /// A chart holds no exact figures, so the table is printed beside it.
-    fn table_or_chart(
+    pub(super) fn table_or_chart(
         &self,
         file: Option<&Path>,
         view: impl Fn(&Style) -> Result<String, Error>,

@@ -55,6 +55,29 @@ impl Style {
         let reach = 1.3 / (sample.runs as f64).sqrt();
         format!("{share:.*}", decimals(reach).min(self.precision))
     }
+
+    /// A difference between chances from these odds, with its sign and the digits that they support.
+    pub(crate) fn change<'a>(&self, change: f64, of: impl Iterator<Item = &'a Summary>) -> String {
+        let simulated = of.filter(|odds| odds.sample.is_some());
+        let decimals = simulated.map(|odds| decimals(reach(odds))).fold(self.precision, usize::min);
+        let size = format!("{:.decimals$}", change.abs());
+        let is_zero = size.bytes().all(|digit| matches!(digit, b'0' | b'.'));
+        format!(
+            "{}{size}",
+            if is_zero {
+                ""
+            } else if change < 0.0 {
+                "-"
+            } else {
+                "+"
+            }
+        )
+    }
+}
+
+/// The same for JSON or CSV.
+pub(crate) fn change_datum<'a>(change: f64, of: impl Iterator<Item = &'a Summary>) -> f64 {
+    of.fold(change, |change, odds| chance_datum(odds, change))
 }
 
 /// The decimals of a mean length.

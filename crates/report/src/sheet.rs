@@ -12,6 +12,19 @@ impl Cell {
         Self(if is_formula { format!("'{text}") } else { text.to_owned() })
     }
 
+    /// What a book's cell holds: a plain number, or else text. A range or a fraction is guarded
+    /// too, or it would be opened as a date.
+    pub fn typed(text: &str) -> Self {
+        let is_digits = |part: &str| part.trim().parse::<u64>().is_ok();
+        if text.parse::<f64>().is_ok_and(f64::is_finite) {
+            Self::number(text)
+        } else if text.contains(['-', '/']) && text.split(['-', '/']).all(is_digits) {
+            Self(format!("'{text}"))
+        } else {
+            Self::text(text)
+        }
+    }
+
     pub fn number(number: impl ToString) -> Self {
         Self(number.to_string())
     }
@@ -55,5 +68,9 @@ impl Sheet {
 /// Quotes a `;` too, which the `csv` crate would not: many spreadsheets split on it, and the rest
 /// of the name would then start a cell of its own, unguarded.
 fn quoted(text: String) -> String {
-    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    if text.contains([',', ';', '"', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text
+    }
 }

@@ -50,3 +50,18 @@ pub(crate) fn prefixes(names: &[&str]) -> Vec<String> {
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
+
+/// `Hero.Slash`, from the name of one of its cells.
+pub(crate) fn move_of(cell: &battle_core::Address) -> String {
+    let name = cell.to_string();
+    name.rsplit_once('.').map_or(name.as_str(), |(owner, _)| owner).to_owned()
+}
+
+/// A long roll by its end, which is where it moves.
+pub(crate) fn cut_short(part: &str) -> String {
+    const SHOWN: usize = 16;
+    match part.chars().count().checked_sub(SHOWN) {
+        None | Some(0) => part.to_owned(),
+        Some(over) => ['…'].into_iter().chain(part.chars().skip(over + 1)).collect(),
+    }
+}

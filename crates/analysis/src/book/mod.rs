@@ -18,19 +18,26 @@ mod advise;
 mod axis;
 mod balance;
 mod best;
+mod check;
 mod count;
+mod diff;
 mod drn;
 mod method;
 mod odds;
+mod progress;
+mod sensitivity;
 mod tables;
 mod toss;
 
 pub use self::advise::{Advice, Counsel, Unusable, advise};
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
+pub use self::check::{Checked, Review, Verdict, check};
 pub use self::count::count;
+pub use self::diff::{Diff, Shift, diff};
 pub use self::drn::export_drn;
 #[doc(hidden)]
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};
+pub use self::sensitivity::{Influence, Sensitivity, Setting, sensitivity};
 pub use self::tables::{Sweep, matrix, sweep};

@@ -3,9 +3,13 @@
 //! Its cells are held as a [`draft`], so that any can be changed. For each fight they are
 //! [`parsed`], and then [`compile`]d into an [`Encounter`].
 
+mod checks;
 mod compile;
+mod difference;
 mod draft;
 mod findings;
+mod idle;
+mod levers;
 mod monotone;
 mod parsed;
 
@@ -14,12 +18,15 @@ use std::path::Path;
 
 use battle_table::{Diagnostic, Workbook};
 
+pub use self::checks::{Check, Checks, Measure};
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
+pub use self::difference::Difference;
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;
 use self::findings::Findings;
+pub use self::levers::{Lever, Notch};
 use self::parsed::Parsed;
 use crate::encounter::position::Position;
 use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
@@ -109,6 +116,11 @@ impl Book {
         Self::new(Draft::read(Workbook::from_csv(name, sheets)))
     }
 
+    /// The workbook or folder, as diagnostics call it.
+    pub fn name(&self) -> &str {
+        &self.draft.name
+    }
+
     /// The sides that take part, in the order listed. With more than two, the book is a roster.
     pub fn sides(&self) -> Vec<String> {
         self.draft.sides().into_iter().map(|(name, _)| name).collect()
@@ -128,6 +140,18 @@ impl Book {
     /// second has `II` after its name.
     pub fn between(mut self, first: &str, second: &str) -> Result<Self, Error> {
         self.draft.pick([first, second]).map(|()| self)
+    }
+
+    /// [`Book::between`] for one of a roster's many fights. If whoever is to act
+    /// [first](Self::with_first) sits this one out, Initiative decides.
+    pub fn match_up(&self, first: &str, second: &str) -> Result<Self, Error> {
+        let mut picked = self.clone().between(first, second)?;
+        let is_in = |book: &Self, name: &str| book.draft.find_side(name).is_ok();
+        let sits_out = |name: &mut String| is_in(self, name) && !is_in(&picked, name);
+        let mut leader = self.first.clone();
+        leader.take_if(sits_out);
+        picked.first = leader;
+        Ok(picked)
     }
 
     /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN` or `rules.RULE`, which may be blank.

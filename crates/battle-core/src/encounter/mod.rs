@@ -17,6 +17,7 @@ mod sprawl;
 mod tree;
 mod turn;
 mod twins;
+pub(crate) mod usage;
 pub(crate) mod words;
 
 use std::sync::Arc;

@@ -1,11 +1,13 @@
-//! SVG charts of sweeps and matrices.
+//! SVG charts of sweeps, matrices and sensitivities.
 
 mod heat;
 mod line;
+mod tornado;
 
 use battle_analysis::Summary;
 
 use self::heat::{Heat, Scale};
+pub(crate) use self::tornado::tornado;
 use crate::markup::{Font, MUTED};
 use crate::series::{Series, Tried};
 use crate::subject::Subject;

@@ -62,7 +62,15 @@ pub const OF_MOVES: &[Column] = &[
     TRIGGER,
 ];
 
+/// The columns of Moves that hold statements.
+pub const OF_STATEMENTS: &[Column] = &[ON_HIT, ON_MISS, EFFECT];
+
 pub const RULE: Column = Column::optional("Rule");
 pub const VALUE: Column = Column::optional("Value");
 
 pub const OF_RULES: &[Column] = &[RULE, VALUE];
+
+/// Whether a key is that of one of these columns.
+pub fn is_one_of(key: &str, columns: &[Column]) -> bool {
+    columns.iter().any(|column| column.name() == key)
+}

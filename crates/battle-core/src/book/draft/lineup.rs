@@ -48,7 +48,7 @@ impl Draft {
     }
 
     /// The side or else the fighter with this name, as a side.
-    fn find_side(&self, name: &str) -> Result<(String, Vec<usize>), Error> {
+    pub fn find_side(&self, name: &str) -> Result<(String, Vec<usize>), Error> {
         let mut all = self.sides();
         let keys: rustc_hash::FxHashSet<_> = all.iter().map(|(side, _)| text_key(side)).collect();
         let fighters =

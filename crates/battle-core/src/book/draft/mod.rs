@@ -60,6 +60,24 @@ impl Grids {
         let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
         Some(read.entry(name.clone()).or_insert_with(sheet).clone())
     }
+
+    /// The grids that formulas have named so far, in the workbook's order.
+    pub fn named(&self) -> Vec<Arc<Sheet>> {
+        let (_, read) = &*self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        self.names.iter().filter_map(|name| read.get(name)?.clone().ok()).collect()
+    }
+
+    /// A sheet that no fight needs, and so is read only when it is asked for.
+    pub fn page(
+        &self,
+        title: &str,
+        known: &[Column],
+        required: &[Column],
+        findings: &mut Findings,
+    ) -> Page {
+        let (workbook, _) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        read_page(workbook, title, known, required, findings)
+    }
 }
 
 /// Whether two names differ by one letter added, dropped, changed or swapped with the next.
@@ -72,10 +90,7 @@ impl Draft {
     pub fn read(mut workbook: Workbook) -> Self {
         let (name, mut findings) = (workbook.name().to_owned(), Findings::default());
         let mut page = |title, known, required| {
-            let sheet = read_sheet(&mut workbook, title, known, &mut findings);
-            sheet.map_or_else(Page::default, |sheet| {
-                Page::new(&sheet, known, required, &mut findings)
-            })
+            read_page(&mut workbook, title, known, required, &mut findings)
         };
         let fighters = page("Fighters", OF_FIGHTERS, &[FIGHTER, HP][..]);
         let mut moves = page("Moves", OF_MOVES, &[FIGHTER, MOVE]);
@@ -110,6 +125,17 @@ impl Draft {
     }
 }
 
+fn read_page(
+    workbook: &mut Workbook,
+    title: &str,
+    known: &[Column],
+    required: &[Column],
+    findings: &mut Findings,
+) -> Page {
+    let sheet = read_sheet(workbook, title, known, findings);
+    sheet.map_or_else(Page::default, |sheet| Page::new(&sheet, known, required, findings))
+}
+
 fn read_sheet(
     workbook: &mut Workbook,
     title: &str,
@@ -122,8 +148,8 @@ fn read_sheet(
         let note = |cure: String| Diagnostic::new(workbook.name(), problem, cure);
         let slip = names.iter().find(|name| is_one_slip(name, title));
         match (title, slip.map(|name| format!("rename {name} if that is the one"))) {
-            ("Rules", None) => {}
-            ("Rules", Some(cure)) => findings.sheet_warning(note(cure)),
+            ("Rules" | "Checks", None) => {}
+            ("Rules" | "Checks", Some(cure)) => findings.sheet_warning(note(cure)),
             (_, cure) => findings.sheet_error(note(cure.unwrap_or_else(|| {
                 format!("add it, which in a folder is the file {}.csv", title.to_lowercase())
             }))),

@@ -35,6 +35,20 @@ pub(in crate::book) enum Sheet {
     Rules,
 }
 
+impl Sheet {
+    /// The number that a blank cell of a column stands for, if that is one.
+    pub fn default_number(self, key: &str) -> Option<i64> {
+        match self {
+            Self::Rules => None,
+            _ if is_one_of(key, &[USES]) || key.starts_with("max") => None,
+            Self::Fighters(_) if is_one_of(key, &[PP]) => Some(100),
+            _ if is_one_of(key, &[ACCURACY]) => Some(100),
+            _ if is_one_of(key, &[CRIT_MULTIPLIER]) => Some(2),
+            _ => Some(is_one_of(key, &[COUNT, WEIGHT, HITS]).into()),
+        }
+    }
+}
+
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
@@ -44,22 +58,12 @@ impl fmt::Display for Address {
 impl Address {
     /// Whether a plain number in the cell is a percentage.
     pub fn is_chance(&self) -> bool {
-        [ACCURACY, CRIT_CHANCE].iter().any(|column| column.name() == self.key)
+        is_one_of(&self.key, &[ACCURACY, CRIT_CHANCE])
     }
 
     /// The number that the cell stands for when it is blank, if that is one.
     pub(in crate::book) fn default_number(&self) -> Option<i64> {
-        let is = |columns: &[battle_table::Column]| {
-            columns.iter().any(|column| column.name() == self.key)
-        };
-        match self.sheet {
-            Sheet::Rules => None,
-            _ if is(&[USES]) || self.key.starts_with("max") => None,
-            Sheet::Fighters(_) if is(&[PP]) => Some(100),
-            _ if is(&[ACCURACY]) => Some(100),
-            _ if is(&[CRIT_MULTIPLIER]) => Some(2),
-            _ => Some(is(&[COUNT, WEIGHT, HITS]).into()),
-        }
+        self.sheet.default_number(&self.key)
     }
 
     /// Whether the two names are of one cell.
@@ -217,7 +221,7 @@ impl Draft {
     }
 }
 
-fn turn_sign(text: &str, is_turned: bool) -> String {
+pub fn turn_sign(text: &str, is_turned: bool) -> String {
     match battle_table::Decimal::parse(text).filter(|_| is_turned) {
         Some(number) if !number.is_percent() => (0.0 - number.to_f64()).to_string(),
         _ => text.to_owned(),
@@ -246,7 +250,7 @@ fn find_column(
 ) -> Result<(String, String), Error> {
     let key = Some(name_key(column)).filter(|key| page.headings.contains_key(key));
     let key = key.unwrap_or_else(|| key_of(column, known, &[]));
-    let is_name = |key: &str| [FIGHTER, MOVE].iter().any(|column| column.name() == key);
+    let is_name = |key: &str| is_one_of(key, &[FIGHTER, MOVE]);
     if is_name(&key) {
         Err(Error::invalid("a name cannot be set", "change it in the book"))
     } else if is_known(&key) {

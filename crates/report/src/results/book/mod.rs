@@ -1,7 +1,10 @@
 //! The same results for a book's fight. JSON keeps the duel's keys, and adds to them.
 
 mod advice;
+mod diff;
 mod layer;
+mod review;
+mod sensitivity;
 mod win;
 
 use battle_analysis::book::{Sweep, Value};
@@ -11,7 +14,10 @@ use battle_search::Order;
 use battle_search::book::Graph;
 
 pub use self::advice::advice;
+pub use self::diff::diff;
 pub use self::layer::LayerWriter;
+pub use self::review::review;
+pub use self::sensitivity::sensitivity;
 pub use self::win::win;
 use super::WalkTimes;
 use crate::Style;

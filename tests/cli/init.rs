@@ -51,7 +51,10 @@ fn the_starter_plays_with_no_warning_in_both_forms() {
         desk.json(&format!("odds --strict --battle {new}"))
     });
     assert_eq!(folder, workbook);
-    super::assert_near(&folder["wins"][0], 0.5, 0.1);
+    for new in NEW {
+        let checks = desk.json(&format!("check {new} --strict"))["checks"].take();
+        assert_eq!((&checks[0]["value"], &checks[1]["passed"]), (&folder["wins"][0], &true.into()));
+    }
 
     let json = desk.json("init a --template Rivals");
     assert_eq!((&json["path"], &json["sheets"][3]["rows"]), (&"a".into(), &3.into()));
@@ -84,6 +87,11 @@ fn every_bundled_book_converts_with_the_same_odds() {
         let is_large = ["boss", "melee", "party", "troll"].contains(&name);
         assert_same(&book, "", if is_large { "odds --method simulate --runs 500" } else { "odds" });
     }
+}
+
+#[test]
+fn a_converted_book_passes_the_same_checks() {
+    assert_same(&data().join("books/ogre"), "", "check");
 }
 
 #[test]

@@ -153,3 +153,17 @@ fn an_attacks_cost_and_critical_hits_can_be_varied() {
     usual.fails("balance --vary a.hit.critchance=0..200", 2, "this is not a chance");
     usual.fails("sweep --vary a.hit.critchanse=1..2", 2, "did you mean CritChance");
 }
+
+#[test]
+fn sensitivity_moves_a_roll_however_it_is_spelt() {
+    let ends = |damage: &str| {
+        let moves = format!("Fighter,Move,Damage\nA,Hit,\"{damage}\"\nB,Hit,1");
+        let all =
+            Desk::book("Fighter,HP\nA,1\nB,3", &moves).json("sensitivity")["parameters"].take();
+        let is_damage = |one: &&serde_json::Value| one["parameter"] == "A.Hit.damage";
+        all.as_array().unwrap().iter().find(is_damage).unwrap()["wins"].clone()
+    };
+    for damage in ["1d4", "2 (1d4) slashing", "(1, 2, 3, 4)"] {
+        assert_eq!(ends(damage), serde_json::json!([0.25, 0.75]), "{damage}");
+    }
+}

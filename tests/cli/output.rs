@@ -20,6 +20,7 @@ fn an_input_is_never_overwritten() {
     };
     let desk = duel();
     refuses(&desk, "matrix -o 0.csv", "0.csv");
+    refuses(&desk, "sensitivity -o 0.csv", "0.csv");
     refuses(&desk, "sweep --vary a.hp=1..2 --set b.hp=3 -o ./1.csv", "1.csv");
     refuses(&desk, "tree 1 --format text -o own.toml", "own.toml");
     std::fs::hard_link(desk.path("own.toml"), desk.path("twin.html")).unwrap();

@@ -62,7 +62,12 @@ pub use attack_file::AttackFile;
 pub use battle::{Battle, Refill, Rules, State};
 pub use battle_solve::End;
 pub use battle_table::Diagnostic;
-pub use book::{Address, Book, Conversion, Listed, Sample, Saved, SavedSheet};
+pub use book::{
+    Address, Book, Check, Checks, Conversion, Difference, Listed, Measure, Sample, Saved,
+    SavedSheet,
+};
+#[doc(hidden)]
+pub use book::{Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;

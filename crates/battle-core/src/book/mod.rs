@@ -3,10 +3,14 @@
 //! Its cells are held as a [`draft`], so that any can be changed. For each fight they are
 //! [`parsed`], and then [`compile`]d into an [`Encounter`].
 
+mod checks;
 mod compile;
 mod convert;
+mod difference;
 mod draft;
 mod findings;
+mod idle;
+mod levers;
 mod monotone;
 mod parsed;
 mod samples;
@@ -17,13 +21,16 @@ use std::path::{Path, PathBuf};
 
 use battle_table::{Diagnostic, Workbook, read_bytes};
 
+pub use self::checks::{Check, Checks, Measure};
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
 pub use self::convert::Conversion;
+pub use self::difference::Difference;
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;
 use self::findings::Findings;
+pub use self::levers::{Lever, Notch};
 use self::parsed::Parsed;
 pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
@@ -128,6 +135,11 @@ impl Book {
         Self::new(Draft::read(Workbook::from_csv(name, sheets)))
     }
 
+    /// The workbook or folder, as diagnostics call it.
+    pub fn name(&self) -> &str {
+        &self.draft.name
+    }
+
     /// The files that its fights and checks are read from.
     pub fn files(&self) -> Vec<PathBuf> {
         self.draft.files()
@@ -157,6 +169,18 @@ impl Book {
     /// second has `II` after its name.
     pub fn between(mut self, first: &str, second: &str) -> Result<Self, Error> {
         self.draft.pick([first, second]).map(|()| self)
+    }
+
+    /// [`Book::between`] for one of a roster's many fights. If whoever is to act
+    /// [first](Self::with_first) sits this one out, Initiative decides.
+    pub fn match_up(&self, first: &str, second: &str) -> Result<Self, Error> {
+        let mut picked = self.clone().between(first, second)?;
+        let is_in = |book: &Self, name: &str| book.draft.find_side(name).is_ok();
+        let sits_out = |name: &mut String| is_in(self, name) && !is_in(&picked, name);
+        let mut leader = self.first.clone();
+        leader.take_if(sits_out);
+        picked.first = leader;
+        Ok(picked)
     }
 
     /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN` or `rules.RULE`, which may be blank.

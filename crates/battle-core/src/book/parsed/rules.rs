@@ -62,7 +62,7 @@ pub fn read(draft: &Draft, findings: &mut Findings) -> (FightRules, Defaults) {
             "Turns" => rules.is_simultaneous = is_second(["alternate", "simultaneous"]),
             "Initiative" => rules.rolls_each_round = is_second(["once", "each round"]),
             "First" => defaults.first = findings.take(&value, first(draft, &value)),
-            "Refill" if is_second(["always", "when forced"]) => {
+            "Refill" if is_second(["always", "when-forced"]) => {
                 defaults.refill = Refill::WhenForced
             }
             "Refill" => {}

@@ -12,7 +12,7 @@ use crate::args::{Cli, Command};
 pub enum Failure {
     /// The reader has all that it wants.
     ClosedPipe,
-    /// The question is fair, but has no answer.
+    /// The question is fair, but has no answer, or a test failed.
     NoAnswer(String),
     /// Bad input, or a job that is too large.
     Refused(Error),
@@ -74,6 +74,9 @@ pub fn cure(error: &Error, cli: &Cli, battle: Option<&Battle>) -> String {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
+        (Command::Advise(_) | Command::Strategy(_), _) if !multipliers.is_empty() => {
+            "give the first of those fewer values".into()
+        }
         _ if !multipliers.is_empty() => {
             "give the first of those fewer values, or let both sides play by script".into()
         }

@@ -51,7 +51,10 @@ fn the_starter_plays_with_no_warning_in_both_forms() {
         desk.json(&format!("odds --strict --battle {new}"))
     });
     assert_eq!(folder, workbook);
-    super::assert_near(&folder["wins"][0], 0.5, 0.1);
+    for new in NEW {
+        let checks = desk.json(&format!("check {new} --strict"))["checks"].take();
+        assert_eq!((&checks[0]["value"], &checks[1]["passed"]), (&folder["wins"][0], &true.into()));
+    }
 
     let json = desk.json("init a --template Rivals");
     assert_eq!((&json["path"], &json["sheets"][3]["rows"]), (&"a".into(), &3.into()));
@@ -84,6 +87,11 @@ fn every_bundled_book_converts_with_the_same_odds() {
         let is_large = ["boss", "melee", "party", "troll"].contains(&name);
         assert_same(&book, "", if is_large { "odds --method simulate --runs 500" } else { "odds" });
     }
+}
+
+#[test]
+fn a_converted_book_passes_the_same_checks() {
+    assert_same(&data().join("books/ogre"), "", "check");
 }
 
 #[test]
@@ -135,6 +143,21 @@ fn a_rosters_first_mover_and_refill_rule_hold_in_every_pairing() {
         pairings.as_array().unwrap().iter().map(|one| one["wins"].clone()).collect::<Vec<_>>()
     });
     assert_eq!(found, expected);
+}
+
+#[test]
+fn every_spelling_in_an_attack_file_converts_with_the_same_odds() {
+    let desk = Desk::with(&[("A", 9, HIT), ("B", 30, HIT)]);
+    let rows = [
+        "Attack;Cost;Accuracy;Damage;CritChance;CritMultiplier",
+        "Sword;10;2/3;9 (1d8 + 5) slashing;1/16;x1.125",
+        "Dart;;33,5;1d4-2;10;150%",
+        "Bolt;30;+70;(4, 5, 5, 7);;",
+        "Lunge;5;1%;2d6kh1 fire plus 2-5;;",
+    ];
+    desk.write("0.csv", &rows.join("\n"));
+    assert_same(&desk.path("own.toml"), "", "odds --within 6 --exact");
+    assert_eq!(desk.run("init new").stderr, "");
 }
 
 #[test]

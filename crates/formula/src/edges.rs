@@ -38,8 +38,6 @@ impl Node {
             (Self::Register(index), Self::Switch(_, all)) if *index == register => {
                 all.iter().try_for_each(|one| self.add_compared(one, register, edges))
             }
-            // This stands for a fighter who can never be the one meant.
-            (Self::Register(_), Self::Broken) => Some(()),
             (Self::Register(index), _) if *index == register => {
                 let floor = other.number()?.to_i64()?;
                 edges.extend([floor, floor.saturating_add(1)]);

@@ -1,6 +1,7 @@
 //! Runs the command that was asked for.
 
 mod analysis;
+mod design;
 mod init;
 mod pictures;
 mod strategy;
@@ -15,7 +16,7 @@ use battle_core::{Battle, Error, Limits};
 use battle_report::{Format, Style};
 use clap::CommandFactory;
 
-use crate::args::{Cli, Command, LanguageArg};
+use crate::args::{BattleArgs, Cli, Command, LanguageArg};
 use crate::failure::Failure;
 use crate::notes::Notes;
 use crate::output;
@@ -53,6 +54,9 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
             context.balance(vary, *target, side.as_deref(), odds)
         }
         Command::Matrix { odds, output } => context.matrix(odds, output.as_deref()),
+        Command::Check(args) => context.check(args),
+        Command::Diff(args) => context.diff(args),
+        Command::Sensitivity(args) => context.sensitivity(args),
         Command::Tree { level, merged, path, output } => {
             context.tree(*level, *merged, path.as_deref(), output.as_deref())
         }
@@ -72,7 +76,11 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
 
 impl Context<'_> {
     fn source(&self) -> Result<Source, Error> {
-        let source = Source::new(&self.cli.battle, Amounts::Set, &self.notes)?;
+        self.source_of(&self.cli.battle)
+    }
+
+    fn source_of(&self, battle: &BattleArgs) -> Result<Source, Error> {
+        let source = Source::new(battle, Amounts::Set, &self.notes)?;
         self.output.get().map_or(Ok(()), |file| output::check_not_among(file, &source.files()))?;
         Ok(source)
     }
@@ -94,6 +102,14 @@ impl Context<'_> {
         self.deliver(result, &self.style, None)
     }
 
+    /// Prints the result of a test. A `failure` stands even if the reader has closed the pipe.
+    fn print_then(&self, result: String, failure: Option<Failure>) -> Done {
+        match (self.print(result), failure) {
+            (Ok(()) | Err(Failure::ClosedPipe), Some(failure)) => Err(failure),
+            (printed, _) => printed,
+        }
+    }
+
     fn deliver(&self, result: String, style: &Style, file: Option<&Path>) -> Done {
         output::deliver_as(style.format, &self.notes.added_to(result, style.format), file)
     }
@@ -110,6 +126,9 @@ impl Context<'_> {
                     | Command::Sweep { .. }
                     | Command::Balance { .. }
                     | Command::Matrix { .. }
+                    | Command::Check(_)
+                    | Command::Diff(_)
+                    | Command::Sensitivity(_)
             )
         {
             return Err(Error::invalid(
@@ -122,6 +141,7 @@ impl Context<'_> {
             Command::Sweep { output, .. } | Command::Matrix { output, .. } => {
                 (CHARTS, output.as_deref())
             }
+            Command::Sensitivity(args) => (CHARTS, args.output.as_deref()),
             Command::Report { output, .. } => {
                 return self.check_fixed_format(Some(output), &["html", "htm"]);
             }

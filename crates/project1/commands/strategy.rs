@@ -20,8 +20,9 @@ impl Context<'_> {
         options.limits = self.limits;
         let encounter = book.encounter()?;
         let side = encounter.find_side(&args.side)?;
-        let found =
-            with_spinner("Looking for rules", || book::strategy(&book, side, args.rules, &options))?;
+        let found = with_spinner("Looking for rules", || {
+            book::strategy(&book, side, args.rules, &options)
+        })?;
         self.warn_if_unsettled([&found.by_rules, &found.scripted, &found.optimal])?;
         let result = results::book::strategy(&encounter, &found, &self.style)?;
         if let Some(saved) = path.map(|path| found.book.save(path)).transpose()? {

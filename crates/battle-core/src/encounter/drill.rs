@@ -111,8 +111,11 @@ impl Encounter {
             let least = if index == register::ROUND { 1 } else { program.registers[index].min };
             reading.least = reading.least.min(least);
         };
-        let parties =
-            [(Whose::User, "", copies), (Whose::Foe, "foe.", foes), (Whose::Target, "target.", targets)];
+        let parties = [
+            (Whose::User, "", copies),
+            (Whose::Foe, "foe.", foes),
+            (Whose::Target, "target.", targets),
+        ];
         for (whose, prefix, group) in parties {
             for (fighter, index, label) in self.shown().filter(|&(at, ..)| group.has(at)) {
                 if !is_counter(&program.fighters[fighter], index) {
@@ -120,7 +123,8 @@ impl Encounter {
                 }
             }
             for fighter in group.iter() {
-                let Combatant { last_move: Some(index), moves, .. } = &program.fighters[fighter] else {
+                let Combatant { last_move: Some(index), moves, .. } = &program.fighters[fighter]
+                else {
                     continue;
                 };
                 for one in moves.iter().filter(|one| !one.name.contains('"')) {

@@ -19,6 +19,7 @@ mod sprawl;
 mod tree;
 mod turn;
 mod twins;
+pub(crate) mod usage;
 pub(crate) mod words;
 
 use std::sync::{Arc, OnceLock};

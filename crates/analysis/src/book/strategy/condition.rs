@@ -39,7 +39,11 @@ impl Scale {
     }
 
     fn test(&self, bin: usize, is_at_most: bool) -> Test {
-        Test { reading: self.reading, is_at_most, edge: self.low + (bin as i64 + 1) * self.width - 1 }
+        Test {
+            reading: self.reading,
+            is_at_most,
+            edge: self.low + (bin as i64 + 1) * self.width - 1,
+        }
     }
 }
 

@@ -64,7 +64,8 @@ impl Fit<'_> {
         // Of equal places, the last comes first.
         let places = (0..=rules.len()).rev().flat_map(|place| {
             let squads = self.squads.iter().enumerate();
-            squads.flat_map(move |(at, squad)| (0..squad.moves.len()).map(move |it| (place, at, it)))
+            squads
+                .flat_map(move |(at, squad)| (0..squad.moves.len()).map(move |it| (place, at, it)))
         });
         // A rule is the same just before or after one that cannot contradict it.
         let places = places.filter(|&(place, squad, index)| {
@@ -74,7 +75,9 @@ impl Fit<'_> {
         let mut found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(rough).collect();
         found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
         found.truncate(FINALISTS);
-        found.par_iter_mut().for_each(|(slot, condition)| condition.refine(&cases(*slot), self.toll));
+        found
+            .par_iter_mut()
+            .for_each(|(slot, condition)| condition.refine(&cases(*slot), self.toll));
         found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
         let ((place, squad, index), Condition { tests, gain }) = found.into_iter().next()?;
         let mut longer = rules.to_vec();

@@ -94,8 +94,14 @@ pub fn strategy(
     let encounter = book.encounter()?;
     let optimal = odds(&encounter, &at_best)?.summary();
     let scripted = odds(&encounter, &by_script)?.summary();
-    let as_it_is =
-        Strategy { side, rules: Vec::new(), book: book.clone(), by_rules: scripted, scripted, optimal };
+    let as_it_is = Strategy {
+        side,
+        rules: Vec::new(),
+        book: book.clone(),
+        by_rules: scripted,
+        scripted,
+        optimal,
+    };
 
     let worth = |odds: &Summary| odds.chances.wins[side] - odds.chances.wins[side.foe()];
     let (gap, squads) = (worth(&optimal) - worth(&scripted), encounter.squads(side));
@@ -135,18 +141,29 @@ fn find(
     let mut question = question(options)?;
     question.tolerance = TOLERANCE.min(toll).max(question.tolerance);
     let goal = Goal { keeps_values: true, ..Goal::new(side.into()) };
-    let setup = Setup { start: encounter.opening(), optimal: options.optimal(), has_counters: true };
+    let setup =
+        Setup { start: encounter.opening(), optimal: options.optimal(), has_counters: true };
     solve(encounter, setup, (Job::OptimalPlay, &options.limits), |dense| {
-        attempt((dense, dense), |key| key, (goal, &question), |policy| {
-            let practice = &Practice::new((encounter, dense, policy), (side, squads), mean_levels);
-            let found = Search { practice, most_rules, toll }.best_rules();
-            found.map_err(|fault| Failure::Game(Trouble::Fault(fault)))
-        })
+        attempt(
+            (dense, dense),
+            |key| key,
+            (goal, &question),
+            |policy| {
+                let practice =
+                    &Practice::new((encounter, dense, policy), (side, squads), mean_levels);
+                let found = Search { practice, most_rules, toll }.best_rules();
+                found.map_err(|fault| Failure::Game(Trouble::Fault(fault)))
+            },
+        )
     })
 }
 
 /// The rules in words, fighter by fighter, and the book that holds them.
-fn written(book: &Book, squads: &[Squad], found: &[rules::Rule]) -> Result<(Vec<Rule>, Book), Error> {
+fn written(
+    book: &Book,
+    squads: &[Squad],
+    found: &[rules::Rule],
+) -> Result<(Vec<Rule>, Book), Error> {
     let (names, mut all, mut ruled) = (book.fighters(), Vec::new(), book.clone());
     for (at, squad) in squads.iter().enumerate() {
         let own = found.iter().filter(|rule| rule.squad == at);

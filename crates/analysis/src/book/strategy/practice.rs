@@ -95,7 +95,9 @@ impl<'a, 'g> Practice<'a, 'g> {
                         let shares = offers.iter().map(|offer| offer.weight / all);
                         let regret: f64 = shares.zip(regrets).map(|(share, r)| share * r).sum();
                         (worth, record.loss) = (Some(best - regret), record.loss + regret);
-                        record.decisions.extend(decision.filter(|it| takes_notes && it.stake() > 0.0));
+                        record
+                            .decisions
+                            .extend(decision.filter(|it| takes_notes && it.stake() > 0.0));
                     }
                     overrules
                 };
@@ -110,7 +112,8 @@ impl<'a, 'g> Practice<'a, 'g> {
             }
             Ok(record)
         };
-        let batches: Vec<_> = (0..BATCHES).into_par_iter().map(batch).collect::<Result<_, Error>>()?;
+        let batches: Vec<_> =
+            (0..BATCHES).into_par_iter().map(batch).collect::<Result<_, Error>>()?;
         Ok(Record {
             loss: batches.iter().map(|record| record.loss).sum::<f64>() / self.fights as f64,
             decisions: batches.into_iter().flat_map(|record| record.decisions).collect(),
@@ -148,7 +151,11 @@ impl<'a, 'g> Practice<'a, 'g> {
         let choices = offers.iter().enumerate().map(|(at, offer)| Choice {
             index: offer.index,
             regret: regrets.map_or(0.0, |regrets| regrets[at]),
-            readings: self.squads[squad].readings.iter().map(|it| it.value(position, offer)).collect(),
+            readings: self.squads[squad]
+                .readings
+                .iter()
+                .map(|it| it.value(position, offer))
+                .collect(),
         });
         Some(Decision { squad, weight: 1.0 / self.fights as f64, choices: choices.collect() })
     }

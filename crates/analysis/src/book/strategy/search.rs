@@ -68,7 +68,12 @@ impl Search<'_, '_, '_> {
     }
 
     fn fit<'d>(&'d self, decisions: &'d [Decision]) -> Fit<'d> {
-        Fit { squads: self.practice.squads, decisions, most_rules: self.most_rules, toll: self.toll }
+        Fit {
+            squads: self.practice.squads,
+            decisions,
+            most_rules: self.most_rules,
+            toll: self.toll,
+        }
     }
 
     /// Makes `rules` the best if they are, and says whether they were.

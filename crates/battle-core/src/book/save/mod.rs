@@ -10,7 +10,7 @@ use battle_table::{Diagnostic, NewSheet, NewWorkbook};
 use super::Book;
 use super::draft::Draft;
 use super::parsed::rules;
-use crate::{Error, Refill};
+use crate::Error;
 
 /// What [`Book::save`] wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,8 +92,7 @@ impl Book {
             draft.set_rule("First", first);
         }
         if let Some(refill) = refill {
-            let is_forced = *refill == Refill::WhenForced;
-            draft.set_rule("Refill", if is_forced { "when forced" } else { "always" });
+            draft.set_rule("Refill", &refill.to_string());
         }
         Ok(draft)
     }

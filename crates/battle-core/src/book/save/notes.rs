@@ -63,7 +63,7 @@ const OF_RULE: &[(Column, &str)] = &[
     (
         VALUE,
         "Turns: alternate or simultaneous. Initiative: once or each round. Rounds: the last one. \
-         First: a fighter, a side or random. Refill: always or when forced.",
+         First: a fighter, a side or random. Refill: always or when-forced.",
     ),
 ];
 

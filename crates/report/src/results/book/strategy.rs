@@ -58,7 +58,9 @@ fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
     let rows = [row("By script", &found.scripted)].into_iter().chain(ruled);
     let table = columns(rows.chain([row("By best play", &found.optimal)]), 1);
     let verdict = match (found.rules.is_empty(), found.gap_closed()) {
-        (true, None) => "The script wins as often as best play, so there is nothing to add.\n".into(),
+        (true, None) => {
+            "The script wins as often as best play, so there is nothing to add.\n".into()
+        }
         (true, _) => "No rules were found that do better than the script.\n".into(),
         (false, Some(share)) => format!("The rules close {:.1}% of the gap.\n", 100.0 * share),
         (false, None) => "The rules lose less often than the script.\n".into(),

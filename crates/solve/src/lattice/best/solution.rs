@@ -78,7 +78,11 @@ impl Solution {
         let mut solve = |leaning: f64, marks: &mut Marks, keeps_values: bool| {
             let figure = opposed(goal.stakes(), leaning, tie);
             let found = pass((survey, &table), figure, marks, allowance)?;
-            Ok::<_, Exceeded>(if keeps_values { found } else { Found { values: Vec::new(), ..found } })
+            Ok::<_, Exceeded>(if keeps_values {
+                found
+            } else {
+                Found { values: Vec::new(), ..found }
+            })
         };
         let mut marks = Marks::new(&table);
         let own = solve(leaning, &mut marks, goal.keeps_values)?;

@@ -14,6 +14,7 @@ mod parts;
 mod pictures;
 mod released;
 mod simulation;
+mod strategy;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -11,4 +11,5 @@ mod optimal;
 mod prism;
 mod saving;
 mod simulation;
+mod strategy;
 mod tree;

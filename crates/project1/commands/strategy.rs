@@ -13,6 +13,10 @@ impl Context<'_> {
     pub(super) fn strategy(&self, args: &StrategyArgs) -> Done {
         let path = args.output.as_deref();
         path.map(NewWorkbook::check_path).transpose().map_err(Error::from)?;
+        if path.is_some() && !self.cli.battle.at.is_empty() {
+            let cure = "drop -o to see the rules from that position, or drop --at";
+            return Err(Error::invalid("a book cannot hold a fight that is under way", cure).into());
+        }
         let source = self.source()?;
         // This reports what is wrong with the fight in the words of its own files.
         self.fight_of(&source)?;

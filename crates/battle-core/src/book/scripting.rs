@@ -4,6 +4,10 @@ use battle_formula::text_key;
 
 use super::Book;
 use crate::Error;
+use crate::entry::Entry;
+
+/// A stat that marks the fighter where its name cannot.
+const MARK: &str = "playsbyrules";
 
 impl Book {
     /// The same book, in which `fighter` makes the first usable move of these whose condition holds.
@@ -32,7 +36,7 @@ impl Book {
                     true => value,
                     false => {
                         let old = old.trim_start_matches('=');
-                        format!("if({}, {value}, {old})", self.test_for(fighter)?)
+                        format!("if({}, {value}, {old})", self.test_for(fighter))
                     }
                 };
                 self = self.with_cell(&address, &value)?;
@@ -42,19 +46,21 @@ impl Book {
     }
 
     /// A condition that holds only for the copies of one row, for a move that others share.
-    fn test_for(&self, fighter: &str) -> Result<String, Error> {
-        let playing = || self.draft.playing().map(|(_, billing)| billing);
-        let own = playing().find(|one| one.name == fighter).map_or(fighter, |one| &one.own_name);
-        let namesakes = playing().filter(|one| text_key(&one.own_name) == text_key(own));
-        if namesakes.count() > 1 || own.contains('"') {
-            let problem = format!("{fighter} shares its moves, and no formula can tell it apart");
-            return Err(Error::invalid(problem, "copy its rows under another name, and pick that"));
+    fn test_for(&mut self, fighter: &str) -> String {
+        let playing = || self.draft.playing();
+        let found = playing().find(|(_, billing)| billing.name == fighter);
+        let (row, own) = found.map_or((0, fighter), |(row, billing)| (row, &billing.own_name));
+        let namesakes = playing().filter(|(_, other)| text_key(&other.own_name) == text_key(own));
+        // The two in a mirror match have one name, and a formula's text can hold no quote.
+        if namesakes.count() > 1 || !own.chars().all(|c| c.is_alphanumeric() || " .-".contains(c)) {
+            self.draft.fighters.set(row, MARK, Entry::given("the strategy", MARK, "1"));
+            return MARK.into();
         }
         let copies = self.rows().iter().find(|row| row.name == fighter).map_or(1, |row| row.copies);
         let names = (1..=copies).map(|copy| match copies {
             1 => format!("name = \"{own}\""),
             _ => format!("name = \"{own} {copy}\""),
         });
-        Ok(names.collect::<Vec<_>>().join(" or "))
+        names.collect::<Vec<_>>().join(" or ")
     }
 }

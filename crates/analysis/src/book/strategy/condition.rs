@@ -85,11 +85,13 @@ impl Condition {
         for ((&a, &b), (_, gain)) in first.bins.iter().zip(&second.bins).zip(cases) {
             sums[usize::from(a)][usize::from(b)] += gain;
         }
-        for a in 0..BINS {
-            let mut row = 0.0;
-            for b in 0..BINS {
-                row += sums[a][b];
-                sums[a][b] = row + if a > 0 { sums[a - 1][b] } else { 0.0 };
+        let mut above = [0.0; BINS];
+        for row in &mut sums {
+            let mut along = 0.0;
+            for (sum, above) in row.iter_mut().zip(&mut above) {
+                along += *sum;
+                *above += along;
+                *sum = *above;
             }
         }
         let last = BINS - 1;

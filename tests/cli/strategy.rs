@@ -1,0 +1,97 @@
+//! Rules that a person can follow.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Desk, assert_near};
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn gap_closed(found: &Value) -> f64 {
+    let [win, scripted, optimal] = ["win", "scripted", "optimal"].map(|key| number(&found[key]));
+    (win - scripted) / (optimal - scripted)
+}
+
+/// The odds of a book that is not on the desk.
+fn wins(book: &std::path::Path) -> Value {
+    Desk::new().json(&format!("odds --battle {}", book.display()))["wins"].clone()
+}
+
+#[test]
+fn six_rules_close_nine_tenths_of_the_gap() {
+    let cases = [
+        ("cultist", "rogue", 0.010731871424, 0.9536656),
+        ("boss", "hero", 0.401117569643, 0.999702613),
+    ];
+    for (sample, side, scripted, optimal) in cases {
+        let found = Desk::sample(sample).json(&format!("strategy {side}"));
+        assert_near(&found["scripted"], scripted, 1e-11);
+        assert_near(&found["optimal"], optimal, 1e-8);
+        assert!(found["rules"].as_array().unwrap().len() <= 6, "{found}");
+        assert!((0.9..=1.0).contains(&gap_closed(&found)), "{found}");
+        assert_near(&found["gap_closed"], gap_closed(&found), 1e-12);
+    }
+}
+
+#[test]
+fn the_printed_rules_give_the_printed_chance() {
+    let desk = Desk::sample("ogre");
+    let found = desk.json("strategy knight");
+    // They are written into the book in another way than the command does it.
+    let mut prefers = BTreeMap::<&str, Vec<String>>::new();
+    for (rule, place) in found["rules"].as_array().unwrap().iter().zip(0..) {
+        let rank = format!("({}) * {}", rule["when"].as_str().unwrap(), 100 - place);
+        prefers.entry(rule["move"].as_str().unwrap()).or_default().push(rank);
+    }
+    let mut command = desk.command("odds --format json");
+    for name in ["Longsword", "Surge", "Second Wind", "Potion"] {
+        let ranks =
+            prefers.get(name).map_or("0".into(), |all| format!("max(0, {})", all.join(",")));
+        command.args(["--set", &format!("knight.{name}.prefer={ranks}")]);
+        command.args(["--set", &format!("knight.{name}.weight=1")]);
+    }
+    let odds: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+    assert_near(&odds["wins"][0], number(&found["win"]), 1e-11);
+    assert!(gap_closed(&found) > 0.9, "{found}");
+}
+
+#[test]
+fn the_copy_plays_by_the_rules_and_leaves_those_who_share_a_move_alone() {
+    let desk = Desk::sample("goblins");
+    for copy in ["clever", "clever.xlsx"] {
+        let found = desk.json(&format!("strategy heroes -o {copy}"));
+        assert_near(&wins(&desk.path(copy))[0], number(&found["win"]), 1e-11);
+        desk.fails(&format!("strategy heroes -o {copy}"), 2, "already");
+    }
+    assert!(desk.read("clever/moves.csv").contains("if(name = \"\"Knight\"\""));
+    desk.fails("strategy heroes -o later --at knight.hp=5", 2, "drop -o");
+    desk.prints("strategy raiders", "nothing to add");
+}
+
+#[test]
+fn attack_files_and_the_second_side() {
+    let desk = Desk::new();
+    let found = desk.json("strategy blastoise --hp 120,100 --rules 2 -o copy");
+    assert!(found["rules"].as_array().unwrap().len() <= 2, "{found}");
+    assert_eq!(found["rules"][0]["fighter"], "Blastoise");
+    assert_eq!(found["scripted"], desk.json("odds --hp 120,100")["wins"][1]);
+    assert_eq!(found["optimal"], desk.json("odds --hp 120,100 --play random,optimal")["wins"][1]);
+    assert_near(&wins(&desk.path("copy"))[1], number(&found["win"]), 1e-11);
+    desk.prints("strategy blastoise --hp 120,100 --format csv", "fighter,move,when,win,");
+    desk.fails("strategy pikachu --rules 0", 2, "allow from 1 to 30");
+    desk.fails("strategy raichu", 2, "choose from Pikachu, Blastoise");
+}
+
+#[test]
+fn a_mirror_match_gives_rules_to_one_side_only() {
+    let desk =
+        Desk::book("Fighter,HP\nAda,4\nBo,9", "Fighter,Move,Damage\nEveryone,Tap,1\n,Blow,4");
+    let found = desk.json("strategy ada --fighters ada,ada --set ada.hp=5");
+    assert_eq!(found["rules"][0]["move"], "Blow");
+    assert_near(&found["win"], number(&found["optimal"]), 1e-9);
+    let found = desk.json("strategy bo --fighters bo,bo --first bo --set bo.blow.accuracy=50");
+    assert!(number(&found["win"]) <= number(&found["optimal"]) + 1e-9 && gap_closed(&found) > 0.9);
+}

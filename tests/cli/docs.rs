@@ -1,6 +1,6 @@
 //! Runs the `project1` commands in the manual's console blocks, and compares what they print.
 //!
-//! A block opened with `csv` and a relative path is a file, which the commands below it can read.
+//! A block opened with `csv` or `text` and a relative path is a file, which the commands below it can read.
 
 use std::fs;
 use std::path::Path;
@@ -32,7 +32,7 @@ fn follow(page: &str) {
     // Fences open and close in turn, so every second piece is the inside of a block.
     for block in text.split("\n```").skip(1).step_by(2) {
         let (label, body) = block.split_once('\n').unwrap_or((block, ""));
-        if let Some(file) = label.strip_prefix("csv ") {
+        if let Some(file) = label.strip_prefix("csv ").or(label.strip_prefix("text ")) {
             fs::create_dir_all(desk.path(file).parent().unwrap()).unwrap();
             desk.write(file, &format!("{body}\n"));
         } else if label == "console" {
@@ -72,6 +72,11 @@ fn the_page_on_best_play_shows_what_the_commands_print() {
 #[test]
 fn the_guide_to_books_can_be_followed() {
     follow("docs/books.md");
+}
+
+#[test]
+fn the_guide_for_teachers_can_be_followed() {
+    follow("docs/teachers.md");
 }
 
 #[test]

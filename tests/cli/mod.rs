@@ -4,13 +4,17 @@ mod analysis;
 mod best_play;
 mod book_files;
 mod books;
+mod check;
+mod diff;
 mod docs;
 mod large;
 mod options;
 mod parts;
 mod pictures;
 mod released;
+mod sensitivity;
 mod simulation;
+mod verify;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -5,6 +5,7 @@ mod best_play;
 mod best_play_cases;
 mod books;
 mod deadline;
+mod design;
 mod large;
 mod odds;
 mod optimal;

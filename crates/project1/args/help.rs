@@ -9,7 +9,7 @@ use super::Cli;
 
 /// Every command is in one of these. Students come first, as they know the least about the rest.
 const GROUPS: &[(&str, &[&str])] = &[
-    ("The course's three parts", &["part1", "part2", "part3"]),
+    ("The course", &["part1", "part2", "part3", "verify"]),
     ("Study one fight", &["odds", "advise", "count"]),
     ("Design and balance", &["check", "diff", "sensitivity", "sweep", "balance", "matrix"]),
     ("Draw and export", &["tree", "report", "export"]),

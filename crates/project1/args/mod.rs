@@ -4,6 +4,7 @@ mod design;
 mod help;
 mod options;
 mod slips;
+mod verify;
 
 use std::path::PathBuf;
 
@@ -13,12 +14,14 @@ pub use self::design::{CheckArgs, DiffArgs, SensitivityArgs};
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
+pub use self::verify::{Part, VerifyArgs};
 
 const EXAMPLES: &str = "\
 Examples:
   project1 part1 2                          the nodes at level 2
   project1 part2 8 bfs                      visit every node down to level 8
   project1 part3 pikachu --hp 200,200       Pikachu's easiest win
+  project1 verify part1 2 out.txt           is your own program's output right?
   project1 odds --battle data/books/party   who wins a fight from a spreadsheet, and how soon
   project1 advise --hp 120,90 --level 10    the best move from a position
   project1 balance --vary pikachu.hp        the HP that makes the fight even
@@ -92,6 +95,8 @@ pub enum Command {
         #[arg(long)]
         details: bool,
     },
+    /// Mark what your own program printed for a part, or a whole class's
+    Verify(VerifyArgs),
     /// Count the nodes of each level exactly, without visiting them
     #[command(after_help = "Example: project1 count 200")]
     Count {

@@ -5,6 +5,7 @@ mod design;
 mod pictures;
 mod tree;
 mod tuning;
+mod verify;
 
 use std::path::Path;
 use std::sync::OnceLock;
@@ -39,6 +40,7 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
         Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
         Command::Part2 { level, order, force } => context.part2(*level, *order, *force),
         Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
+        Command::Verify(args) => context.verify(&args.part),
         Command::Count { level } => context.count(*level),
         Command::Odds { odds, level } => context.odds(odds, *level),
         Command::Advise(args) => context.advise(args),

@@ -57,11 +57,13 @@ pub(crate) fn move_of(cell: &battle_core::Address) -> String {
     name.rsplit_once('.').map_or(name.as_str(), |(owner, _)| owner).to_owned()
 }
 
-/// A long roll by its end, which is where it moves.
+/// A long roll by its bonus, which is where it moves: `… + 5`.
 pub(crate) fn cut_short(part: &str) -> String {
     const SHOWN: usize = 16;
-    match part.chars().count().checked_sub(SHOWN) {
-        None | Some(0) => part.to_owned(),
-        Some(over) => ['…'].into_iter().chain(part.chars().skip(over + 1)).collect(),
+    if part.chars().count() <= SHOWN {
+        return part.to_owned();
     }
+    let bonus = part.rfind(['+', '-']).map(|sign| &part[sign..]);
+    let is_number = |bonus: &&str| bonus[1..].trim().parse::<f64>().is_ok();
+    bonus.filter(is_number).map_or("…".into(), |bonus| format!("… {bonus}"))
 }

@@ -39,4 +39,5 @@ pub use number::Decimal;
 pub use sheet::{Header, Sheet, SheetCell, SheetRow};
 pub use table::{Row, Table};
 pub use text::{MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, printable, read_bytes};
+pub use text::{decode_up_to, read_up_to};
 pub use workbook::{MAX_SHEET_ROWS, Workbook};

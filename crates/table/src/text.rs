@@ -27,7 +27,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 /// Reads a file, stopping one byte past `limit`.
-pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+pub fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes)).map_err(
         |error| {
@@ -50,7 +50,7 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
 }
 
 /// As [`decode`], with a `limit` that is a whole number of MiB.
-pub(crate) fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<String, Diagnostic> {
+pub fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<String, Diagnostic> {
     let refuse = |problem: &str, cure| Err(Diagnostic::new(file, problem, cure));
     if bytes.len() > limit {
         let problem = format!("the file is over the limit of {} MiB", limit >> 20);

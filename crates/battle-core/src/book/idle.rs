@@ -14,6 +14,10 @@ use crate::encounter::usage::{Use, Uses};
 use crate::entry::Entry;
 use crate::{Encounter, Error, Pair};
 
+/// The most work of a sample or a search, and what a roster's fights have to share for those.
+const FIGHT_WORK: u64 = 50_000_000;
+const ROSTER_WORK: u64 = 2_000_000_000;
+
 /// A row of Moves, told by where its Move cell is in memory: every copy of a book shares that.
 type RowId = usize;
 
@@ -31,6 +35,7 @@ struct Fight {
     encounter: Encounter,
     rows: Vec<Vec<RowId>>,
     records: IndexMap<RowId, Record>,
+    max_work: u64,
 }
 
 impl Book {
@@ -39,11 +44,12 @@ impl Book {
     #[doc(hidden)]
     pub fn idle_moves(&self, fights: &[Pair<String>]) -> Result<Vec<Diagnostic>, Error> {
         let mut records = IndexMap::<RowId, Record>::default();
+        let max_work = FIGHT_WORK.min(ROSTER_WORK / fights.len().max(1) as u64);
         // Most moves show themselves at once, so the slower search waits for every sample.
         for is_thorough in [false, true] {
             for batch in fights.chunks(4 * rayon::current_num_threads()) {
                 let look = |[a, b]: &Pair<String>| {
-                    let mut fight = self.match_up(a, b)?.fight()?;
+                    let mut fight = self.match_up(a, b)?.fight(max_work)?;
                     let is_picked =
                         |row: &RowId| records.get(row).map(|r| r.best) == Some(Use::Picked);
                     fight.records.retain(|row, _| !is_picked(row));
@@ -67,7 +73,7 @@ impl Book {
         Ok(in_table_order.into_values().filter_map(Record::warning).collect())
     }
 
-    fn fight(&self) -> Result<Fight, Error> {
+    fn fight(&self, max_work: u64) -> Result<Fight, Error> {
         self.compiled(|cast, program, opening, warnings| {
             let mut records = IndexMap::default();
             let rows = cast.members.iter().map(|member| {
@@ -80,7 +86,12 @@ impl Book {
                 each.collect()
             });
             let rows = rows.collect();
-            Fight { encounter: Encounter::new(program, opening, None, warnings), rows, records }
+            Fight {
+                encounter: Encounter::new(program, opening, None, warnings),
+                rows,
+                records,
+                max_work,
+            }
         })
     }
 }
@@ -103,7 +114,7 @@ impl Fight {
     fn sample(&mut self) -> u64 {
         let is_enough =
             |uses: &Uses| self.records.keys().all(|&row| self.best(row, uses) == Use::Picked);
-        let (uses, fights) = self.encounter.sampled_uses(is_enough);
+        let (uses, fights) = self.encounter.sampled_uses(self.max_work, is_enough);
         self.note(&uses, Use::Picked);
         fights
     }
@@ -117,7 +128,7 @@ impl Fight {
         for (is_free, at_most) in [(false, Use::Picked), (true, Use::Usable)] {
             if self.records.values().all(|record| record.best >= at_most) {
                 break;
-            } else if let Some(uses) = self.encounter.searched_uses(is_free) {
+            } else if let Some(uses) = self.encounter.searched_uses(self.max_work, is_free) {
                 self.note(&uses, at_most);
             } else {
                 let fights = self.sample();

@@ -17,12 +17,8 @@ use crate::{Job, Limits};
 /// How far a sampled fight is followed. One that gets this far may well be a stalemate.
 const CUT_OFF: CutOff = CutOff { levels: 1_000, work: 2_000_000 };
 
-/// The most fights that are sampled for a move, and the most work that they may take.
+/// The most fights that are sampled for a move.
 const SAMPLED_FIGHTS: u64 = 2_000;
-const SAMPLE_WORK: u64 = 50_000_000;
-
-/// The most work of each search.
-const SEARCH_WORK: u64 = 50_000_000;
 
 /// The most that was seen of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +39,11 @@ struct Reached {
 }
 
 impl Encounter {
+    /// The names of a fighter's moves, in table order.
+    pub fn move_names(&self, fighter: usize) -> impl Iterator<Item = &str> {
+        self.program().fighters[fighter].moves.iter().map(|one| one.name.as_str())
+    }
+
     /// Whether one of a few sampled fights is still going after very many levels.
     #[doc(hidden)]
     pub fn seems_to_stall(&self) -> bool {
@@ -59,11 +60,15 @@ impl Encounter {
     }
 
     /// What scripted fights show, sampled until that `is_enough`, and how many were.
-    pub(crate) fn sampled_uses(&self, is_enough: impl Fn(&Uses) -> bool) -> (Uses, u64) {
+    pub(crate) fn sampled_uses(
+        &self,
+        max_work: u64,
+        is_enough: impl Fn(&Uses) -> bool,
+    ) -> (Uses, u64) {
         let (mut uses, mut playthrough) = (self.nothing_seen(), self.playthrough());
         let mut explorer = Explorer::new(self.program(), &Limits::default());
         let (mut fights, mut work) = (0, 0);
-        while fights < SAMPLED_FIGHTS && work + explorer.work() < SAMPLE_WORK && !is_enough(&uses) {
+        while fights < SAMPLED_FIGHTS && work + explorer.work() < max_work && !is_enough(&uses) {
             let run = playthrough.watch(Luck::new(0, fights), CUT_OFF, &mut |position| {
                 let path = Path::at(position.clone());
                 // One position has no ranges to be ragged, and a fault is for the solver to report.
@@ -79,14 +84,17 @@ impl Encounter {
     ///
     /// A small fight is searched position by position. In a larger one each key stands for a whole
     /// box of HP, which may show a use that cannot happen, but misses none that can.
-    pub(crate) fn searched_uses(&self, is_free: bool) -> Option<Uses> {
+    pub(crate) fn searched_uses(&self, max_work: u64, is_free: bool) -> Option<Uses> {
         [false, true].into_iter().find_map(|has_counters| {
             let setup = Setup { start: self.opening(), optimal: [is_free; 2], has_counters };
-            self.solve_from(setup, Job::Other, &Limits::default(), |dense| self.search(dense)).ok()
+            self.solve_from(setup, Job::Other, &Limits::default(), |dense| {
+                self.search(dense, max_work)
+            })
+            .ok()
         })
     }
 
-    fn search(&self, dense: &Dense<'_>) -> Result<Uses, Failure<Trouble>> {
+    fn search(&self, dense: &Dense<'_>, max_work: u64) -> Result<Uses, Failure<Trouble>> {
         let (program, (start, point)) = (self.program(), dense.start());
         let first = Reached { hull: Region { low: point, high: point }, is_queued: true };
         let mut keys = IndexMap::<_, _, FxBuildHasher>::from_iter([(start, first)]);
@@ -94,7 +102,7 @@ impl Encounter {
         let mut flows = Vec::<Vec<Flow<Position, f64>>>::new();
         let (mut queue, mut work) = (VecDeque::from([0]), 0);
         while let Some(index) = queue.pop_front() {
-            let work_left = SEARCH_WORK.checked_sub(work).ok_or(Exceeded::Work)?;
+            let work_left = max_work.checked_sub(work).ok_or(Exceeded::Work)?;
             if index == flows.len() {
                 let key = keys.get_index(index).expect("it was queued").0;
                 let layer = dense.menu(key, work_left)?.layer;

@@ -1,0 +1,195 @@
+//! Finds the nodes of a layer among whatever else a program printed.
+
+use battle_formula::name_key;
+
+use crate::fight::{Fight, Values};
+use crate::figure::Figure;
+use crate::tokens::{Token, push_key, tokens, whole};
+
+/// A node as it was printed.
+pub struct Printed<'t> {
+    /// From 1.
+    pub line: usize,
+    pub values: Values,
+    pub figure: Figure<'t>,
+}
+
+#[derive(Default)]
+pub struct Found<'t> {
+    pub nodes: Vec<Printed<'t>>,
+    /// The first line that has most of a node, with what it lacks.
+    pub broken: Option<(usize, String)>,
+}
+
+/// What a node's numbers are called. Each stat is a field, and the probability is the last.
+pub struct Labels {
+    /// As `part1` prints them.
+    shown: Vec<String>,
+    /// Each key that names a field, the longest first.
+    keys: Vec<(String, usize)>,
+    /// Each stat's fighter, and its key without that fighter's name.
+    stats: Vec<(usize, String)>,
+}
+
+/// The fields of a node so far.
+struct Draft<'t> {
+    line: usize,
+    fields: Vec<Option<&'t str>>,
+}
+
+impl Labels {
+    pub fn new(fight: &Fight) -> Self {
+        let names: Vec<_> = fight.fighters().into_iter().map(|(name, _)| name).collect();
+        let initials: Vec<String> = names
+            .iter()
+            .map(|name| name.chars().take(1).flat_map(char::to_uppercase).collect())
+            .collect();
+        let are_distinct = (1..names.len()).all(|at| !initials[..at].contains(&initials[at]));
+        let (stats, mut shown, mut keys) = (fight.stats(), Vec::new(), Vec::new());
+        for (field, &(fighter, stat)) in stats.iter().enumerate() {
+            let prefix = if are_distinct { &initials[fighter] } else { names[fighter] };
+            shown.push(format!("{prefix}_{stat}").replace(' ', "_"));
+            keys.extend(
+                [prefix, names[fighter]].map(|name| (name_key(&format!("{name}{stat}")), field)),
+            );
+        }
+        shown.push("PROB".into());
+        keys.extend(["prob", "probability"].map(|key| (key.to_owned(), stats.len())));
+        keys.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
+        Self { shown, keys, stats: stats.iter().map(|&(at, stat)| (at, name_key(stat))).collect() }
+    }
+
+    /// `P_HP:243 P_PP:90 …`
+    pub fn show(&self, values: &Values) -> String {
+        let each = self.shown.iter().zip(values).map(|(label, value)| format!("{label}:{value}"));
+        each.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn is_hp(&self, field: usize) -> bool {
+        self.stats[field].1 == "hp"
+    }
+
+    /// The nodes in an output. Each may have a line to itself, share one, or take several, and
+    /// under a line of headings it may be bare numbers.
+    pub fn find<'t>(&self, lines: &'t [String]) -> Found<'t> {
+        let (mut found, mut table) = (Found::default(), None);
+        let mut draft = Draft { line: 0, fields: vec![None; self.shown.len()] };
+        for (text, line) in lines.iter().zip(1..) {
+            let mut fields = self.labelled(text);
+            if fields.is_empty() {
+                match table.as_ref().and_then(|table| row(table, text)) {
+                    Some(cells) => fields = cells,
+                    None => table = self.headings(text).or(table),
+                }
+            }
+            // A whole node owes nothing to a stray line above it, such as a total probability.
+            if fields.len() >= self.shown.len() {
+                self.close(&mut draft, &mut found);
+            }
+            for (field, number) in fields {
+                if draft.fields[field].is_some() {
+                    self.close(&mut draft, &mut found);
+                }
+                if draft.fields.iter().all(Option::is_none) {
+                    draft.line = line;
+                }
+                draft.fields[field] = Some(number);
+                if draft.fields.iter().all(Option::is_some) {
+                    self.close(&mut draft, &mut found);
+                }
+            }
+        }
+        self.close(&mut draft, &mut found);
+        found
+    }
+
+    /// Each number on a line that follows a label, with its field.
+    fn labelled<'t>(&self, text: &'t str) -> Vec<(usize, &'t str)> {
+        let (mut fields, mut label) = (Vec::<(usize, _)>::new(), String::new());
+        for token in tokens(text) {
+            let number = match token {
+                Token::Word(word) => {
+                    push_key(&mut label, word);
+                    continue;
+                }
+                Token::Number(number) => number,
+            };
+            let named = self.keys.iter().find(|(key, _)| label.ends_with(key)).map(|key| key.1);
+            // In `Pikachu HP:243 PP:90` the name stands for both.
+            let owner = fields.last().and_then(|&(field, _)| Some(self.stats.get(field)?.0));
+            let is_it =
+                |(fighter, stat): &(usize, String)| Some(*fighter) == owner && label == *stat;
+            match named.or_else(|| self.stats.iter().position(is_it)) {
+                // By itself this sums up the nodes, and is no part of one that takes several lines.
+                Some(field) if field == self.stats.len() && fields.is_empty() && is_sum(&label) => {
+                    label.clear();
+                }
+                Some(field) => {
+                    fields.push((field, number));
+                    label.clear();
+                }
+                // It may be part of a name, as in `Goblin_1_HP`.
+                None => label.push_str(number),
+            }
+        }
+        fields
+    }
+
+    /// The columns of a table, if a line names every field and nothing else of note.
+    fn headings(&self, text: &str) -> Option<Table> {
+        let has_commas = text.contains(',');
+        let field = |cell| {
+            let key = name_key(cell);
+            self.keys.iter().find(|(known, _)| *known == key).map(|known| known.1)
+        };
+        let columns: Vec<_> = cells(text, has_commas).map(field).collect();
+        let is_whole = (0..self.shown.len()).all(|field| columns.contains(&Some(field)));
+        is_whole.then_some(Table { columns, has_commas })
+    }
+
+    /// Takes a draft as a node if it is one, and starts afresh.
+    fn close<'t>(&self, draft: &mut Draft<'t>, found: &mut Found<'t>) {
+        let (chance, stats) = draft.fields.split_last().expect("the probability is a field");
+        // `243/273` is so much out of so much.
+        let value = |number: &Option<&str>| {
+            whole((*number)?.split('/').next()?.trim())?.parse::<i64>().ok()
+        };
+        if let (Some(values), Some(chance)) = (stats.iter().map(value).collect(), chance) {
+            found.nodes.push(Printed { line: draft.line, values, figure: Figure::new(chance) });
+        } else if 2 * draft.fields.iter().flatten().count() > draft.fields.len() {
+            let lack = match stats.iter().position(|number| value(number).is_none()) {
+                Some(field) => format!("whole number for {}", self.shown[field]),
+                None => "number for PROB".to_owned(),
+            };
+            found.broken.get_or_insert((draft.line, lack));
+        }
+        draft.fields.fill(None);
+    }
+}
+
+fn is_sum(label: &str) -> bool {
+    label.contains("total") || label.contains("sum")
+}
+
+struct Table {
+    /// The field that each holds.
+    columns: Vec<Option<usize>>,
+    /// Otherwise a comma is a decimal mark.
+    has_commas: bool,
+}
+
+fn cells(text: &str, has_commas: bool) -> impl Iterator<Item = &str> {
+    let is_gap =
+        move |c: char| c.is_whitespace() || "|;\"│".contains(c) || (has_commas && c == ',');
+    text.split(is_gap).filter(|cell| !cell.is_empty())
+}
+
+/// The fields of a line, if it is a row of the table.
+fn row<'t>(table: &Table, text: &'t str) -> Option<Vec<(usize, &'t str)>> {
+    let cells: Vec<_> = cells(text, table.has_commas).collect();
+    (cells.len() == table.columns.len()).then_some(())?;
+    let fields =
+        table.columns.iter().zip(cells).filter_map(|(field, cell)| Some(((*field)?, cell)));
+    let is_number = |cell| tokens(cell).eq([Token::Number(cell)]);
+    fields.map(|(field, cell)| is_number(cell).then_some((field, cell))).collect()
+}

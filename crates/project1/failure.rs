@@ -74,6 +74,9 @@ pub fn cure(error: &Error, cli: &Cli, battle: Option<&Battle>) -> String {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
+        (Command::Advise(_) | Command::Strategy(_), _) if !multipliers.is_empty() => {
+            "give the first of those fewer values".into()
+        }
         _ if !multipliers.is_empty() => {
             "give the first of those fewer values, or let both sides play by script".into()
         }

@@ -35,9 +35,8 @@ fn values_and_mixes_match_the_naive_interpreter() {
         if high - low < 1e-9 {
             (tight, mixed) = (tight + 1, mixed + usize::from(is_mixed));
         } else if !is_mixed {
-            let tired = contest.value_with_fatigue(1e-3);
-            let slack = 2e-3 * (1.0 + found.mean_levels().unwrap_or(0.0));
-            assert!((value - tired).abs() <= slack, "{tired} with fatigue; {case}");
+            let naive = contest.value_as_fatigue_vanishes();
+            assert!((value - naive).abs() <= 1e-6, "{naive} as fatigue vanishes; {case}");
             stalling += 1;
         }
     }
@@ -89,10 +88,6 @@ fn the_general_engine_matches_the_duels_solvers() {
     let size = Size { attacks: 3, hp: 9, capped: true };
     for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
         let (battle, options) = (duel.battle(), options(optimal));
-        // The general engine values every pair of HP, which takes seconds with thousands a side.
-        if battle.start().hp.iter().map(|&hp| u64::from(hp)).product::<u64>() > 1_000_000 {
-            continue;
-        }
         // A side's name is more than an attack file can say.
         let side = format!("{}.side", battle.fighter(Side::A).name());
         let fight = Book::from(&battle).with(&side, "Home").unwrap().encounter().unwrap();

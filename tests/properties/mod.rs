@@ -9,5 +9,7 @@ mod design;
 mod large;
 mod odds;
 mod optimal;
+mod prism;
+mod saving;
 mod simulation;
 mod tree;

@@ -25,6 +25,7 @@ mod battle;
 mod battle_file;
 mod book;
 mod damage;
+mod doubts;
 mod encounter;
 mod entry;
 mod error;
@@ -61,7 +62,10 @@ pub use attack_file::AttackFile;
 pub use battle::{Battle, Refill, Rules, State};
 pub use battle_solve::End;
 pub use battle_table::Diagnostic;
-pub use book::{Address, Book, Check, Checks, Difference, Listed, Measure};
+pub use book::{
+    Address, Book, Check, Checks, Conversion, Difference, Listed, Measure, Sample, Saved,
+    SavedSheet,
+};
 #[doc(hidden)]
 pub use book::{Lever, Notch};
 pub use damage::Damage;
@@ -69,7 +73,7 @@ pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
 pub use encounter::{Deed, Encounter, Hindrance, Position, Stat, Transition};
 #[doc(hidden)]
-pub use encounter::{Dense, Setup, Trouble};
+pub use encounter::{Dense, Offer, Reading, Setup, Squad, Trouble};
 pub use error::{Error, Limit, Multiplier};
 pub use fighter::Fighter;
 pub use graph::Graph;

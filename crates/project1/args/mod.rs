@@ -2,8 +2,10 @@
 
 mod design;
 mod help;
+mod init;
 mod options;
 mod slips;
+mod strategy;
 mod verify;
 
 use std::path::PathBuf;
@@ -11,9 +13,11 @@ use std::path::PathBuf;
 use clap::{FromArgMatches, Parser, Subcommand, ValueEnum};
 
 pub use self::design::{CheckArgs, DiffArgs, SensitivityArgs};
+pub use self::init::InitArgs;
 pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
+pub use self::strategy::StrategyArgs;
 pub use self::verify::{Part, VerifyArgs};
 
 const EXAMPLES: &str = "\
@@ -118,6 +122,9 @@ pub enum Command {
     /// Rank the moves from the position given by --hp, --pp and --level, or by --at
     #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
     Advise(AdviseArgs),
+    /// Turn best play into a few rules that a person can follow
+    #[command(after_help = strategy::EXAMPLES)]
+    Strategy(StrategyArgs),
     /// Tabulate or chart the odds over one or two parameters
     #[command(
         after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"
@@ -203,6 +210,9 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Write a new book: a starter, a sample, or a battle converted
+    #[command(after_help = init::EXAMPLES)]
+    Init(InitArgs),
     /// Print a script that completes this command in a shell
     #[command(
         after_help = "Example: project1 completions bash > ~/.local/share/bash-completion/completions/project1"

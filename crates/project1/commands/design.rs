@@ -11,7 +11,6 @@ use super::{Context, Done};
 use crate::args::{BattleArgs, CheckArgs, DiffArgs, SensitivityArgs};
 use crate::failure::Failure;
 use crate::progress::with_count;
-use crate::setup::{Amounts, Source};
 
 impl Context<'_> {
     pub(super) fn check(&self, args: &CheckArgs) -> Done {
@@ -62,9 +61,5 @@ impl Context<'_> {
         self.table_or_chart(args.output.as_deref(), |style| {
             results::book::sensitivity(&encounter, &options, &found, style)
         })
-    }
-
-    fn source_of(&self, battle: &BattleArgs) -> Result<Source, Error> {
-        Source::new(battle, Amounts::Set, &self.notes)
     }
 }

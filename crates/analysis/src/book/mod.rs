@@ -26,10 +26,11 @@ mod method;
 mod odds;
 mod progress;
 mod sensitivity;
+mod strategy;
 mod tables;
 mod toss;
 
-pub use self::advise::{Advice, Counsel, Unusable, advise};
+pub use self::advise::{Advice, Counsel, Unusable, advise, mover};
 pub use self::axis::{Axis, Value};
 pub use self::balance::balance;
 pub use self::check::{Checked, Review, Verdict, check};
@@ -40,4 +41,5 @@ pub use self::drn::export_drn;
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};
 pub use self::sensitivity::{Influence, Sensitivity, Setting, sensitivity};
+pub use self::strategy::{MAX_RULES, Rule, Strategy, strategy};
 pub use self::tables::{Sweep, matrix, sweep};

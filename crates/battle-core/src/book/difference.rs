@@ -98,14 +98,15 @@ impl Book {
         Ok(rows)
     }
 
-    /// The Rules sheet, and the rules that only a battle file can state.
+    /// The Rules sheet, under what a battle file or a caller overrides it with.
     fn rules_row(&self) -> Row {
         let sheet = self.draft.rules.rows.iter().filter_map(|row| {
             let rule = name_key(&row.get(RULE.name())?.text);
             Some((format!("rules.{rule}"), row.get(VALUE.name())?.text.clone()))
         });
-        let first = self.first.clone().map(|name| ("first".to_owned(), name));
-        let all = sheet.chain(first).chain([("refill".to_owned(), self.refill.to_string())]);
+        let first = self.first.clone().map(|name| ("rules.first".to_owned(), name));
+        let refill = self.refill.map(|refill| ("rules.refill".to_owned(), refill.to_string()));
+        let all = sheet.chain(first).chain(refill);
         let cells = all.map(|(name, text)| {
             let is_default = ["alternate", "once", "always"].contains(&name_key(&text).as_str());
             (name.clone(), Cell { name, meaning: meaning(&text, false), text, is_default })

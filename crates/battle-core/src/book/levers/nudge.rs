@@ -4,6 +4,7 @@ use battle_formula::{Action, Binary, Expr, Kind, Number, Span, Unary, parse, par
 use battle_table::{Decimal, printable};
 
 use super::Notch;
+use crate::Damage;
 use crate::book::Address;
 use crate::book::draft::columns::*;
 use crate::damage::plain_range;
@@ -39,6 +40,13 @@ enum Unit {
 /// All that can move in the `text` of a cell.
 pub(super) fn nudges(address: &Address, text: &str) -> Vec<Nudge> {
     let (key, mut parts) = (address.key.as_str(), Vec::new());
+    // A roll as a stat block or a calculator prints it moves as the formula that it stands for.
+    if let (Err(_), None, Ok(damage)) = (parse(text), plain_range(text), Damage::parse(text)) {
+        let formula = damage.to_string().replace('(', "pick(");
+        if formula != text {
+            return nudges(address, &formula).into_iter().take(1).collect();
+        }
+    }
     if let Some(part) = whole_cell(address, text) {
         parts.push((0..text.len(), part));
     } else if is_one_of(key, OF_STATEMENTS) {
@@ -82,7 +90,7 @@ fn whole_cell(address: &Address, text: &str) -> Option<Part> {
         }
         Some(part)
     } else if let Some((low, high)) = plain_range(text) {
-        Some(Part::Range(low.try_into().ok()?, high.try_into().ok()?))
+        Some(Part::Range(low, high))
     } else {
         let (above, below) = text.split_once('/').filter(|_| address.is_chance())?;
         let value = Number::fraction(above.trim().parse().ok()?, below.trim().parse().ok()?)?;

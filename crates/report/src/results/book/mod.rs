@@ -5,6 +5,7 @@ mod diff;
 mod layer;
 mod review;
 mod sensitivity;
+mod strategy;
 mod win;
 
 use battle_analysis::book::{Sweep, Value};
@@ -18,6 +19,7 @@ pub use self::diff::diff;
 pub use self::layer::LayerWriter;
 pub use self::review::review;
 pub use self::sensitivity::sensitivity;
+pub use self::strategy::strategy;
 pub use self::win::win;
 use super::WalkTimes;
 use crate::Style;

@@ -38,6 +38,7 @@ pub struct Step<'f> {
     outcome: String,
 }
 
+/// A path as it was printed. Each figure has its line.
 pub struct Story<'f, 't> {
     pub steps: Vec<Step<'f>>,
     pub level_count: Option<(usize, String)>,
@@ -109,8 +110,7 @@ impl<'f> Names<'f> {
             }
             steps.append(&mut found);
         }
-        let (level_count, probability) = figures(lines, &steps);
-        Story { steps, level_count, probability }
+        with_figures(steps, lines)
     }
 
     fn steps_in(&self, key: &str, line: usize) -> Vec<Step<'f>> {
@@ -164,11 +164,8 @@ impl<'f> Names<'f> {
     }
 }
 
-/// The level count and the probability of the whole path, each with its line.
-fn figures<'t>(
-    lines: &'t [String],
-    steps: &[Step<'_>],
-) -> (Option<(usize, String)>, Option<(usize, Figure<'t>)>) {
+/// The steps, with the level count and the probability of the whole path.
+fn with_figures<'f, 't>(steps: Vec<Step<'f>>, lines: &'t [String]) -> Story<'f, 't> {
     let last_step = steps.last().map_or(usize::MAX, |step| step.line);
     let (mut level_count, mut plain, mut total) = (None, Vec::new(), None);
     let mut label = Label::default();
@@ -206,7 +203,8 @@ fn figures<'t>(
     // A total is that of all the shortest wins, unless each step has a probability of its own.
     let is_step = |line| steps.binary_search_by_key(&line, |step| step.line).is_ok();
     let own = plain.iter().rfind(|(line, _)| !is_step(*line)).or(plain.last()).copied();
-    (level_count, if plain.len() > 1 { total.or(own) } else { own.or(total) })
+    let probability = if plain.len() > 1 { total.or(own) } else { own.or(total) };
+    Story { steps, level_count, probability }
 }
 
 /// The words since the last number.

@@ -177,7 +177,7 @@ fn survey(
     Ok(fight.warnings().iter().cloned().chain(endlessness(book, &fight, odds.as_ref())).collect())
 }
 
-/// A warning if a fight with these scripted `odds` can go on for ever, or may for all that is known.
+/// A warning if a fight with these scripted `odds` can go on for ever, or seems to.
 fn endlessness(book: &Book, fight: &Encounter, odds: Option<&Summary>) -> Option<Diagnostic> {
     let [first, second] = fight.side_names();
     let endless = odds.map_or(0.0, |odds| {

@@ -49,7 +49,7 @@ impl Shift {
     }
 }
 
-/// Compares two books on all cores. `progress` gets how many fights are done, and how many there are.
+/// Compares two books on all cores. `progress` gets how many fights are done, and of how many.
 ///
 /// Two books of two sides have one match-up, even if a side was renamed. Otherwise sides go by
 /// name, and each ordered pair is a match-up, as in a [`matrix`](super::matrix).

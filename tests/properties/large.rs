@@ -63,8 +63,8 @@ fn squares_left_out_of_a_band_change_no_value() {
         let battle = Battle::builtin().with_hp(hp).unwrap();
         let mut options = options([optimal == 0, optimal == 1]);
         let whole = rolling_odds(&battle, &options).unwrap().unwrap().chances;
-        let mut tightest_first = (0..10).rev().filter_map(|step| {
-            options.limits.max_work = (1.5e9 / 1.4_f64.powi(step)) as u64;
+        let mut tightest_first = (0..12).rev().filter_map(|step| {
+            options.limits.max_memory = (1e8 / 1.3_f64.powi(step)) as u64;
             rolling_odds(&battle, &options).ok().flatten()
         });
         let found = tightest_first.find(|found| found.chances.undecided <= 1e-6).unwrap();

@@ -42,6 +42,7 @@ pub use number::Decimal;
 pub use sheet::{Header, Sheet, SheetCell, SheetRow};
 pub use table::{Row, Table};
 pub use text::{
-    MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, encoding_note, printable, read_bytes,
+    MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, decode_up_to, encoding_note, printable,
+    read_bytes, read_up_to,
 };
 pub use workbook::{MAX_SHEET_ROWS, Workbook};

@@ -1,26 +1,24 @@
-//! The ways in which a command ends without its answer, and what the user can do about a refusal.
+//! The ways in which a command ends without its answer.
 
-use std::cmp::Reverse;
 use std::io;
 
-use battle_analysis::{Spread, spread};
-use battle_core::digits::with_commas;
-use battle_core::{Battle, Error, Job, Limit, Side};
-
-use crate::args::{Cli, Command};
+use battle_core::Error;
 
 pub enum Failure {
     /// The reader has all that it wants.
     ClosedPipe,
-    /// The question is fair, but has no answer, or a test failed.
-    NoAnswer(String),
-    /// Bad input, or a job that is too large.
-    Refused(Error),
+    Unanswered(battle_query::Failure),
+}
+
+impl From<battle_query::Failure> for Failure {
+    fn from(failure: battle_query::Failure) -> Self {
+        Self::Unanswered(failure)
+    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Refused(error)
+        Self::Unanswered(error.into())
     }
 }
 
@@ -33,83 +31,4 @@ impl From<io::Error> for Failure {
         Error::invalid(format!("cannot write the output: {error}"), "check where it is going")
             .into()
     }
-}
-
-/// What to do instead, to follow the error's own words. The libraries know no flags.
-pub fn cure(error: &Error, cli: &Cli, battle: Option<&Battle>) -> String {
-    let (command, is_book) = (&cli.command, cli.battle.names_a_book());
-    let Error::TooLarge { kind, limit, multipliers, .. } = error else { return String::new() };
-    let is_exact = matches!(kind, Job::ExactOdds | Job::EndlessExactOdds);
-    let can_cap =
-        battle.is_none_or(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).can_hoard));
-    let instead = match (command, limit) {
-        (Command::Part2 { level, .. }, Limit::Nodes(_)) => {
-            format!(
-                "`project1 count {level}` counts them without a traversal, \
-                 and --force lifts the limit"
-            )
-        }
-        (Command::Part2 { level, .. }, _) => {
-            let dfs = if *kind == Job::BfsQueue { "use dfs, " } else { "" };
-            format!("{dfs}lower the level, or count the nodes with `project1 count {level}`")
-        }
-        (Command::Tree { path: None, merged: false, .. }, _) => {
-            "lower the level, or use --merged or --path".into()
-        }
-        (Command::Part1 { .. } | Command::Count { .. } | Command::Tree { path: None, .. }, _) => {
-            "lower the level".into()
-        }
-        (Command::Odds { odds, .. }, _) if is_exact => match odds.within {
-            Some(_) => "lower --within, or drop --exact".into(),
-            None if is_book => {
-                "stop at a level with --within, give growing stats a Max, or drop --exact".into()
-            }
-            None if !can_cap => "stop at a level with --within, or drop --exact".into(),
-            None => {
-                "stop at a level with --within, cap PP with --max-pp (or lower it), or drop --exact"
-                    .into()
-            }
-        },
-        (Command::Report { .. }, _) if matches!(kind, Job::Explorer | Job::StateGraph) => {
-            "lower --depth".into()
-        }
-        _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
-        (Command::Advise(_) | Command::Strategy(_), _) if !multipliers.is_empty() => {
-            "give the first of those fewer values".into()
-        }
-        _ if !multipliers.is_empty() => {
-            "give the first of those fewer values, or let both sides play by script".into()
-        }
-        _ if is_book => "use fewer fighters or less HP, or give growing stats a Max".into(),
-        _ if can_cap => "lower the HP, or cap PP with --max-pp".into(),
-        _ if battle.is_some_and(|battle| Side::BOTH.iter().any(|&s| spread(battle, s).pp > 1)) => {
-            "lower the HP or the starting PP".into()
-        }
-        _ => "lower the HP".into(),
-    };
-    let causes = battle.filter(|_| *kind == Job::OptimalPlay).and_then(causes).unwrap_or_default();
-    let raise = match limit {
-        Limit::Memory(_) => "; --max-memory raises the limit",
-        Limit::Work(_) => "; --max-work raises the limit",
-        _ => "",
-    };
-    format!("{causes}; {instead}{raise}")
-}
-
-/// The stats that multiply a battle's positions, largest first, unless a low limit is to blame.
-fn causes(battle: &Battle) -> Option<String> {
-    const MANY_POSITIONS: f64 = 1e7;
-    let mut stats = Vec::new();
-    for side in Side::BOTH {
-        let (name, Spread { hp, pp, .. }) = (battle.fighter(side).name(), spread(battle, side));
-        stats.extend([(hp, name, "HP"), (pp, name, "PP")].into_iter().filter(|stat| stat.0 > 1));
-    }
-    stats.sort_by_key(|&(values, ..)| Reverse(values));
-    let positions: f64 = stats.iter().map(|&(values, ..)| values as f64).product();
-    let words = stats
-        .iter()
-        .map(|&(count, name, stat)| format!("{} of {name}'s {stat}", with_commas(count)));
-    let words: Vec<_> = words.collect();
-    (positions > MANY_POSITIONS)
-        .then(|| format!(", as it multiplies amounts: about {}", words.join(" × ")))
 }

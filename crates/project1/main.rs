@@ -3,38 +3,35 @@
 mod args;
 mod commands;
 mod failure;
-mod notes;
 mod output;
 mod progress;
-mod setup;
+mod terminal;
 
 use std::process::ExitCode;
-use std::sync::OnceLock;
 
 use battle_core::Error;
+use battle_query::Failure::{BadInput, NoAnswer};
 
 use crate::args::Cli;
 use crate::failure::Failure;
 use crate::output::note;
 
 fn main() -> ExitCode {
-    let cli = Cli::read();
-    let battle = OnceLock::new();
-    match commands::run(&cli, &battle) {
+    match commands::run(&Cli::read()) {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::NoAnswer(why)) => {
+        Err(Failure::Unanswered(NoAnswer(why))) => {
             note(why);
             ExitCode::from(1)
         }
-        Err(Failure::Refused(Error::Book(mistakes))) => {
+        Err(Failure::Unanswered(BadInput(Error::Book(mistakes)))) => {
             mistakes.iter().for_each(|mistake| note(format_args!("error: {mistake}")));
             if mistakes.len() > 1 {
                 note(format_args!("The book has {} errors.", mistakes.len()));
             }
             ExitCode::from(2)
         }
-        Err(Failure::Refused(error)) => {
-            note(format_args!("error: {error}{}", failure::cure(&error, &cli, battle.get())));
+        Err(Failure::Unanswered(failure)) => {
+            note(format_args!("error: {failure}"));
             ExitCode::from(2)
         }
     }

@@ -31,7 +31,8 @@ fn a_move_is_called_idle_just_when_the_tree_never_has_it() {
         let book = Book::from_csv("random", sheets.clone());
         let fight = book.encounter().unwrap();
         let Some(picked) = picked(&fight) else { continue };
-        let warnings = book.idle_moves(&[fight.side_names().map(str::to_owned)]).unwrap();
+        let warnings =
+            book.idle_moves(&[fight.side_names().map(str::to_owned)], &Default::default()).unwrap();
         let all = (0..fight.fighters().len()).flat_map(|fighter| fight.move_names(fighter));
         for name in all.collect::<BTreeSet<_>>() {
             // Two rows may have one name, and the tree does not tell them apart.

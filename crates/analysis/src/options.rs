@@ -2,16 +2,19 @@
 
 use battle_core::range::check_level;
 use battle_core::{Error, Limits, Pair};
+use serde::{Deserialize, Serialize};
 
 /// Below this, rounding would be larger than the bound.
 const MIN_TOLERANCE: f64 = 1e-14;
 
 /// How a fighter picks its attacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Play {
     /// Uniformly among the usable ones.
     #[default]
+    #[serde(rename = "scripted", alias = "random")]
     Random,
     /// Seeing the whole state, to maximise its chance to win minus its chance to lose. Among equal
     /// moves it prefers the higher chance to win, then the fewest expected levels, then file order.
@@ -19,7 +22,8 @@ pub enum Play {
 }
 
 /// Whether odds are worked out, or estimated by playing many fights.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
     /// Simulates a book's fight under scripted play if it is too large to solve. A plain duel is

@@ -3,12 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::fighter::{check_distinct, find_name};
 use crate::range::check_range;
 use crate::{Error, Fighter, MAX_VALUE, Pair, Roster, Side};
 
 /// When an attack that gains PP and deals no damage may be used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Refill {
     /// Like any other attack.

@@ -1,7 +1,7 @@
 //! Holds a job to its limits.
 
-use battle_solve::Exceeded;
 use battle_solve::meter::Meter;
+use battle_solve::{Exceeded, STEPS_BETWEEN_LOOKS};
 
 use crate::{Error, Job, Limit, Limits};
 
@@ -13,21 +13,29 @@ pub struct Budget {
     spent: u64,
     /// Where the work stops: at the limit, or sooner for a part of the job.
     most: u64,
+    /// The work past which a charge looks at `most`, and at whether the job is cancelled.
+    next_look: u64,
 }
 
 impl Budget {
     /// A budget of which nothing is spent, and whose refusals name `job`.
     pub fn new(job: Job, limits: &Limits) -> Self {
-        Self { job, limits: *limits, spent: 0, most: limits.max_work }
+        Self { job, limits: *limits, spent: 0, most: limits.max_work, next_look: 0 }
     }
 
     /// Charges work. [`battle_solve::cost`] says how much.
     #[inline]
     pub fn spend(&mut self, steps: u64) -> Result<(), Error> {
         self.spent = self.spent.saturating_add(steps);
-        if self.spent > self.most {
+        if self.spent > self.next_look { self.look() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<(), Error> {
+        if self.spent > self.most || self.limits.cancel.is_cancelled() {
             return Err(self.out_of_work());
         }
+        self.next_look = self.most.min(self.spent.saturating_add(STEPS_BETWEEN_LOOKS));
         Ok(())
     }
 
@@ -38,13 +46,14 @@ impl Budget {
 
     /// Checks that this much work is left, and charges none.
     pub fn afford(&self, steps: u64) -> Result<(), Error> {
-        if steps > self.left() { Err(self.out_of_work()) } else { Ok(()) }
+        let is_refused = steps > self.left() || self.limits.cancel.is_cancelled();
+        if is_refused { Err(self.out_of_work()) } else { Ok(()) }
     }
 
     /// Runs a part of the job that is refused if it passes `steps`, so that the rest can go on.
     pub fn with_at_most<T>(&mut self, steps: u64, part: impl FnOnce(&mut Self) -> T) -> T {
         let most = self.most.min(self.spent.saturating_add(steps));
-        let mut share = Self { most, ..self.clone() };
+        let mut share = Self { most, next_look: 0, ..self.clone() };
         let result = part(&mut share);
         self.spent = self.spent.max(share.spent.min(most));
         result

@@ -60,7 +60,7 @@ pub mod tally;
 pub use attack::{Attack, AttackSpec, Outcome};
 pub use attack_file::AttackFile;
 pub use battle::{Battle, Refill, Rules, State};
-pub use battle_solve::End;
+pub use battle_solve::{Cancel, Canceller, End};
 pub use battle_table::Diagnostic;
 pub use book::{
     Address, Book, Check, Checks, Conversion, Difference, Listed, Measure, Sample, Saved,

@@ -1,6 +1,6 @@
 //! How large an input may be, and how much a job may use.
 
-use battle_solve::Exceeded;
+use battle_solve::{Cancel, Exceeded};
 
 use crate::Limit;
 
@@ -22,11 +22,13 @@ pub struct Limits {
     /// Steps of work, each about a nanosecond. They are counted, not timed, so a result is the
     /// same on every machine. The default is 10^10.
     pub max_work: u64,
+    /// Ends the job early, as if its work had run out.
+    pub cancel: Cancel,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { max_memory: 4 << 30, max_work: 10_000_000_000 }
+        Self { max_memory: 4 << 30, max_work: 10_000_000_000, cancel: Cancel::default() }
     }
 }
 
@@ -36,7 +38,7 @@ impl Limits {
     pub fn for_solver(&self) -> battle_solve::Options {
         let mut options = battle_solve::Options::default();
         (options.max_memory, options.max_work) = (self.max_memory, self.max_work);
-        options.max_levels = MAX_LEVEL;
+        (options.max_levels, options.cancel) = (MAX_LEVEL, self.cancel);
         options
     }
 

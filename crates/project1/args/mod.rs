@@ -58,7 +58,7 @@ impl Cli {
     }
 }
 
-// A new command also needs its place in `help::GROUPS`, and an arm in `commands::run`.
+// A new command also needs its place in `help::GROUPS`, and an arm in `commands::request`.
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the nodes at one level, with their probabilities

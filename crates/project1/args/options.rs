@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use battle_analysis::{Method, OddsOptions, Play};
-use battle_core::{Error, Limits, Pair, Refill, Roster};
+use battle_analysis::{Method, Play};
+use battle_core::{Error, Limits, Pair, Refill};
+use battle_query::{Origin, Question, Setup, Solving};
 use battle_report::{Format, Style};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -51,26 +52,34 @@ pub struct BattleArgs {
 }
 
 impl BattleArgs {
-    /// Whether the fighters come from a book.
-    pub fn names_a_book(&self) -> bool {
-        self.battle.as_ref().is_some_and(battle_core::Book::is_at)
+    /// The fight that these options describe.
+    pub fn setup(&self) -> Result<Setup, Error> {
+        Ok(self.setup_from(match (&self.data, &self.battle) {
+            (None, None) => Origin::WorkingDirectory,
+            (Some(folder), None) => Origin::Data(folder.clone()),
+            (None, Some(path)) => Origin::Battle(path.clone()),
+            (Some(_), Some(_)) => {
+                let problem = "--data and --battle both name the fighters";
+                return Err(Error::invalid(problem, "give one of them"));
+            }
+        }))
     }
 
-    /// The same options for the fighters at a path that is one of a command's own arguments.
-    pub fn reading(&self, path: Option<&Path>) -> Result<Self, Error> {
-        let Some(path) = path else { return Ok(self.clone()) };
+    /// The same for the fighters at a path that is one of a command's own arguments.
+    pub fn setup_at(&self, path: Option<&Path>) -> Result<Setup, Error> {
+        let Some(path) = path else { return self.setup() };
         if self.battle.is_some() || self.data.is_some() {
             let problem = format!("{} already names the fighters", path.display());
             return Err(Error::invalid(problem, "drop --battle and --data"));
         }
-        let is_attack_file = Roster::DEFAULT_FILES.iter().any(|file| path.ends_with(file));
-        let folder = path.parent().filter(|_| is_attack_file && path.is_file()).unwrap_or(path);
-        let has = |file: &str| folder.join(file).is_file();
-        let is_book = !is_attack_file && ["fighters.csv", "Fighters.csv"].into_iter().any(has);
-        Ok(match Roster::DEFAULT_FILES.into_iter().any(has) && !is_book {
-            true => Self { data: Some(folder.into()), ..self.clone() },
-            false => Self { battle: Some(path.into()), ..self.clone() },
-        })
+        Ok(self.setup_from(Origin::at(path)))
+    }
+
+    /// The same for any fighters.
+    pub fn setup_from(&self, origin: Origin) -> Setup {
+        let Self { fighters, hp, pp, first, refill, max_pp, set, at, .. } = self.clone();
+        let [hp, pp] = [hp, pp].map(|amounts| amounts.map(|Amounts(each)| each));
+        Setup { origin, fighters, hp, pp, first, refill, max_pp, set, at }
     }
 }
 
@@ -212,18 +221,14 @@ enum MethodArg {
 }
 
 impl OddsArgs {
-    pub fn options(&self, battle: &BattleArgs, limits: Limits) -> OddsOptions {
-        let mut options = OddsOptions::default();
-        (options.play, options.limits) = (self.play.0, limits);
-        (options.within, options.tolerance) = (self.within, self.tolerance);
-        (options.runs, options.seed) = (self.runs, self.seed);
-        options.method = match self.method {
-            Some(MethodArg::Simulate) => Method::Simulate,
-            Some(MethodArg::Auto) => Method::Auto,
-            None if battle.names_a_book() => Method::Auto,
-            Some(MethodArg::Exact) | None => Method::Exact,
-        };
-        options
+    pub fn solving(&self) -> Solving {
+        let Self { play: Plays(play), within, tolerance, runs, seed, .. } = *self;
+        let method = self.method.map(|method| match method {
+            MethodArg::Auto => Method::Auto,
+            MethodArg::Exact => Method::Exact,
+            MethodArg::Simulate => Method::Simulate,
+        });
+        Solving { play, within, tolerance, method, runs, seed }
     }
 }
 
@@ -247,12 +252,15 @@ pub struct AdviseArgs {
 }
 
 impl AdviseArgs {
-    pub fn options(&self, limits: Limits) -> OddsOptions {
-        let mut options = OddsOptions::default();
-        (options.play, options.limits) = ([self.opponent.into(); 2], limits);
-        (options.level, options.within) = (self.level, self.within);
-        options.tolerance = self.tolerance;
-        options
+    pub fn question(&self) -> Question {
+        let Self { level, within, opponent, tolerance, .. } = *self;
+        Question::Advise {
+            side: self.side.clone(),
+            opponent: opponent.into(),
+            level,
+            within,
+            tolerance,
+        }
     }
 }
 

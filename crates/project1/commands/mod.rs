@@ -1,27 +1,20 @@
 //! Runs the command that was asked for.
 
-mod analysis;
-mod design;
-mod init;
 mod pictures;
-mod strategy;
-mod tree;
-mod tuning;
-mod verify;
+mod request;
 
-use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::io::Write;
+use std::path::Path;
 
-use battle_core::{Battle, Error, Limits};
+use battle_core::{Error, Limits};
+use battle_query::{Answer, ask};
 use battle_report::{Format, Style};
 use clap::CommandFactory;
 
-use crate::args::{BattleArgs, Cli, Command, LanguageArg};
+use crate::args::{Cli, Command, LanguageArg};
 use crate::failure::Failure;
-use crate::notes::Notes;
 use crate::output;
-use crate::setup::{Amounts, Fight, Source};
+use crate::terminal::Terminal;
 
 type Done = Result<(), Failure>;
 
@@ -30,90 +23,76 @@ struct Context<'a> {
     cli: &'a Cli,
     style: Style,
     limits: Limits,
-    notes: Notes,
-    /// The duel once it is read, so that a refusal can say what applies to it.
-    loaded: &'a OnceLock<Battle>,
-    /// The file that `-o` names, which must not be one that the battle is read from.
-    output: OnceCell<PathBuf>,
+    terminal: Terminal<'a>,
 }
 
-pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
+pub fn run(cli: &Cli) -> Done {
     let (style, limits) = (cli.output.style(), cli.limits.limits());
-    let notes = Notes::new(cli.battle.strict);
-    let context = Context { cli, style, limits, notes, loaded, output: OnceCell::new() };
+    let context = Context { cli, style, limits, terminal: Terminal::new(file_of(&cli.command)) };
     context.check_output()?;
     match &cli.command {
-        Command::Part1 { level, leaves, merged } => context.part1(*level, *leaves, *merged),
-        Command::Part2 { level, order, force } => context.part2(*level, *order, *force),
-        Command::Part3 { fighter, tie, details } => context.part3(fighter, *tie, *details),
-        Command::Verify(args) => context.verify(&args.part),
-        Command::Count { level } => context.count(*level),
-        Command::Odds { odds, level } => context.odds(odds, *level),
-        Command::Advise(args) => context.advise(args),
-        Command::Strategy(args) => context.strategy(args),
-        Command::Sweep { vary, odds, output } => context.sweep(vary, odds, output.as_deref()),
-        Command::Balance { vary, target, side, odds } => {
-            context.balance(vary, *target, side.as_deref(), odds)
-        }
-        Command::Matrix { odds, output } => context.matrix(odds, output.as_deref()),
-        Command::Check(args) => context.check(args),
-        Command::Diff(args) => context.diff(args),
-        Command::Sensitivity(args) => context.sensitivity(args),
-        Command::Tree { level, merged, path, output } => {
-            context.tree(*level, *merged, path.as_deref(), output.as_deref())
-        }
         Command::Report { output, depth } => context.report(*depth, output),
-        Command::Export { language, play, output } => {
-            context.export(*language, play.0, output.as_deref())
-        }
-        Command::Init(args) => context.init(args),
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "project1", &mut script);
             output::deliver(&String::from_utf8_lossy(&script), None)
         }
+        _ => context.show(&ask(&request::of(cli)?, &context.terminal)?),
+    }
+}
+
+/// The file that a command writes its view to.
+fn file_of(command: &Command) -> Option<&Path> {
+    match command {
+        Command::Sweep { output, .. }
+        | Command::Matrix { output, .. }
+        | Command::Tree { output, .. }
+        | Command::Export { output, .. } => output.as_deref(),
+        Command::Sensitivity(args) => args.output.as_deref(),
+        Command::Report { output, .. } => Some(output),
+        _ => None,
     }
 }
 
 impl Context<'_> {
-    fn source(&self) -> Result<Source, Error> {
-        self.source_of(&self.cli.battle)
-    }
-
-    fn source_of(&self, battle: &BattleArgs) -> Result<Source, Error> {
-        let source = Source::new(battle, Amounts::Set, &self.notes)?;
-        self.output.get().map_or(Ok(()), |file| output::check_not_among(file, &source.files()))?;
-        Ok(source)
-    }
-
-    fn fight(&self) -> Result<Fight, Error> {
-        self.fight_of(&self.source()?)
-    }
-
-    fn fight_of(&self, source: &Source) -> Result<Fight, Error> {
-        let fight = source.fight(&self.notes)?;
-        if let Fight::Duel(battle) = &fight {
-            self.loaded.get_or_init(|| battle.clone());
-        }
-        Ok(fight)
-    }
-
-    /// Prints a result that is in the style asked for.
-    fn print(&self, result: String) -> Done {
-        self.deliver(result, &self.style, None)
-    }
-
-    /// Prints the result of a test. A `failure` stands even if the reader has closed the pipe.
-    fn print_then(&self, result: String, failure: Option<Failure>) -> Done {
-        match (self.print(result), failure) {
-            (Ok(()) | Err(Failure::ClosedPipe), Some(failure)) => Err(failure),
-            (printed, _) => printed,
+    fn show(&self, answer: &Answer) -> Done {
+        let (command, file) = (&self.cli.command, file_of(&self.cli.command));
+        let shown = match (command, file) {
+            (Command::Export { .. }, _) => {
+                output::deliver_with(file, |out| answer.write(&self.style, out, &self.terminal))
+            }
+            (_, Some(file)) => {
+                let style = self.style_for(file)?;
+                let view = answer.render_watched(&style, &self.terminal)?;
+                output::deliver_as(style.format, &view, Some(file))?;
+                // A chart holds no exact figures, so the table is printed beside it.
+                let is_chart =
+                    style.format == Format::Svg && !matches!(command, Command::Tree { .. });
+                if is_chart && self.style.format != Format::Svg {
+                    self.print(answer)
+                } else {
+                    Ok(())
+                }
+            }
+            (_, None) => self.print(answer),
+        };
+        match (shown, answer.shortfall()) {
+            (Ok(()), Some(failure)) => Err(failure.into()),
+            // A test's failure stands even if the reader has closed the pipe.
+            (Err(Failure::ClosedPipe), Some(failure))
+                if !matches!(command, Command::Balance { .. }) =>
+            {
+                Err(failure.into())
+            }
+            (shown, _) => shown,
         }
     }
 
-    fn deliver(&self, result: String, style: &Style, file: Option<&Path>) -> Done {
-        output::deliver_as(style.format, &self.notes.added_to(result, style.format), file)
+    fn print(&self, answer: &Answer) -> Done {
+        let mut out = std::io::stdout().lock();
+        answer.write(&self.style, &mut out, &self.terminal)??;
+        Ok(out.flush()?)
     }
 
     /// Refuses output options that the command cannot honour, before it starts work.
@@ -156,7 +135,12 @@ impl Context<'_> {
         self.style.format.check(formats)?;
         if let Some(file) = file {
             self.check_file(file, formats, &[])?;
-            self.style_for(file)?;
+            let named = self.style_for(file)?.format;
+            let asked = self.cli.output.format().filter(|&asked| asked != named);
+            if let (Command::Tree { .. }, Some(asked)) = (command, asked) {
+                let problem = format!("--format says {asked} but the file's name says {named}");
+                return Err(Error::invalid(problem, "drop --format or rename the file"));
+            }
         }
         Ok(())
     }
@@ -169,7 +153,6 @@ impl Context<'_> {
     }
 
     fn check_file(&self, file: &Path, formats: &[Format], own: &[&str]) -> Result<(), Error> {
-        self.output.get_or_init(|| file.to_owned());
         output::check_writable(file)?;
         output::check_extension(file, formats, own)
     }

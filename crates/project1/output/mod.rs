@@ -36,7 +36,7 @@ pub fn deliver_as(format: Format, text: &str, file: Option<&Path>) -> Result<(),
 /// [`deliver`] for a result that is written as it is made, and may yet be refused.
 pub fn deliver_with(
     file: Option<&Path>,
-    write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, Error>,
+    write: impl FnOnce(&mut dyn Write) -> Result<io::Result<()>, battle_query::Failure>,
 ) -> Result<(), Failure> {
     let mut refusal = None;
     let fill = |out: &mut dyn Write| {

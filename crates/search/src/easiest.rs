@@ -8,6 +8,7 @@ use battle_core::tally::{Landing, Tally};
 use battle_core::{Action, Battle, Branch, Error, Job, Limits, Pair, Probability, Side, UBig};
 use battle_solve::cost;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::chance::Products;
 use crate::earliest::earliest_win;
@@ -21,11 +22,13 @@ const ARRIVAL_BYTES: u64 = 8 * cost::WORD_BYTES + cost::ENTRY_BYTES + 13 * cost:
 const MENU_ITEM_BYTES: u64 = 16 * cost::WORD_BYTES;
 
 /// How to choose among the shortest wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Tie {
     /// The most probable, compared exactly; then the first in tree order.
     #[default]
+    #[serde(rename = "probable")]
     MostProbable,
     /// The first in tree order, which is the one that a BFS meets first.
     First,

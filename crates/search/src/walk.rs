@@ -4,17 +4,21 @@ use battle_core::budget::Budget;
 use battle_core::plan::Plan;
 use battle_core::skeleton::Skeleton;
 use battle_core::{Battle, Error, Graph, Job, Limits, VertexId};
+use serde::{Deserialize, Serialize};
 
 use crate::bfs::{Bfs, queue_bytes};
 use crate::dfs::Dfs;
 
 /// The order of a [`Walk`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Order {
     /// Level by level. Memory is four bytes for each node on the two levels before the last.
+    #[serde(rename = "bfs")]
     BreadthFirst,
     /// Each node, then its subtrees in order. Memory is one stack entry a level.
+    #[serde(rename = "dfs")]
     DepthFirst,
 }
 
@@ -110,7 +114,19 @@ impl<'g> Walk<'g> {
 
     /// Hands every remaining node to `visitor`, and returns how many there were. Every few million
     /// nodes it tells `progress` the count so far.
-    pub fn visit(&mut self, visitor: impl FnMut(Node), progress: impl FnMut(u64)) -> u64 {
+    pub fn visit(&mut self, visitor: impl FnMut(Node), mut progress: impl FnMut(u64)) -> u64 {
+        self.visit_while(visitor, |visited| {
+            progress(visited);
+            true
+        })
+    }
+
+    /// [`Walk::visit`], which stops early once `progress` returns false.
+    pub fn visit_while(
+        &mut self,
+        visitor: impl FnMut(Node),
+        progress: impl FnMut(u64) -> bool,
+    ) -> u64 {
         let run = Run { vertices: std::mem::take(&mut self.run.vertices), ..self.run };
         match &mut self.frontier {
             Frontier::Queue(queue) => visit_runs(run, queue, visitor, progress),
@@ -124,7 +140,7 @@ fn visit_runs<'g>(
     first: Run<'g>,
     rest: impl Iterator<Item = Run<'g>>,
     mut visitor: impl FnMut(Node),
-    mut progress: impl FnMut(u64),
+    mut progress: impl FnMut(u64) -> bool,
 ) -> u64 {
     const REPORT_EVERY: u64 = 1 << 23;
     let (mut visited, mut next_report) = (0, REPORT_EVERY);
@@ -134,7 +150,9 @@ fn visit_runs<'g>(
             visited += 1;
         }
         if visited >= next_report {
-            progress(visited);
+            if !progress(visited) {
+                break;
+            }
             next_report += REPORT_EVERY;
         }
     }

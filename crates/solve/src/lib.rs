@@ -63,6 +63,7 @@
 //! # Ok::<(), battle_solve::Failure<std::convert::Infallible>>(())
 //! ```
 
+mod cancel;
 mod chance;
 mod game;
 mod options;
@@ -90,6 +91,9 @@ pub mod sampling;
 #[doc(hidden)]
 pub mod visits;
 
+#[doc(hidden)]
+pub use cancel::STEPS_BETWEEN_LOOKS;
+pub use cancel::{Cancel, Canceller};
 pub use chance::Chance;
 pub use dashu_ratio::RBig;
 pub use game::{End, Game, Player, Step};

@@ -1,5 +1,6 @@
 //! What is asked of a solver, what it may use, and why it may fail.
 
+use crate::cancel::{Cancel, STEPS_BETWEEN_LOOKS};
 use crate::meter::Meter;
 
 /// The question put to a solver.
@@ -23,6 +24,8 @@ pub struct Options {
     pub runs: Option<u64>,
     /// What the random numbers of a simulation come from. The default is 0.
     pub seed: u64,
+    /// Ends the work early.
+    pub cancel: Cancel,
 }
 
 impl Default for Options {
@@ -36,6 +39,7 @@ impl Default for Options {
             max_positions: 1_000_000,
             runs: None,
             seed: 0,
+            cancel: Cancel::default(),
         }
     }
 }
@@ -75,12 +79,25 @@ pub enum Failure<E> {
 pub struct Allowance {
     max_memory: u64,
     max_work: u64,
+    cancel: Cancel,
+    /// The work past which a charge looks at the limit and at `cancel`.
+    next_look: u64,
     pub spent: u64,
 }
 
 impl Allowance {
     pub fn new(options: &Options) -> Self {
-        Self { max_memory: options.max_memory, max_work: options.max_work, spent: 0 }
+        let Options { max_memory, max_work, cancel, .. } = *options;
+        Self { max_memory, max_work, cancel, next_look: 0, spent: 0 }
+    }
+
+    #[cold]
+    fn look(&mut self) -> Result<(), Exceeded> {
+        if self.spent > self.max_work || self.cancel.is_cancelled() {
+            return Err(Exceeded::Work);
+        }
+        self.next_look = self.max_work.min(self.spent.saturating_add(STEPS_BETWEEN_LOOKS));
+        Ok(())
     }
 
     pub fn work_left(&self) -> u64 {
@@ -93,7 +110,7 @@ impl Meter for Allowance {
 
     fn spend(&mut self, steps: u64) -> Result<(), Exceeded> {
         self.spent = self.spent.saturating_add(steps);
-        if self.spent > self.max_work { Err(Exceeded::Work) } else { Ok(()) }
+        if self.spent > self.next_look { self.look() } else { Ok(()) }
     }
 
     fn fit(&self, bytes: u64) -> Result<(), Exceeded> {

@@ -64,6 +64,8 @@ pub struct Axis {
     pub(super) from: Value,
     pub(super) to: Value,
     pub(super) step: Number,
+    /// The values, if they were given one by one.
+    listed: Vec<Value>,
 }
 
 impl Axis {
@@ -92,12 +94,33 @@ impl Axis {
         }
         let is_percent = from.is_percent || to.is_percent;
         let [from, to] = [from, to].map(|end| Value { is_percent, ..end });
-        let axis = Self { address, from, to, step };
+        let axis = Self { address, from, to, step, listed: Vec::new() };
         // These show up any value that the cell does not take, before time is spent on the others.
         for value in [from, from.after(1.min(from.steps_to(to.number, step)), step), to] {
             set(book, &axis.address, value)?.encounter()?;
         }
         Ok(axis)
+    }
+
+    /// The cell with this [name](Book::address), and these numbers to try in it.
+    pub fn listing(book: &Book, name: &str, numbers: &[String]) -> Result<Self, Error> {
+        let address = book.address(name)?;
+        let refuse = |problem| Error::invalid(problem, "give numbers like 12, 0.25 or 30%");
+        check_cells(numbers.len())?;
+        let read = |text: &String| {
+            Value::parse(text)
+                .ok_or_else(|| refuse(format!("{address} cannot be varied to \"{text}\"")))
+        };
+        let mut listed = numbers.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        listed.sort_by_key(|value| value.number);
+        listed.dedup();
+        let (Some(&from), Some(&to)) = (listed.first(), listed.last()) else {
+            return Err(refuse(format!("{address} has no values to try")));
+        };
+        for value in [from, to] {
+            set(book, &address, value)?.encounter()?;
+        }
+        Ok(Self { address, from, to, step: Number::ONE, listed })
     }
 
     /// What is varied.
@@ -107,13 +130,20 @@ impl Axis {
 
     /// How many values there are.
     pub(super) fn count(&self) -> i64 {
+        if !self.listed.is_empty() {
+            return self.listed.len() as i64;
+        }
         let steps = self.from.steps_to(self.to.number, self.step);
         steps + 1 + i64::from(self.from.after(steps, self.step) != self.to)
     }
 
     /// The value with this index, which stops at the last.
     pub(super) fn value(&self, index: i64) -> Value {
-        if index + 1 >= self.count() { self.to } else { self.from.after(index, self.step) }
+        if index + 1 >= self.count() {
+            return self.to;
+        }
+        let listed = self.listed.get(index as usize).copied();
+        listed.unwrap_or_else(|| self.from.after(index, self.step))
     }
 
     /// All the values, unless they are more than [`MAX_CELLS`](crate::MAX_CELLS).

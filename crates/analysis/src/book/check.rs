@@ -132,7 +132,7 @@ pub fn check(
 
     let (solved, more): (Vec<_>, Vec<_>) = done.into_iter().unzip();
     warnings.extend(more.into_iter().flatten().chain(sheet.warnings));
-    warnings.extend(book.idle_moves(&match_ups)?);
+    warnings.extend(book.idle_moves(&match_ups, &options.limits)?);
     if let Some(index) = plain {
         warnings.extend(endlessness(book, &fights[index].encounter, solved[index].as_ref()));
     }

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 
 use super::Book;
 use super::parsed::moves::Role;
+use crate::budget::Budget;
 use crate::digits::with_commas;
 use crate::encounter::usage::{Use, Uses};
 use crate::entry::Entry;
-use crate::{Encounter, Error, Pair};
+use crate::{Encounter, Error, Job, Limits, Pair};
 
 /// The most work of a sample or a search, and what a roster's fights have to share for those.
 const FIGHT_WORK: u64 = 50_000_000;
@@ -42,13 +43,19 @@ impl Book {
     /// A warning for each move that can never be used, or that no script ever picks, in any of the
     /// fights between these [sides](Self::sides). A row that several share needs only one use.
     #[doc(hidden)]
-    pub fn idle_moves(&self, fights: &[Pair<String>]) -> Result<Vec<Diagnostic>, Error> {
+    pub fn idle_moves(
+        &self,
+        fights: &[Pair<String>],
+        limits: &Limits,
+    ) -> Result<Vec<Diagnostic>, Error> {
         let mut records = IndexMap::<RowId, Record>::default();
         let max_work = FIGHT_WORK.min(ROSTER_WORK / fights.len().max(1) as u64);
         // Most moves show themselves at once, so the slower search waits for every sample.
         for is_thorough in [false, true] {
             for batch in fights.chunks(4 * rayon::current_num_threads()) {
                 let look = |[a, b]: &Pair<String>| {
+                    // Its work is capped already, but it may be cancelled.
+                    Budget::new(Job::Other, limits).afford(0)?;
                     let mut fight = self.match_up(a, b)?.fight(max_work)?;
                     let is_picked =
                         |row: &RowId| records.get(row).map(|r| r.best) == Some(Use::Picked);

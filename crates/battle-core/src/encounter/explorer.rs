@@ -1,6 +1,5 @@
 //! Follows every way in which the next few steps can go, merging the ways that meet.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use battle_formula::{Fault, FaultKind, Value};
@@ -61,7 +60,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
     pub fn new(program: &'p Program, limits: &Limits) -> Self {
         Self {
             program,
-            fuel: Fuel { spent: Cell::new(0), limit: limits.max_work },
+            fuel: Fuel::new(limits.max_work, limits.cancel),
             max_memory: limits.max_memory,
             ready: Vec::new(),
             waiting: BTreeMap::new(),

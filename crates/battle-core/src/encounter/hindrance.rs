@@ -1,6 +1,5 @@
 //! Why a move cannot be used.
 
-use std::cell::Cell;
 use std::fmt;
 
 use battle_solve::Exceeded;
@@ -62,7 +61,7 @@ impl Encounter {
         fighter: usize,
     ) -> Result<Vec<(String, Hindrance)>, Error> {
         let (program, limits) = (self.program(), Limits::default());
-        let fuel = Fuel { spent: Cell::new(0), limit: limits.max_work };
+        let fuel = Fuel::new(limits.max_work, limits.cancel);
         let allowed = match program.allowed(&mut Path::at(position.clone()), fighter, &fuel) {
             Ok(allowed) => allowed,
             Err(Interrupt::Fault(fault)) => return Err(self.fault(position, &fault, false)),

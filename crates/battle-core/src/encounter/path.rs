@@ -9,6 +9,7 @@ use battle_formula::{Fault, FaultKind, Number, Registers, Value};
 use battle_solve::cost;
 use battle_solve::lattice::{AXES, Change, Region};
 use battle_solve::sampling::Luck;
+use battle_solve::{Cancel, STEPS_BETWEEN_LOOKS};
 
 use super::position::Position;
 use super::program::{Formula, Group, Program, register};
@@ -55,14 +56,36 @@ pub struct Path {
 pub struct Fuel {
     pub spent: Cell<u64>,
     pub limit: u64,
+    cancel: Cancel,
+    /// The work past which a charge looks at the limit and at `cancel`.
+    next_look: Cell<u64>,
 }
 
 impl Fuel {
+    pub fn new(limit: u64, cancel: Cancel) -> Self {
+        Self { spent: Cell::new(0), limit, cancel, next_look: Cell::new(0) }
+    }
+
+    /// For work that its caller cuts off.
+    pub fn endless() -> Self {
+        Self::new(u64::MAX, Cancel::default())
+    }
+
     /// Charges work, and says whether the limit allows it.
     #[inline]
     pub fn burn(&self, steps: u64) -> bool {
         self.spent.set(self.spent.get().saturating_add(steps));
-        self.spent.get() <= self.limit
+        self.spent.get() <= self.next_look.get() || self.look()
+    }
+
+    #[cold]
+    fn look(&self) -> bool {
+        let goes_on = self.spent.get() <= self.limit && !self.cancel.is_cancelled();
+        if goes_on {
+            self.next_look
+                .set(self.limit.min(self.spent.get().saturating_add(STEPS_BETWEEN_LOOKS)));
+        }
+        goes_on
     }
 }
 

@@ -1,7 +1,5 @@
 //! Plays one fight at a time, by rolling the dice that the rules ask about.
 
-use std::cell::Cell;
-
 use battle_formula::{Number, Value};
 use battle_solve::cost;
 use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
@@ -64,7 +62,7 @@ impl Encounter {
             }),
             path: Path::at(self.opening().clone()),
             luck: Luck::new(0, 0),
-            fuel: Fuel { spent: Cell::new(0), limit: u64::MAX },
+            fuel: Fuel::endless(),
             first_events: first_events.collect(),
             events: Vec::new(),
             favourites: Favourites::new(),

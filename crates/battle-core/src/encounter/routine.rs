@@ -3,8 +3,6 @@
 //! Crowds of such fighters are what makes most fights too large to solve. A routine draws the very
 //! numbers that the steps would, so a test holds the two equal fight by fight.
 
-use std::cell::Cell;
-
 use battle_formula::{Number, Table};
 use battle_solve::sampling::Luck;
 
@@ -51,7 +49,7 @@ impl Routine {
             return None;
         }
         let (mut path, mut favourites) = (Path::at(opening.clone()), Favourites::new());
-        let fuel = Fuel { spent: Cell::new(0), limit: u64::MAX };
+        let fuel = Fuel::endless();
         program.favourites(&mut path, user, &fuel, &mut favourites).ok()?;
         let strikes = favourites.iter().map(|&(Pick { index, .. }, weight)| {
             let one = &moves[index as usize];

@@ -28,10 +28,11 @@ pub fn walk(
     times: WalkTimes,
     style: &Style,
 ) -> Result<String, Error> {
-    render(graph.vertex_count(), order, nodes, peak, times, style)
+    walk_of(graph.vertex_count(), order, nodes, peak, times, style)
 }
 
-pub(super) fn render(
+/// [`walk`] for any graph that had this many `vertices`.
+pub fn walk_of(
     vertices: usize,
     order: Order,
     nodes: u64,

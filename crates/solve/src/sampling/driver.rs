@@ -92,6 +92,9 @@ pub fn play_many<R: Runner>(
             cut_off_level = cut_off_level.min(cut_off.levels);
         }
         tally.merge(stage);
+        if options.cancel.is_cancelled() {
+            break Some(Exceeded::Work);
+        }
         if tally.runs == wanted && options.runs.is_none() {
             wanted = runs_needed(&tally);
         }
@@ -158,7 +161,12 @@ fn play<R: Runner>(
     let play_piece = |start: u64| {
         let (mut runner, mut tally) = (runner(), Tally::default());
         let own = start..runs.end.min(start.saturating_add(piece));
-        for index in own.take_while(|&index| index < first_failure.load(Ordering::Relaxed)) {
+        // The first run is always played, as no runs would give no odds.
+        let is_wanted = |&index: &u64| {
+            index < first_failure.load(Ordering::Relaxed)
+                && (index == 0 || !options.cancel.is_cancelled())
+        };
+        for index in own.take_while(is_wanted) {
             let run = (runner.run(Luck::new(options.seed, index), cut_off))
                 .inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed))?;
             tally.add(run, runner.counters(), options.within);

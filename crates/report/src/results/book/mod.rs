@@ -94,5 +94,5 @@ pub fn walk(
     times: WalkTimes,
     style: &Style,
 ) -> Result<String, Error> {
-    super::walk::render(graph.vertex_count(), order, nodes, peak, times, style)
+    super::walk_of(graph.vertex_count(), order, nodes, peak, times, style)
 }

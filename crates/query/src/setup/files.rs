@@ -1,12 +1,9 @@
-//! From the battle options to fighters with attack files.
-
-use std::path::Path;
+//! From a setup to fighters with attack files.
 
 use battle_core::{Battle, Error, Fighter, Roster};
 
 use super::pair;
-use crate::args::BattleArgs;
-use crate::notes::Notes;
+use crate::{Session, Setup};
 
 /// The battle between a roster's only two fighters.
 pub fn battle(roster: &Roster) -> Result<Battle, Error> {
@@ -20,56 +17,33 @@ pub fn battle(roster: &Roster) -> Result<Battle, Error> {
     roster.battle()
 }
 
-/// The fighters that the options describe, of whom there may be more than two.
-pub fn roster(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
-    let mut roster = load(args, notes)?;
-    roster.notes.iter().for_each(|note| notes.note(note));
-    notes.warn(&roster.warnings)?;
-    if let Some(picks) = &args.fighters {
+/// The fighters that a setup describes, of whom there may be more than two.
+pub fn roster(mut roster: Roster, setup: &Setup, session: &Session<'_>) -> Result<Roster, Error> {
+    roster.notes.iter().for_each(|note| session.note(note));
+    session.warn(&roster.warnings)?;
+    if let Some(picks) = &setup.fighters {
         let picked = pick_two(&roster, picks)?;
         roster.first = picked.iter().position(|&index| Some(index) == roster.first);
         roster.fighters = picked.iter().map(|&index| roster.fighters[index].clone()).collect();
     }
-    if let Some(hp) = &args.hp {
-        set_each(&mut roster, "--hp", &hp.0, Fighter::with_hp)?;
+    if let Some(hp) = &setup.hp {
+        set_each(&mut roster, "--hp", hp, Fighter::with_hp)?;
     }
-    if let Some(pp) = &args.pp {
-        set_each(&mut roster, "--pp", &pp.0, Fighter::with_pp)?;
+    if let Some(pp) = &setup.pp {
+        set_each(&mut roster, "--pp", pp, Fighter::with_pp)?;
     }
-    if let Some(first) = args.first.as_ref().filter(|_| !is_tossed(args, &roster)) {
+    if let Some(first) = setup.first.as_ref().filter(|_| !is_tossed(setup, &roster)) {
         roster.first = Some(roster.find_fighter(first)?);
     }
-    roster.rules.refill = args.refill.unwrap_or(roster.rules.refill);
-    roster.rules.max_pp = args.max_pp.or(roster.rules.max_pp);
+    roster.rules.refill = setup.refill.unwrap_or(roster.rules.refill);
+    roster.rules.max_pp = setup.max_pp.or(roster.rules.max_pp);
     Ok(roster)
 }
 
 /// Whether a coin is to pick who goes first, which only a book can say.
-pub fn is_tossed(args: &BattleArgs, roster: &Roster) -> bool {
+pub fn is_tossed(setup: &Setup, roster: &Roster) -> bool {
     let is_random = |name: &String| name.trim().eq_ignore_ascii_case("random");
-    args.first.as_ref().is_some_and(|name| is_random(name) && roster.find_fighter(name).is_err())
-}
-
-fn load(args: &BattleArgs, notes: &Notes) -> Result<Roster, Error> {
-    let [a, b] = Roster::DEFAULT_FILES;
-    match (&args.data, &args.battle) {
-        (Some(dir), None) => Roster::from_dir(dir),
-        (_, Some(file)) => Roster::from_file(file),
-        (None, None) => match [a, b].map(|file| Path::new(file).exists()) {
-            [false, false] => Ok(Roster::builtin()),
-            [true, true] => {
-                notes.note(format_args!("using {a} and {b} from the working directory"));
-                Roster::from_dir("")
-            }
-            [has_a, _] => {
-                let (found, missing) = if has_a { (a, b) } else { (b, a) };
-                Err(Error::invalid(
-                    format!("the working directory has {found} but not {missing}"),
-                    format!("add {missing}, or move {found} away to use the built-in fighters"),
-                ))
-            }
-        },
-    }
+    setup.first.as_ref().is_some_and(|name| is_random(name) && roster.find_fighter(name).is_err())
 }
 
 fn pick_two(roster: &Roster, text: &str) -> Result<[usize; 2], Error> {

@@ -1,19 +1,18 @@
-//! The command that turns best play into rules.
+//! Turns best play into rules.
+
+use std::path::Path;
 
 use battle_analysis::{OddsOptions, book};
 use battle_core::Error;
-use battle_report::results;
 use battle_table::{NewWorkbook, printable};
 
-use super::{Context, Done};
-use crate::args::StrategyArgs;
-use crate::progress::with_spinner;
+use super::Found;
+use crate::{Finding, Session};
 
-impl Context<'_> {
-    pub(super) fn strategy(&self, args: &StrategyArgs) -> Done {
-        let path = args.output.as_deref();
+impl Session<'_> {
+    pub(super) fn strategy(&self, side: &str, rules: usize, path: Option<&Path>) -> Found {
         path.map(NewWorkbook::check_path).transpose().map_err(Error::from)?;
-        if path.is_some() && !self.cli.battle.at.is_empty() {
+        if path.is_some() && !self.setup.at.is_empty() {
             let cure = "drop -o to see the rules from that position, or drop --at";
             return Err(Error::invalid("a book cannot hold a fight that is under way", cure).into());
         }
@@ -23,16 +22,17 @@ impl Context<'_> {
         let (book, mut options) = (source.book(), OddsOptions::default());
         options.limits = self.limits;
         let encounter = book.encounter()?;
-        let side = encounter.find_side(&args.side)?;
-        let found = with_spinner("Looking for rules", || {
-            book::strategy(&book, side, args.rules, &options)
-        })?;
+        let side = encounter.find_side(side)?;
+        let found = self
+            .watcher
+            .during("Looking for rules", || book::strategy(&book, side, rules, &options))?;
         self.warn_if_unsettled([&found.by_rules, &found.scripted, &found.optimal])?;
-        let result = results::book::strategy(&encounter, &found, &self.style)?;
+        // A cancelled search may have settled for poor rules.
+        let path = path.filter(|_| !self.limits.cancel.is_cancelled());
         if let Some(saved) = path.map(|path| found.book.save(path)).transpose()? {
-            saved.warnings.iter().for_each(|left_out| self.notes.note(left_out));
-            self.notes.note(format!("wrote {}", printable(&saved.path.to_string_lossy())));
+            saved.warnings.iter().for_each(|left_out| self.note(left_out));
+            self.note(format!("wrote {}", printable(&saved.path.to_string_lossy())));
         }
-        self.print(result)
+        Ok(Finding::Strategy { encounter, strategy: found })
     }
 }

@@ -1,24 +1,27 @@
-//! From the battle options to a fight.
-
-mod files;
-mod pair;
+//! From a setup to a fight.
 
 use std::path::PathBuf;
 
 use battle_core::{Battle, Book, Encounter, Error, Roster};
 
-use crate::args::BattleArgs;
-use crate::notes::Notes;
+use super::{files, pair};
+use crate::{Session, Setup};
 
-/// The fighters that the options describe, of whom there may be more than two sides.
+/// The fighters that a setup describes, of whom there may be more than two sides.
+#[derive(Clone, Debug)]
 pub enum Source {
     /// Attack files, with no option that only a book can take.
     Files(Roster),
+    /// Anything else.
     Book(Box<Book>),
 }
 
+/// Two sides, ready to be solved.
+#[derive(Clone)]
 pub enum Fight {
+    /// A plain duel, which has solvers of its own.
     Duel(Battle),
+    /// Any other.
     Book(Encounter),
 }
 
@@ -31,28 +34,29 @@ pub enum Amounts {
 }
 
 impl Source {
-    pub fn new(args: &BattleArgs, amounts: Amounts, notes: &Notes) -> Result<Self, Error> {
-        let book = match &args.battle {
-            Some(_) if args.data.is_some() => {
-                let problem = "--data and --battle both name the fighters";
-                return Err(Error::invalid(problem, "give one of them"));
+    pub(crate) fn new(
+        setup: &Setup,
+        amounts: Amounts,
+        session: &Session<'_>,
+    ) -> Result<Self, Error> {
+        let book = match setup.origin.read(session)? {
+            Self::Book(book) => {
+                book.notes().iter().for_each(|note| session.note(note));
+                open(*book, setup, amounts, session)?
             }
-            Some(path) if args.names_a_book() => {
-                let book = Book::open(path)?;
-                book.notes().iter().for_each(|note| notes.note(note));
-                open(book, args, amounts, notes)?
-            }
-            _ => {
-                let roster = files::roster(args, notes)?;
-                if args.set.is_empty() && args.at.is_empty() && !files::is_tossed(args, &roster) {
+            Self::Files(roster) => {
+                let roster = files::roster(roster, setup, session)?;
+                if setup.set.is_empty() && setup.at.is_empty() && !files::is_tossed(setup, &roster)
+                {
                     return Ok(Self::Files(roster));
                 }
-                args.set
+                setup
+                    .set
                     .iter()
-                    .try_fold(Book::from(&roster), |book, setting| set(book, setting, notes))?
+                    .try_fold(Book::from(&roster), |book, setting| set(book, setting, session))?
             }
         };
-        Ok(Self::Book(with_start(book, args).into()))
+        Ok(Self::Book(with_start(book, setup).into()))
     }
 
     /// The files that it was read from.
@@ -64,13 +68,13 @@ impl Source {
     }
 
     /// The fight between the only two sides. A book that is a plain duel is played as one.
-    pub fn fight(&self, notes: &Notes) -> Result<Fight, Error> {
+    pub(crate) fn fight(&self, session: &Session<'_>) -> Result<Fight, Error> {
         let book = match self {
             Self::Files(roster) => return files::battle(roster).map(Fight::Duel),
             Self::Book(book) => book,
         };
         if let sides @ [a, b, _, ..] = &book.sides()[..] {
-            notes.warn(book.check()?)?;
+            session.warn(book.check()?)?;
             let more = if sides.len() > 20 { ", …" } else { "" };
             let problem =
                 format!("the book lists {}{more}", sides[..sides.len().min(20)].join(", "));
@@ -79,7 +83,7 @@ impl Source {
             return Err(Error::invalid(problem, cure));
         }
         let encounter = book.encounter()?;
-        notes.warn(encounter.warnings())?;
+        session.warn(encounter.warnings())?;
         Ok(encounter.as_duel().cloned().map_or(Fight::Book(encounter), Fight::Duel))
     }
 
@@ -93,34 +97,39 @@ impl Source {
 }
 
 /// A book with all the options applied, but for those that say where to find one.
-pub fn changed(book: Book, args: &BattleArgs, notes: &Notes) -> Result<Book, Error> {
-    Ok(with_start(open(book, args, Amounts::Set, notes)?, args))
+pub fn changed(book: Book, setup: &Setup, session: &Session<'_>) -> Result<Book, Error> {
+    Ok(with_start(open(book, setup, Amounts::Set, session)?, setup))
 }
 
-fn with_start(mut book: Book, args: &BattleArgs) -> Book {
-    if args.first.is_some() {
-        book = book.with_first(args.first.as_deref());
+fn with_start(mut book: Book, setup: &Setup) -> Book {
+    if setup.first.is_some() {
+        book = book.with_first(setup.first.as_deref());
     }
-    args.at.iter().fold(book, |book, (name, value)| book.starting_at(name, value))
+    setup.at.iter().fold(book, |book, (name, value)| book.starting_at(name, value))
 }
 
 /// Applies to a book the options that attack files take by other means.
-fn open(mut book: Book, args: &BattleArgs, amounts: Amounts, notes: &Notes) -> Result<Book, Error> {
+fn open(
+    mut book: Book,
+    setup: &Setup,
+    amounts: Amounts,
+    session: &Session<'_>,
+) -> Result<Book, Error> {
     // The second of two of a kind in a mirror match has its name only once they are picked.
-    let is_known = |book: &Book, name: &str| args.fighters.is_none() || book.address(name).is_ok();
+    let is_known = |book: &Book, name: &str| setup.fighters.is_none() || book.address(name).is_ok();
     let (now, later): (Vec<_>, Vec<_>) =
-        args.set.iter().partition(|(name, _)| is_known(&book, name));
-    book = now.into_iter().try_fold(book, |book, setting| set(book, setting, notes))?;
-    if let Some(picks) = &args.fighters {
-        notes.warn(book.check()?)?;
+        setup.set.iter().partition(|(name, _)| is_known(&book, name));
+    book = now.into_iter().try_fold(book, |book, setting| set(book, setting, session))?;
+    if let Some(picks) = &setup.fighters {
+        session.warn(book.check()?)?;
         let cure = "write A,B with two sides or two fighters";
         book = pair::pick(picks, cure, |a, b| book.clone().between(a, b))?;
     }
-    book = later.into_iter().try_fold(book, |book, setting| set(book, setting, notes))?;
+    book = later.into_iter().try_fold(book, |book, setting| set(book, setting, session))?;
 
     let names: Vec<_> = book.fighters().into_iter().map(str::to_owned).collect();
-    let ceilings = args.max_pp.map(|most| vec![most; names.len()]);
-    let each = [("hp", args.hp.as_ref().map(|hp| &hp.0)), ("pp", args.pp.as_ref().map(|pp| &pp.0))];
+    let ceilings = setup.max_pp.map(|most| vec![most; names.len()]);
+    let each = [("hp", setup.hp.as_ref()), ("pp", setup.pp.as_ref())];
     for (stat, values) in each.into_iter().chain([("max_pp", ceilings.as_ref())]) {
         let Some(values) = values else { continue };
         let fits = files::check_one_each(&format!("--{stat}"), values, book.fighters());
@@ -131,27 +140,27 @@ fn open(mut book: Book, args: &BattleArgs, amounts: Amounts, notes: &Notes) -> R
             book = if is_start {
                 book.starting_at(&cell, &value)
             } else {
-                set(book, &(cell, value), notes)?
+                set(book, &(cell, value), session)?
             };
         }
     }
-    Ok(args.refill.into_iter().fold(book, Book::with_refill))
+    Ok(setup.refill.into_iter().fold(book, Book::with_refill))
 }
 
-fn set(book: Book, (name, value): &(String, String), notes: &Notes) -> Result<Book, Error> {
+fn set(book: Book, (name, value): &(String, String), session: &Session<'_>) -> Result<Book, Error> {
     // If there is no such cell, a mistake in the book may well be why.
     let address = book.address(name).or_else(|error| book.check().and(Err(error)))?;
-    note_if_shared(&book, &address, notes);
+    note_if_shared(&book, &address, session);
     book.with_cell(&address, value)
 }
 
-pub fn note_if_shared(book: &Book, address: &battle_core::Address, notes: &Notes) {
+pub fn note_if_shared(book: &Book, address: &battle_core::Address, session: &Session<'_>) {
     if let [first, rest @ ..] = &book.sharers(address)[..] {
         let others =
             if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         let message =
             format!("{address} is in a shared row, so it changes for {first}{others} too");
         // The book's names have not been checked yet.
-        notes.note(battle_table::printable(&message));
+        session.note(battle_table::printable(&message));
     }
 }

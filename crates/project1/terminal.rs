@@ -1,0 +1,48 @@
+//! Follows a request on standard error.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use battle_core::Error;
+use battle_query::{Remark, Watcher};
+
+use crate::output::{check_not_among, note};
+use crate::progress::Progress;
+
+pub struct Terminal<'a> {
+    /// The file that `-o` names, which must not be one that the battle is read from.
+    output: Option<&'a Path>,
+    progress: Mutex<Option<Progress>>,
+}
+
+impl<'a> Terminal<'a> {
+    pub fn new(output: Option<&'a Path>) -> Self {
+        Self { output, progress: Mutex::default() }
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Option<Progress>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Watcher for Terminal<'_> {
+    fn read(&self, files: &[PathBuf]) -> Result<(), Error> {
+        self.output.map_or(Ok(()), |output| check_not_among(output, files))
+    }
+
+    fn remark(&self, Remark { is_warning, message }: &Remark) {
+        note(format_args!("{}: {message}", if *is_warning { "warning" } else { "note" }));
+    }
+
+    fn begin(&self, stage: &'static str, total: Option<u64>) {
+        *self.progress() = Some(Progress::start(stage, total));
+    }
+
+    fn advance(&self, done: u64, total: Option<u64>) {
+        self.progress().iter().for_each(|progress| progress.advance(done, total));
+    }
+
+    fn end(&self) {
+        *self.progress() = None;
+    }
+}

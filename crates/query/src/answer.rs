@@ -1,0 +1,162 @@
+//! What a request comes to.
+
+use battle_analysis::{self as analysis, ExactOdds, LevelCount, Odds, OddsOptions, Pairing, book};
+use battle_core::{Address, Battle, Book, Encounter, Error, Roster, Saved};
+use battle_report::results::WalkTimes;
+use battle_search::{Leaves, Order, ShortestWins, Win};
+use battle_verify::{Mark, Output, Verdict};
+
+use crate::cure::Circumstances;
+use crate::{Failure, Fight, Remark};
+
+/// A result, which can be [rendered](Self::render) in any format that it has.
+pub struct Answer {
+    /// The result itself.
+    pub finding: Finding,
+    /// All that was said on the way to it.
+    pub remarks: Vec<Remark>,
+    /// How it was found.
+    pub options: OddsOptions,
+    pub(crate) circumstances: Circumstances,
+}
+
+/// A result, with what it was computed from. A plain duel has results of its own.
+///
+/// Layers, trees and models can be huge, and so are only planned here, and made as they are written.
+#[expect(missing_docs, reason = "these are the results of the questions of the same names")]
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole request")]
+pub enum Finding {
+    Layer {
+        fight: Fight,
+        level: u32,
+        leaves: Leaves,
+        merged: bool,
+    },
+    Walk {
+        vertices: usize,
+        order: Order,
+        nodes: u64,
+        peak: usize,
+        times: WalkTimes,
+    },
+    DuelWin {
+        battle: Battle,
+        win: Win,
+        all: Option<ShortestWins>,
+    },
+    Win {
+        encounter: Encounter,
+        win: battle_search::book::Win,
+        details: bool,
+    },
+    Marks {
+        outputs: Vec<Output>,
+        marks: Vec<Mark>,
+    },
+    Count(Vec<LevelCount>),
+    Odds {
+        fight: Fight,
+        odds: Odds,
+        exact: Option<ExactOdds>,
+    },
+    DuelAdvice {
+        battle: Battle,
+        deadline: Option<u32>,
+        moves: Vec<analysis::Advice>,
+    },
+    Advice {
+        encounter: Encounter,
+        counsel: book::Counsel,
+    },
+    Strategy {
+        encounter: Encounter,
+        strategy: book::Strategy,
+    },
+    DuelSweep {
+        battle: Battle,
+        sweep: analysis::Sweep,
+    },
+    Sweep {
+        encounter: Encounter,
+        sweep: book::Sweep,
+    },
+    DuelBalance {
+        battle: Battle,
+        parameter: analysis::Parameter,
+        target: f64,
+        balance: analysis::Balance,
+    },
+    Balance {
+        encounter: Encounter,
+        address: Address,
+        target: f64,
+        balance: analysis::Balance<book::Value>,
+    },
+    DuelMatrix {
+        roster: Roster,
+        pairings: Vec<Pairing>,
+    },
+    Matrix {
+        book: Book,
+        pairings: Vec<Pairing>,
+    },
+    Review(book::Review),
+    Diff(book::Diff),
+    Sensitivity {
+        encounter: Encounter,
+        sensitivity: book::Sensitivity,
+    },
+    Tree {
+        fight: Fight,
+        level: u32,
+        merged: bool,
+    },
+    DuelPath {
+        battle: Battle,
+        win: Win,
+    },
+    Path {
+        encounter: Encounter,
+        win: battle_search::book::Win,
+    },
+    Prism(Battle),
+    Drn(Encounter),
+    Saved {
+        saved: Saved,
+        sides: usize,
+    },
+}
+
+impl Answer {
+    /// What the result falls short in: a check that did not pass, an output that is wrong or holds
+    /// nothing to mark, or a target that no value crosses.
+    pub fn shortfall(&self) -> Option<Failure> {
+        let uncrossed = || {
+            let cure = "try another parameter, or other values with --vary PARAMETER=FROM..TO";
+            Failure::NoAnswer(format!("No value crosses the target; {cure}."))
+        };
+        match &self.finding {
+            Finding::DuelBalance { balance, .. } => balance.crossings.is_empty().then(uncrossed),
+            Finding::Balance { balance, .. } => balance.crossings.is_empty().then(uncrossed),
+            Finding::Review(review) => (review.failures() > 0).then(|| {
+                let rows = review.checks.iter().filter(|row| row.verdict != book::Verdict::Passed);
+                let names: Vec<_> = rows.map(|row| row.check.name.as_str()).collect();
+                Failure::NoAnswer(format!("Not passed: {}", names.join("; ")))
+            }),
+            Finding::Marks { outputs, marks } => shortfall_of(outputs, marks),
+            _ => None,
+        }
+    }
+}
+
+fn shortfall_of(outputs: &[Output], marks: &[Mark]) -> Option<Failure> {
+    let having = |verdict| outputs.iter().zip(marks).filter(move |row| row.1.verdict == verdict);
+    match (having(Verdict::Nothing).next(), having(Verdict::Wrong).count()) {
+        (Some((output, mark)), _) => {
+            let problem = format!("{} holds nothing to mark", output.name());
+            Some(Error::invalid(problem, mark.problem.as_deref().unwrap_or_default()).into())
+        }
+        (None, 0) => None,
+        (None, wrong) => Some(Failure::NoAnswer(format!("Wrong: {wrong} of {}", marks.len()))),
+    }
+}

@@ -1,0 +1,85 @@
+//! Works out the answer to each question.
+
+mod analysis;
+mod design;
+mod pictures;
+mod save;
+mod strategy;
+mod tree;
+mod tuning;
+mod verify;
+
+use battle_analysis::{Method, OddsOptions};
+use battle_search::Leaves;
+
+use crate::{Failure, Finding, Question, Session, Solving};
+
+type Found = Result<Finding, Failure>;
+
+impl Session<'_> {
+    /// The result, and the options that it was found with.
+    pub(crate) fn find(&self, question: &Question) -> Result<(Finding, OddsOptions), Failure> {
+        let options = &self.options_for(question);
+        let finding = match question {
+            &Question::Layer { level, leaves, merged } => {
+                let leaves = if leaves { Leaves::All } else { Leaves::LastLevel };
+                Ok(Finding::Layer { fight: self.fight()?, level, leaves, merged })
+            }
+            Question::Walk { level, order, force } => self.walk(*level, *order, *force),
+            Question::Win { side, tie, details } => self.win(side, *tie, *details),
+            Question::Verify { part, submissions } => self.verify(part, submissions),
+            Question::Count { level } => self.count(*level),
+            Question::Odds { exact, .. } => self.odds(options, *exact),
+            Question::Advise { side, within, .. } => {
+                return self.advise(side.as_deref(), *within, *options);
+            }
+            Question::Strategy { side, rules, output } => {
+                self.strategy(side, *rules, output.as_deref())
+            }
+            Question::Sweep { vary, .. } => self.sweep(vary, options),
+            Question::Balance { vary, target, side, .. } => {
+                self.balance(vary, *target, side.as_deref(), options)
+            }
+            Question::Matrix { .. } => self.matrix(options),
+            Question::Check { .. } => self.check(options),
+            Question::Diff { before, .. } => self.diff(before, options),
+            Question::Sensitivity { .. } => self.sensitivity(options),
+            Question::Tree { level, merged, path } => self.tree(*level, *merged, path.as_deref()),
+            Question::Export { language, .. } => self.export(*language),
+            Question::Save { path } => self.save(path),
+        };
+        Ok((finding?, *options))
+    }
+
+    fn options_for(&self, question: &Question) -> OddsOptions {
+        let by_default = Solving { method: Some(Method::default()), ..Solving::default() };
+        match *question {
+            Question::Odds { solving, level, exact } => {
+                let mut options = self.options(&solving);
+                options.level = level;
+                if exact && options.method == Method::Auto {
+                    options.method = Method::Exact;
+                }
+                options
+            }
+            Question::Advise { opponent, level, tolerance, .. } => {
+                let mut options =
+                    self.options(&Solving { play: [opponent; 2], tolerance, ..by_default });
+                options.level = level;
+                options
+            }
+            // If either is a book, both may be simulated.
+            Question::Diff { ref before, solving } if before.origin.is_book() => {
+                self.options(&Solving { method: solving.method.or(Some(Method::Auto)), ..solving })
+            }
+            Question::Sweep { solving, .. }
+            | Question::Balance { solving, .. }
+            | Question::Matrix { solving }
+            | Question::Check { solving }
+            | Question::Diff { solving, .. }
+            | Question::Sensitivity { solving } => self.options(&solving),
+            Question::Export { play, .. } => self.options(&Solving { play, ..by_default }),
+            _ => self.options(&by_default),
+        }
+    }
+}

@@ -60,3 +60,4 @@ export async function open(file, options = {}) {
   await page.goto(url);
   return { page, troubles };
 }
+export { browser, command, folder };

@@ -6,6 +6,7 @@ mod init;
 mod options;
 mod slips;
 mod strategy;
+mod studio;
 mod verify;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ pub use self::options::{
     AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
 pub use self::strategy::StrategyArgs;
+pub use self::studio::StudioArgs;
 pub use self::verify::{Part, VerifyArgs};
 
 const EXAMPLES: &str = "\
@@ -210,6 +212,9 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Open a page that follows a book, and shows the odds at each save
+    #[command(after_help = studio::EXAMPLES)]
+    Studio(StudioArgs),
     /// Write a new book: a starter, a sample, or a battle converted
     #[command(after_help = init::EXAMPLES)]
     Init(InitArgs),

@@ -2,6 +2,7 @@
 
 mod pictures;
 mod request;
+mod studio;
 
 use std::io::Write;
 use std::path::Path;
@@ -32,6 +33,7 @@ pub fn run(cli: &Cli) -> Done {
     context.check_output()?;
     match &cli.command {
         Command::Report { output, depth } => context.report(*depth, output),
+        Command::Studio(args) => context.studio(args),
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();

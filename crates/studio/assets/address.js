@@ -1,0 +1,55 @@
+// What the reader has chosen lives after the # of the address, so any view has a link.
+
+/** @typedef {Record<string, string | string[] | null>} Choices */
+
+const read = () => new URLSearchParams(location.hash.slice(1));
+
+/** @param {string} key */
+export const chosen = (key) => read().get(key);
+
+/** The two sides picked from a roster. */
+export function chosenFighters() {
+  const names = read().getAll("side");
+  return names.length === 2 ? names : null;
+}
+
+/** Each cell that is being tried, with its value. */
+export function trials() {
+  const values = read().getAll("value");
+  return new Map(read().getAll("cell").map((cell, at) => [cell, values[at] ?? ""]));
+}
+
+/** @param {Map<string, string>} all */
+export const setTrials = (all) => choose({ cell: [...all.keys()], value: [...all.values()] });
+
+/**
+ * Tries a value in a cell, or with `null` goes back to the book's.
+ * @param {string} cell
+ * @param {string | null} value
+ */
+export function tryValue(cell, value) {
+  const all = trials();
+  if (value === null) all.delete(cell);
+  else all.set(cell, value);
+  setTrials(all);
+}
+
+/**
+ * Changes some choices. With `isStep`, the browser's Back button undoes it.
+ * @param {Choices} choices
+ */
+export function choose(choices, isStep = false) {
+  const all = read();
+  for (const [key, values] of Object.entries(choices)) {
+    all.delete(key);
+    for (const value of [values ?? []].flat()) all.append(key, value);
+  }
+  history[isStep ? "pushState" : "replaceState"](history.state, "", `#${all}`);
+  dispatchEvent(new Event("chosen"));
+}
+
+/** @param {() => void} listener */
+export function onChoice(listener) {
+  addEventListener("chosen", listener);
+  addEventListener("hashchange", listener);
+}

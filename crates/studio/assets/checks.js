@@ -1,0 +1,53 @@
+// The book's Checks sheet, and how each row came out.
+import { methodOf, problemList } from "./parts.js";
+import { element, percent, percentText } from "./views.js";
+
+/** @import { Method, Problem } from "./types.js" */
+/**
+ * @typedef {object} Check
+ * @property {string} name
+ * @property {string} measure
+ * @property {number | null} value
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {boolean} passed
+ * @property {string} verdict
+ */
+/** @typedef {{checks: (Check & Method)[], warnings: string[]}} Review */
+
+/** @type {Record<string, string>} */
+const VERDICTS = {
+  passed: "✓ Passed",
+  too_low: "✗ Too low",
+  too_high: "✗ Too high",
+  never_ends: "✗ No fight ends",
+  straddles: "✗ Too close to call",
+};
+
+/** @param {Check} check */
+function wanted({ measure, min, max }) {
+  const [least, most] = [min, max].map((limit) => (limit === null ? "" : measure === "rounds" ? String(limit) : percentText(limit)));
+  if (least && most) return least === most ? least : `${least} to ${most}`;
+  return least ? `at least ${least}` : most ? `at most ${most}` : "anything";
+}
+
+/** @param {Review} review */
+export function checksView({ checks, warnings }) {
+  const items = checks.map((check) => {
+    const value = check.value === null ? "none" : check.measure === "rounds" ? check.value.toFixed(2) : percent(check.value);
+    return element(
+      "li",
+      "",
+      element("strong", check.passed ? "up" : "down", VERDICTS[check.verdict] ?? "✗ Failed"),
+      element("span", "", check.name, element("small", "", `${check.measure}: wanted ${wanted(check)}`)),
+      element("span", "", element("strong", "", value), " ", methodOf(check)),
+    );
+  });
+  const none = "This book has no checks. A sheet called Checks, with the columns Check, Measure, Min and Max, says what must stay true.";
+  /** @type {Problem[]} */
+  const problems = warnings.map((text) => ({ text, file: null, sheet: null, cell: null, line: null, excerpt: null }));
+  return [
+    checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none),
+    ...(warnings.length > 0 ? [element("h3", "", "Warnings"), problemList(problems)] : []),
+  ];
+}

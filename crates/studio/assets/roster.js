@@ -1,0 +1,37 @@
+// A roster's heat map, whose cells open their fights.
+import { choose } from "./address.js";
+import { aboutSign, button, make, methodOf } from "./parts.js";
+import { element, percent, percentText } from "./views.js";
+
+/** @typedef {import("./types.js").Method & {fighters: string[], wins: number[]}} Pairing */
+
+/**
+ * @param {{fighters: string[], pairings: Pairing[]}} matrix
+ * @param {string[]} open The fight that the page shows.
+ */
+export function rosterView({ fighters, pairings }, open) {
+  const byNames = new Map(pairings.map((pairing) => [JSON.stringify(pairing.fighters), pairing]));
+  /** @param {string[]} sides */
+  const cell = (sides) => {
+    const pairing = byNames.get(JSON.stringify(sides));
+    if (!pairing) return element("td", "");
+    const [win, loss] = pairing.wins;
+    const openIt = () => {
+      choose({ side: sides, tab: "fight", at: null }, true);
+      document.querySelector("h1")?.focus();
+    };
+    const made = button(element("span", "", aboutSign(pairing), percent(win)), openIt, {
+      class: win >= loss ? "ahead" : "behind",
+      "aria-label": `${sides[0]} beats ${sides[1]}: ${percentText(win)}. Open this fight`,
+      "aria-current": String(sides[0] === open[0] && sides[1] === open[1]),
+    });
+    made.style.setProperty("--heat", `${45 * Math.abs(win - loss)}%`);
+    return element("td", "", made);
+  };
+  const head = element("tr", "", element("td", ""), ...fighters.map((name) => make("th", { scope: "col" }, name)));
+  const rows = fighters.map((row) => element("tr", "", make("th", { scope: "row" }, row), ...fighters.map((column) => cell([row, column]))));
+  return [
+    element("p", "lead", "The chance that the row, listed first, beats the column by script. Pick a cell to open that fight. ", methodOf(...pairings)),
+    element("div", "scroll", element("table", "heat", element("thead", "", head), element("tbody", "", ...rows))),
+  ];
+}

@@ -1,0 +1,52 @@
+// The tornado chart: what each number and move does to the first side's chance.
+import { tryValue } from "./address.js";
+import { aboutSign, button, make, methodOf } from "./parts.js";
+import { element, percent, percentText } from "./views.js";
+
+/** @import { Method } from "./types.js" */
+/** @typedef {Method & {parameter: string, values: (number | string)[], wins: number[], kind: string}} Influence */
+
+const SHOWN = 14;
+
+/**
+ * The parts in which two formulas differ.
+ * @param {string[]} texts
+ */
+function differing(texts) {
+  if (texts.every((text) => text.length <= 12)) return texts;
+  const [a, b] = texts.map((text) => text.split(/(?<=[\s(,])/));
+  while (a.length > 2 && b.length > 2 && a[1] === b[1] && a[0] === b[0]) [a, b].forEach((words) => words.shift());
+  while (a.length > 1 && b.length > 1 && a.at(-1) === b.at(-1)) [a, b].forEach((words) => words.pop());
+  return [a, b].map((words) => words.join("").trim());
+}
+
+/** @param {{fighters: string[], win: number, odds: Method, parameters: Influence[]}} found */
+export function sensitivityView({ fighters, win, odds, parameters }) {
+  const reach = Math.max(1e-9, ...parameters.flatMap(({ wins }) => wins.map((end) => Math.abs(end - win))));
+  /** @param {Influence} one */
+  const row = (one) => {
+    const isMove = one.kind === "move";
+    const labels = isMove ? ["without", "with"] : differing(one.values.map(String));
+    const [worse, better] = (one.wins[0] <= one.wins[1] ? [0, 1] : [1, 0]).map((end) => {
+      const value = String(one.values[end]);
+      const label = element("span", "", element("small", "", labels[end]), " ", aboutSign(one), percent(one.wins[end]));
+      const title = `Try ${one.parameter}=${value}`;
+      const description = `${title}, which gives ${percentText(one.wins[end])}`;
+      return button(label, () => tryValue(one.parameter, value), { class: "quiet", title, "aria-label": description });
+    });
+    const bars = one.wins.map((end) => {
+      const bar = element("i", end < win ? "worse" : "better");
+      bar.style.width = `${(50 * Math.abs(end - win)) / reach}%`;
+      return bar;
+    });
+    const name = isMove ? one.parameter.replace(/\.when$/, "") : one.parameter;
+    return element("li", "", element("span", "label", name), worse, element("span", "swing", ...bars), better);
+  };
+  const rest = parameters.slice(SHOWN);
+  const summary = `${fighters[0]}'s chance by script is ${percentText(win)}. Each bar changes one thing a little; pick an end to try it. `;
+  return [
+    element("p", "lead", summary, methodOf(odds, ...parameters)),
+    element("ol", "tornado", ...parameters.slice(0, SHOWN).map(row)),
+    rest.length === 0 ? "" : make("details", {}, element("summary", "", `${rest.length} that matter less`), element("ol", "tornado", ...rest.map(row))),
+  ];
+}

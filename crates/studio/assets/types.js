@@ -1,0 +1,72 @@
+// What the server sends. `src/protocol.rs` has the other direction.
+
+/** @typedef {Parameters<typeof import("./views.js").oddsBar>[0]} OddsView */
+
+/**
+ * @typedef {object} Problem An error or a warning.
+ * @property {string | null} file
+ * @property {string | null} sheet
+ * @property {string | null} cell
+ * @property {number | null} line
+ * @property {string} text
+ * @property {string | null} excerpt The cell's text, with carets under the mistake.
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {string} name
+ * @property {string | null} before
+ * @property {string | null} after
+ * @property {boolean} isRow
+ */
+
+/**
+ * @typedef {object} Saved The book on disk.
+ * @property {string} path
+ * @property {number} revision Counts the good versions, so it is 0 until there is one.
+ * @property {number} changedIn The last revision in which a cell changed, or 0.
+ * @property {Change[]} changes Those cells.
+ * @property {Problem[]} problems With any, the file is broken and answers are for the last good one.
+ */
+
+/** @typedef {{name: string, shows: string}} Sample */
+/** @typedef {{saved: Saved | null, samples: Sample[]}} News */
+/** @typedef {{done: number, total: number | null}} Progress */
+
+/**
+ * @typedef {object} Cell
+ * @property {string} name As `--set` takes it.
+ * @property {string} heading
+ * @property {string} text
+ * @property {string | null} number Its plain spelling, if it is one number.
+ * @property {boolean} isChance
+ */
+
+/**
+ * @typedef {object} Group A fighter's cells, or the rules.
+ * @property {string} name
+ * @property {number | null} side
+ * @property {Cell[]} cells
+ * @property {{name: string, isShared: boolean, cells: Cell[]}[]} moves
+ */
+
+/**
+ * @typedef {object} Outline
+ * @property {string[]} roster Every side of the book.
+ * @property {string[]} sides The two that fight.
+ * @property {Group[]} groups
+ * @property {Problem[]} warnings
+ */
+
+/**
+ * @typedef {object} Fight Which fight a question is about.
+ * @property {"saved" | "before" | {sample: string}} book
+ * @property {string[] | null} fighters
+ * @property {[string, string][]} trials
+ */
+
+/** @typedef {{kind: string} & Record<string, unknown>} Question */
+
+/** @typedef {{method: string, runs?: number, settled?: boolean}} Method */
+
+export {};

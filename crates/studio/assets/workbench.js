@@ -1,0 +1,307 @@
+// One book's panels, and the order in which their questions are asked.
+import { choose, chosen, chosenFighters, trials } from "./address.js";
+import { Balancer } from "./balance.js";
+import { checksView } from "./checks.js";
+import { Numbers } from "./numbers.js";
+import { Panel, inBackground } from "./panel.js";
+import { aboutSign, fill, make, points, sideClass } from "./parts.js";
+import { rosterView } from "./roster.js";
+import { beforeAndAfter, changeList, methodIn, warningList } from "./saves.js";
+import { sensitivityView } from "./sensitivity.js";
+import { Refusal } from "./server.js";
+import { strategyView } from "./strategy.js";
+import { Tabs } from "./tabs.js";
+import { element, explorer, fatesTable, lengthChart, methodBadge, oddsBar, percent, splitBar } from "./views.js";
+
+/** @import { Fight, OddsView, Outline, Progress, Question, Saved } from "./types.js" */
+
+const BY_SCRIPT = ["scripted", "scripted"];
+
+/** @type {Record<string, string[]>} */
+const BEST_PLAYS = { first: ["optimal", "scripted"], second: ["scripted", "optimal"], both: ["optimal", "optimal"] };
+
+/**
+ * A menu whose choice is kept in the address.
+ * @param {string} key
+ * @param {string} label
+ */
+function menu(key, label) {
+  const made = make("select", { id: `menu-${key}`, "aria-label": label });
+  made.addEventListener("change", () => choose({ [key]: made.value }));
+  return made;
+}
+
+/** The odds, the length and the fates under one way of playing. */
+class Column {
+  /**
+   * @param {string} id
+   * @param {string} play
+   * @param {Node[]} controls
+   */
+  constructor(id, play, ...controls) {
+    this.id = id;
+    this.odds = new Panel(id, `By ${play}`, ...controls);
+    this.length = new Panel(`${id}-length`, `Length, by ${play}`);
+    this.fates = new Panel(`${id}-fates`, `Who falls, by ${play}`);
+  }
+
+  expire() {
+    for (const panel of [this.odds, this.length, this.fates]) panel.expire();
+  }
+
+  /** @param {(onProgress: (progress: Progress) => void) => Promise<OddsView>} ask */
+  async load(ask) {
+    this.expire();
+    const odds = await this.odds.load(ask, (odds) => [oddsBar(odds)]);
+    if (odds instanceof Refusal) {
+      for (const panel of [this.length, this.fates]) panel.rest();
+      return null;
+    }
+    this.length.show(lengthChart(odds), methodBadge(odds));
+    this.fates.show(fatesTable(odds), methodBadge(odds));
+    return odds;
+  }
+}
+
+export class Workbench {
+  #server;
+  #book;
+  /** @type {Saved | null} */
+  #saved = null;
+  /** @type {Outline | null} */
+  #outline = null;
+  /** What each part was last asked about, so that it is not asked again. */
+  #asked = new Map();
+  /** Whether the odds by script are in, which all slower work waits for. */
+  #hasOdds = false;
+  /** @type {ReturnType<typeof explorer> | null} */
+  #explorer = null;
+  #steps = 0;
+
+  #title = make("h1", { tabindex: "-1" });
+  #pickers = ["First side", "Second side"].map((label) => make("select", { "aria-label": label }));
+  #picking = make("div", { class: "toolbar", hidden: "" }, this.#pickers[0], "vs", this.#pickers[1]);
+  #warnings = element("div", "");
+  #changes = new Panel("changes", "What the last save changed");
+  #bestMenu = menu("best", "Who plays at their best");
+  #rulesMenu = menu("rules", "Whose rules");
+  #aheadMenu = menu("ahead", "How the sides play from here");
+  #script = new Column("script", "script");
+  #best = new Column("best", "best play", this.#bestMenu);
+  #sensitivity = new Panel("sensitivity", "What matters most");
+  #strategy = new Panel("strategy", "Rules to play by", this.#rulesMenu);
+  #checks = new Panel("checks", "Checks");
+  #tally = make("span", { id: "tally" });
+  #roster = new Panel("roster", "Every match-up");
+  #exploring = make("div", { id: "exploring" });
+  #balancer;
+  #numbers;
+  #tabs;
+
+  /**
+   * @param {import("./server.js").Server} server
+   * @param {Fight["book"]} book
+   */
+  constructor(server, book) {
+    this.#server = server;
+    this.#book = book;
+    this.#balancer = new Balancer(server);
+    this.#numbers = new Numbers((cell) => this.#balancer.open(cell, this.#outline?.sides ?? [], this.#bestPlay(), () => this.#fight()));
+    const both = (/** @type {"odds" | "length" | "fates"} */ part) => element("div", "pair", this.#script[part].element, this.#best[part].element);
+    const ahead = element("div", "toolbar", element("label", "", "Odds from here ", this.#aheadMenu), element("span", "badge old-mark", "Old"));
+    this.#tabs = new Tabs({
+      fight: ["The fight", both("length"), both("fates")],
+      sensitivity: ["Sensitivity", this.#sensitivity.element],
+      strategy: ["Strategy", this.#strategy.element],
+      checks: [element("span", "", "Checks ", this.#tally), this.#checks.element],
+      roster: ["Roster", this.#roster.element],
+      explorer: ["Explorer", ahead, this.#exploring],
+    });
+    this.#changes.element.hidden = true;
+    this.#pickers.forEach((picker, side) => picker.addEventListener("change", () => this.#pick(side)));
+    const heading = element("div", "title", this.#title, this.#picking);
+    const results = element("div", "results", heading, this.#warnings, both("odds"), this.#changes.element, this.#tabs.element);
+    this.element = element("div", "workbench", results, this.#numbers.element, this.#balancer.element);
+  }
+
+  close() {
+    this.#server.cancelAll();
+    this.#explorer?.destroy();
+  }
+
+  /**
+   * Asks whatever a save or a choice has put out of date.
+   * @param {Saved | null} saved
+   */
+  update(saved) {
+    this.#saved = saved;
+    this.#numbers.showTrials();
+    if (this.#isNew("outline", saved?.revision, chosenFighters())) inBackground(this.#loadOutline());
+    if (this.#isNew("script", saved?.revision, this.#fight())) inBackground(this.#loadOdds());
+    const { roster = [], sides = ["", ""] } = this.#outline ?? {};
+    const tab = this.#tabs.show(chosen("tab"), roster.length > 2 ? [] : ["roster"]);
+    const [best, rules, ahead] = [this.#bestKey(), chosen("rules") === "1" ? 1 : 0, chosen("ahead") === "best"];
+    fill(this.#bestMenu, [["first", `from ${sides[0]}`], ["second", `from ${sides[1]}`], ["both", "from both sides"]], best);
+    fill(this.#rulesMenu, sides.map((name, side) => [String(side), `for ${name}`]), String(rules));
+    fill(this.#aheadMenu, [["script", "by script"], ["best", "by best play"]], ahead ? "best" : "script");
+    if (!this.#hasOdds || !this.#outline) return;
+
+    if (this.#isNew("best", best)) inBackground(this.#loadColumn(this.#best, this.#bestPlay()));
+    if (this.#isNew("checks")) inBackground(this.#loadChecks());
+    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges(saved));
+    if (tab === "explorer" && this.#isNew("explorer", ahead && best)) this.#explore();
+    if (!this.#isNew("tab", tab, rules)) return;
+    this.#server.cancel("tab");
+    if (tab === "sensitivity") this.#loadTab(this.#sensitivity, { kind: "sensitivity" }, sensitivityView);
+    if (tab === "strategy") this.#loadTab(this.#strategy, { kind: "strategy", side: sides[rules] }, strategyView);
+    if (tab === "roster") this.#loadTab(this.#roster, { kind: "matrix" }, (matrix) => rosterView(matrix, sides));
+  }
+
+  /**
+   * @param {string} part
+   * @param {unknown[]} about
+   */
+  #isNew(part, ...about) {
+    const [before, now] = [this.#asked.get(part), JSON.stringify(about)];
+    this.#asked.set(part, now);
+    return before !== now;
+  }
+
+  /** @returns {Fight} */
+  #fight() {
+    return { book: this.#book, fighters: chosenFighters(), trials: [...trials()] };
+  }
+
+  #bestKey() {
+    return Object.keys(BEST_PLAYS).find((key) => key === chosen("best")) ?? "first";
+  }
+
+  #bestPlay() {
+    return BEST_PLAYS[this.#bestKey()];
+  }
+
+  /** @param {number} side */
+  #pick(side) {
+    const [was, now] = [this.#outline?.sides ?? [], this.#pickers.map((picker) => picker.value)];
+    if (now[0] === now[1]) now[1 - side] = was[side];
+    choose({ side: now, at: null }, true);
+  }
+
+  async #loadOutline() {
+    this.#outline = null;
+    /** @type {Outline} */
+    let outline;
+    try {
+      outline = await this.#server.ask("outline", { ...this.#fight(), trials: [] }, { kind: "outline" });
+    } catch (error) {
+      // A save has renamed or removed one of the two.
+      if (error instanceof Refusal && chosenFighters()) return choose({ side: null, at: null });
+      throw error;
+    }
+    this.#outline = outline;
+    const [first, second] = outline.sides.map((name, side) => element("bdi", sideClass(side), name));
+    this.#title.replaceChildren(first, element("small", "", " vs "), second);
+    document.title = `${outline.sides.join(" vs ")} · Studio`;
+    this.#picking.hidden = outline.roster.length <= 2;
+    this.#pickers.forEach((picker, side) => fill(picker, outline.roster.map((name) => [name, name]), outline.sides[side]));
+    this.#warnings.replaceChildren(...(outline.warnings.length > 0 ? [warningList(outline.warnings)] : []));
+    this.#numbers.draw(outline.groups);
+    this.update(this.#saved);
+  }
+
+  /** Stops all slower work, so that the odds have the machine to themselves. */
+  async #loadOdds() {
+    this.#hasOdds = false;
+    for (const part of ["best", "checks", "changes", "tab", "explorer"]) {
+      this.#asked.delete(part);
+      this.#server.cancel(part);
+    }
+    this.#server.cancel("outlook");
+    const { odds, length, fates } = this.#best;
+    const waiting = [odds, length, fates, this.#checks, this.#sensitivity, this.#strategy, this.#roster];
+    waiting.forEach((panel) => panel.expire());
+    for (const part of [this.#tally, this.#numbers.glance, this.#exploring]) part.classList.add("old");
+    this.#balancer.refresh();
+
+    const found = await this.#loadColumn(this.#script, BY_SCRIPT);
+    if (!found) {
+      [...waiting, this.#changes].forEach((panel) => panel.rest());
+      return this.#numbers.glance.replaceChildren(element("span", "down", "No answer: see the error above"));
+    }
+    const chances = found.sides.map((name, side) => element("span", sideClass(side), name, " ", aboutSign(methodIn(found)), percent(found.chances[side])));
+    this.#numbers.glance.replaceChildren(...chances, splitBar(found.chances));
+    this.#numbers.glance.classList.remove("old");
+    this.#hasOdds = true;
+    this.update(this.#saved);
+  }
+
+  /**
+   * @param {Column} column
+   * @param {string[]} play
+   */
+  async #loadColumn(column, play) {
+    const [fight, question] = [this.#fight(), { kind: "odds", play }];
+    const odds = await column.load((onProgress) => this.#server.ask(column.id, fight, question, { onProgress }));
+    if (odds && fight.trials.length > 0) {
+      const note = element("p", "untried");
+      column.odds.append(note);
+      /** @param {OddsView} plain */
+      const compare = (plain) => {
+        const [before, now] = [plain.chances[0], odds.chances[0]];
+        note.append(points(now.value - before.value), ` for ${odds.sides[0]}, from `, aboutSign(methodIn(plain)), percent(before), " without the trials");
+      };
+      // Only the trials may make the fight solvable, and then there is nothing to compare it with.
+      this.#server.ask(column.id, { ...fight, trials: [] }, question).then(compare, () => {});
+    }
+    return odds;
+  }
+
+  /** @param {Saved} saved */
+  async #loadChanges({ changes }) {
+    /** @param {"before" | "saved"} book */
+    const odds = (book) => this.#server.ask("changes", { book, fighters: chosenFighters(), trials: [] }, { kind: "odds", play: BY_SCRIPT });
+    const compare = async () => {
+      try {
+        return beforeAndAfter(await odds("before"), await odds("saved"));
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return element("p", "lead", "This fight has no odds from before the save.");
+      }
+    };
+    this.#changes.element.hidden = false;
+    await this.#changes.load(compare, (table) => [element("div", "pair", changeList(changes), table)]);
+  }
+
+  async #loadChecks() {
+    const fight = this.#fight();
+    /** @type {import("./checks.js").Review | Refusal} */
+    const review = await this.#checks.load((onProgress) => this.#server.ask("checks", fight, { kind: "checks" }, { onProgress }), checksView);
+    const checks = review instanceof Refusal ? null : review.checks;
+    const failed = checks?.filter((check) => !check.passed).length;
+    this.#tally.className = failed === 0 ? "up" : "down";
+    this.#tally.textContent = !checks ? "error" : failed ? `✗ ${failed}` : checks.length > 0 ? `✓ ${checks.length}` : "";
+  }
+
+  /**
+   * @param {Panel} panel
+   * @param {Question} question
+   * @param {(answer: any) => (Node | string)[]} view
+   */
+  #loadTab(panel, question, view) {
+    inBackground(panel.load((onProgress) => this.#server.ask("tab", this.#fight(), question, { onProgress }), view));
+  }
+
+  #explore() {
+    this.#exploring.classList.remove("old");
+    if (this.#explorer) return void this.#explorer.refresh();
+    this.#explorer = explorer({
+      // The explorer may want several positions at once, so each has a lane of its own.
+      node: (path, signal) => this.#server.ask(`node ${++this.#steps}`, this.#fight(), { kind: "node", path }, { signal }),
+      outlook: (path, signal) => {
+        const play = chosen("ahead") === "best" ? this.#bestPlay() : BY_SCRIPT;
+        return this.#server.ask("outlook", this.#fight(), { kind: "outlook", path, play }, { signal });
+      },
+    });
+    this.#exploring.replaceChildren(this.#explorer.element);
+  }
+}

@@ -1,0 +1,157 @@
+//! Follows the book on disk, and keeps its last two good versions.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use battle_core::{Book, Diagnostic, Error, Limits};
+use battle_query::{Origin, Session, Setup, Unwatched};
+use serde::Serialize;
+use tokio::sync::watch;
+
+use crate::problem::Problem;
+use crate::stamp::Stamp;
+use crate::version::Version;
+
+/// The files are read once they look the same twice running.
+const LOOK_EVERY: Duration = Duration::from_millis(25);
+
+/// In the middle of a save a file is missing, locked or half written, so errors must last this long.
+const ERRORS_AFTER: Duration = Duration::from_millis(500);
+
+/// A lock can go with no other change, so a broken book is read again, ever less often.
+const RETRY_AT_LEAST_EVERY: Duration = Duration::from_secs(8);
+
+/// A book on disk.
+pub struct Followed {
+    path: PathBuf,
+    setup: Setup,
+    is_strict: bool,
+}
+
+/// How the book on disk stands.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Saved {
+    path: String,
+    /// Counts the good versions.
+    revision: u64,
+    /// The last revision in which a cell changed, and those cells.
+    changed_in: u64,
+    changes: Vec<Change>,
+    /// What is wrong with the files now.
+    problems: Vec<Problem>,
+    #[serde(skip)]
+    pub latest: Option<Arc<Version>>,
+    /// The version that `changes` are from.
+    #[serde(skip)]
+    pub before: Option<Arc<Version>>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Change {
+    name: String,
+    before: Option<String>,
+    after: Option<String>,
+    is_row: bool,
+}
+
+impl Followed {
+    pub fn new(setup: Setup, is_strict: bool) -> Result<Self, Error> {
+        let (Origin::Battle(path) | Origin::Data(path)) = setup.origin.clone() else {
+            return Err(Error::invalid("there are no files to follow", "name some with --battle"));
+        };
+        path.metadata().map_err(|error| {
+            Diagnostic::new(
+                &path.display().to_string(),
+                error,
+                "check the path and its permissions",
+            )
+        })?;
+        Ok(Self { path, setup, is_strict })
+    }
+
+    /// Reads the book, and again on a thread of its own for as long as anyone listens.
+    pub fn start(self) -> watch::Receiver<Option<Saved>> {
+        let mut saved = Saved { path: self.path.display().to_string(), ..Saved::default() };
+        let stamp = Stamp::of(&self.path, &[]);
+        saved.take(self.read_whole());
+        let (sender, receiver) = watch::channel(Some(saved.clone()));
+        std::thread::spawn(move || self.follow(stamp, saved, &sender));
+        receiver
+    }
+
+    fn follow(&self, mut seen: Stamp, mut saved: Saved, sender: &watch::Sender<Option<Saved>>) {
+        let (mut known, mut changed_at) = (saved.files(), Instant::now());
+        // How long after the last change the next read is due.
+        let mut due = saved.latest.is_none().then_some(ERRORS_AFTER);
+        while !sender.is_closed() {
+            sleep(LOOK_EVERY);
+            let (now, waited) = (Stamp::of(&self.path, &known), changed_at.elapsed());
+            if now != seen {
+                (seen, changed_at, due) = (now, Instant::now(), Some(Duration::ZERO));
+                continue;
+            }
+            if due.is_none_or(|due| waited < due) {
+                continue;
+            }
+            let book = self.read_whole();
+            if Stamp::of(&self.path, &known) != seen {
+                continue;
+            }
+            due = book.is_err().then(|| waited + waited.clamp(LOOK_EVERY, RETRY_AT_LEAST_EVERY));
+            if (book.is_ok() || waited >= ERRORS_AFTER) && saved.take(book) {
+                // If this brings in more files, they count as a change, and none is missed.
+                known = saved.files();
+                sender.send_replace(Some(saved.clone()));
+            }
+        }
+    }
+
+    /// A book that has no mistakes, and will not go back to the disk.
+    fn read_whole(&self) -> Result<Book, Error> {
+        let session = Session::new(&self.setup, Limits::default(), self.is_strict, &Unwatched);
+        let book = session.source()?.book();
+        session.warn(book.check()?)?;
+        // Sheets are read when first needed, and a comparison needs them all.
+        book.differences(&book)?;
+        if book.sides().len() <= 2 {
+            book.encounter()?;
+        }
+        Ok(book)
+    }
+}
+
+impl Saved {
+    /// Takes in a reading of the files, and says whether that is news.
+    fn take(&mut self, reading: Result<Book, Error>) -> bool {
+        let book = match reading {
+            Ok(book) => book,
+            Err(error) => {
+                let before = std::mem::replace(&mut self.problems, Problem::all_in(&error.into()));
+                return before != self.problems;
+            }
+        };
+        let changes = self.latest.as_ref().and_then(|old| old.book.differences(&book).ok());
+        let old = self.latest.replace(Version::new(book));
+        self.revision += 1;
+        self.problems.clear();
+        // Saving twice must not wipe out the comparison.
+        if let Some(changes) = changes.filter(|changes| !changes.is_empty()) {
+            let each = changes.into_iter().map(|cell| Change {
+                name: cell.name,
+                before: cell.before,
+                after: cell.after,
+                is_row: cell.is_row,
+            });
+            (self.before, self.changed_in, self.changes) = (old, self.revision, each.collect());
+        }
+        true
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.latest.as_ref().map(|latest| latest.book.files()).unwrap_or_default()
+    }
+}

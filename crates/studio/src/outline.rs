@@ -1,0 +1,43 @@
+//! Who is in a fight, and the cells whose numbers can be tried.
+
+use battle_core::{Book, Error};
+use serde_json::{Value, json};
+
+use crate::problem::Problem;
+
+/// `fight` is the `whole` book, or two sides of it.
+pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
+    let cell = |owner: &str, heading: &str| {
+        // A heading may have a note in brackets, which is no part of its name.
+        let bare = heading.split(['(', '[']).next().unwrap_or(heading).trim();
+        let find = |column: &str| fight.address(&format!("{owner}.{}", column.replace('.', "")));
+        let address = find(heading).or_else(|_| find(bare)).ok()?;
+        let text = fight.cell(&address)?.replace('\n', "; ");
+        let is_name = ["side", "target", "trigger"].contains(&bare.to_lowercase().as_str());
+        (!is_name && text.contains(|c: char| c.is_ascii_digit())).then(|| {
+            json!({"name": address.to_string(), "heading": heading, "text": text,
+                "number": fight.number_at(&address), "isChance": address.is_chance()})
+        })
+    };
+    let cells = |owner: &str, all: &[(String, String)]| -> Vec<_> {
+        all.iter().filter_map(|(heading, _)| cell(owner, heading)).collect()
+    };
+    let fighters = fight.rows().into_iter().map(|row| {
+        let moves = row.moves.iter().filter_map(|(name, own)| {
+            let owner = format!("{}.{name}", row.name);
+            let (cells, any_cell) = (cells(&owner, own), whole.address(&format!("{owner}.when")));
+            let is_shared = any_cell.is_ok_and(|cell| !whole.sharers(&cell).is_empty());
+            (!cells.is_empty())
+                .then(|| json!({"name": name, "isShared": is_shared, "cells": cells}))
+        });
+        let side =
+            fight.address(&format!("{}.hp", row.name)).ok().and_then(|hp| fight.side_of(&hp));
+        json!({"name": row.name, "side": side.map(|side| side as usize),
+            "cells": cells(&row.name, &row.cells), "moves": Value::from_iter(moves)})
+    });
+    let rules = cell("rules", "Rounds")
+        .map(|rounds| json!({"name": "Rules", "side": null, "cells": [rounds], "moves": []}));
+    let warnings: Vec<_> = whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
+    Ok(json!({"roster": whole.sides(), "sides": fight.sides(),
+        "groups": Value::from_iter(fighters.chain(rules)), "warnings": warnings}))
+}

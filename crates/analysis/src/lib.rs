@@ -58,3 +58,5 @@ pub use tuning::{
     balance_for, matrix, sweep, without_each_attack,
 };
 pub use vertex_odds::vertex_odds;
+#[doc(hidden)]
+pub use {joint::guide::Guide, vertex_odds::state_odds};

@@ -2,7 +2,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::stamina::{Harmlessness, Stamina};
-use battle_core::{Error, Graph, Job, Limits, Pair, Side, VertexId};
+use battle_core::{Battle, Error, Graph, Job, Limits, Pair, Side, State};
 use battle_solve::cost;
 
 use crate::chances::{Chances, Ending};
@@ -27,24 +27,32 @@ struct Future {
     spent: f64,
 }
 
-/// The chances under random play from each vertex, by [`VertexId::index`], to within 1e-12 unless
+/// The chances under random play from each vertex, by [`VertexId::index`](battle_core::VertexId::index), to within 1e-12 unless
 /// the work runs out first.
 ///
 /// Each fighter's future is worked out once for all of its own states, turn by turn, and every
 /// vertex combines the two that it needs.
 pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error> {
-    let (battle, budget) = (graph.battle(), &mut Budget::new(Job::VertexOdds, limits));
-    let vertices =
-        (0..=graph.depth()).flat_map(|level| graph.vertices(level).map(move |v| (level, v)));
-    let open: Vec<(u32, VertexId)> =
-        vertices.clone().filter(|&(_, vertex)| graph.state(vertex).winner().is_none()).collect();
-    budget.fit(VERTEX_BYTES * graph.vertex_count() as u64)?;
+    let levels = (0..=graph.depth()).map(|level| (level, graph.vertices(level)));
+    let states = levels.flat_map(|(level, all)| all.map(move |one| (level, graph.state(one))));
+    Budget::new(Job::VertexOdds, limits).fit(VERTEX_BYTES * graph.vertex_count() as u64)?;
+    state_odds(graph.battle(), &states.collect::<Vec<_>>(), TOLERANCE, limits)
+}
 
-    let scope = Scope::new(battle, 0, Risk::chance(TOLERANCE / 10.0), MAX_NODES);
+/// [`vertex_odds`] for any states, each with its level.
+pub fn state_odds(
+    battle: &Battle,
+    states: &[(u32, State)],
+    tolerance: f64,
+    limits: &Limits,
+) -> Result<Vec<Chances>, Error> {
+    let budget = &mut Budget::new(Job::VertexOdds, limits);
+    let open: Vec<_> = states.iter().filter(|(_, state)| state.winner().is_none()).collect();
+
+    let scope = Scope::new(battle, 0, Risk::chance(tolerance / 10.0), MAX_NODES);
     let mut track = |side: Side| {
         let stamina = Stamina::new(battle, side);
-        let root = |&(level, vertex): &(u32, VertexId)| {
-            let state = graph.state(vertex);
+        let root = |&&(level, state): &&(u32, State)| {
             (stamina.next_turn(level), state.hp[side.foe()], state.pp[side])
         };
         Track::new(
@@ -72,7 +80,7 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
         + 2 * cost::LOOKUP * open.len() as u64;
     let mut wins = vec![[0.0; 2]; open.len()];
     let mut is_first_turn = true;
-    while (0..open.len()).any(|index| undecided(both(&futures, index)) > TOLERANCE / 2.0) {
+    while (0..open.len()).any(|index| undecided(both(&futures, index)) > tolerance / 2.0) {
         if let Err(refusal) = budget.spend(per_turn) {
             stop_for(refusal)?;
             break;
@@ -91,8 +99,8 @@ pub fn vertex_odds(graph: &Graph, limits: &Limits) -> Result<Vec<Chances>, Error
     let may_draw = Side::BOTH.iter().all(|&s| !Harmlessness::new(battle, s).never_runs_dry(budget));
     let risk = tracks[0].risk + tracks[1].risk;
     let mut index = 0;
-    let chances = vertices.map(|(_, vertex)| {
-        if let Some(winner) = graph.state(vertex).winner() {
+    let chances = states.iter().map(|(_, state)| {
+        if let Some(winner) = state.winner() {
             return Chances::new(
                 [0.0; 3],
                 1.0,

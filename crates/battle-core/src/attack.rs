@@ -45,6 +45,11 @@ impl AttackSpec {
             crit_multiplier: RBig::from(2),
         }
     }
+
+    /// What a roll deals on a critical hit.
+    fn critical(&self, roll: u32) -> u32 {
+        u32::try_from((&self.crit_multiplier * RBig::from(roll)).floor()).unwrap_or(u32::MAX)
+    }
 }
 
 /// A checked attack.
@@ -70,10 +75,8 @@ impl Attack {
 
         let mut hits = BTreeMap::<u32, Vec<Probability>>::new();
         for (roll, chance) in spec.damage.rolls() {
-            let critical = (&spec.crit_multiplier * RBig::from(roll)).floor();
-            let critical = u32::try_from(critical).unwrap_or(u32::MAX);
             hits.entry(roll).or_default().push(&chance * &spec.crit_chance.complement());
-            hits.entry(critical).or_default().push(&chance * &spec.crit_chance);
+            hits.entry(spec.critical(roll)).or_default().push(&chance * &spec.crit_chance);
         }
         let hits = hits.into_iter().map(|(damage, chances)| {
             Outcome::new(true, damage, &spec.accuracy * &chances.into_iter().sum())
@@ -98,6 +101,18 @@ impl Attack {
     #[inline]
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
+    }
+
+    /// For each damage that a critical hit can deal, the chance that one does.
+    #[doc(hidden)]
+    pub fn crits(&self) -> BTreeMap<u32, Probability> {
+        let (spec, mut crits) = (&self.spec, BTreeMap::new());
+        let chance = &spec.accuracy * &spec.crit_chance;
+        if !chance.is_zero() {
+            // The multiplier is at least 1, so no two rolls come to the same.
+            crits.extend(spec.damage.rolls().map(|(roll, p)| (spec.critical(roll), &chance * &p)));
+        }
+        crits
     }
 
     /// The PP needed to use it.

@@ -193,9 +193,12 @@ pub enum Command {
         /// The file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
-        /// How deep the explorer goes [default: 8, or less if the page would be too large]
+        /// How deep the explorer holds every fight [default: 8, or less for a large tree]
         #[arg(long, value_name = "LEVEL")]
         depth: Option<u32>,
+        /// How each fighter plays: random or optimal
+        #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
+        play: Plays,
     },
     /// Write the battle as a model for another tool to check
     #[command(after_help = "Example: project1 export prism --max-pp 300 -o battle.prism")]

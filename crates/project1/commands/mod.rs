@@ -62,7 +62,7 @@ pub fn run(cli: &Cli, loaded: &OnceLock<Battle>) -> Done {
         Command::Tree { level, merged, path, output } => {
             context.tree(*level, *merged, path.as_deref(), output.as_deref())
         }
-        Command::Report { output, depth } => context.report(*depth, output),
+        Command::Report { output, depth, play } => context.report(*depth, play.0, output),
         Command::Export { language, play, output } => {
             context.export(*language, play.0, output.as_deref())
         }

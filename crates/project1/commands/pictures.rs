@@ -5,7 +5,7 @@ use std::path::Path;
 use battle_analysis::book::export_drn;
 use battle_analysis::{OddsOptions, Play};
 use battle_core::{Error, Pair};
-use battle_report::{Tree, book_page, page, prism};
+use battle_report::{PageOptions, Tree, book_page_with, page_with, prism};
 use battle_search::Tie;
 
 use super::{Context, Done};
@@ -48,12 +48,13 @@ impl Context<'_> {
         self.deliver(tree.render(&style)?, &style, file)
     }
 
-    pub(super) fn report(&self, depth: Option<u32>, file: &Path) -> Done {
-        let (source, Self { style, limits, .. }) = (self.source()?, self);
+    pub(super) fn report(&self, depth: Option<u32>, play: Pair<Play>, file: &Path) -> Done {
+        let (source, mut options) = (self.source()?, PageOptions::default());
+        (options.depth, options.play, options.limits) = (depth, play, self.limits);
         let fight = self.fight_of(&source)?;
         let page = with_spinner("Writing the report", || match &fight {
-            Fight::Duel(battle) => page(battle, depth, style, limits),
-            Fight::Book(_) => book_page(&source.book(), depth, style, limits),
+            Fight::Duel(battle) => page_with(battle, &options, &self.style),
+            Fight::Book(_) => book_page_with(&source.book(), &options, &self.style),
         })?;
         deliver(&page, Some(file))
     }

@@ -32,7 +32,9 @@ mod subject;
 mod tree;
 mod words;
 
-pub use page::{DEFAULT_DEPTH, book_page, page};
+#[doc(hidden)]
+pub use page::views;
+pub use page::{DEFAULT_DEPTH, PageOptions, book_page, book_page_with, page, page_with};
 pub use prism::prism;
 pub use style::{Format, Style, with_warnings};
 pub use tree::{MAX_PICTURE_NODES, Tree};

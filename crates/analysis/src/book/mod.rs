@@ -22,6 +22,7 @@ mod check;
 mod count;
 mod diff;
 mod drn;
+mod guide;
 mod method;
 mod odds;
 mod progress;
@@ -37,6 +38,8 @@ pub use self::check::{Checked, Review, Verdict, check};
 pub use self::count::count;
 pub use self::diff::{Diff, Shift, diff};
 pub use self::drn::export_drn;
+#[doc(hidden)]
+pub use self::guide::{Guide, with_guide};
 #[doc(hidden)]
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};

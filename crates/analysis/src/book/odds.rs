@@ -139,15 +139,20 @@ pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactO
     })
 }
 
+pub(super) fn question_from_many(limits: &Limits) -> battle_solve::Options {
+    let mut question = limits.for_solver();
+    // These are for showing to a few digits, and each position gets a share of this.
+    question.tolerance = 1e-9;
+    question
+}
+
 /// The chances under scripted play from each of some positions. They do not say why a draw is one.
 pub fn odds_from(
     encounter: &Encounter,
     positions: &[Position],
     limits: &Limits,
 ) -> Result<Vec<Chances>, Error> {
-    let mut question = limits.for_solver();
-    // These are for showing to a few digits, and each position gets a share of this.
-    question.tolerance = 1e-9;
+    let question = question_from_many(limits);
     let found = encounter.solve_dense(Job::VertexOdds, limits, |dense| {
         let starts: Vec<_> =
             positions.iter().map(|position| dense.split(position.clone())).collect();

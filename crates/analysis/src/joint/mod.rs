@@ -11,6 +11,7 @@ pub(crate) mod best_play;
 pub(crate) mod board;
 pub(crate) mod chain;
 pub(crate) mod deadline;
+pub(crate) mod guide;
 mod loops;
 mod playout;
 pub(crate) mod policy;

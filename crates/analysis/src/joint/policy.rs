@@ -94,25 +94,43 @@ impl Policy {
         chain: &Chain,
         budget: &mut Budget,
     ) -> Result<Vec<Pair<f64>>, Error> {
-        let after = |wins: &[Pair<f64>], at, option, side: Side| {
-            let won = f64::from(board.actor(chain.square(at)) == side);
-            let worth = |target| if target == KNOCKOUT { won } else { wins[target as usize][side] };
-            chain.edges(option).map(|(target, chance)| chance * worth(target)).sum::<f64>()
-        };
+        let wins = self.wins(board, chain, budget)?;
+        let after = |option| Side::BOTH.map(|side| win_after((board, chain), &wins, 0, option, side));
+        Ok(chain.options(0).map(after).collect())
+    }
+
+    /// Each side's chance to win from each square.
+    pub fn wins(
+        &self,
+        board: &Board<'_>,
+        chain: &Chain,
+        budget: &mut Budget,
+    ) -> Result<Vec<Pair<f64>>, Error> {
         let mut wins = vec![[0.0; 2]; chain.len()];
         for members in self.components.iter() {
             settle(chain, members, budget, |at| {
                 Side::BOTH.into_iter().fold(false, |has_moved, side| {
-                    let new = after(&wins, at, self.option(at), side);
+                    let new = win_after((board, chain), &wins, at, self.option(at), side);
                     raise(&mut wins[at][side], new) | has_moved
                 })
             })?;
         }
-        Ok(chain
-            .options(0)
-            .map(|option| Side::BOTH.map(|side| after(&wins, 0, option, side)))
-            .collect())
+        Ok(wins)
     }
+}
+
+/// A side's chance to win after an option of the square `at`.
+#[inline]
+fn win_after(
+    (board, chain): (&Board<'_>, &Chain),
+    wins: &[Pair<f64>],
+    at: usize,
+    option: usize,
+    side: Side,
+) -> f64 {
+    let won = f64::from(board.actor(chain.square(at)) == side);
+    let worth = |target| if target == KNOCKOUT { won } else { wins[target as usize][side] };
+    chain.edges(option).map(|(target, chance)| chance * worth(target)).sum()
 }
 
 #[inline]

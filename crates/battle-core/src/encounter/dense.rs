@@ -9,7 +9,7 @@ use super::explorer::{Explorer, Halt};
 use super::path::{Axes, Path};
 use super::position::{Phase, Position};
 use super::program::register;
-use super::{Encounter, harm};
+use super::Encounter;
 use crate::budget::Budget;
 use crate::{Error, Job, Limits, Pair, RBig};
 
@@ -252,7 +252,6 @@ impl Lattice for Dense<'_> {
     }
 
     fn is_endless(&self, key: &Position) -> bool {
-        let program = self.encounter.program();
-        program.rules.rounds.is_none() && harm::may_fall(program, key) == [false; 2]
+        self.encounter.cannot_end(key)
     }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::path::{Fuel, Interrupt, Path};
 use super::position::{Phase, Pick};
-use super::program::Program;
+use super::program::{Crit, Program};
 use super::program::register::{FOE, TARGET};
 use super::script::Picks;
 use crate::{Limits, Pair, Side};
@@ -48,6 +48,8 @@ pub struct Explorer<'p, C> {
     pub stopped: Paths<C>,
     pub faults: Vec<(Path, Box<Fault>)>,
     splits: [u32; AXES],
+    /// Whether crits are told from high rolls, which only paths with no ranges may ask for.
+    pub marks_crits: bool,
 }
 
 fn gather<C: Chance>(paths: &mut Paths<C>, path: Path, chance: C) {
@@ -69,6 +71,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
             stopped: Paths::default(),
             faults: Vec::new(),
             splits: [0; AXES],
+            marks_crits: false,
         }
     }
 
@@ -189,6 +192,11 @@ impl<'p, C: Chance> Explorer<'p, C> {
                     Ok(result) => return result,
                     Err(interrupt) => Err(interrupt),
                 }
+            } else if let Some(crit) = self.marks_crits.then(|| program.crit(position)).flatten() {
+                match self.fork_on_crit(&mut path, &chance, crit) {
+                    Ok(result) => return result,
+                    Err(interrupt) => Err(interrupt),
+                }
             } else if let Some(formula) = rolls {
                 match path.spread::<C>(formula, &self.fuel) {
                     Ok(spread) => return self.fork(&path, &chance, &spread),
@@ -224,6 +232,23 @@ impl<'p, C: Chance> Explorer<'p, C> {
             }
         }
         Ok(())
+    }
+
+    fn fork_on_crit(
+        &mut self,
+        path: &mut Path,
+        chance: &C,
+        crit: &Crit,
+    ) -> Result<Result<(), Halt>, Interrupt> {
+        for (happens, share) in path.spread::<C>(&crit.happens, &self.fuel)?.iter() {
+            let mut path = path.clone();
+            let damage = self.program.note_crit(&mut path, crit, *happens);
+            let spread = path.spread::<C>(damage, &self.fuel)?;
+            if let Err(halt) = self.fork(&path, &chance.times(share), &spread) {
+                return Ok(Err(halt));
+            }
+        }
+        Ok(Ok(()))
     }
 
     fn fork_on_order(

@@ -58,7 +58,7 @@ impl Sight {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Folding {
     /// The registers of which less than all is seen.
     partly_seen: Vec<(usize, Sight)>,

@@ -6,6 +6,7 @@ mod drill;
 mod explorer;
 mod folding;
 mod forecast;
+mod gambit;
 mod harm;
 mod hindrance;
 mod initiative;
@@ -29,6 +30,7 @@ use battle_table::Diagnostic;
 pub use self::dense::{Dense, Setup, Trouble};
 pub use self::drill::{Offer, Reading, Squad};
 use self::folding::Folding;
+pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES};
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
 use self::program::{Lead, Program, register};
@@ -45,7 +47,7 @@ pub struct Encounter(Arc<Inner>);
 
 #[derive(Debug)]
 struct Inner {
-    program: Program,
+    program: Arc<Program>,
     start: Position,
     folding: Folding,
     /// By fighter. They are worked out when the fight is first simulated.
@@ -77,7 +79,7 @@ impl Encounter {
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
             routines: OnceLock::new(),
-            program,
+            program: Arc::new(program),
             start,
             duel,
             warnings,

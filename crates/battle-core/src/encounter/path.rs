@@ -31,6 +31,9 @@ impl From<Box<Fault>> for Interrupt {
 /// The fighter whose HP each axis counts.
 pub type Axes = [Option<u8>; AXES];
 
+/// For each side, whether it has missed, whether it has hit, and whether it has made a crit.
+pub type Strikes = Pair<[bool; 3]>;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     /// With each ranging HP at its lowest.
@@ -47,8 +50,8 @@ pub struct Path {
     pub laps: u32,
     /// Whether there has been a strike or a change of HP on the way.
     pub is_eventful: bool,
-    /// For each side, whether it has missed and whether it has hit; kept only for telling a step.
-    pub strikes: Option<Pair<[bool; 2]>>,
+    /// Kept only for telling a step.
+    pub strikes: Option<Strikes>,
 }
 
 /// Counts the work of following paths, up to a limit.

@@ -116,12 +116,37 @@ impl Playthrough<'_> {
         self.luck = luck;
         self.fuel.spent.set(0);
         self.events.clone_from(&self.first_events);
-        self.play(cut_off, pick).map_err(|interrupt| {
-            let Interrupt::Fault(fault) = interrupt else {
-                unreachable!("a path with no ranges is never split")
-            };
-            self.encounter.fault(&self.encounter.folded(self.path.position.clone()), &fault, true)
-        })
+        self.play(cut_off, pick).map_err(|interrupt| self.error(interrupt))
+    }
+
+    fn error(&self, interrupt: Interrupt) -> Error {
+        let Interrupt::Fault(fault) = interrupt else {
+            unreachable!("a path with no ranges is never split")
+        };
+        self.encounter.fault(&self.encounter.folded(self.path.position.clone()), &fault, true)
+    }
+
+    /// Plays a level that has begun to the next pick or an ending, and notes its crits.
+    pub(super) fn finish_level(&mut self, path: Path, luck: Luck) -> Result<Path, Error> {
+        (self.path, self.luck) = (path, luck);
+        while self.path.position.phase != Phase::Pick && self.path.position.end().is_none() {
+            self.noted_step().map_err(|interrupt| self.error(interrupt))?;
+        }
+        Ok(self.path.clone())
+    }
+
+    fn noted_step(&mut self) -> Result<(), Interrupt> {
+        let program = self.program;
+        match (self.path.position.phase, program.crit(&self.path.position)) {
+            (Phase::Initiative, _) => self.roll_initiative(),
+            (_, Some(crit)) => {
+                let happens = self.draw(&crit.happens)?;
+                let damage = program.note_crit(&mut self.path, crit, happens);
+                let damage = self.draw(damage)?;
+                program.answer(&mut self.path, damage)
+            }
+            (phase, None) => self.step(phase),
+        }
     }
 
     fn play(

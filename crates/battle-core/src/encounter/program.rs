@@ -216,6 +216,14 @@ pub enum Select {
     All,
 }
 
+/// The parts of a move's damage, for telling a crit from a high roll. Solvers need only the whole.
+#[derive(Debug)]
+pub struct Crit {
+    pub happens: Formula,
+    /// The damage without a crit, and with one.
+    pub damages: [Formula; 2],
+}
+
 #[derive(Debug)]
 pub struct Move {
     pub name: String,
@@ -241,6 +249,7 @@ pub struct Move {
     pub accuracy: Formula,
     /// With the crit, rounded down, and 0 at the least.
     pub damage: Option<Formula>,
+    pub crit: Option<Box<Crit>>,
     pub heal: Option<Formula>,
     pub on_hit: Script,
     pub on_miss: Script,

@@ -121,6 +121,7 @@ fn is_plain(one: &Move) -> bool {
         roll,
         accuracy: _,
         damage: _,
+        crit: _,
         heal: None,
         on_hit,
         on_miss,

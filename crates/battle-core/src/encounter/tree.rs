@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Encounter;
 use super::explorer::{Explorer, Halt, Picked};
-use super::path::Path;
+use super::path::{Path, Strikes};
 use super::position::{Phase, Position};
 use super::program::Group;
 use crate::budget::Budget;
@@ -113,7 +113,7 @@ impl Encounter {
         for (mut path, picked, chance) in begun {
             path.strikes = Some(Default::default());
             let mut outcomes =
-                IndexMap::<Position, (RBig, Pair<[bool; 2]>), FxBuildHasher>::default();
+                IndexMap::<Position, (RBig, Strikes), FxBuildHasher>::default();
             for (path, chance) in explorer.finish_level(path, chance).map_err(refuse)? {
                 let (sum, strikes) = outcomes.entry(path.position).or_default();
                 Chance::add(sum, &chance);
@@ -134,14 +134,7 @@ impl Encounter {
                 chance: Probability::from_ratio(chance).unwrap_or(Probability::ONE),
                 position: child,
             }));
-            // As in a duel, hits come by ascending damage, and then the miss.
-            children[first..].sort_by_cached_key(
-                |Transition { deeds, position: child, .. }| {
-                    let change = |at| u64::from(self.hp(position, at).abs_diff(self.hp(child, at)));
-                    let misses = deeds.map(|deed| deed.is_some_and(|deed| !deed.effective));
-                    (misses, (0..self.fighters().len()).map(change).sum::<u64>())
-                },
-            );
+            children[first..].sort_by_cached_key(|child| self.rank(position, child));
         }
         match explorer.faults.first() {
             Some((path, fault)) => Err(self.fault(&path.position, fault, false)),
@@ -149,16 +142,23 @@ impl Encounter {
         }
     }
 
-    fn deeds(
+    /// As in a duel, hits come by ascending damage, and then the miss.
+    pub(super) fn rank(&self, before: &Position, step: &Transition) -> (Pair<bool>, u64) {
+        let change = |at| u64::from(self.hp(before, at).abs_diff(self.hp(&step.position, at)));
+        let misses = step.deeds.map(|deed| deed.is_some_and(|deed| !deed.effective));
+        (misses, (0..self.fighters().len()).map(change).sum())
+    }
+
+    pub(super) fn deeds(
         &self,
         pickers: impl Iterator<Item = usize>,
         picked: Picked,
-        strikes: Pair<[bool; 2]>,
+        strikes: Strikes,
     ) -> Pair<Option<Deed>> {
         let mut deeds = [None; 2];
         for fighter in pickers {
             let side: Side = self.program().fighters[fighter].side;
-            let (pick, [has_missed, effective]) = (picked[side], strikes[side]);
+            let (pick, [has_missed, effective, _]) = (picked[side], strikes[side]);
             let (index, targets) = (pick.map(|pick| pick.index), pick.map(|pick| pick.targets));
             deeds[side] = Some(Deed {
                 fighter,

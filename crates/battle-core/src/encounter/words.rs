@@ -40,6 +40,18 @@ impl Encounter {
     /// It lists all that changed up to the next pick, so triggers are included. A stat with no name
     /// before it is the target's.
     pub fn describe(&self, before: &Position, step: &Transition) -> String {
+        let told: Vec<_> = step.deeds.iter().flatten().map(|deed| self.tell(deed)).collect();
+        let told =
+            if told.is_empty() { self.tell_order(&step.position) } else { told.join(" and ") };
+        match self.tell_results(before, step) {
+            results if results.is_empty() => format!("{told}."),
+            results => format!("{told}: {results}."),
+        }
+    }
+
+    /// The part of [`Self::describe`] after the colon, which may be nothing.
+    #[doc(hidden)]
+    pub fn tell_results(&self, before: &Position, step: &Transition) -> String {
         let deeds: Vec<_> = step.deeds.iter().flatten().collect();
         let subject = match deeds[..] {
             [deed] if deed.targets.len() == 1 && self.has_plain_target(deed) => {
@@ -77,15 +89,7 @@ impl Encounter {
                 if has_fallen { ", out" } else { "" }
             ));
         }
-
-        let told: Vec<_> = deeds.iter().map(|deed| self.tell(deed)).collect();
-        let told =
-            if told.is_empty() { self.tell_order(&step.position) } else { told.join(" and ") };
-        if results.is_empty() {
-            format!("{told}.")
-        } else {
-            format!("{told}: {}.", results.join("; "))
-        }
+        results.join("; ")
     }
 
     /// How a fight came to a node of level 0, unless it could begin in no other way.
@@ -105,7 +109,9 @@ impl Encounter {
             && (strikes || used.reach.len() > 1 || used.aim.among != Among::Foes)
     }
 
-    fn tell(&self, deed: &Deed) -> String {
+    /// A deed in words: `Cleric used Cure on Knight`.
+    #[doc(hidden)]
+    pub fn tell(&self, deed: &Deed) -> String {
         let (fighter, name) = (&self.program().fighters[deed.fighter], self.name(deed.fighter));
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
             return format!("{name} passed");
@@ -117,7 +123,9 @@ impl Encounter {
         format!("{name} used {} on {targets}", used.name)
     }
 
-    fn tell_order(&self, position: &Position) -> String {
+    /// How a fight began: `The order is Knight, Ogre`.
+    #[doc(hidden)]
+    pub fn tell_order(&self, position: &Position) -> String {
         match self.order(position).map(|fighter| self.name(fighter)).collect::<Vec<_>>() {
             names if names.is_empty() => "The fight began".into(),
             names => format!("The order is {}", names.join(", ")),

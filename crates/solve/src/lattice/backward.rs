@@ -65,6 +65,11 @@ pub(super) fn retrace<L: Lattice>(
         if own.iter().all(|&value| value == 0.0) {
             continue;
         }
+        let (lattice, key) = (pour.atlas.keys.lattice, pour.atlas.keys.key(record.key));
+        if lattice.is_gate(key) {
+            let admit = |first, lasts: &[u32], row: &mut [f64]| lattice.admit(key, first, lasts, row);
+            record.shape.for_each_row(&mut own, admit);
+        }
         visit(id, record, &mut own);
         for &(source, at) in &record.inflows {
             let Record { key, shape, .. } = &history[source];

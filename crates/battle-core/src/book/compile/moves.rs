@@ -9,7 +9,7 @@ use super::scope::{Compiler, Knows};
 use crate::book::parsed::moves::{MoveRow, Odds, Role};
 use crate::book::parsed::spelling::Written;
 use crate::encounter::program::{
-    Among, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
+    Among, Crit, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
 };
 
 const BEFORE_DAMAGE: Knows = Knows { roll: true, dealt: None, incoming: false };
@@ -82,8 +82,10 @@ impl<'p> Compiler<'_, 'p> {
         })
     }
 
-    fn damage(&mut self, row: &MoveRow) -> Option<Formula> {
-        let crit = self.condition(&row.crit_chance, 0).node;
+    /// The whole damage. If there can be a crit, its parts are left in `parts`.
+    fn damage(&mut self, row: &MoveRow, parts: &mut Option<Box<Crit>>) -> Option<Formula> {
+        let happens = self.condition(&row.crit_chance, 0);
+        let crit = happens.node.clone();
         let factor = self.branch(crit == Node::whole(0), |this| {
             this.formula(row.crit_multiplier.as_ref(), 2, |this, expr| {
                 lower_number(expr, this).node
@@ -101,10 +103,17 @@ impl<'p> Compiler<'_, 'p> {
             let whole = |node: Node| {
                 node.unary(Unary::Floor, site).binary(Binary::Max, Node::whole(0), site)
             };
-            match Node::cases([(crit, factor)], Node::whole(1)) {
-                factor if factor == Node::whole(1) => whole(meaning.node),
-                factor => whole(whole(meaning.node).binary(Binary::Multiply, factor, site)),
+            let plain = whole(meaning.node);
+            let times = |factor: Node| match factor == Node::whole(1) {
+                true => plain.clone(),
+                false => whole(plain.clone().binary(Binary::Multiply, factor, site)),
+            };
+            if crit != Node::whole(0) {
+                let damages = [plain.clone(), times(factor.clone())];
+                let damages = damages.map(|node| Formula::new(node, site));
+                *parts = Some(Box::new(Crit { happens, damages }));
             }
+            times(Node::cases([(crit, factor)], Node::whole(1)))
         }))
     }
 
@@ -152,7 +161,8 @@ impl<'p> Compiler<'_, 'p> {
             let roll =
                 this.formula(row.roll.as_ref(), 0, |this, expr| lower_number(expr, this).node);
             this.context.knows = BEFORE_DAMAGE;
-            let (accuracy, damage) = (this.condition(&row.accuracy, 1), this.damage(row));
+            let (accuracy, mut crit) = (this.condition(&row.accuracy, 1), None);
+            let damage = this.damage(row, &mut crit);
             this.context.knows = AFTER_DAMAGE;
             let (heal, on_hit, on_miss) =
                 (this.heal(row), this.script(&row.on_hit), this.script(&row.on_miss));
@@ -175,6 +185,7 @@ impl<'p> Compiler<'_, 'p> {
                 roll,
                 accuracy,
                 damage,
+                crit,
                 heal,
                 on_hit,
                 on_miss,

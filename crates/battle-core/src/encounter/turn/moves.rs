@@ -6,9 +6,21 @@ use super::{Done, saturated};
 use crate::encounter::path::{Path, number};
 use crate::encounter::position::{Phase, Position};
 use crate::encounter::program::register::{ACTOR, ALL_DEALT, DEALT, INCOMING, TARGET};
-use crate::encounter::program::{Among, Follow, Formula, MAX_HITS, Pp, Program};
+use crate::encounter::program::{Among, Crit, Follow, Formula, MAX_HITS, Pp, Program};
 
 impl Program {
+    /// The parts of the damage that is about to be rolled, if it can be a crit.
+    pub fn crit(&self, position: &Position) -> Option<&Crit> {
+        (position.phase == Phase::Damage).then(|| self.move_of(position).crit.as_deref())?
+    }
+
+    /// Notes whether the strike under way is a crit, and returns its damage.
+    pub fn note_crit<'c>(&self, path: &mut Path, crit: &'c Crit, happens: Value) -> &'c Formula {
+        let (side, happens) = (self.acting_side(&path.position), happens.is_true());
+        path.strikes.iter_mut().for_each(|strikes| strikes[side][2] |= happens);
+        &crit.damages[usize::from(happens)]
+    }
+
     #[inline(always)]
     pub(super) fn pay(&self, position: &mut Position) {
         let (actor, side) = (position.actor(), self.acting_side(position));

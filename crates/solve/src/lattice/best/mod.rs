@@ -6,6 +6,7 @@ mod deepen;
 mod floors;
 mod following;
 mod grid;
+mod guide;
 mod marks;
 mod matrix;
 mod pass;

@@ -1,0 +1,228 @@
+//! The part of a fight that a page holds, as data for its script, which knows no rules of its own.
+
+use std::rc::Rc;
+
+use battle_analysis::{Chances, Ending, Odds};
+use battle_core::budget::Budget;
+use battle_core::{Error, Job, Limit, Limits, Pair};
+use battle_solve::cost;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde_json::{Value, json};
+
+use super::atlas::{Atlas, START};
+use super::figure::Figures;
+use super::odds_view::odds_view;
+use super::outlook::certain;
+use super::stage::{Move, Stage};
+use super::stalemate::stalemate;
+use super::stories::{Story, stories};
+use crate::style::to_json;
+
+/// How deep the explorer holds every fight, unless told otherwise or the page would be too large.
+pub const DEFAULT_DEPTH: u32 = 8;
+
+/// The most states and edges in any explorer.
+pub(super) const MAX_SIZE: (u64, u64) = (200_000, 1_000_000);
+
+/// The most positions that are held for lying one step off a fight that is followed to its end.
+const MAX_SIDE_STEPS: usize = 20_000;
+
+/// The odds from a position are given to six decimals, and only if they are this good.
+const UNIT: f64 = 1e-6;
+
+/// How much of the tree to hold whole.
+pub(super) struct Extent {
+    /// If none was asked for, it is as much as fits `comfortable`.
+    pub depth: Option<u32>,
+    /// The most states and edges.
+    pub comfortable: (u64, u64),
+    pub limits: Limits,
+}
+
+/// What is known of the odds from the positions of a page.
+#[derive(Default)]
+pub(super) struct Prospects {
+    /// By position. Those past its end have none.
+    pub chances: Vec<Option<Chances>>,
+    /// The fights that were played from each, if they are simulated.
+    pub runs: Option<u64>,
+}
+
+pub(super) struct Embedded {
+    /// The level down to which every fight is held.
+    pub depth: u32,
+    /// JSON that is safe inside a `<script>` element. `page.js` describes it.
+    pub data: String,
+}
+
+/// The `headline` is the page's odds, and `odds` are those of the stage's play, which is as a rule
+/// the same.
+///
+/// `known_wins` lists the positions of a win for each side, after the start. `prospects` is given
+/// the positions that are held, and the places among them of those on a story, in order.
+pub(super) fn embed<S: Stage>(
+    stage: &S,
+    ((headline, odds), figures): ((&Odds, &Odds), Figures),
+    extent: &Extent,
+    known_wins: &Pair<Option<Vec<S::Spot>>>,
+    prospects: impl FnOnce(&[S::Spot], &[usize]) -> Prospects,
+) -> Result<Embedded, Error> {
+    let (atlas, cast) = (&mut Atlas::new(stage), stage.cast());
+    let mut held = Held { spots: IndexSet::from_iter([START]), opened: IndexSet::default() };
+    let depth = held.add_levels(atlas, extent, cast.first_level)?;
+
+    let known = known_wins.each_ref().map(|spots| atlas.route(spots.as_ref()?));
+    let mut stories = stories(atlas, odds, known)?;
+    let stalemate = if odds.chances.draws().endless > 0.0 { stalemate(atlas)? } else { None };
+    stories.extend(stalemate.as_ref().map(|stalemate| Story {
+        title: "A fight that never ends".into(),
+        caption: format!(
+            "Stuck from level {}",
+            stalemate.route.0.len().saturating_add_signed(cast.first_level as isize)
+        ),
+        side: None,
+        route: Some(stalemate.route.clone()),
+    }));
+    let on_stories = held.add_stories(atlas, &stories)?;
+
+    // A record for each position's stats and odds, and one for its edges.
+    let bytes = 2 * cost::RECORD_BYTES * held.spots.len() as u64;
+    Budget::new(Job::Explorer, &extent.limits).fit(bytes)?;
+    let spots: Vec<_> = held.spots.iter().map(|&number| atlas.spot(number).clone()).collect();
+    let prospects = prospects(&spots, &on_stories);
+    let stories = stories.iter().map(|Story { title, caption, side, route }| {
+        let path = route.as_ref().map(|it| it.0.iter().map(|edge| edge.outcome).collect::<Value>());
+        json!({"title": title, "caption": caption, "side": side.map(|it| it as usize), "path": path})
+    });
+    let head = to_json(&json!({
+        "cast": cast,
+        "odds": odds_view(&cast, headline, stalemate.as_ref(), figures),
+        "depth": depth,
+        "runs": prospects.runs,
+        "stories": stories.collect::<Value>(),
+    }));
+    let data = format!("{},{}}}", &head[..head.len() - 1], held.tables(atlas, &prospects)?);
+    // Without a `<`, no name can close the element or open a comment.
+    Ok(Embedded { depth, data: data.replace('<', "\\u003c") })
+}
+
+/// Positions by their numbers in the atlas.
+struct Held {
+    spots: IndexSet<usize, FxBuildHasher>,
+    /// Those whose moves are held too.
+    opened: IndexSet<usize, FxBuildHasher>,
+}
+
+impl Held {
+    /// Adds whole levels, and returns the last.
+    fn add_levels<S: Stage>(
+        &mut self,
+        atlas: &mut Atlas<'_, S>,
+        &Extent { depth, comfortable, .. }: &Extent,
+        first_level: i32,
+    ) -> Result<u32, Error> {
+        let (states, edges) = if depth.is_some() { MAX_SIZE } else { comfortable };
+        let deepest = i64::from(depth.unwrap_or(DEFAULT_DEPTH));
+        for level in i64::from(first_level)..deepest {
+            let (first, end) = (self.opened.len(), self.spots.len());
+            if first == end {
+                break;
+            }
+            // A level that is all but sure not to fit is not begun.
+            let likely = atlas.size + (end - first) * atlas.mean_outcomes() / 2;
+            let mut fits = depth.is_some() || level <= 0 || likely as u64 <= edges;
+            for at in first..end {
+                if !fits {
+                    break;
+                }
+                self.spots.extend(atlas.menu(self.spots[at])?.edges().map(|edge| edge.target));
+                fits = self.spots.len() as u64 <= states && atlas.size as u64 <= edges;
+            }
+            if !fits && depth.is_some() {
+                return Err(Error::refused(Job::Explorer, Limit::States(states)));
+            } else if !fits {
+                self.spots.truncate(end);
+                return Ok(level.max(0) as u32);
+            }
+            self.opened.extend(self.spots[first..end].iter().copied());
+        }
+        Ok(deepest as u32)
+    }
+
+    /// Adds each story with what lies one step off it, and returns the places of its positions.
+    fn add_stories<S: Stage>(
+        &mut self,
+        atlas: &mut Atlas<'_, S>,
+        stories: &[Story],
+    ) -> Result<Vec<usize>, Error> {
+        let routes = stories.iter().filter_map(|story| story.route.as_ref());
+        let along: IndexSet<_> = [START].into_iter().chain(routes.flat_map(|it| it.spots())).collect();
+        let places = along.iter().map(|&spot| self.spots.insert_full(spot).0).collect();
+        let most = self.spots.len() + MAX_SIDE_STEPS;
+        for spot in along {
+            self.opened.insert(spot);
+            if self.spots.len() < most {
+                self.spots.extend(atlas.menu(spot)?.edges().map(|edge| edge.target));
+            }
+        }
+        Ok(places)
+    }
+
+    /// The keys `vertices`, `moves` and `statuses`. Each vertex becomes text at once: as JSON
+    /// values they would take twenty times the memory.
+    fn tables<S: Stage>(
+        &self,
+        atlas: &mut Atlas<'_, S>,
+        prospects: &Prospects,
+    ) -> Result<String, Error> {
+        let mut statuses = IndexSet::<_, FxBuildHasher>::default();
+        let mut moves = IndexSet::<String, FxBuildHasher>::default();
+        let mut numbers = FxHashMap::<*const Move, usize>::default();
+        let mut places = vec![-1; atlas.len()];
+        self.spots.iter().zip(0..).for_each(|(&number, place)| places[number] = place);
+
+        let mut vertices = Vec::with_capacity(self.spots.len());
+        for (place, &number) in self.spots.iter().enumerate() {
+            let spot = atlas.spot(number);
+            let (values, status) = (atlas.stage.values(spot), atlas.stage.status(spot));
+            let status = statuses.insert_full(status).0;
+            let odds = match atlas.end(number) {
+                Some(end) => Some(certain(end).map(|chance| (chance / UNIT).round() as i32)),
+                None => (prospects.chances.get(place).and_then(Option::as_ref))
+                    .and_then(|chances| millionths(chances, prospects.runs.is_some())),
+            };
+            if !self.opened.contains(&number) {
+                vertices.push(to_json(&(values, status, odds)));
+                continue;
+            }
+            let menu = atlas.menu(number)?;
+            let own = menu.moves.iter().map(|one| {
+                let new = || moves.insert_full(to_json(&**one)).0;
+                *numbers.entry(Rc::as_ptr(one)).or_insert_with(new)
+            });
+            let own: Vec<_> = own.collect();
+            let mut targets = vec![-1_i32; menu.targets.len()];
+            menu.edges().for_each(|edge| targets[edge.outcome] = places[edge.target]);
+            vertices.push(to_json(&(values, status, odds, own, targets)));
+        }
+        Ok(format!(
+            r#""vertices":[{}],"moves":[{}],"statuses":{}"#,
+            vertices.join(","),
+            Vec::from_iter(moves).join(","),
+            to_json(&Vec::from_iter(statuses)),
+        ))
+    }
+}
+
+/// Each ending's chance in millionths, with -1 for less than that which may not be 0.
+fn millionths(chances: &Chances, is_simulated: bool) -> Option<[i32; 3]> {
+    let estimates = Ending::ALL.map(|ending| chances.of(ending));
+    let is_good = is_simulated || estimates.iter().all(|estimate| estimate.error < UNIT / 2.0);
+    is_good.then(|| {
+        estimates.map(|estimate| match (estimate.value / UNIT).round() as i32 {
+            0 if !is_simulated && estimate.value + estimate.error > 0.0 => -1,
+            millionths => millionths,
+        })
+    })
+}

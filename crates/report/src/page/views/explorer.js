@@ -1,0 +1,264 @@
+// Steps through a fight. It knows no rules: each position comes ready from a source.
+import { SIDE_CLASSES, actionButton, element } from "./elements.js";
+import { Journey, linkTo, linkedPath } from "./journey.js";
+import { moveGroups, rollOutcome, showAdvice } from "./moves.js";
+import { gauges, otherStats, prospects } from "./position.js";
+import { pathChance, trailRows } from "./trail.js";
+
+/**
+ * @param {import("./types.js").Source} source
+ * @param {{hashKey?: string}} [options] The key of the path in the address.
+ */
+export function explorer(source, { hashKey = "at" } = {}) {
+  const view = new Explorer(source, hashKey);
+  return { element: view.root, refresh: () => view.refresh(), destroy: () => view.destroy() };
+}
+
+class Explorer {
+  journey = new Journey();
+  /** @type {import("./types.js").Outlook | undefined} */
+  outlook;
+  /** Ends the requests for the position that has been left. */
+  requests = new AbortController();
+  lifetime = new AbortController();
+  /** The fight has changed since the journey was loaded. */
+  isStale = false;
+
+  status = element("h3", "status");
+  teams = element("div", "teams");
+  odds = element("div", "from-here");
+  stats = element("div", "stats");
+  chance = element("p", "path-chance");
+  moves = element("div", "moves");
+  notice = element("p", "notice");
+  trail = element("ol", "trail");
+  told = element("div", "card told", element("h3", "", "The story of this fight"), this.trail);
+  buttons = {
+    restart: actionButton("restart", () => this.goAlong(0), "Start"),
+    back: actionButton("back", () => this.goAlong(this.journey.taken - 1), "← Back"),
+    forward: actionButton("forward", () => this.goAlong(this.journey.taken + 1), "Next →"),
+    finish: actionButton("finish", () => this.goAlong(this.journey.line.length), "End"),
+    roll: actionButton("roll", () => this.roll(this.node.moves.map((move) => move.share[0])), "Roll the dice"),
+    best: actionButton("play-best", () => this.roll(this.outlook?.best?.map(({ share }) => share) ?? []), "Play the best move"),
+    link: actionButton("link", () => this.copyLink(), "Copy link"),
+  };
+
+  /**
+   * @param {import("./types.js").Source} source
+   * @param {string} hashKey
+   */
+  constructor(source, hashKey) {
+    this.source = source;
+    this.hashKey = hashKey;
+    this.stories = (source.stories ?? []).map((story) => ({ story, button: this.storyButton(story) }));
+    const { restart, back, forward, finish, roll, best, link } = this.buttons;
+    const toolbar = element("div", "toolbar", element("span", "joined", restart, back, forward, finish), roll, best, link);
+    const keys = element("p", "keys");
+    for (const [key, does] of [["↑ ↓", "choose"], ["Enter", "step"], ["←", "back"]]) {
+      keys.append(element("kbd", "", key), ` ${does} `);
+    }
+    this.position = element("div", "card position", this.status, this.teams, this.odds);
+    this.root = element(
+      "div",
+      "explorer",
+      element("div", "stories", ...this.stories.map(({ button }) => button)),
+      element(
+        "div",
+        "board",
+        element("div", "aside", this.position, element("div", "card details", this.stats, this.chance)),
+        element("div", "card next", toolbar, this.notice, this.moves, keys),
+        this.told,
+      ),
+    );
+    // It appears once the source has shown that it knows best moves.
+    best.hidden = true;
+    this.status.ariaLive = "polite";
+    this.notice.tabIndex = -1;
+    this.notice.role = "status";
+    this.moves.addEventListener("focusin", ({ target }) => this.makeTabStop(target));
+    this.root.addEventListener("keydown", (event) => this.onKey(event));
+    addEventListener("hashchange", () => this.goToLink(), { signal: this.lifetime.signal });
+    this.goToLink().then(() => this.journey.taken > 0 && this.root.scrollIntoView());
+  }
+
+  get node() {
+    return this.journey.nodes[this.journey.taken];
+  }
+
+  /** The buttons of the outcomes that are in view. */
+  get outcomes() {
+    return [...this.moves.querySelectorAll("button")].filter((it) => it.dataset.outcome && !it.hidden);
+  }
+
+  /** @param {import("./types.js").Story} story */
+  storyButton({ title, caption, side, path }) {
+    const words = [element("b", SIDE_CLASSES[side ?? -1] ?? "", title), element("small", "", caption)];
+    const button = actionButton("story", () => this.go(path ?? [], 0), ...words);
+    button.ariaDisabled = String(!path);
+    return button;
+  }
+
+  refresh() {
+    const { line, taken } = this.journey;
+    const wasLoaded = this.journey.nodes.length > 0;
+    return wasLoaded ? this.go(line.slice(0, taken), taken, { isNew: false, isFresh: true }) : this.goToLink();
+  }
+
+  destroy() {
+    this.requests.abort();
+    this.lifetime.abort();
+    this.root.remove();
+  }
+
+  goToLink() {
+    const path = linkedPath(this.hashKey);
+    return this.go(this.journey.lineThrough(path), path.length, { isNew: false });
+  }
+
+  /** @param {number} taken */
+  goAlong(taken) {
+    if (taken >= 0 && taken <= this.journey.line.length) this.go(this.journey.line, taken);
+  }
+
+  /** @param {number} outcome */
+  step(outcome) {
+    const path = [...this.journey.path, outcome];
+    this.go(this.journey.lineThrough(path), path.length);
+  }
+
+  /** @param {number[]} shares */
+  roll(shares) {
+    const outcome = rollOutcome(this.node, shares);
+    if (outcome !== undefined) this.step(outcome);
+  }
+
+  /**
+   * @param {number[]} line
+   * @param {number} taken
+   * @param {{isNew?: boolean, isFresh?: boolean}} [how] Whether it is a new entry in the browser's
+   *   history, and whether the fight has changed.
+   */
+  async go(line, taken, { isNew = true, isFresh = false } = {}) {
+    this.requests.abort();
+    const { signal } = (this.requests = new AbortController());
+    this.root.ariaBusy = "true";
+    // Whatever is done before the new fight arrives must not build on the old one's positions.
+    this.isStale ||= isFresh;
+    const journey = await (this.isStale ? new Journey() : this.journey).along(this.source, line, taken, signal);
+    if (signal.aborted) return;
+    [this.journey, this.outlook, this.isStale, this.root.ariaBusy] = [journey, undefined, false, "false"];
+    if (this.node) {
+      const link = linkTo(this.hashKey, journey.path);
+      if (link !== location.href) history[isNew ? "pushState" : "replaceState"](null, "", link);
+    }
+    this.render();
+    if (this.node) this.askOutlook(signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async askOutlook(signal) {
+    this.odds.ariaBusy = "true";
+    const outlook = await this.source.outlook(this.journey.path, signal).catch((error) => {
+      return { chances: null, runs: null, best: null, note: String(error?.message ?? error) };
+    });
+    if (signal.aborted) return;
+    this.outlook = outlook;
+    this.odds.ariaBusy = "false";
+    this.odds.replaceChildren(...prospects(outlook));
+    if (outlook.chances && outlook.note) this.chance.after(element("small", "outlook-note", outlook.note));
+    if (outlook.best) showAdvice(this.moves, outlook.best);
+    this.buttons.best.hidden &&= !outlook.best;
+    this.buttons.best.ariaDisabled = String(!outlook.best);
+    this.keepClearOfPosition();
+  }
+
+  render() {
+    const { node, journey } = this;
+    const { line, nodes, taken, steps, trouble } = journey;
+    const focused = document.activeElement;
+    const [wasInMoves, wasInTrail] = [this.moves.contains(focused) || focused === this.notice, this.trail.contains(focused)];
+
+    const isAtEdge = node && !node.isOver && node.moves.length === 0;
+    const ending = node?.isOver ? `The fight is over. ${node.status}.` : "";
+    this.notice.textContent = trouble || (isAtEdge ? (this.source.edge ?? "") : ending);
+    this.notice.hidden = !this.notice.textContent;
+    const can = {
+      restart: taken > 0,
+      back: taken > 0,
+      forward: taken < line.length,
+      finish: taken < line.length,
+      roll: node?.moves.length > 0,
+      best: false,
+      link: Boolean(node),
+    };
+    for (const [name, button] of Object.entries(this.buttons)) {
+      button.ariaDisabled = String(!can[/** @type {keyof typeof can} */ (name)]);
+    }
+    this.buttons.forward.classList.toggle("primary", can.forward);
+    this.buttons.link.textContent = "Copy link";
+    this.root.querySelector(".outlook-note")?.remove();
+    this.moves.replaceChildren(...(node ? moveGroups(node, line[taken], (outcome) => this.step(outcome)) : []));
+    if (!node) return;
+
+    const [level, before] = [node.firstLevel + taken, nodes[Math.max(taken - 1, 0)]];
+    const when = node.round ? `Round ${node.round}, level ${level}` : `Level ${level}`;
+    this.status.replaceChildren(element("bdi", "", node.status), element("small", "", level < 0 ? "" : when));
+    this.teams.replaceChildren(...gauges(node, before));
+    this.stats.replaceChildren(...otherStats(node, before));
+    this.chance.replaceChildren(element("small", "", "Chance of this path "), ...pathChance(steps.slice(0, taken)));
+    this.odds.replaceChildren(element("small", "working", "Working out the odds…"));
+    this.trail.start = node.firstLevel + 1;
+    this.trail.replaceChildren(...trailRows(steps, taken, (to) => this.goAlong(to)));
+    this.told.hidden = steps.length === 0;
+    for (const { story, button } of this.stories) button.ariaPressed = String(story.path?.join() === line.join());
+
+    const open = this.outcomes.filter((button) => button.ariaDisabled !== "true");
+    const first = open.find((button) => button.classList.contains("ahead")) ?? open[0];
+    this.makeTabStop(first);
+    this.keepClearOfPosition();
+    // Where nothing follows, the focus rests on words, so that one more Enter does nothing.
+    if (wasInMoves) (first ?? this.notice).focus();
+    if (wasInTrail) this.trail.querySelectorAll("button")[Math.max(taken - 1, 0)]?.focus();
+  }
+
+  /** Tells the styles how much of a narrow screen the HP covers, so that the focus is never under it. */
+  keepClearOfPosition() {
+    this.root.style.setProperty("--covered", `${this.position.offsetHeight}px`);
+  }
+
+  /**
+   * Leaves one outcome for the Tab key to stop at.
+   * @param {EventTarget | null | undefined} stop
+   */
+  makeTabStop(stop) {
+    const { outcomes } = this;
+    if (outcomes.some((button) => button === stop)) {
+      for (const button of outcomes) button.tabIndex = button === stop ? 0 : -1;
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey || !this.node) return;
+    const { outcomes, journey } = this;
+    const at = outcomes.findIndex((button) => button === document.activeElement);
+    const isInTrail = this.trail.contains(document.activeElement);
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (by && isInTrail) this.goAlong(journey.taken + by);
+    else if (by && outcomes.length > 0) outcomes.at(at < 0 ? Math.min(by, 0) : (at + by) % outcomes.length)?.focus();
+    else if (event.key === "ArrowRight" && at >= 0) outcomes[at].click();
+    else if (event.key === "ArrowRight") this.goAlong(journey.taken + 1);
+    else if (event.key === "ArrowLeft" || event.key === "Backspace") this.goAlong(journey.taken - 1);
+    else return;
+    event.preventDefault();
+  }
+
+  async copyLink() {
+    try {
+      await navigator.clipboard.writeText(location.href);
+      this.buttons.link.textContent = "Copied";
+    } catch {
+      this.buttons.link.textContent = "Copy it from the address bar";
+    }
+  }
+}

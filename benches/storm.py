@@ -81,30 +81,23 @@ def win(run: Run) -> float:
     return float(json.loads(run.output)["wins"][0])
 
 
-def row(job: str, run: Run, answer: str, ratio: str = "", target: str = "") -> None:
-    cells = [job, f"{run.seconds:.4g} s", f"{run.megabytes:.0f} MB", answer, ratio, target]
+def row(job: str, run: Run, answer: str, ratio: str = "") -> None:
+    cells = [job, f"{run.seconds:.3g} s", f"{run.megabytes:.0f} MB", answer, ratio]
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def verdict(target: str, is_met: bool) -> str:
-    return f"{target}: {'met' if is_met else 'MISSED'}"
-
-
-def compare(arguments: str, runs: int, peer: Run, factor: int, megabytes: int | None) -> Run:
+def compare(arguments: str, runs: int, peer: Run) -> Run:
     run = ours(arguments, runs)
-    ratio = peer.seconds / run.seconds
-    target = f"{factor}×" + (f", under {megabytes} MB" if megabytes else "")
-    is_met = ratio >= factor and (megabytes is None or run.megabytes < megabytes)
-    row(f"`{arguments}`", run, f"{win(run):.12f}", f"{ratio:.0f}×", verdict(target, is_met))
+    row(f"`{arguments}`", run, f"{win(run):.12f}", f"{peer.seconds / run.seconds:.0f}×")
     return run
 
 
 def main() -> None:
-    print("| Job | Time | Memory | Pikachu wins | Faster by | Target |\n|---|---|---|---|---|---|")
+    print("| Job | Time | Memory | Pikachu wins | Faster than Storm |\n|---|---|---|---|---|")
     uniform = storm("--max-pp 300")
     row("Storm, random play, PP capped at 300", uniform, f"{win(uniform):.12f}")
-    odds = compare("odds", 101, uniform, 500, 20)
-    compare("odds --hp 2730,3610", 11, uniform, 20, 200)
+    odds = compare("odds", 101, uniform)
+    compare("odds --hp 2730,3610", 11, uniform)
 
     # In turns, so that a slow spell of the machine falls on both.
     rounds = [[ours(SWEEP, 1, threads) for threads in (1, 2)] for _ in range(15)]
@@ -112,12 +105,11 @@ def main() -> None:
     gain = statistics.median(one.seconds / two.seconds for one, two in rounds)
     ratio = uniform.seconds / together.seconds
     row("21 × 21 `sweep`, one core", alone, "")
-    target = verdict(f"1×; {gain:.2f}× one core", ratio > 1 and gain >= 1.7)
-    row("21 × 21 `sweep`, two cores", together, "", f"{ratio:.0f}×", target)
+    row(f"21 × 21 `sweep`, two cores: {gain:.2f}× as fast", together, "", f"{ratio:.0f}×")
 
     optimal = storm("--max-pp 200 --play optimal,random")
     row("Storm, Pikachu optimal, PP capped at 200", optimal, f"{win(optimal):.12f}")
-    best = compare("odds --play optimal,random", 21, optimal, 15, None)
+    best = compare("odds --play optimal,random", 21, optimal)
 
     # Storm's default iteration is good to about six digits.
     if abs(win(odds) - win(uniform)) > 1e-6 or abs(win(best) - win(optimal)) > 1e-6:

@@ -1,7 +1,7 @@
-//! BFS and DFS by level beside a pointer-per-node baseline, then the speed and memory targets.
+//! BFS and DFS by level beside a pointer-per-node baseline, then whole processes.
 
 mod baseline;
-mod targets;
+mod processes;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -34,7 +34,7 @@ fn by_level(criterion: &mut Criterion) {
             group.bench_function(id(name), |bencher| {
                 bencher.iter(|| assert_eq!(build_and_walk(&battle, level, order), nodes));
             });
-            // The baseline's level 11 takes seconds and gigabytes, so the targets time it instead.
+            // The baseline's level 11 takes seconds and gigabytes, so only a whole process times it.
             if level < 11 {
                 group.bench_function(id(&format!("baseline {name}")), |bencher| {
                     let run = || {
@@ -51,14 +51,14 @@ fn by_level(criterion: &mut Criterion) {
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    if targets::run_as_baseline(&arguments) {
+    if processes::run_as_baseline(&arguments) {
         return;
     }
     let mut criterion = Criterion::default().configure_from_args();
     by_level(&mut criterion);
     criterion.final_summary();
-    // `cargo bench` runs both halves, and `cargo bench -- targets` only this one.
-    if arguments == ["--bench"] || arguments.iter().any(|argument| argument == "targets") {
-        targets::measure();
+    // `cargo bench` runs both halves, and `cargo bench -- processes` only this one.
+    if arguments == ["--bench"] || arguments.iter().any(|argument| argument == "processes") {
+        processes::measure();
     }
 }

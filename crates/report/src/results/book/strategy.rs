@@ -45,7 +45,9 @@ fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
         for (rule, number) in rules.iter().zip(1..) {
             text += &match &rule.when {
                 Some(when) => format!("{number:3}. {} when {when}\n", rule.name),
-                None if number > 1 => format!("{number:3}. otherwise {}\n", rule.name),
+                None if number > 1 && number == rules.len() => {
+                    format!("{number:3}. otherwise {}\n", rule.name)
+                }
                 None => format!("{number:3}. {}\n", rule.name),
             };
         }

@@ -139,7 +139,11 @@ impl<L: Contest> Lattice for Following<'_, '_, L> {
         let &Leg::Taking(key, pair) = leg else { return };
         let Some(place) = self.solution.table.place(key) else { return };
         let (row, span) = (place.grid.index(first), place.grid.0[LAST]);
-        let cells = lasts.iter().map(|last| row + span.steps_in(last - first[LAST]) as usize);
+        let cell = |last: &u32| row + span.steps_in(last - first[LAST]) as usize;
+        if lasts.last().is_some_and(|last| cell(last) + 1 == row + lasts.len()) {
+            return self.solution.marks.weigh_run(place, pair as usize, row, chances);
+        }
+        let cells = lasts.iter().map(cell);
         self.solution.marks.weigh(place, pair as usize, cells.zip(chances));
     }
 }

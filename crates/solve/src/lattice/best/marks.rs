@@ -148,6 +148,15 @@ impl Marks {
         }
     }
 
+    /// [`Self::weigh`] for neighbouring cells, which vectorises.
+    pub fn weigh_run(&self, place: &Place, pair: usize, first: usize, chances: &mut [f64]) {
+        if !self.mixes.is_empty() {
+            return self.weigh(place, pair, (first..).zip(chances));
+        }
+        let marks = &self.is_best[plane(place, pair)][first..];
+        chances.iter_mut().zip(marks).for_each(|(chance, &is_best)| *chance *= f64::from(is_best));
+    }
+
     /// Multiplies each chance by how often a pair of options is picked at its cell.
     pub fn weigh<'c>(
         &self,

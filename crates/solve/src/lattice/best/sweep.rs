@@ -25,6 +25,7 @@ pub(super) struct Planes {
     /// For each cell.
     pub values: Vec<f64>,
     staying: Vec<f64>,
+    best: Vec<f64>,
 }
 
 /// Adds each run's share of `cells` to `slots`.
@@ -37,6 +38,33 @@ pub(super) fn gather(runs: &[Run], cells: &[f64], slots: &mut [f64]) {
 
 pub(super) fn work_of(runs: &[Run]) -> u64 {
     runs.iter().map(|run| cost::EDGE + cost::vectorised(run.length.into())).sum()
+}
+
+/// [`add_runs`] for runs in the order of their ends. Four that end together take one pass, which
+/// spares three loads and stores of each slot.
+#[inline(always)]
+fn add_sorted_runs(mut runs: &[Run], cells: &[f64], slots: &mut [f64]) {
+    while let Some((four, rest)) = runs.split_first_chunk::<4>() {
+        let end = four[0].slots().end;
+        if !four.iter().all(|run| run.stride == 1 && run.slots().end == end) {
+            add_runs(&runs[..1], cells, slots);
+            runs = &runs[1..];
+            continue;
+        }
+        let shared = four.iter().fold(u32::MAX, |least, run| least.min(run.length));
+        for run in four.iter().filter(|run| run.length > shared) {
+            add_runs(&[Run { length: run.length - shared, ..*run }], cells, slots);
+        }
+        let tail =
+            |run: &Run| &cells[(run.cell + run.length - shared) as usize..][..shared as usize];
+        let ([a, b, c, d], [p, q, r, s]) = (four.each_ref().map(tail), four.map(|run| run.chance));
+        let terms = a.iter().zip(b).zip(c).zip(d);
+        for (slot, (((a, b), c), d)) in slots[end - shared as usize..end].iter_mut().zip(terms) {
+            *slot += (p * a + q * b) + (r * c + s * d);
+        }
+        runs = rest;
+    }
+    add_runs(runs, cells, slots);
 }
 
 #[inline(always)]
@@ -124,21 +152,18 @@ impl Planes {
 
     /// Gives each cell the worth of its best slot, and returns the largest change.
     fn sweep(&mut self, tile: &Tile<'_>, wants_most: bool) -> f64 {
-        let Self { signs, worths, values, staying, .. } = self;
+        let Self { signs, worths, values, staying, best, .. } = self;
         pulp::Arch::new().dispatch(
             #[inline(always)]
             || {
-                let (mut step, mut best) = (0.0, Vec::new());
+                let mut step = 0.0;
                 for (member, &sign) in tile.members.iter().zip(&*signs) {
                     worths[member.slots.clone()].copy_from_slice(&staying[member.slots.clone()]);
-                    add_runs(&tile.inner[member.inner.clone()], values, worths);
+                    add_sorted_runs(&tile.inner[member.inner.clone()], values, worths);
                     let (first, others) = worths[member.slots.clone()].split_at(member.cells.len());
                     let sign = if wants_most { 1.0 } else { sign };
-                    let new = if others.is_empty() {
-                        first
-                    } else {
-                        best_of(first, others, sign, &mut best)
-                    };
+                    let new =
+                        if others.is_empty() { first } else { best_of(first, others, sign, best) };
                     step = larger(step, replace(&mut values[member.cells.clone()], new));
                 }
                 step
@@ -149,10 +174,12 @@ impl Planes {
 
 #[inline(always)]
 fn best_of<'b>(first: &[f64], others: &[f64], sign: f64, best: &'b mut Vec<f64>) -> &'b [f64] {
+    let better = |a: &f64, b: &f64| sign * larger(sign * a, sign * b);
+    let (second, others) = others.split_at(first.len());
     best.clear();
-    best.extend_from_slice(first);
+    best.extend(first.iter().zip(second).map(|(a, b)| better(a, b)));
     for other in others.chunks_exact(first.len()) {
-        best.iter_mut().zip(other).for_each(|(a, b)| *a = sign * larger(sign * *a, sign * b));
+        best.iter_mut().zip(other).for_each(|(a, b)| *a = better(a, b));
     }
     best
 }
@@ -160,15 +187,15 @@ fn best_of<'b>(first: &[f64], others: &[f64], sign: f64, best: &'b mut Vec<f64>)
 /// Copies, and returns the largest change. Several running maxima let it be vectorised.
 #[inline(always)]
 fn replace(old: &mut [f64], new: &[f64]) -> f64 {
-    let ((olds, old_rest), (news, new_rest)) = (old.as_chunks::<8>(), new.as_chunks::<8>());
+    let ((olds, old_rest), (news, new_rest)) = (old.as_chunks_mut::<8>(), new.as_chunks::<8>());
     let mut most = [0.0; 8];
-    for (old, new) in olds.iter().zip(news) {
+    for (old, new) in olds.iter_mut().zip(news) {
         (0..8).for_each(|lane| most[lane] = larger(most[lane], (old[lane] - new[lane]).abs()));
+        *old = *new;
     }
-    let rest = old_rest.iter().zip(new_rest).map(|(old, new)| (old - new).abs());
-    let most = rest.chain(most).fold(0.0, larger);
-    old.copy_from_slice(new);
-    most
+    let rest = old_rest.iter_mut().zip(new_rest);
+    let rest = rest.map(|(old, &new)| (std::mem::replace(old, new) - new).abs());
+    rest.chain(most).fold(0.0, larger)
 }
 
 /// One instruction, unlike `f64::max`, which must look out for NaN.

@@ -36,7 +36,7 @@ pub(super) struct Member<'t> {
     pub cells: Range<usize>,
     /// Pair by pair, and within a pair cell by cell.
     pub slots: Range<usize>,
-    /// Its part of [`Tile::inner`].
+    /// Its part of [`Tile::inner`], in the order of their last slots.
     pub inner: Range<usize>,
 }
 
@@ -97,6 +97,7 @@ impl<'t> Tile<'t> {
                 self.add(member, flow, &table.spots[flow.to as usize], ranks.start);
             }
             self.members[member].inner = first..self.inner.len();
+            self.inner[first..].sort_by_key(|run| run.slots().end);
             let added = self.inner.len() + self.outer.len() - runs;
             allowance.spend((flows.len() + added) as u64 * cost::COMPARISON)?;
             allowance.fit(other_bytes + self.bytes())?;

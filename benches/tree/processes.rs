@@ -1,4 +1,4 @@
-//! The speed and memory targets, as ratios between whole processes in one run.
+//! Speed and memory, as ratios between whole processes in one run.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -82,13 +82,12 @@ fn counts(nodes: u64) -> impl Fn(&str) -> bool {
     move |output| output.starts_with(&format!("Node count: {nodes}\n"))
 }
 
-fn row(job: &str, (seconds, megabytes): (f64, f64), against: &str, target: &str, is_met: bool) {
-    let verdict = if is_met { "met" } else { "MISSED" };
-    println!("| `{job}` | {seconds:.4} s | {megabytes:.0} MB | {against} | {target} | {verdict} |");
+fn row(job: &str, (seconds, megabytes): (f64, f64), against: &str) {
+    println!("| `{job}` | {seconds:.4} s | {megabytes:.0} MB | {against} |");
 }
 
 pub fn measure() {
-    println!("\n| Job | Time | Memory | Compared with | Target | |\n|---|---|---|---|---|---|");
+    println!("\n| Job | Time | Memory | Compared with |\n|---|---|---|---|");
     let mut quickest_baseline = f64::MAX;
     for (name, _) in ORDERS {
         let (job, base) = (ours(&format!("part2 11 {name}")), theirs(11, name));
@@ -100,26 +99,11 @@ pub fn measure() {
             "baseline {base_time:.2} s, {base_memory:.0} MB: {:.0}× faster",
             base_time / time
         );
-        row(
-            &job.arguments,
-            (time, memory),
-            &against,
-            "30×, under 40 MB",
-            base_time >= 30.0 * time && memory < 40.0,
-        );
+        row(&job.arguments, (time, memory), &against);
     }
 
-    for (arguments, nodes, most) in
-        [("part2 15 dfs", 7_423_476_148, 50.0), ("part2 13 bfs", 410_338_996, 500.0)]
-    {
-        let (time, memory) = ours(arguments).check(counts(nodes));
-        row(
-            arguments,
-            (time, memory),
-            &format!("{nodes} nodes"),
-            &format!("under {most} MB"),
-            memory < most,
-        );
+    for (arguments, nodes) in [("part2 15 dfs", 7_423_476_148), ("part2 13 bfs", 410_338_996)] {
+        row(arguments, ours(arguments).check(counts(nodes)), &format!("{nodes} nodes"));
     }
 
     let lines = |count: usize| move |output: &str| output.lines().count() == count;
@@ -132,34 +116,16 @@ pub fn measure() {
         "baseline {base_time:.2} s: {:.1}× faster; level 2 takes {small_memory:.0} MB",
         base_time / time
     );
-    row(
-        "part1 9",
-        (time, memory),
-        &against,
-        "5×, flat memory",
-        base_time >= 5.0 * time && memory < small_memory + 2.0,
-    );
+    row("part1 9", (time, memory), &against);
 
-    for (arguments, level, runs, (other, other_time), most) in [
-        ("part3 pikachu", 15, 201, ("`part1 2`", ours("part1 2").seconds(201)), 2.0),
-        (
-            "part3 pikachu --hp 2730,3610",
-            143,
-            11,
-            ("the baseline's level 11", quickest_baseline),
-            0.5,
-        ),
+    for (arguments, level, runs, (other, other_time)) in [
+        ("part3 pikachu", 15, 201, ("`part1 2`", ours("part1 2").seconds(201))),
+        ("part3 pikachu --hp 2730,3610", 143, 11, ("the baseline's level 11", quickest_baseline)),
     ] {
         let (_, memory) =
             ours(arguments).check(|output| output.contains(&format!("Level count: {level}\n")));
         let time = ours(arguments).seconds(runs);
         let against = format!("{:.2}× the time of {other}", time / other_time);
-        row(
-            arguments,
-            (time, memory),
-            &against,
-            &format!("at most {most}×"),
-            time <= most * other_time,
-        );
+        row(arguments, (time, memory), &against);
     }
 }

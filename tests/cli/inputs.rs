@@ -126,6 +126,7 @@ fn more_than_two_fighters_are_refused_as_such() {
         Desk::book("Fighter,HP\nA,1\nB,1\nC,1\n\"C,D\",1", "Fighter,Move,Damage\nEveryone,Hit,1");
     for desk in [files, book] {
         desk.fails("odds --fighters A,B,C", 2, "takes two names, not 3; name two, or run matrix");
+        desk.fails("odds --fighters X,Y,Z", 2, "takes two names, not 3");
         desk.fails("odds --fighters A,E", 2, "called \"E\"");
         assert_eq!(desk.json("odds --fighters A,C,D")["fighters"][1], "C,D");
     }

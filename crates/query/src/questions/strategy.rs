@@ -4,7 +4,7 @@ use std::path::Path;
 
 use battle_analysis::{OddsOptions, book};
 use battle_core::Error;
-use battle_table::{NewWorkbook, printable};
+use battle_table::NewWorkbook;
 
 use super::Found;
 use crate::{Finding, Session};
@@ -31,7 +31,6 @@ impl Session<'_> {
         let path = path.filter(|_| !self.limits.cancel.is_cancelled());
         if let Some(saved) = path.map(|path| found.book.save(path)).transpose()? {
             saved.warnings.iter().for_each(|left_out| self.note(left_out));
-            self.note(format!("wrote {}", printable(&saved.path.to_string_lossy())));
         }
         Ok(Finding::Strategy { encounter, strategy: found })
     }

@@ -13,11 +13,15 @@ pub fn pick<T>(
     for (comma, _) in text.match_indices(',') {
         result = result.or_else(|_| find(&text[..comma], &text[comma + 1..]));
     }
-    result.map_err(|error| match text.split(',').collect::<Vec<_>>()[..] {
-        ref names @ [a, _, _, ..] if find(a, a).is_ok() => Error::invalid(
-            format!("--fighters takes two names, not {}", names.len()),
-            "name two, or run matrix for every pairing; for teams, give a book a Side column",
-        ),
-        _ => error,
-    })
+    let (count, mut commas) = (text.split(',').count(), text.match_indices(',').skip(1));
+    let is_name = |name: &str| find(name, name).is_ok();
+    match result {
+        Err(_) if count > 2 && !commas.any(|(comma, _)| is_name(&text[..comma])) => {
+            Err(Error::invalid(
+                format!("--fighters takes two names, not {count}"),
+                "name two, or run matrix for every pairing; for teams, give a book a Side column",
+            ))
+        }
+        result => result,
+    }
 }

@@ -1,0 +1,37 @@
+//! Turns best play into rules.
+
+use std::path::Path;
+
+use battle_analysis::{OddsOptions, book};
+use battle_core::Error;
+use battle_table::NewWorkbook;
+
+use super::Found;
+use crate::{Finding, Session};
+
+impl Session<'_> {
+    pub(super) fn strategy(&self, side: &str, rules: usize, path: Option<&Path>) -> Found {
+        path.map(NewWorkbook::check_path).transpose().map_err(Error::from)?;
+        if path.is_some() && !self.setup.at.is_empty() {
+            let cure = "drop -o to see the rules from that position, or drop --at";
+            return Err(Error::invalid("a book cannot hold a fight that is under way", cure).into());
+        }
+        let source = self.source()?;
+        // This reports what is wrong with the fight in the words of its own files.
+        self.fight_of(&source)?;
+        let (book, mut options) = (source.book(), OddsOptions::default());
+        options.limits = self.limits;
+        let encounter = book.encounter()?;
+        let side = encounter.find_side(side)?;
+        let found = self
+            .watcher
+            .during("Looking for rules", || book::strategy(&book, side, rules, &options))?;
+        self.warn_if_unsettled([&found.by_rules, &found.scripted, &found.optimal])?;
+        // A cancelled search may have settled for poor rules.
+        let path = path.filter(|_| !self.limits.cancel.is_cancelled());
+        if let Some(saved) = path.map(|path| found.book.save(path)).transpose()? {
+            saved.warnings.iter().for_each(|left_out| self.note(left_out));
+        }
+        Ok(Finding::Strategy { encounter, strategy: found })
+    }
+}

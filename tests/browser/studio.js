@@ -76,4 +76,5 @@ export const percent = (share) => `${(100 * share).toFixed(1)}%`;
  * @param {string} id
  * @param {string | RegExp} hasText
  */
-export const shows = (page, id, hasText) => page.locator(`#${id}:not(.old) > .answer`, { hasText }).waitFor();
+export const shows = (page, id, hasText) =>
+  page.locator(`#${id}:not(.old) > :is(.answer, .preface)`, { hasText }).first().waitFor();

@@ -29,8 +29,9 @@ export const setTrials = (all) => choose({ cell: [...all.keys()], value: [...all
  */
 export function tryValue(cell, value) {
   const all = trials();
-  if (value === null) all.delete(cell);
-  else all.set(cell, value);
+  // A shared cell has several names, and the last trial of it counts.
+  all.delete(cell);
+  if (value !== null) all.set(cell, value);
   setTrials(all);
 }
 

@@ -1,8 +1,8 @@
 // The book's Checks sheet, and how each row came out.
-import { methodOf, problemList } from "./parts.js";
+import { methodOf, remarks } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
-/** @import { Method, Problem } from "./types.js" */
+/** @import { Method } from "./types.js" */
 /**
  * @typedef {object} Check
  * @property {string} name
@@ -44,10 +44,5 @@ export function checksView({ checks, warnings }) {
     );
   });
   const none = "This book has no checks. A sheet called Checks, with the columns Check, Measure, Min and Max, says what must stay true.";
-  /** @type {Problem[]} */
-  const problems = warnings.map((text) => ({ text, file: null, sheet: null, cell: null, line: null, excerpt: null }));
-  return [
-    checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none),
-    ...(warnings.length > 0 ? [element("h3", "", "Warnings"), problemList(problems)] : []),
-  ];
+  return [checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none), ...remarks(warnings)];
 }

@@ -70,7 +70,8 @@ class Row {
     const back = button(`Back to ${cell.text}`, undo, { class: "quiet back", "aria-label": `Reset ${cell.name}` });
     const controls = cell.number === null ? [this.#box, this.#slider] : [this.#slider, this.#box];
     const kind = cell.number === null ? "row formula" : "row";
-    this.element = element("div", kind, element("span", "label", cell.heading), ...controls, balance, back);
+    const heading = cell.heading.replace(/(?<=[a-z])(?=[A-Z][a-z])/g, " ");
+    this.element = element("div", kind, element("span", "label", heading), ...controls, balance, back);
 
     this.#box.addEventListener("change", () => this.#commit(this.#box.value.trim() || this.#original));
     this.#box.addEventListener("focus", () => this.element.classList.add("opened"));
@@ -147,6 +148,8 @@ export class Numbers {
   /** @type {[string, Row][]} */
   #rows = [];
   #drawn = "";
+  /** @type {Set<string>} The moves whose cells are on show. */
+  #unfolded = new Set();
   #groups = element("div", "groups");
   #options = make("code", { id: "options" });
   #count = make("strong", { role: "status" });
@@ -199,11 +202,15 @@ export class Numbers {
       return made.element;
     };
     const own = cells.map(row);
-    const ofMoves = moves.flatMap((move) => [
-      element("h3", "", move.name, move.isShared ? element("small", "", " shared: a trial changes it for all") : ""),
-      ...move.cells.map(row),
-    ]);
-    return make("details", { open: "" }, element("summary", sideClass(side), name), ...own, ...ofMoves);
+    const ofMoves = moves.map((move) => {
+      const key = JSON.stringify([name, move.name]);
+      const note = move.isShared ? element("small", "", "The row is shared, so a trial changes it for all.") : "";
+      const fold = element("details", "", element("summary", "", move.name), note, ...move.cells.map(row));
+      fold.open = this.#unfolded.has(key);
+      fold.addEventListener("toggle", () => this.#unfolded[fold.open ? "add" : "delete"](key));
+      return fold;
+    });
+    return element("section", "", element("h3", sideClass(side), name), ...own, ...ofMoves);
   }
 
   async #copy() {

@@ -80,6 +80,15 @@ export function problemList(problems) {
 }
 
 /**
+ * What the command would say beside the same answer.
+ * @param {string[]} warnings
+ */
+export function remarks(warnings) {
+  const items = warnings.map((warning) => element("li", "", warning.split("\n")[0]));
+  return items.length > 0 ? [element("h4", "", "Warnings"), element("ul", "problems", ...items)] : [];
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */

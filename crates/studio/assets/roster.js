@@ -25,13 +25,15 @@ export function rosterView({ fighters, pairings }, open) {
       "aria-label": `${sides[0]} beats ${sides[1]}: ${percentText(win)}. Open this fight`,
       "aria-current": String(sides[0] === open[0] && sides[1] === open[1]),
     });
-    made.style.setProperty("--heat", `${45 * Math.abs(win - loss)}%`);
+    made.style.setProperty("--heat", `${55 * Math.abs(win - loss) ** 0.7}%`);
     return element("td", "", made);
   };
   const head = element("tr", "", element("td", ""), ...fighters.map((name) => make("th", { scope: "col" }, name)));
   const rows = fighters.map((row) => element("tr", "", make("th", { scope: "row" }, row), ...fighters.map((column) => cell([row, column]))));
+  const table = element("table", "heat", element("thead", "", head), element("tbody", "", ...rows));
+  table.style.minWidth = `${6.5 * (fighters.length + 1)}rem`;
   return [
     element("p", "lead", "The chance that the row, listed first, beats the column by script. Pick a cell to open that fight. ", methodOf(...pairings)),
-    element("div", "scroll", element("table", "heat", element("thead", "", head), element("tbody", "", ...rows))),
+    element("div", "wide", table),
   ];
 }

@@ -1,6 +1,6 @@
 // The tornado chart: what each number and move does to the first side's chance.
 import { tryValue } from "./address.js";
-import { aboutSign, button, make, methodOf } from "./parts.js";
+import { aboutSign, button, make, methodOf, remarks } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
 /** @import { Method } from "./types.js" */
@@ -20,8 +20,8 @@ function differing(texts) {
   return [a, b].map((words) => words.join("").trim());
 }
 
-/** @param {{fighters: string[], win: number, odds: Method, parameters: Influence[]}} found */
-export function sensitivityView({ fighters, win, odds, parameters }) {
+/** @param {{fighters: string[], win: number, odds: Method, parameters: Influence[], warnings: string[]}} found */
+export function sensitivityView({ fighters, win, odds, parameters, warnings }) {
   const reach = Math.max(1e-9, ...parameters.flatMap(({ wins }) => wins.map((end) => Math.abs(end - win))));
   /** @param {Influence} one */
   const row = (one) => {
@@ -29,7 +29,7 @@ export function sensitivityView({ fighters, win, odds, parameters }) {
     const labels = isMove ? ["without", "with"] : differing(one.values.map(String));
     const [worse, better] = (one.wins[0] <= one.wins[1] ? [0, 1] : [1, 0]).map((end) => {
       const value = String(one.values[end]);
-      const label = element("span", "", element("small", "", labels[end]), " ", aboutSign(one), percent(one.wins[end]));
+      const label = element("span", "", element("small", "", `${labels[end]}:`), " ", aboutSign(one), percent(one.wins[end]));
       const title = `Try ${one.parameter}=${value}`;
       const description = `${title}, which gives ${percentText(one.wins[end])}`;
       return button(label, () => tryValue(one.parameter, value), { class: "quiet", title, "aria-label": description });
@@ -48,5 +48,6 @@ export function sensitivityView({ fighters, win, odds, parameters }) {
     element("p", "lead", summary, methodOf(odds, ...parameters)),
     element("ol", "tornado", ...parameters.slice(0, SHOWN).map(row)),
     rest.length === 0 ? "" : make("details", {}, element("summary", "", `${rest.length} that matter less`), element("ol", "tornado", ...rest.map(row))),
+    ...remarks(warnings),
   ];
 }

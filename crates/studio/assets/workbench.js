@@ -136,6 +136,11 @@ export class Workbench {
   update(saved) {
     this.#saved = saved;
     this.#numbers.showTrials();
+    if (saved?.changedIn && this.#isNew("change list", saved.changedIn)) {
+      this.#changes.element.hidden = false;
+      this.#changes.preface.replaceChildren(changeList(saved.changes));
+      this.#changes.show();
+    }
     if (this.#isNew("outline", saved?.revision, chosenFighters())) inBackground(this.#loadOutline());
     if (this.#isNew("script", saved?.revision, this.#fight())) inBackground(this.#loadOdds());
     const { roster = [], sides = ["", ""] } = this.#outline ?? {};
@@ -148,7 +153,7 @@ export class Workbench {
 
     if (this.#isNew("best", best)) inBackground(this.#loadColumn(this.#best, this.#bestPlay()));
     if (this.#isNew("checks")) inBackground(this.#loadChecks());
-    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges(saved));
+    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges());
     if (tab === "explorer" && this.#isNew("explorer", ahead && best)) this.#explore();
     if (!this.#isNew("tab", tab, rules)) return;
     this.#server.cancel("tab");
@@ -204,7 +209,8 @@ export class Workbench {
     document.title = `${outline.sides.join(" vs ")} · Studio`;
     this.#picking.hidden = outline.roster.length <= 2;
     this.#pickers.forEach((picker, side) => fill(picker, outline.roster.map((name) => [name, name]), outline.sides[side]));
-    this.#warnings.replaceChildren(...(outline.warnings.length > 0 ? [warningList(outline.warnings)] : []));
+    const warnings = [...(this.#saved?.warnings ?? []), ...outline.warnings];
+    this.#warnings.replaceChildren(...(warnings.length > 0 ? [warningList(warnings)] : []));
     this.#numbers.draw(outline.groups);
     this.update(this.#saved);
   }
@@ -256,8 +262,7 @@ export class Workbench {
     return odds;
   }
 
-  /** @param {Saved} saved */
-  async #loadChanges({ changes }) {
+  async #loadChanges() {
     /** @param {"before" | "saved"} book */
     const odds = (book) => this.#server.ask("changes", { book, fighters: chosenFighters(), trials: [] }, { kind: "odds", play: BY_SCRIPT });
     const compare = async () => {
@@ -268,8 +273,7 @@ export class Workbench {
         return element("p", "lead", "This fight has no odds from before the save.");
       }
     };
-    this.#changes.element.hidden = false;
-    await this.#changes.load(compare, (table) => [element("div", "pair", changeList(changes), table)]);
+    await this.#changes.load(compare, (table) => [table]);
   }
 
   async #loadChecks() {

@@ -6,7 +6,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use battle_core::{Book, Diagnostic, Error, Limits};
-use battle_query::{Origin, Session, Setup, Unwatched};
+use battle_query::{Origin, Session, Setup, Source, Unwatched};
 use serde::Serialize;
 use tokio::sync::watch;
 
@@ -22,6 +22,9 @@ const ERRORS_AFTER: Duration = Duration::from_millis(500);
 
 /// A lock can go with no other change, so a broken book is read again, ever less often.
 const RETRY_AT_LEAST_EVERY: Duration = Duration::from_secs(8);
+
+/// A book, and the warnings of any attack files that it was made from.
+type Reading = Result<(Book, Vec<Problem>), Error>;
 
 /// A book on disk.
 pub struct Followed {
@@ -40,6 +43,8 @@ pub struct Saved {
     /// The last revision in which a cell changed, and those cells.
     changed_in: u64,
     changes: Vec<Change>,
+    /// Those of attack files, which the book made from them lacks.
+    warnings: Vec<Problem>,
     /// What is wrong with the files now.
     problems: Vec<Problem>,
     #[serde(skip)]
@@ -111,24 +116,29 @@ impl Followed {
     }
 
     /// A book that has no mistakes, and will not go back to the disk.
-    fn read_whole(&self) -> Result<Book, Error> {
+    fn read_whole(&self) -> Reading {
         let session = Session::new(&self.setup, Limits::default(), self.is_strict, &Unwatched);
-        let book = session.source()?.book();
+        let source = session.source()?;
+        let book = source.book();
         session.warn(book.check()?)?;
         // Sheets are read when first needed, and a comparison needs them all.
         book.differences(&book)?;
         if book.sides().len() <= 2 {
             book.encounter()?;
         }
-        Ok(book)
+        let warnings = match &source {
+            Source::Files(roster) => &roster.warnings[..],
+            Source::Book(_) => &[],
+        };
+        Ok((book, warnings.iter().map(Problem::from).collect()))
     }
 }
 
 impl Saved {
     /// Takes in a reading of the files, and says whether that is news.
-    fn take(&mut self, reading: Result<Book, Error>) -> bool {
-        let book = match reading {
-            Ok(book) => book,
+    fn take(&mut self, reading: Reading) -> bool {
+        let (book, warnings) = match reading {
+            Ok(read) => read,
             Err(error) => {
                 let before = std::mem::replace(&mut self.problems, Problem::all_in(&error.into()));
                 return before != self.problems;
@@ -137,7 +147,7 @@ impl Saved {
         let changes = self.latest.as_ref().and_then(|old| old.book.differences(&book).ok());
         let old = self.latest.replace(Version::new(book));
         self.revision += 1;
-        self.problems.clear();
+        (self.warnings, self.problems) = (warnings, Vec::new());
         // Saving twice must not wipe out the comparison.
         if let Some(changes) = changes.filter(|changes| !changes.is_empty()) {
             let each = changes.into_iter().map(|cell| Change {

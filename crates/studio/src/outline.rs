@@ -24,9 +24,11 @@ pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
     };
     let fighters = fight.rows().into_iter().map(|row| {
         let moves = row.moves.iter().filter_map(|(name, own)| {
-            let owner = format!("{}.{name}", row.name);
-            let (cells, any_cell) = (cells(&owner, own), whole.address(&format!("{owner}.when")));
-            let is_shared = any_cell.is_ok_and(|cell| !whole.sharers(&cell).is_empty());
+            let row_of = |owner: &str| whole.address(&format!("{owner}.{name}.when")).ok();
+            let is_shared = row_of(&row.name).is_some_and(|cell| !whole.sharers(&cell).is_empty());
+            // Changes and the sensitivity chart call such a row by this name too.
+            let owner = if row_of("Everyone").is_some() { "Everyone" } else { &row.name };
+            let cells = cells(&format!("{owner}.{name}"), own);
             (!cells.is_empty())
                 .then(|| json!({"name": name, "isShared": is_shared, "cells": cells}))
         });

@@ -11,7 +11,7 @@ const OGRE = join(BOOKS, "ogre");
 const GUILD = join(BOOKS, "../guild/roster.toml");
 const win = (options) => percent(json(`odds --battle ${options}`).wins[0]);
 const tab = (page, name) => page.getByRole("tab", { name }).click();
-const open = async (t, book, options) => visit(t, (await start(t, "--battle", book)).address, options);
+const open = async (t, book) => visit(t, (await start(t, "--battle", book)).address);
 const box = (page, name) => page.getByRole("textbox", { name, exact: true });
 
 async function tryValue(page, name, value) {
@@ -188,7 +188,7 @@ test("a roster's heat map opens a cell's fight, and follows its attack files", a
 });
 
 test("with no battle it offers the samples, and says which figures are simulated", async (t) => {
-  const page = await visit(t, (await start(t, "--max-work", "3e8")).address);
+  const page = await visit(t, (await start(t, "--max-work", "1e8")).address);
   await page.getByRole("link", { name: /^ogre/ }).press("Enter");
   await shows(page, "script", "33.6%");
   await page.getByRole("link", { name: "All samples" }).click();
@@ -263,7 +263,8 @@ test("names and cells stay text", async (t) => {
 });
 
 test("it works by keyboard, at phone width, in the dark", async (t) => {
-  const page = await open(t, GUILD, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
+  const { address } = await start(t, "--battle", GUILD, "--hp", "15,15,15,15,15");
+  const page = await visit(t, address, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
   await shows(page, "script", "Exact");
   const colours = await page.evaluate(() => ["backgroundColor", "color"].map((key) => getComputedStyle(document.body)[key]));
   const [paper, ink] = colours.map((colour) => Number(/\d+/.exec(colour)));
@@ -280,6 +281,7 @@ test("it works by keyboard, at phone width, in the dark", async (t) => {
     await page.locator(`#page-${key} :is(.answer > *, #exploring button)`).first().waitFor();
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360), `${key} is too wide`);
   }
+  await page.locator(".groups summary").last().press("Enter");
   await page.getByRole("slider").last().focus();
   const { y } = await page.locator(".glance").boundingBox();
   assert.ok(y >= 0 && y < 700, "the odds are off the screen while sliding");

@@ -1,11 +1,11 @@
 // "Balance this": finds the value of one cell that gives a side a target chance.
-import { tryValue } from "./address.js";
+import { trials, tryValue } from "./address.js";
 import { Panel, inBackground } from "./panel.js";
 import { aboutSign, button, fill, make, methodOf } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
 /** @import { Cell, Fight, Method } from "./types.js" */
-/** @typedef {Method & {value: number | string, win: number}} Tried */
+/** @typedef {Method & {value: number, win: number}} Tried */
 /**
  * @typedef {object} Balance
  * @property {Tried | null} below
@@ -13,9 +13,9 @@ import { element, percent, percentText } from "./views.js";
  * @property {Tried} nearest
  * @property {number} target
  * @property {string} for
- * @property {(number | string)[]} range
+ * @property {number[]} range
  * @property {unknown[]} crossings
- * @property {(number | string)[] | null} uncertain
+ * @property {number[] | null} uncertain
  */
 
 export class Balancer {
@@ -68,7 +68,10 @@ export class Balancer {
         target: Number(this.#target.value) / 100,
         play: this.#play.value === "best" ? bestPlay : ["scripted", "scripted"],
       };
-      const view = (/** @type {Balance} */ found) => this.#view(cell, found);
+      // The answer has bare numbers, in the unit of what was varied.
+      const varied = question.range ?? trials().get(cell.name) ?? cell.text;
+      const sign = cell.isChance || varied.includes("%") ? "%" : "";
+      const view = (/** @type {Balance} */ found) => this.#view(cell, sign, found);
       inBackground(this.#panel.load((onProgress) => this.#server.ask("balance", fight(), question, { onProgress }), view));
     };
     this.element.showModal();
@@ -84,12 +87,12 @@ export class Balancer {
 
   /**
    * @param {Cell} cell
+   * @param {string} sign
    * @param {Balance} found
    */
-  #view(cell, found) {
+  #view(cell, sign, found) {
     const { below, above, nearest, range, crossings, uncertain } = found;
     const [shown, target] = [below && above ? [below, above] : [nearest], percentText(found.target)];
-    const sign = (found.range.some((end) => typeof end === "string") ? "" : (this.#range.value || cell.number || "").includes("%") ? "%" : "");
     const rows = shown.map((tried) => {
       const value = `${tried.value}${sign}`;
       const use = () => {

@@ -64,7 +64,7 @@ function draw() {
     open = book === undefined ? null : { book, workbench: new Workbench(server, sample ? { sample: book } : "saved") };
     stage.replaceChildren(open?.workbench.element ?? sampleList(samples));
     const back = make("a", { href: "#" }, "All samples");
-    if (!saved) status.replaceChildren(...(sample ? ["The sample ", element("code", "", sample.name), " ", back] : []));
+    if (!saved) status.replaceChildren(...(sample ? ["The sample ", element("code", "", sample.name), " · ", back] : []));
   }
   open?.workbench.update(saved);
 }

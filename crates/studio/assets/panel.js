@@ -23,7 +23,7 @@ export class Panel {
     const [title, ...controls] = heading;
     const head = element("header", "", element("h2", "", title), element("span", "badge old-mark", "Old"), ...controls);
     const working = element("div", "progress", this.#bar, this.#status);
-    this.element = make("section", { id, class: "card panel" }, head, this.#trouble, this.preface, this.#body, working);
+    this.element = make("section", { id, class: "card panel" }, head, working, this.#trouble, this.preface, this.#body);
   }
 
   /** Says that the answer shown is for a fight that has since changed. */

@@ -73,7 +73,9 @@ pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
 pub use encounter::{Deed, Encounter, Hindrance, Position, Stat, Transition};
 #[doc(hidden)]
-pub use encounter::{Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble};
+pub use encounter::{
+    Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble,
+};
 pub use error::{Error, Limit, Multiplier};
 pub use fighter::Fighter;
 pub use graph::Graph;

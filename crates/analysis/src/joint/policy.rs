@@ -95,7 +95,8 @@ impl Policy {
         budget: &mut Budget,
     ) -> Result<Vec<Pair<f64>>, Error> {
         let wins = self.wins(board, chain, budget)?;
-        let after = |option| Side::BOTH.map(|side| win_after((board, chain), &wins, 0, option, side));
+        let after =
+            |option| Side::BOTH.map(|side| win_after((board, chain), &wins, 0, option, side));
         Ok(chain.options(0).map(after).collect())
     }
 

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use battle_solve::lattice::{AXES, Ending, Flow, Kind, Lattice, Layer, Point};
 use battle_solve::{Chance, Failure};
 
+use super::Encounter;
 use super::explorer::{Explorer, Halt};
 use super::path::{Axes, Path};
 use super::position::{Phase, Position};
 use super::program::register;
-use super::Encounter;
 use crate::budget::Budget;
 use crate::{Error, Job, Limits, Pair, RBig};
 

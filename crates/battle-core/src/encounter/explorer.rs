@@ -10,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::path::{Fuel, Interrupt, Path};
 use super::position::{Phase, Pick};
-use super::program::{Crit, Program};
 use super::program::register::{FOE, TARGET};
+use super::program::{Crit, Program};
 use super::script::Picks;
 use crate::{Limits, Pair, Side};
 

@@ -122,7 +122,8 @@ impl Encounter {
     }
 
     fn sampled(&self, path: &Path) -> Result<Tally, Error> {
-        let (mut playthrough, share) = (self.playthrough(), RBig::ONE / RBig::from(SAMPLED_OUTCOMES));
+        let (mut playthrough, share) =
+            (self.playthrough(), RBig::ONE / RBig::from(SAMPLED_OUTCOMES));
         let played = (0..SAMPLED_OUTCOMES).map(|run| {
             Ok((playthrough.finish_level(path.clone(), Luck::new(0, run))?, share.clone()))
         });
@@ -147,8 +148,7 @@ impl Encounter {
     #[doc(hidden)]
     pub fn cannot_end(&self, position: &Position) -> bool {
         let program = self.program();
-        program.rules.rounds.is_none()
-            && harm::may_fall(program, position) == [false; 2]
+        program.rules.rounds.is_none() && harm::may_fall(program, position) == [false; 2]
     }
 
     /// A position without whatever can no longer matter, for telling whether a fight has come

@@ -112,8 +112,7 @@ impl Encounter {
         let mut children = Vec::new();
         for (mut path, picked, chance) in begun {
             path.strikes = Some(Default::default());
-            let mut outcomes =
-                IndexMap::<Position, (RBig, Strikes), FxBuildHasher>::default();
+            let mut outcomes = IndexMap::<Position, (RBig, Strikes), FxBuildHasher>::default();
             for (path, chance) in explorer.finish_level(path, chance).map_err(refuse)? {
                 let (sum, strikes) = outcomes.entry(path.position).or_default();
                 Chance::add(sum, &chance);

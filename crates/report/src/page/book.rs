@@ -3,8 +3,8 @@
 use battle_analysis::{Method, Odds, OddsOptions, book as analysis};
 use battle_core::range::check_level;
 use battle_core::{Book, Deed, Encounter, Error, Limits, Position, Side, Transition};
-use battle_search::book::easiest_win;
 use battle_search::Tie;
+use battle_search::book::easiest_win;
 
 use super::embedded::{Extent, Prospects, embed};
 use super::figure::Figures;
@@ -50,7 +50,8 @@ pub fn book_page_with(book: &Book, asked: &PageOptions, style: &Style) -> Result
     // one where it is likely to be too large as well.
     let mut shared = options;
     shared.limits.max_work /= if odds.sample.is_none() { 4 } else { 20 };
-    let wins = Side::BOTH.map(|side| easiest_win(encounter, side, Tie::MostProbable, &shared.limits));
+    let wins =
+        Side::BOTH.map(|side| easiest_win(encounter, side, Tie::MostProbable, &shared.limits));
 
     let extent = Extent { depth, comfortable: COMFORTABLE_SIZE, limits };
     let guided = has_best_play(play).then(|| {
@@ -207,4 +208,3 @@ fn cards(
     };
     rows.iter().map(card).collect()
 }
-

@@ -4,9 +4,7 @@ use battle_analysis::{
     Guide, Odds, OddsOptions, Summary, count, odds, state_odds, without_each_attack,
 };
 use battle_core::plan::Plan;
-use battle_core::{
-    Attack, Battle, Error, Job, Limit, Limits, Pair, Refill, Side,
-};
+use battle_core::{Attack, Battle, Error, Job, Limit, Limits, Pair, Refill, Side};
 use battle_search::{Tie, WinError, WinSearch};
 
 use super::embedded::{DEFAULT_DEPTH, Extent, MAX_SIZE, Prospects, embed};

@@ -157,7 +157,8 @@ impl Held {
         stories: &[Story],
     ) -> Result<Vec<usize>, Error> {
         let routes = stories.iter().filter_map(|story| story.route.as_ref());
-        let along: IndexSet<_> = [START].into_iter().chain(routes.flat_map(|it| it.spots())).collect();
+        let along: IndexSet<_> =
+            [START].into_iter().chain(routes.flat_map(|it| it.spots())).collect();
         let places = along.iter().map(|&spot| self.spots.insert_full(spot).0).collect();
         let most = self.spots.len() + MAX_SIDE_STEPS;
         for spot in along {

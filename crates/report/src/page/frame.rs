@@ -35,11 +35,13 @@ impl Frame<'_> {
         let habits = self.play.map(|play| if play == Play::Optimal { BEST } else { self.habit });
         let lead = match habits[0] == habits[1] {
             true => format!("Each side {}.", habits[0]),
-            false => Side::BOTH.map(|side| format!("{} {}.", page.name(side), habits[side])).join(" "),
+            false => {
+                Side::BOTH.map(|side| format!("{} {}.", page.name(side), habits[side])).join(" ")
+            }
         };
         let instead = format!("each side {}", self.habit);
-        let [win_a, win_b] =
-            Side::BOTH.map(|side| page.figures.ending(&self.odds.summary(), Ending::Win(side)).html());
+        let [win_a, win_b] = Side::BOTH
+            .map(|side| page.figures.ending(&self.odds.summary(), Ending::Win(side)).html());
         format!(
             include_str!("page.html"),
             a = a,
@@ -51,7 +53,9 @@ impl Frame<'_> {
             css = views::STYLESHEET,
             page_css = include_str!("page.css"),
             unguided = match self.is_unguided {
-                true => format!(" <b>Best play is too large to follow move by move, so here {instead}.</b>"),
+                true => format!(
+                    " <b>Best play is too large to follow move by move, so here {instead}.</b>"
+                ),
                 false => String::new(),
             },
             not_best = match has_best_play(self.play) {

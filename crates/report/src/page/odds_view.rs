@@ -86,7 +86,9 @@ fn note(odds: &Odds) -> String {
         );
     }
     let note = match odds.chances.undecided > 0.0 {
-        true => format!("Computed, not sampled, and right to {}.", error_bound(odds.chances.undecided)),
+        true => {
+            format!("Computed, not sampled, and right to {}.", error_bound(odds.chances.undecided))
+        }
         false => "Computed, not sampled.".into(),
     };
     match odds.stop {

@@ -56,7 +56,11 @@ pub(super) fn of_book(
 }
 
 /// In simultaneous turns the advice is for the optimal sides, or else for the first.
-fn best_of(encounter: &Encounter, gambits: &[Gambit], options: &OddsOptions) -> Result<Best, Error> {
+fn best_of(
+    encounter: &Encounter,
+    gambits: &[Gambit],
+    options: &OddsOptions,
+) -> Result<Best, Error> {
     let picks = |side: &Side| gambits[0].deeds[*side].is_some();
     let mut sides: Vec<_> = Side::BOTH.into_iter().filter(picks).collect();
     if sides.iter().any(|&side| options.play[side] == Play::Optimal) {
@@ -78,7 +82,8 @@ fn best_of(encounter: &Encounter, gambits: &[Gambit], options: &OddsOptions) -> 
             });
             shares[at][side] = advice.map_or(0.0, |advice| advice.share);
             // Where both pick, these chances are of one side's move and not of the pair.
-            chances[at] = advice.filter(|_| !encounter.is_simultaneous()).map(|it| (side, it.chances));
+            chances[at] =
+                advice.filter(|_| !encounter.is_simultaneous()).map(|it| (side, it.chances));
         }
     }
     Ok(shares.into_iter().map(|[a, b]| a * b).zip(chances).collect())

@@ -13,7 +13,8 @@ pub(super) type Steps = (Vec<(Side, String)>, Probability);
 pub(super) const CLASSES: Pair<&str> = ["a", "b"];
 
 /// The headings of the cells that [`Sections::worth`] makes.
-pub(super) const WORTH_HEAD: &str = "<th>Wins without it</th><th>Change <small>in points</small></th>";
+pub(super) const WORTH_HEAD: &str =
+    "<th>Wins without it</th><th>Change <small>in points</small></th>";
 
 pub(super) struct Sections<'a> {
     pub sides: Pair<&'a str>,

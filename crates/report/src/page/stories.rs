@@ -39,7 +39,8 @@ pub(super) fn stories<S: Stage>(
     let levels = |route: &Route| {
         counted(route.0.len().saturating_add_signed(cast.first_level as isize), "level", "levels")
     };
-    let median = odds.percentile(0.5).map(|level| level as usize + usize::from(cast.first_level < 0));
+    let median =
+        odds.percentile(0.5).map(|level| level as usize + usize::from(cast.first_level < 0));
     let too_long = || match median > Some(MAX_LEVELS / 2) {
         true => "Too long for a page".to_owned(),
         false => "None was found".to_owned(),

@@ -72,7 +72,8 @@ pub fn odds(encounter: &Encounter, options: &OddsOptions, odds: &Odds) -> Value 
 pub fn node(encounter: &Encounter, path: &[usize], limits: &Limits) -> Result<Value, Error> {
     fn at<S: Stage>(stage: &S, path: &[usize]) -> Result<Value, Error> {
         let spot = follow(stage, path)?;
-        let (menu, status, mut node) = (stage.menu(&spot)?, stage.status(&spot), json!(stage.cast()));
+        let (menu, status, mut node) =
+            (stage.menu(&spot)?, stage.status(&spot), json!(stage.cast()));
         node["moves"] = menu.moves.iter().map(|one| json!(**one)).collect();
         node["values"] = stage.values(&spot).into();
         node["isOver"] = status.is_over.into();

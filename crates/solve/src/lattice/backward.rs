@@ -67,7 +67,8 @@ pub(super) fn retrace<L: Lattice>(
         }
         let (lattice, key) = (pour.atlas.keys.lattice, pour.atlas.keys.key(record.key));
         if lattice.is_gate(key) {
-            let admit = |first, lasts: &[u32], row: &mut [f64]| lattice.admit(key, first, lasts, row);
+            let admit =
+                |first, lasts: &[u32], row: &mut [f64]| lattice.admit(key, first, lasts, row);
             record.shape.for_each_row(&mut own, admit);
         }
         visit(id, record, &mut own);

@@ -33,12 +33,15 @@ impl BookStage<'_> {
         });
         let [a, b] = Side::BOTH.map(|side| match best[side] {
             None => Some(gambit.shares[side].clone()),
-            Some(share) => battle_core::Probability::from_f64(share).filter(|_| share.fract() == 0.0),
+            Some(share) => {
+                battle_core::Probability::from_f64(share).filter(|_| share.fract() == 0.0)
+            }
         });
         let share = match a.zip(b) {
             Some((a, b)) => Odds::from(&(&a * &b)),
             None => {
-                let shares = Side::BOTH.map(|side| best[side].unwrap_or(gambit.shares[side].to_f64()));
+                let shares =
+                    Side::BOTH.map(|side| best[side].unwrap_or(gambit.shares[side].to_f64()));
                 Odds(shares[0] * shares[1], None)
             }
         };
@@ -56,7 +59,9 @@ impl BookStage<'_> {
             [] => "How the fight begins".into(),
             [deed] => own(deed),
             _ => {
-                let each = deeds.iter().map(|deed| format!("{}: {}", encounter.name(deed.fighter), own(deed)));
+                let each = deeds
+                    .iter()
+                    .map(|deed| format!("{}: {}", encounter.name(deed.fighter), own(deed)));
                 each.collect::<Vec<_>>().join(" · ")
             }
         }
@@ -132,7 +137,12 @@ impl Stage for BookStage<'_> {
             Some(first) => first.to_uppercase().chain(letters).collect(),
             None => status,
         };
-        Status { status, is_over: position.end().is_some(), actor: self.encounter.actor(position), round: Some(self.encounter.round(position)) }
+        Status {
+            status,
+            is_over: position.end().is_some(),
+            actor: self.encounter.actor(position),
+            round: Some(self.encounter.round(position)),
+        }
     }
 
     fn values(&self, position: &Position) -> Vec<i64> {
@@ -162,7 +172,9 @@ impl Stage for BookStage<'_> {
                 share,
                 is_best,
                 is_sampled: gambit.is_sampled,
-                outcomes: outcomes.map(|(step, crit)| self.outcome(position, step, *crit)).collect(),
+                outcomes: outcomes
+                    .map(|(step, crit)| self.outcome(position, step, *crit))
+                    .collect(),
             }));
             menu.targets.extend(gambit.outcomes.into_iter().map(|(step, _)| step.position));
         }
@@ -183,7 +195,8 @@ impl Stage for BookStage<'_> {
         let standing = stats.chunk_by(|a, b| a.fighter == b.fighter).filter(|own| own[0].value > 0);
         let plights = standing.map(|own| {
             let fighter = own[0].fighter;
-            let amounts: Vec<_> = own.iter().map(|it| format!("{} {}", it.value, it.name)).collect();
+            let amounts: Vec<_> =
+                own.iter().map(|it| format!("{} {}", it.value, it.name)).collect();
             let unusable = encounter.unusable(position, fighter).unwrap_or_default();
             let usable = encounter.move_names(fighter);
             let usable = usable.filter(|&name| unusable.iter().all(|(other, _)| other != name));

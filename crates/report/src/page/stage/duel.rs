@@ -180,7 +180,8 @@ impl Stage for DuelStage<'_> {
             let (attack, fatal) = (choice.attack, fatal.unwrap_or(u32::MAX));
             let variant = Variant { side, attack, out_of, is_best, fatal };
             let mut known = self.moves.borrow_mut();
-            let (listed, rows) = &**known.entry(variant).or_insert_with(|| self.list(choice, variant));
+            let (listed, rows) =
+                &**known.entry(variant).or_insert_with(|| self.list(choice, variant));
             menu.moves.push(listed.clone());
             menu.targets.extend(rows.iter().filter_map(|&row| {
                 let played = guided.filter(|_| out_of > 0);

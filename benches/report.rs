@@ -1,0 +1,140 @@
+//! The time that the report page takes, against that of the figures on it.
+//!
+//! Those are the odds, the odds without each move, both easiest wins and the tree's growth, each
+//! with the share of the work that the page gives it. The page may take five times as long.
+//! `cargo bench --bench report -- WORD` measures only the cases with that in their names.
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use battle_analysis::{Method, OddsOptions, Play, book, count, odds, without_each_attack};
+use battle_core::{Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Side};
+use battle_report::{Format, PageOptions, Style, book_page_with, page_with};
+use battle_search::{Tie, WinSearch};
+
+const TARGET: f64 = 5.0;
+
+const SCRIPTED: Pair<Play> = [Play::Random; 2];
+const BEST: Pair<Play> = [Play::Optimal, Play::Random];
+
+/// A job is run again until it has taken this long in all.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+enum Fight {
+    Duel(Battle),
+    Book(Box<Book>),
+}
+
+fn open(path: &str) -> Fight {
+    let book = Book::convert(format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().book;
+    match book.encounter().unwrap().as_duel() {
+        Some(battle) => Fight::Duel(battle.clone()),
+        None => Fight::Book(Box::new(book)),
+    }
+}
+
+/// Twenty attacks a side, one of them a refill. With `spread` each deals a range of damage.
+fn twenty_attacks(spread: u32) -> Fight {
+    let fighter = |name: &str, hp: u32| {
+        let attacks = (0..20_u32).map(|at| {
+            let least = 5 + 2 * at + hp % 3;
+            let damage = match (at, spread) {
+                (0, _) => "0".into(),
+                (_, 0) => least.to_string(),
+                _ => format!("{least}-{}", least + spread),
+            };
+            let mut spec = AttackSpec::new(format!("Attack {at}"), damage.parse().unwrap());
+            spec.pp = if at == 0 { 40 } else { -(at as i32) };
+            spec.accuracy = Probability::new((100 - 2 * at).into(), 100).unwrap();
+            Attack::new(spec).unwrap()
+        });
+        Fighter::new(name, hp, attacks.collect()).unwrap()
+    };
+    Fight::Duel(Battle::new([fighter("A", 300), fighter("B", 320)], Rules::default()).unwrap())
+}
+
+fn duel_figures(battle: &Battle, mut options: OddsOptions) {
+    black_box(odds(battle, &options).unwrap());
+    for side in Side::BOTH {
+        let search = WinSearch::new(battle, side, &options.limits);
+        black_box(search.map(|search| search.easiest(Tie::MostProbable).is_ok()).is_ok());
+    }
+    black_box(count(battle, 16, &options.limits).is_ok());
+    let attacks: usize = Side::BOTH.iter().map(|&side| battle.fighter(side).attacks().len()).sum();
+    options.limits.max_work /= attacks.div_ceil(4) as u64;
+    black_box(without_each_attack(battle, &options).is_ok());
+}
+
+fn book_figures(sheets: &Book, mut options: OddsOptions) {
+    let fight = sheets.encounter().unwrap();
+    let is_simulated = book::odds(&fight, &options).unwrap().sample.is_some();
+    options.limits.max_work /= if is_simulated { 20 } else { 4 };
+    for side in Side::BOTH {
+        let win =
+            battle_search::book::easiest_win(&fight, side, Tie::MostProbable, &options.limits);
+        black_box(win.is_ok());
+    }
+    black_box(book::count(&fight, 1, &options.limits).is_ok());
+    let rows = sheets.rows();
+    let moves = rows.iter().flat_map(|row| row.moves.iter().map(|(name, _)| (&row.name, name)));
+    options.limits.max_work /= moves.clone().count().div_ceil(8) as u64;
+    (options.method, options.runs) =
+        if is_simulated { (Method::Simulate, Some(20_000)) } else { (Method::Exact, None) };
+    for (owner, name) in moves {
+        let without = sheets.clone().with(&format!("{owner}.{name}.uses"), "0");
+        black_box(without.and_then(|book| book::odds(&book.encounter()?, &options)).is_ok());
+    }
+}
+
+/// The fastest of some runs, which is the one least disturbed.
+fn seconds(mut job: impl FnMut()) -> f64 {
+    let (begun, mut fastest) = (Instant::now(), Duration::MAX);
+    while begun.elapsed() < PATIENCE {
+        let start = Instant::now();
+        job();
+        fastest = fastest.min(start.elapsed());
+    }
+    fastest.as_secs_f64()
+}
+
+/// Prints a row, and says whether it meets the target.
+fn measure(name: &str, fight: &Fight, play: Pair<Play>) -> bool {
+    let (mut options, mut asked) = (OddsOptions::default(), PageOptions::default());
+    (options.play, asked.play) = (play, play);
+    let (style, mut bytes) = (Style::new(Format::Text), 0);
+    let [figures, page] = match fight {
+        Fight::Duel(battle) => [
+            seconds(|| duel_figures(battle, options)),
+            seconds(|| bytes = page_with(battle, &asked, &style).unwrap().len()),
+        ],
+        Fight::Book(book) => [
+            seconds(|| book_figures(book, options)),
+            seconds(|| bytes = book_page_with(book, &asked, &style).unwrap().len()),
+        ],
+    };
+    let (ratio, kilobytes) = (page / figures, bytes / 1000);
+    let verdict = if ratio <= TARGET { "met" } else { "MISSED" };
+    println!("{name:<26}{figures:>10.4} s{page:>10.4} s{ratio:>7.1}{kilobytes:>8} kB  {verdict}");
+    ratio <= TARGET
+}
+
+fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let mut cases = vec![
+        ("built-in", Fight::Duel(Battle::builtin()), SCRIPTED),
+        ("built-in, best play", Fight::Duel(Battle::builtin()), BEST),
+        ("twenty attacks", twenty_attacks(0), SCRIPTED),
+        ("twenty attacks with dice", twenty_attacks(7), SCRIPTED),
+        ("siege", open("siege/battle.toml"), SCRIPTED),
+        ("dice50", open("dice50/battle.toml"), SCRIPTED),
+        ("ogre, best play", open("books/ogre"), BEST),
+    ];
+    let books = ["ogre", "rivals", "goblins", "cultist", "party", "troll", "boss", "melee"];
+    cases.extend(books.map(|name| (name, open(&format!("books/{name}")), SCRIPTED)));
+    cases.retain(|(name, ..)| words.is_empty() || words.iter().any(|word| name.contains(word)));
+
+    println!("{:<26}{:>12}{:>12}{:>7}{:>11}", "Fight", "Figures", "Page", "Ratio", "Size");
+    let missed = cases.iter().filter(|(name, fight, play)| !measure(name, fight, *play)).count();
+    ExitCode::from(u8::from(missed > 0))
+}

@@ -42,13 +42,22 @@ struct RawFighter {
 }
 
 pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster, Error> {
+    parse(path, &battle_table::read_bytes(path)?, &Path::is_file, read_attacks)
+}
+
+/// [`read`] for files that need not be on disk.
+pub(crate) fn parse(
+    path: &Path,
+    bytes: &[u8],
+    is_file: &dyn Fn(&Path) -> bool,
+    read_attacks: ReadAttacks<'_>,
+) -> Result<Roster, Error> {
     let file = path.display().to_string();
-    let bytes = battle_table::read_bytes(path)?;
-    let text = battle_table::decode(&file, &bytes)?;
-    let source = Source { file: &file, text: &text };
+    let text = battle_table::decode(&file, bytes)?;
+    let source = Source { file: &file, text: &text, is_file };
     let raw: RawBattle = toml::from_str(&text).map_err(|error| {
         let is_toml = text.contains("[fighter");
-        refuse_as_battle(&file, &bytes)
+        refuse_as_battle(&file, bytes)
             .filter(|_| !is_toml)
             .unwrap_or_else(|| source.syntax_error(&error))
     })?;
@@ -58,7 +67,7 @@ pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster,
         return Err(Diagnostic::new(&file, problem, cure).into());
     }
 
-    let notes = Vec::from_iter(battle_table::encoding_note(&file, &bytes));
+    let notes = Vec::from_iter(battle_table::encoding_note(&file, bytes));
     let mut roster = Roster { notes, files: vec![path.to_owned()], ..Roster::default() };
     let dir = path.parent().unwrap_or(Path::new(""));
     for fighter in &raw.fighter {
@@ -85,6 +94,7 @@ pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster,
 struct Source<'a> {
     file: &'a str,
     text: &'a str,
+    is_file: &'a dyn Fn(&Path) -> bool,
 }
 
 impl<'a> Source<'a> {
@@ -117,7 +127,7 @@ impl<'a> Source<'a> {
         let cell = self.cell("attacks", field);
         // A path written on Windows should open anywhere.
         let paths = [cell.text().to_owned(), cell.text().replace('\\', "/")].map(|p| dir.join(p));
-        if let Some(path) = paths.iter().find(|path| path.is_file()) {
+        if let Some(path) = paths.iter().find(|path| (self.is_file)(path)) {
             return Ok(path.clone());
         }
         let (line, _) = self.position(&field.span());

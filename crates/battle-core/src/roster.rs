@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use battle_table::Diagnostic;
+use battle_table::{Diagnostic, HeldFile};
 
 use crate::fighter::find_name;
 use crate::{Attack, AttackFile, Battle, Error, Fighter, Rules, Side};
@@ -53,6 +53,24 @@ impl Roster {
     /// Reads a TOML battle file and the attack files that it names.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         crate::battle_file::read(path.as_ref(), &mut Self::read_attacks)
+    }
+
+    /// [`Roster::from_file`] if `path` is among the `files`, and else [`Roster::from_dir`], with
+    /// nothing read from disk.
+    #[doc(hidden)]
+    pub fn from_held(path: &Path, files: &[HeldFile]) -> Result<Self, Error> {
+        let find = |path: &Path| files.iter().find(|(held, _)| held == path)?.1.as_deref();
+        let read = &mut |roster: &mut Self, _: &str, file: &Path| {
+            let name = file.display().to_string();
+            let missing = || Diagnostic::new(&name, "no such file", "check the path");
+            Ok(roster.take(AttackFile::parse(&name, find(file).ok_or_else(missing)?)?))
+        };
+        match find(path) {
+            Some(bytes) => {
+                crate::battle_file::parse(path, bytes, &|file| find(file).is_some(), read)
+            }
+            None => Self::from_dir_with(path, read),
+        }
     }
 
     pub(crate) fn from_dir_with(dir: &Path, read: ReadAttacks<'_>) -> Result<Self, Error> {

@@ -7,7 +7,7 @@ use battle_search::{Leaves, Order, ShortestWins, Win};
 use battle_verify::{Mark, Output, Verdict};
 
 use crate::cure::Circumstances;
-use crate::{Failure, Fight, Remark};
+use crate::{Failure, Fight, Remark, Source};
 
 /// A result, which can be [rendered](Self::render) in any format that it has.
 pub struct Answer {
@@ -22,7 +22,7 @@ pub struct Answer {
 
 /// A result, with what it was computed from. A plain duel has results of its own.
 ///
-/// Layers, trees and models can be huge, and so are only planned here, and made as they are written.
+/// Layers, trees, pages and models can be huge, and so are only planned here, and made as they are written.
 #[expect(missing_docs, reason = "these are the results of the questions of the same names")]
 #[expect(clippy::large_enum_variant, reason = "there is one for a whole request")]
 pub enum Finding {
@@ -118,6 +118,11 @@ pub enum Finding {
     Path {
         encounter: Encounter,
         win: battle_search::book::Win,
+    },
+    Page {
+        source: Source,
+        fight: Fight,
+        depth: Option<u32>,
     },
     Prism(Battle),
     Drn(Encounter),

@@ -63,7 +63,11 @@ fn cure(error: &Error, circumstances: &Circumstances) -> String {
                     .into()
             }
         },
-        (None, _) if matches!(kind, Job::Explorer | Job::StateGraph) => "lower --depth".into(),
+        (None | Some(Question::Report { .. }), _)
+            if matches!(kind, Job::Explorer | Job::StateGraph) =>
+        {
+            "lower --depth".into()
+        }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),
         (Some(Question::Advise { .. } | Question::Strategy { .. }), _)
             if !multipliers.is_empty() =>

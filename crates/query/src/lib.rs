@@ -32,5 +32,5 @@ pub use battle_core::{Cancel, Canceller};
 pub use failure::Failure;
 pub use request::{Details, Language, Part, Question, Request, Solving, Submission, Varied};
 pub use session::{Session, ask};
-pub use setup::{Fight, Origin, Setup, Source};
+pub use setup::{Fight, Origin, Setup, Snapshot, Source};
 pub use watcher::{Remark, Unwatched, Watcher};

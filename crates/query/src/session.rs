@@ -82,6 +82,19 @@ impl<'a> Session<'a> {
         Ok(fight)
     }
 
+    /// The names of the sides, of which a roster has more than two, if the setup has no mistake.
+    pub fn sides(&self) -> Result<Vec<String>, Error> {
+        let source = self.source()?;
+        let book = source.book();
+        let sides = book.sides();
+        match source {
+            Source::Book(_) if sides.len() > 2 => self.warn(book.check()?)?,
+            Source::Files(_) if sides.len() > 2 => {}
+            _ => drop(self.fight_of(&source)?),
+        }
+        Ok(sides)
+    }
+
     /// The solvers' options, with the defaults for this fight.
     pub fn options(&self, solving: &Solving) -> OddsOptions {
         let mut options = OddsOptions::default();

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use battle_analysis::book::export_drn;
 use battle_core::{Battle, Cancel, Encounter, Error, Job, Limit, Limits};
 use battle_report::results::{self, LayerWriter};
-use battle_report::{Format, Style, Tree, prism, with_warnings};
+use battle_report::{Format, Style, Tree, book_page, page, prism, with_warnings};
 use battle_search::{LayerNode, Leaves, book, layer, merged_layer};
 
 use crate::{Answer, Failure, Fight, Finding, Remark, Watcher};
@@ -57,6 +57,13 @@ impl Writing<'_> {
         let text = match finding {
             Finding::Layer { fight, level, leaves, merged } => {
                 return self.layer(fight, *level, *leaves, *merged, out);
+            }
+            Finding::Page { source, fight, depth } => {
+                let page = watcher.during("Writing the report", || match fight {
+                    Fight::Duel(battle) => page(battle, *depth, style, limits),
+                    Fight::Book(_) => book_page(&source.book(), *depth, style, limits),
+                })?;
+                return Ok(out.write_all(page.as_bytes()));
             }
             Finding::Prism(battle) => {
                 return Ok(out.write_all(prism(battle, options.play)?.as_bytes()));

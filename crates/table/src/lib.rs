@@ -45,4 +45,4 @@ pub use text::{
     MAX_FILE_BYTES, MAX_NAME_CHARS, check_name, decode, decode_up_to, encoding_note, printable,
     read_bytes, read_up_to,
 };
-pub use workbook::{MAX_SHEET_ROWS, Workbook};
+pub use workbook::{HeldFile, MAX_SHEET_ROWS, Workbook};

@@ -136,6 +136,12 @@ impl Book {
         Self::new(Draft::read(Workbook::from_csv(name, sheets)))
     }
 
+    /// Reads a workbook that is open.
+    #[doc(hidden)]
+    pub fn from_workbook(workbook: Workbook) -> Self {
+        Self::new(Draft::read(workbook))
+    }
+
     /// The workbook or folder, as diagnostics call it.
     pub fn name(&self) -> &str {
         &self.draft.name

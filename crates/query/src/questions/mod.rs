@@ -45,6 +45,7 @@ impl Session<'_> {
             Question::Diff { before, .. } => self.diff(before, options),
             Question::Sensitivity { .. } => self.sensitivity(options),
             Question::Tree { level, merged, path } => self.tree(*level, *merged, path.as_deref()),
+            Question::Report { depth } => self.report(*depth),
             Question::Export { language, .. } => self.export(*language),
             Question::Save { path } => self.save(path),
         };

@@ -22,6 +22,11 @@ impl Session<'_> {
         })
     }
 
+    pub(super) fn report(&self, depth: Option<u32>) -> Found {
+        let source = self.source()?;
+        Ok(Finding::Page { fight: self.fight_of(&source)?, source, depth })
+    }
+
     pub(super) fn export(&self, language: Language) -> Found {
         let source = self.source()?;
         match (language, self.fight_of(&source)?) {

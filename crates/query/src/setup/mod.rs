@@ -3,12 +3,14 @@
 mod files;
 mod origin;
 mod pair;
+mod snapshot;
 mod source;
 
 use battle_core::Refill;
 use serde::{Deserialize, Serialize};
 
 pub use self::origin::Origin;
+pub use self::snapshot::Snapshot;
 pub(crate) use self::source::{Amounts, changed, note_if_shared};
 pub use self::source::{Fight, Source};
 

@@ -1,11 +1,12 @@
 //! Finds and reads the fighters.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use battle_core::{Book, Error, Roster};
 use serde::{Deserialize, Serialize};
 
-use crate::{Session, Source};
+use crate::{Session, Snapshot, Source};
 
 /// Where the fighters come from.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -23,6 +24,8 @@ pub enum Origin {
     Battle(PathBuf),
     /// The [sample](battle_core::Sample) of this name.
     Sample(String),
+    /// Files that are in memory.
+    Snapshot(Arc<Snapshot>),
     /// A book that has been read already, which cannot be serialised.
     #[serde(skip)]
     Book(Box<Book>),
@@ -46,6 +49,7 @@ impl Origin {
         match self {
             Self::Builtin | Self::WorkingDirectory | Self::Data(_) => false,
             Self::Battle(path) => Book::is_at(path),
+            Self::Snapshot(snapshot) => snapshot.is_book(),
             Self::Sample(_) | Self::Book(_) => true,
         }
     }
@@ -59,6 +63,7 @@ impl Origin {
             Self::Battle(path) if self.is_book() => Source::Book(Book::open(path)?.into()),
             Self::Battle(path) => Source::Files(Roster::from_file(path)?),
             Self::Sample(name) => Source::Book(Book::sample(name)?.into()),
+            Self::Snapshot(snapshot) => snapshot.source()?,
             Self::Book(book) => Source::Book(book.clone()),
         })
     }

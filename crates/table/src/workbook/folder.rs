@@ -9,7 +9,7 @@ use super::refusal::{MAX_SHEET_TEXT_BYTES, Refusal};
 use crate::Diagnostic;
 use crate::text::{decode_up_to, encoding_note, read_up_to};
 
-const EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
+pub(super) const EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
 
 pub(super) struct CsvFile {
     /// As diagnostics show it.
@@ -28,6 +28,13 @@ impl CsvFile {
         Self { name: format!("{book}/{sheet}.csv"), sheet, contents: Contents::InMemory(bytes) }
     }
 
+    /// The file at `path`, whose bytes may have been read already.
+    pub fn held(path: PathBuf, bytes: Option<Vec<u8>>) -> Self {
+        let sheet = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path.display().to_string();
+        Self { name, sheet, contents: bytes.map_or(Contents::OnDisk(path), Contents::InMemory) }
+    }
+
     pub fn path(&self) -> Option<&Path> {
         if let Contents::OnDisk(path) = &self.contents { Some(path) } else { None }
     }
@@ -40,7 +47,7 @@ impl CsvFile {
         encoding_note(&self.name, &self.bytes().ok()?)
     }
 
-    fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
         match &self.contents {
             Contents::OnDisk(path) => read_up_to(path, MAX_SHEET_TEXT_BYTES).map(Cow::Owned),
             Contents::InMemory(bytes) => Ok(Cow::Borrowed(bytes)),
@@ -70,11 +77,8 @@ pub(super) fn csv_files(folder: &Path) -> Result<Vec<CsvFile>, Diagnostic> {
         let is_hidden_or_lock = sheet.starts_with('.') || sheet.starts_with("~$");
         // A broken link stays, so that reading it fails rather than the sheet going missing.
         let is_file = path.is_file() || !path.exists();
-        (has_extension(&path, EXTENSIONS) && is_file && !is_hidden_or_lock).then(|| CsvFile {
-            name: path.display().to_string(),
-            sheet,
-            contents: Contents::OnDisk(path),
-        })
+        (has_extension(&path, EXTENSIONS) && is_file && !is_hidden_or_lock)
+            .then(|| CsvFile::held(path, None))
     });
     Ok(files.collect())
 }

@@ -7,6 +7,7 @@ mod cells;
 mod csv;
 mod folder;
 mod header;
+mod held;
 mod ods;
 mod refusal;
 mod value;
@@ -25,6 +26,7 @@ use self::xlsx::Xlsx;
 use crate::text::{COMPOUND_FILE_SIGNATURE, ZIP_SIGNATURE, read_up_to};
 use crate::{Diagnostic, Header, Sheet};
 
+pub use self::held::HeldFile;
 pub use self::refusal::MAX_SHEET_ROWS;
 
 /// An .xlsx, .xlsm, .xls or .ods file, or a folder with one CSV file a sheet.

@@ -1,0 +1,71 @@
+//! A fight's files as they were at one moment.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use battle_core::{Book, Error, Roster};
+use battle_table::{HeldFile, Workbook, read_bytes};
+use serde::{Deserialize, Serialize};
+
+use crate::{Origin, Source};
+
+/// A folder may hold large CSV files that are no part of the book. A small one may be a grid that
+/// a later change calls on.
+const MAX_UNUSED_BYTES: u64 = 1 << 20;
+
+/// The bytes of a book or of attack files, which later changes on disk do not touch. They are parsed
+/// once, however many requests use them.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Snapshot {
+    /// The book, the battle file, or the folder of the attack files.
+    path: PathBuf,
+    is_book: bool,
+    files: Vec<HeldFile>,
+    #[serde(skip)]
+    parsed: OnceLock<Result<Source, Error>>,
+}
+
+impl Snapshot {
+    /// Reads [whatever is at a path](Origin::at).
+    pub fn take(path: &Path) -> Result<Self, Error> {
+        let (path, roster) = match Origin::at(path) {
+            Origin::Data(folder) => (folder.clone(), Roster::from_dir(folder)?),
+            _ if Book::is_at(path) => return Self::of_book(path),
+            _ => (path.to_owned(), Roster::from_file(path)?),
+        };
+        let hold = |file: PathBuf| read_bytes(&file).map(|bytes| (file, Some(bytes)));
+        let files = roster.files.into_iter().map(hold).collect::<Result<_, _>>()?;
+        Ok(Self { path, is_book: false, files, parsed: OnceLock::new() })
+    }
+
+    fn of_book(path: &Path) -> Result<Self, Error> {
+        let (used, workbook) = (Book::open(path)?.files(), Workbook::open(path)?);
+        let is_small = |file: &Path| file.metadata().is_ok_and(|it| it.len() <= MAX_UNUSED_BYTES);
+        let files = workbook.hold(|file| used.iter().any(|one| one == file) || is_small(file))?;
+        Ok(Self { path: workbook.name().into(), is_book: true, files, parsed: OnceLock::new() })
+    }
+
+    /// A book of sheets, each a name and its CSV text. `name` stands in diagnostics.
+    pub fn of_sheets(name: &str, sheets: Vec<(String, String)>) -> Self {
+        let hold = |(sheet, text): (String, String)| {
+            (format!("{name}/{sheet}.csv").into(), Some(text.into()))
+        };
+        let files = sheets.into_iter().map(hold).collect();
+        Self { path: name.into(), is_book: true, files, parsed: OnceLock::new() }
+    }
+
+    pub(super) fn is_book(&self) -> bool {
+        self.is_book
+    }
+
+    pub(super) fn source(&self) -> Result<Source, Error> {
+        let parse = || match self.is_book {
+            true => {
+                let workbook = Workbook::from_held(&self.path.to_string_lossy(), &self.files)?;
+                Ok(Source::Book(Book::from_workbook(workbook).into()))
+            }
+            false => Roster::from_held(&self.path, &self.files).map(Source::Files),
+        };
+        self.parsed.get_or_init(parse).clone()
+    }
+}

@@ -64,7 +64,7 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     (GOBLINS, "check", lambda b: b.check()),
     (None, "count 30", lambda b: b.count(30)),
     (SKIRMISH, "part3 ghost", lambda b: b.easiest_win("ghost")),
-    (None, "part3 blastoise --tie first", lambda b: b.easiest_win("blastoise", tie="first")),
+    (None, "part3 blastoise --tie first --details", lambda b: b.easiest_win("blastoise", tie="first")),
     (None, "tree 2 --merged", lambda b: b.tree(2, merged=True)),
     (SKIRMISH, "tree --path ghost", lambda b: b.tree(path="ghost")),
 ]
@@ -196,7 +196,7 @@ def test_a_strategy_is_written_as_a_book(tmp_path: Path) -> None:
 def test_a_review_is_true_only_if_it_passed() -> None:
     book = battletree.load(GOBLINS)
     assert book.check()
-    assert not book.set({f"{book.sides[0]}.hp": 1}).check()
+    assert not book.set({"knight.hp": 1}).check()
 
 
 def test_a_sweep_takes_any_numbers() -> None:

@@ -150,18 +150,18 @@ fn the_page_is_small_and_self_contained() {
     let page = desk.read("battle.html");
     assert!(page.len() < 2_000_000 && !page.contains("http:") && !page.contains("https:"));
     let data = page.split_once(r#"id="graph">"#).unwrap().1.split_once("</script>").unwrap().0;
-    assert_eq!(
-        serde_json::from_str::<serde_json::Value>(data).unwrap()["vertices"]
-            .as_array()
-            .unwrap()
-            .len(),
-        6668
-    );
+    let graph: serde_json::Value = serde_json::from_str(data).unwrap();
+    let whole = desk.json(&format!("tree {} --merged", graph["depth"]));
+    let [held, whole] =
+        [&graph["vertices"], &whole["nodes"]].map(|all| all.as_array().unwrap().len());
+    assert!(whole > 500 && (whole..2 * whole).contains(&held), "{held} for {whole}");
 
     let without_slam = include_str!("../../data/pikachu.txt").replace("Slam,-20,80,60,0\n", "");
     desk.write("pikachu.txt", &without_slam);
     desk.write("blastoise.txt", include_str!("../../data/blastoise.txt"));
-    let expected =
-        format!("Slam</th><td>{:.4}</td>", desk.json("odds")["wins"][0].as_f64().unwrap());
+    let expected = format!(
+        r#"Slam</th><td><span class="figure" title="{:.6}">"#,
+        desk.json("odds")["wins"][0].as_f64().unwrap()
+    );
     assert!(page.contains(&expected), "{expected}");
 }

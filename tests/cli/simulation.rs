@@ -84,6 +84,6 @@ fn the_report_page_is_written_for_a_book_that_is_too_large() {
     let desk = desk("melee");
     desk.text("report --battle book -o page.html --max-work 3e7");
     let page = desk.read("page.html");
-    assert!(page.contains("Brackets hold 99% intervals.") && !page.contains("not sampled"));
-    assert!(page.contains("too large to solve"));
+    assert!(page.contains("Simulated from") && !page.contains("not sampled"));
+    assert!(page.contains(r#""title":"A typical fight""#) && !page.contains(r#""path":null"#));
 }

@@ -9,6 +9,7 @@ mod design;
 mod large;
 mod odds;
 mod optimal;
+mod page;
 mod prism;
 mod saving;
 mod simulation;

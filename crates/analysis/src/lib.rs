@@ -59,4 +59,4 @@ pub use tuning::{
 };
 pub use vertex_odds::vertex_odds;
 #[doc(hidden)]
-pub use {joint::guide::Guide, vertex_odds::state_odds};
+pub use {joint::guide::Guide, race::work_of_odds, vertex_odds::state_odds};

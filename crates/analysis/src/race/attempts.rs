@@ -2,7 +2,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::stamina::Harmlessness;
-use battle_core::{Battle, Error, Job, Limit, Side};
+use battle_core::{Battle, Error, Job, Limit, Limits, Side};
 
 use super::run::{Attempt, run};
 use super::spectral::FINEST_TOLERANCE;
@@ -20,7 +20,23 @@ pub(crate) fn odds(
     tolerance: f64,
     detail: Detail,
 ) -> Result<Odds, Error> {
-    let budget = &mut Budget::new(Job::Odds, &options.limits);
+    charged(battle, options, (tolerance, detail), &mut Budget::new(Job::Odds, &options.limits))
+}
+
+/// The work of one answer under random play, as a yardstick for jobs that go with it.
+pub fn work_of_odds(battle: &Battle, tolerance: f64, limits: &Limits) -> u64 {
+    let options = OddsOptions { limits: *limits, ..OddsOptions::default() };
+    let budget = &mut Budget::new(Job::Odds, limits);
+    _ = charged(battle, &options, (tolerance, Detail::Summary), budget);
+    limits.max_work - budget.left()
+}
+
+fn charged(
+    battle: &Battle,
+    options: &OddsOptions,
+    (tolerance, detail): (f64, Detail),
+    budget: &mut Budget,
+) -> Result<Odds, Error> {
     let finest = options.negligible(tolerance);
     let totals = |tolerance| Attempt { tolerance, waves: [false; 2], patience: u64::MAX };
     let mut attempts = vec![totals(finest)];

@@ -14,4 +14,5 @@ mod sparse;
 mod spectral;
 mod storage;
 
+pub use self::attempts::work_of_odds;
 pub(crate) use self::attempts::{odds, odds_as_waves};

@@ -6,8 +6,8 @@ use battle_core::{Book, Deed, Encounter, Error, Limits, Position, Side, Transiti
 use battle_search::Tie;
 use battle_search::book::easiest_win;
 
-use super::embedded::{Extent, Prospects, embed};
-use super::figure::Figures;
+use super::embedded::{Extent, Prospects, embed, is_fine};
+use super::figure::{Figures, ROUGH};
 use super::frame::{Frame, WHAT_PP_IS};
 use super::sections::{CLASSES, Sections, WORTH_HEAD, table};
 use super::stage::{BookStage, Picks, Stage};
@@ -97,7 +97,7 @@ pub fn book_page_with(book: &Book, asked: &PageOptions, style: &Style) -> Result
         is_unguided,
         odds: &odds,
         wins,
-        growth: analysis::count(encounter, embedded.depth.max(1), &shared.limits),
+        growth: analysis::count(encounter, embedded.depth.max(2), &shared.limits),
         embedded,
     };
     Ok(frame.render(&page))
@@ -113,7 +113,7 @@ fn prospects(
 ) -> Prospects {
     let solved = odds.sample.is_none().then(|| analysis::odds_from(encounter, positions, limits));
     let solved = solved.and_then(Result::ok);
-    if let Some(all) = solved.filter(|all| all.iter().all(|chances| chances.undecided < 5e-7)) {
+    if let Some(all) = solved.filter(|all| all.iter().all(is_fine)) {
         return Prospects { chances: all.into_iter().map(Some).collect(), runs: None };
     }
     let mut options = OddsOptions::default();
@@ -173,6 +173,7 @@ fn cards(
     };
     let (rows, mut first) = (book.rows(), 0);
     let mut options = *options;
+    options.tolerance = Some(ROUGH);
     options.limits.max_work /=
         rows.iter().map(|row| row.moves.len()).sum::<usize>().div_ceil(8).max(1) as u64;
     (options.method, options.runs) = match odds.sample {

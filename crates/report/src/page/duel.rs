@@ -1,14 +1,14 @@
 //! What the page says of a duel.
 
 use battle_analysis::{
-    Guide, Odds, OddsOptions, Summary, count, odds, state_odds, without_each_attack,
+    Guide, Odds, OddsOptions, Summary, count, odds, state_odds, without_each_attack, work_of_odds,
 };
 use battle_core::plan::Plan;
 use battle_core::{Attack, Battle, Error, Job, Limit, Limits, Pair, Refill, Side};
 use battle_search::{Tie, WinError, WinSearch};
 
-use super::embedded::{DEFAULT_DEPTH, Extent, MAX_SIZE, Prospects, embed};
-use super::figure::{Figures, percent};
+use super::embedded::{DEFAULT_DEPTH, Extent, MAX_SIZE, Prospects, embed, is_fine};
+use super::figure::{Figures, ROUGH, percent};
 use super::frame::{Frame, WHAT_PP_IS};
 use super::sections::{CLASSES, Sections, WORTH_HEAD, row_for, table};
 use super::stage::{DuelStage, Moment, Stage};
@@ -23,8 +23,10 @@ const COMFORTABLE_SIZE: (u64, u64) = (2_000, 8_000);
 /// How many levels the table of tree growth covers.
 const GROWTH_LEVELS: u32 = 16;
 
-/// The work of finding the odds from all positions at once, for each attack in the battle.
-const SHARED_WORK: u64 = 20_000_000;
+/// The odds from all positions at once may take twice the work of the page's other odds, and always
+/// this much. A fight that needs more memory than this for them is far too slow as well.
+const BRIEF_WORK: u64 = 50_000_000;
+const SHARED_MEMORY: u64 = 256 << 20;
 
 /// A page about the battle under random play. `depth` is as in [`PageOptions`].
 pub fn page(
@@ -49,7 +51,9 @@ pub fn page_with(battle: &Battle, asked: &PageOptions, style: &Style) -> Result<
     let attacks: usize = Side::BOTH.iter().map(|&side| battle.fighter(side).attacks().len()).sum();
     let mut shared = options;
     shared.limits.max_work /= attacks.div_ceil(4).max(1) as u64;
-    let without = without_each_attack(battle, &shared)?;
+    let mut rough = shared;
+    rough.tolerance = Some(ROUGH);
+    let without = without_each_attack(battle, &rough)?;
 
     let guide = has_best_play(play).then(|| Guide::new(battle, &shared).ok()).flatten();
     let is_unguided = has_best_play(play) && guide.is_none();
@@ -119,16 +123,18 @@ fn prospects(
 ) -> Prospects {
     let mut limits = asked.limits;
     if asked.depth.is_none() {
-        limits.max_work = limits.max_work.min(SHARED_WORK * (attacks as u64 + 1));
+        let work = work_of_odds(battle, ROUGH, &limits).saturating_mul(2 * (attacks as u64 + 1));
+        limits.max_work = limits.max_work.min(work.max(BRIEF_WORK));
+        limits.max_memory = limits.max_memory.min(SHARED_MEMORY);
     }
     let states: Vec<_> = moments.iter().map(|moment| (moment.level, moment.state)).collect();
-    let all = state_odds(battle, &states, 1e-7, &limits).ok();
-    if let Some(all) = all.filter(|all| all.iter().all(|chances| chances.undecided < 5e-7)) {
+    let all = state_odds(battle, &states, ROUGH, &limits).ok();
+    if let Some(all) = all.filter(|all| all.iter().all(is_fine)) {
         return Prospects { chances: all.into_iter().map(Some).collect(), runs: None };
     }
     let (mut chances, solves) = (vec![None; moments.len()], 3 * (attacks + 1));
     let mut options = OddsOptions::default();
-    (options.limits, options.tolerance) = (asked.limits, Some(1e-7));
+    (options.limits, options.tolerance) = (asked.limits, Some(ROUGH));
     options.limits.max_work /= solves as u64;
     for &place in on_stories.iter().step_by(on_stories.len().div_ceil(solves)) {
         options.level = moments[place].level;

@@ -216,11 +216,15 @@ impl Held {
     }
 }
 
+/// Whether solved chances are good to all the decimals that a page gives.
+pub(super) fn is_fine(chances: &Chances) -> bool {
+    chances.undecided < UNIT / 2.0
+}
+
 /// Each ending's chance in millionths, with -1 for less than that which may not be 0.
 fn millionths(chances: &Chances, is_simulated: bool) -> Option<[i32; 3]> {
     let estimates = Ending::ALL.map(|ending| chances.of(ending));
-    let is_good = is_simulated || estimates.iter().all(|estimate| estimate.error < UNIT / 2.0);
-    is_good.then(|| {
+    (is_simulated || is_fine(chances)).then(|| {
         estimates.map(|estimate| match (estimate.value / UNIT).round() as i32 {
             0 if !is_simulated && estimate.value + estimate.error > 0.0 => -1,
             millionths => millionths,

@@ -10,6 +10,10 @@ use crate::markup::escape;
 /// The digits of a full figure, unless more are asked for. Every solver's default is this good.
 const FULL_DIGITS: usize = 9;
 
+/// The tolerance of the odds that a page has many of, and the digits that it is good for.
+pub(super) const ROUGH: f64 = 1e-7;
+const ROUGH_DIGITS: usize = 6;
+
 /// An error that shows in a percentage.
 const VISIBLE_ERROR: f64 = 0.0005;
 
@@ -36,6 +40,11 @@ pub(super) struct Figures(Style);
 impl Figures {
     pub fn new(style: &Style) -> Self {
         Self(Style { precision: style.precision.max(FULL_DIGITS), fixed: false, ..*style })
+    }
+
+    /// For odds that were solved to [`ROUGH`].
+    pub fn rough(self) -> Self {
+        Self(Style { precision: ROUGH_DIGITS, ..self.0 })
     }
 
     pub fn exact(&self, chance: &Probability) -> Figure {

@@ -42,7 +42,7 @@ impl Sections<'_> {
             }
             _ => "unknown".into(),
         };
-        let chance = self.figures.ending(without, Ending::Win(side)).html();
+        let chance = self.figures.rough().ending(without, Ending::Win(side)).html();
         format!("<td>{chance}</td><td>{change}</td>")
     }
 
@@ -54,7 +54,7 @@ impl Sections<'_> {
                     let steps = steps.iter().map(|(side, text)| {
                         format!(r#"<li class="by-{}">{}</li>"#, CLASSES[*side], escape(text))
                     });
-                    let chance = self.figures.exact(probability).html();
+                    let chance = self.figures.exact(probability).html() + &one_in(probability);
                     format!(
                         r#"<p>Level {level}, with a chance of {chance}</p><ol class="steps">{}</ol>"#,
                         steps.collect::<String>()
@@ -102,6 +102,16 @@ pub(super) fn table(class: &str, head: &str, rows: impl Iterator<Item = String>)
 /// The start of a row, up to its first cell.
 pub(super) fn row_for(name: &str) -> String {
     format!(r#"<tr><th scope="row">{}</th>"#, escape(name))
+}
+
+/// For a chance that is too small for a percentage to tell.
+fn one_in(chance: &Probability) -> String {
+    let count = chance.denominator() / chance.numerator().max(UBig::ONE);
+    match u64::try_from(&count) {
+        Ok(..1_000) => String::new(),
+        Ok(..1_000_000_000_000_000) => format!(" <small>(1 in {})</small>", grouped(&count)),
+        _ => format!(" <small>(1 in about 10<sup>{}</sup>)</small>", count.ilog(&10_u8.into())),
+    }
 }
 
 /// Thousands apart, or in scientific notation when the digits would not fit a phone.

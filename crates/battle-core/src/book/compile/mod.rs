@@ -4,6 +4,7 @@ pub mod cast;
 mod grids;
 pub mod mid_fight;
 mod moves;
+mod natural;
 pub mod opening;
 mod scope;
 mod statements;

@@ -5,6 +5,7 @@ use battle_formula::{
     lower_amount, lower_number,
 };
 
+use super::natural::natural_crit;
 use super::scope::{Compiler, Knows};
 use crate::book::parsed::moves::{MoveRow, Odds, Role};
 use crate::book::parsed::spelling::Written;
@@ -83,7 +84,12 @@ impl<'p> Compiler<'_, 'p> {
     }
 
     /// The whole damage. If there can be a crit, its parts are left in `parts`.
-    fn damage(&mut self, row: &MoveRow, parts: &mut Option<Box<Crit>>) -> Option<Formula> {
+    fn damage(
+        &mut self,
+        row: &MoveRow,
+        roll: &Node,
+        parts: &mut Option<Box<Crit>>,
+    ) -> Option<Formula> {
         let happens = self.condition(&row.crit_chance, 0);
         let crit = happens.node.clone();
         let factor = self.branch(crit == Node::whole(0), |this| {
@@ -112,6 +118,10 @@ impl<'p> Compiler<'_, 'p> {
                 let damages = [plain.clone(), times(factor.clone())];
                 let damages = damages.map(|node| Formula::new(node, site));
                 *parts = Some(Box::new(Crit { happens, damages }));
+            } else if let Some(test) = natural_crit(&plain, roll) {
+                let damages = [(); 2].map(|()| Formula::new(plain.clone(), site));
+                *parts =
+                    Some(Box::new(Crit { happens: Formula::new(test.clone(), site), damages }));
             }
             times(Node::cases([(crit, factor)], Node::whole(1)))
         }))
@@ -162,7 +172,7 @@ impl<'p> Compiler<'_, 'p> {
                 this.formula(row.roll.as_ref(), 0, |this, expr| lower_number(expr, this).node);
             this.context.knows = BEFORE_DAMAGE;
             let (accuracy, mut crit) = (this.condition(&row.accuracy, 1), None);
-            let damage = this.damage(row, &mut crit);
+            let damage = this.damage(row, &roll.node, &mut crit);
             this.context.knows = AFTER_DAMAGE;
             let (heal, on_hit, on_miss) =
                 (this.heal(row), this.script(&row.on_hit), this.script(&row.on_miss));

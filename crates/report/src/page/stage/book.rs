@@ -70,11 +70,16 @@ impl BookStage<'_> {
     fn outcome(&self, before: &Position, step: &Transition, is_crit: bool) -> Outcome {
         let encounter = self.encounter;
         let results = encounter.tell_results(before, step);
+        // Where only one fighter is touched, the mark of a knock-out says who is out.
+        let results = match results.strip_suffix(", out").filter(|_| !results.contains("; ")) {
+            Some(alone) => alone.to_owned(),
+            None => results,
+        };
         let is_miss = results.split("; ").next() == Some("miss");
         let text = match (step.deeds == [None; 2], results.is_empty()) {
             (true, true) => encounter.tell_order(&step.position),
             (true, false) => format!("{}: {results}", encounter.tell_order(&step.position)),
-            (false, true) => "no change".into(),
+            (false, true) => "nothing happens".into(),
             (false, false) => results,
         };
         // Outcomes that differ only in who goes next must not read alike.

@@ -87,6 +87,7 @@ impl<'a> DuelStage<'a> {
             let is_miss = is_harmful && !outcome.effective;
             let text = match outcome.damage {
                 _ if is_miss => "miss".into(),
+                0 if attack.is_none() => "nothing happens".into(),
                 0 => "no damage".into(),
                 damage => format!("{damage} damage"),
             };

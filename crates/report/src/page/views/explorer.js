@@ -166,6 +166,10 @@ class Explorer {
     this.odds.ariaBusy = "false";
     this.odds.replaceChildren(...prospects(outlook));
     if (outlook.chances && outlook.note) this.chance.after(element("small", "outlook-note", outlook.note));
+    if (outlook.chances?.[2].value === 1 && !outlook.runs && !this.node.isOver) {
+      this.notice.prepend("Neither side can win from here. ");
+      this.notice.hidden = false;
+    }
     if (outlook.best) showAdvice(this.moves, outlook.best);
     this.buttons.best.hidden &&= !outlook.best;
     this.buttons.best.ariaDisabled = String(!outlook.best);

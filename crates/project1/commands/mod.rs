@@ -31,7 +31,7 @@ pub fn run(cli: &Cli) -> Done {
     let context = Context { cli, style, limits, terminal: Terminal::new(file_of(&cli.command)) };
     context.check_output()?;
     match &cli.command {
-        Command::Report { output, depth } => context.report(*depth, output),
+        Command::Report { output, depth, play } => context.report(*depth, play.0, output),
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use battle_solve::lattice::{AXES, Ending, Flow, Kind, Lattice, Layer, Point};
 use battle_solve::{Chance, Failure};
 
+use super::Encounter;
 use super::explorer::{Explorer, Halt};
 use super::path::{Axes, Path};
 use super::position::{Phase, Position};
 use super::program::register;
-use super::{Encounter, harm};
 use crate::budget::Budget;
 use crate::{Error, Job, Limits, Pair, RBig};
 
@@ -252,7 +252,6 @@ impl Lattice for Dense<'_> {
     }
 
     fn is_endless(&self, key: &Position) -> bool {
-        let program = self.encounter.program();
-        program.rules.rounds.is_none() && harm::may_fall(program, key) == [false; 2]
+        self.encounter.cannot_end(key)
     }
 }

@@ -5,11 +5,12 @@ use battle_formula::{
     lower_amount, lower_number,
 };
 
+use super::natural::natural_crit;
 use super::scope::{Compiler, Knows};
 use crate::book::parsed::moves::{MoveRow, Odds, Role};
 use crate::book::parsed::spelling::Written;
 use crate::encounter::program::{
-    Among, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
+    Among, Crit, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
 };
 
 const BEFORE_DAMAGE: Knows = Knows { roll: true, dealt: None, incoming: false };
@@ -82,8 +83,15 @@ impl<'p> Compiler<'_, 'p> {
         })
     }
 
-    fn damage(&mut self, row: &MoveRow) -> Option<Formula> {
-        let crit = self.condition(&row.crit_chance, 0).node;
+    /// The whole damage. If there can be a crit, its parts are left in `parts`.
+    fn damage(
+        &mut self,
+        row: &MoveRow,
+        roll: &Node,
+        parts: &mut Option<Box<Crit>>,
+    ) -> Option<Formula> {
+        let happens = self.condition(&row.crit_chance, 0);
+        let crit = happens.node.clone();
         let factor = self.branch(crit == Node::whole(0), |this| {
             this.formula(row.crit_multiplier.as_ref(), 2, |this, expr| {
                 lower_number(expr, this).node
@@ -101,10 +109,21 @@ impl<'p> Compiler<'_, 'p> {
             let whole = |node: Node| {
                 node.unary(Unary::Floor, site).binary(Binary::Max, Node::whole(0), site)
             };
-            match Node::cases([(crit, factor)], Node::whole(1)) {
-                factor if factor == Node::whole(1) => whole(meaning.node),
-                factor => whole(whole(meaning.node).binary(Binary::Multiply, factor, site)),
+            let plain = whole(meaning.node);
+            let times = |factor: Node| match factor == Node::whole(1) {
+                true => plain.clone(),
+                false => whole(plain.clone().binary(Binary::Multiply, factor, site)),
+            };
+            if crit != Node::whole(0) {
+                let damages = [plain.clone(), times(factor.clone())];
+                let damages = damages.map(|node| Formula::new(node, site));
+                *parts = Some(Box::new(Crit { happens, damages }));
+            } else if let Some(test) = natural_crit(&plain, roll) {
+                let damages = [(); 2].map(|()| Formula::new(plain.clone(), site));
+                *parts =
+                    Some(Box::new(Crit { happens: Formula::new(test.clone(), site), damages }));
             }
+            times(Node::cases([(crit, factor)], Node::whole(1)))
         }))
     }
 
@@ -152,7 +171,8 @@ impl<'p> Compiler<'_, 'p> {
             let roll =
                 this.formula(row.roll.as_ref(), 0, |this, expr| lower_number(expr, this).node);
             this.context.knows = BEFORE_DAMAGE;
-            let (accuracy, damage) = (this.condition(&row.accuracy, 1), this.damage(row));
+            let (accuracy, mut crit) = (this.condition(&row.accuracy, 1), None);
+            let damage = this.damage(row, &roll.node, &mut crit);
             this.context.knows = AFTER_DAMAGE;
             let (heal, on_hit, on_miss) =
                 (this.heal(row), this.script(&row.on_hit), this.script(&row.on_miss));
@@ -175,6 +195,7 @@ impl<'p> Compiler<'_, 'p> {
                 roll,
                 accuracy,
                 damage,
+                crit,
                 heal,
                 on_hit,
                 on_miss,

@@ -126,7 +126,7 @@ test("trials leave the files alone, copy as options that a shell takes, and rese
   const [untouched, page] = [files(), await open(t, book)];
   await page.getByRole("slider", { name: "Knight.hp slider" }).press("ArrowRight");
   await shows(page, "script", win(`${book} --set knight.hp=29`));
-  await shows(page, "script", /from 33.6%.* without the trials/);
+  await shows(page, "script", /from 33.6%.* in the book/);
   await page.locator("summary", { hasText: "Club" }).press("Enter");
   await box(page, "Ogre.Club.damage").press("End");
   await page.getByRole("slider", { name: "Ogre.Club.damage slider" }).press("ArrowLeft");

@@ -11,7 +11,10 @@ use super::Cli;
 const GROUPS: &[(&str, &[&str])] = &[
     ("The course", &["part1", "part2", "part3", "verify"]),
     ("Study one fight", &["odds", "advise", "strategy", "count"]),
-    ("Design and balance", &["init", "studio", "check", "diff", "sensitivity", "sweep", "balance", "matrix"]),
+    (
+        "Design and balance",
+        &["init", "studio", "check", "diff", "sensitivity", "sweep", "balance", "matrix"],
+    ),
     ("Draw and export", &["tree", "report", "export"]),
     ("Set up", &["completions"]),
 ];

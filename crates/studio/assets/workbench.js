@@ -254,7 +254,7 @@ export class Workbench {
       /** @param {OddsView} plain */
       const compare = (plain) => {
         const [before, now] = [plain.chances[0], odds.chances[0]];
-        note.append(points(now.value - before.value), ` for ${odds.sides[0]}, from `, aboutSign(methodIn(plain)), percent(before), " without the trials");
+        note.append(points(now.value - before.value), ` for ${odds.sides[0]}, from `, aboutSign(methodIn(plain)), percent(before), " in the book");
       };
       // Only the trials may make the fight solvable, and then there is nothing to compare it with.
       this.#server.ask(column.id, { ...fight, trials: [] }, question).then(compare, () => {});

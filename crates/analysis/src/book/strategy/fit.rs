@@ -1,6 +1,6 @@
 //! Fits a list of rules to some decisions, so that its picks cause the least regret.
 
-use battle_core::Squad;
+use battle_core::{Cancel, Squad};
 use rayon::prelude::*;
 
 use super::condition::{Case, Condition};
@@ -18,6 +18,7 @@ pub(super) struct Fit<'a> {
     pub most_rules: usize,
     /// What each rule and each test must save to be worth remembering.
     pub toll: f64,
+    pub cancel: Cancel,
 }
 
 impl Fit<'_> {
@@ -51,6 +52,9 @@ impl Fit<'_> {
 
     /// The list with the best new rule in its best place, if that pays.
     pub fn with_one_more(&self, rules: &[Rule]) -> Option<Vec<Rule>> {
+        if self.cancel.is_cancelled() {
+            return None;
+        }
         let outcomes: Vec<_> = self.decisions.iter().map(|one| one.outcome(rules)).collect();
         let cases = |(place, squad, index): (usize, usize, usize)| -> Vec<Case<'_>> {
             let open = self.decisions.iter().zip(&outcomes);

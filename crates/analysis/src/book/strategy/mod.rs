@@ -149,8 +149,12 @@ fn find(
             |key| key,
             (goal, &question),
             |policy| {
-                let practice =
-                    &Practice::new((encounter, dense, policy), (side, squads), mean_levels);
+                let practice = &Practice::new(
+                    (encounter, dense, policy),
+                    (side, squads),
+                    mean_levels,
+                    options.limits,
+                );
                 let found = Search { practice, most_rules, toll }.best_rules();
                 found.map_err(|fault| Failure::Game(Trouble::Fault(fault)))
             },

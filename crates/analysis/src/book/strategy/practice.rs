@@ -5,7 +5,9 @@
 
 use std::sync::OnceLock;
 
-use battle_core::{Deed, Dense, Encounter, End, Error, Offer, Position, Side, Squad};
+use battle_core::{
+    Deed, Dense, Encounter, End, Error, Job, Limit, Limits, Offer, Position, Side, Squad,
+};
 use battle_solve::lattice::Policy;
 use battle_solve::sampling::{CutOff, Finish, Luck};
 use rayon::prelude::*;
@@ -43,6 +45,7 @@ pub(super) struct Practice<'a, 'g> {
     deeds: Vec<OnceLock<Vec<Deed>>>,
     fights: u64,
     cut_off: CutOff,
+    pub limits: Limits,
 }
 
 /// What some fights showed.
@@ -59,6 +62,7 @@ impl<'a, 'g> Practice<'a, 'g> {
         (encounter, dense, policy): (&'a Encounter, &'a Dense<'g>, &'a Policy<'a, Dense<'g>>),
         (side, squads): (Side, &'a [Squad]),
         mean_levels: f64,
+        limits: Limits,
     ) -> Self {
         let fights = ((LEVELS as f64 / mean_levels) as u64).clamp(FIGHTS[0], FIGHTS[1]);
         Self {
@@ -70,6 +74,7 @@ impl<'a, 'g> Practice<'a, 'g> {
             deeds: vec![OnceLock::new(); policy.key_count()],
             fights: fights.next_multiple_of(BATCHES),
             cut_off: CutOff { levels: (PATIENCE * (mean_levels + 10.0)) as u32, work: u64::MAX },
+            limits,
         }
     }
 
@@ -82,6 +87,11 @@ impl<'a, 'g> Practice<'a, 'g> {
         let batch = |batch: u64| {
             let (mut playthrough, mut record) = (self.encounter.playthrough(), Record::default());
             for fight in (batch..self.fights).step_by(BATCHES as usize) {
+                // Practice is not charged for, so it must look for itself.
+                if self.limits.cancel.is_cancelled() {
+                    let limit = Limit::Work(self.limits.max_work);
+                    return Err(Error::refused(Job::OptimalPlay, limit));
+                }
                 // What the last pick that could be judged was worth, and whether all could be.
                 let (mut worth, mut is_judged) = (None, true);
                 let coach = |position: &Position, user: usize, offers: &mut [Offer]| {

@@ -73,6 +73,7 @@ impl Search<'_, '_, '_> {
             decisions,
             most_rules: self.most_rules,
             toll: self.toll,
+            cancel: self.practice.limits.cancel,
         }
     }
 

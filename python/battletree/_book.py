@@ -330,9 +330,9 @@ class Book:
             results.Tree, "tree", level=given.level(level or 0), merged=bool(merged), path=side
         )
 
-    def report(self, *, depth: int | None = None) -> str:
+    def report(self, *, depth: int | None = None, play: tuple[Play, Play] = SCRIPTED) -> str:
         """A self-contained HTML page about the fight, with an explorer."""
-        question = {"depth": given.level_or_none("depth", depth)}
+        question = {"depth": given.level_or_none("depth", depth), "play": given.plays(play)}
         return self._ask("text", {"ask": "report"} | question)[1]
 
     def export(

@@ -64,7 +64,11 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     (GOBLINS, "check", lambda b: b.check()),
     (None, "count 30", lambda b: b.count(30)),
     (SKIRMISH, "part3 ghost", lambda b: b.easiest_win("ghost")),
-    (None, "part3 blastoise --tie first --details", lambda b: b.easiest_win("blastoise", tie="first")),
+    (
+        None,
+        "part3 blastoise --tie first --details",
+        lambda b: b.easiest_win("blastoise", tie="first"),
+    ),
     (None, "tree 2 --merged", lambda b: b.tree(2, merged=True)),
     (SKIRMISH, "tree --path ghost", lambda b: b.tree(path="ghost")),
 ]
@@ -181,7 +185,8 @@ def test_exports_and_the_page(command: Command) -> None:
     assert book.export("drn") == command("export", "drn", *battle)
     best = book.export("prism", play=("optimal", "random"))
     assert best == command("export", "prism", "--play", "optimal,random", *battle)
-    assert book.report(depth=2) == command("report", "--depth", "2", "-o", "-", *battle)
+    words = ["report", "--depth", "2", "--play", "optimal,random", "-o", "-", "--battle", SKIRMISH]
+    assert battletree.load(SKIRMISH).report(depth=2, play=("optimal", "random")) == command(*words)
 
 
 def test_a_strategy_is_written_as_a_book(tmp_path: Path) -> None:

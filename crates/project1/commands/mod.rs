@@ -1,6 +1,5 @@
 //! Runs the command that was asked for.
 
-mod pictures;
 mod request;
 
 use std::io::Write;
@@ -31,14 +30,13 @@ pub fn run(cli: &Cli) -> Done {
     let context = Context { cli, style, limits, terminal: Terminal::new(file_of(&cli.command)) };
     context.check_output()?;
     match &cli.command {
-        Command::Report { output, depth, play } => context.report(*depth, play.0, output),
         Command::Completions { shell } => {
             // The generator panics if its output fails, so it gets one that cannot.
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "project1", &mut script);
             output::deliver(&String::from_utf8_lossy(&script), None)
         }
-        _ => context.show(&ask(&request::of(cli)?, &context.terminal)?),
+        _ => context.show(&ask(&request::of(cli, context.limits)?, &context.terminal)?),
     }
 }
 
@@ -61,6 +59,9 @@ impl Context<'_> {
         let shown = match (command, file) {
             (Command::Export { .. }, _) => {
                 output::deliver_with(file, |out| answer.write(&self.style, out, &self.terminal))
+            }
+            (Command::Report { .. }, _) => {
+                output::deliver(&answer.render_watched(&self.style, &self.terminal)?, file)
             }
             (_, Some(file)) => {
                 let style = self.style_for(file)?;

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use battle_core::{Error, Sample};
+use battle_core::{Error, Limits, Sample};
 use battle_query::{Details, Language, Origin, Question, Request, Setup, Submission, Varied};
 use battle_report::Format;
 use battle_search::{Order, Tie};
@@ -11,8 +11,8 @@ use battle_verify::MAX_OUTPUT_BYTES;
 
 use crate::args::{Cli, Command, InitArgs, LanguageArg, OrderArg, Part, TieArg};
 
-pub fn of(cli: &Cli) -> Result<Request, Error> {
-    let (setup, limits) = (setup(cli)?, cli.limits.limits());
+pub fn of(cli: &Cli, limits: Limits) -> Result<Request, Error> {
+    let setup = setup(cli)?;
     let (max_memory, max_work) = (Some(limits.max_memory), Some(limits.max_work));
     Ok(Request { setup, question: question(cli)?, strict: cli.battle.strict, max_memory, max_work })
 }
@@ -96,6 +96,7 @@ fn question(cli: &Cli) -> Result<Question, Error> {
         Command::Tree { level, merged, path, .. } => {
             Question::Tree { level: level.unwrap_or(0), merged: *merged, path: path.clone() }
         }
+        Command::Report { depth, play, .. } => Question::Report { depth: *depth, play: play.0 },
         Command::Export { language, play, .. } => {
             let language = match language {
                 LanguageArg::Prism => Language::Prism,

@@ -63,9 +63,7 @@ fn cure(error: &Error, circumstances: &Circumstances) -> String {
                     .into()
             }
         },
-        (None | Some(Question::Report { .. }), _)
-            if matches!(kind, Job::Explorer | Job::StateGraph) =>
-        {
+        (Some(Question::Report { .. }), _) if matches!(kind, Job::Explorer | Job::StateGraph) => {
             "lower --depth".into()
         }
         _ if *kind == Job::ManyBattles => "try fewer values or fighters".into(),

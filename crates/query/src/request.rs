@@ -76,7 +76,7 @@ pub enum Question {
     /// A picture down to `level`, or of the easiest win of the side named by `path`.
     Tree { level: u32, merged: bool, path: Option<String> },
     /// The HTML page, whose explorer goes down to `depth`.
-    Report { depth: Option<u32> },
+    Report { depth: Option<u32>, play: Pair<Play> },
     /// A model for another tool to check.
     Export { language: Language, play: Pair<Play> },
     /// `init`: write the fight as a new book.

@@ -3,9 +3,12 @@
 use std::io::{self, Write};
 
 use battle_analysis::book::export_drn;
+use battle_core::budget::Budget;
 use battle_core::{Battle, Cancel, Encounter, Error, Job, Limit, Limits};
 use battle_report::results::{self, LayerWriter};
-use battle_report::{Format, Style, Tree, book_page, page, prism, with_warnings};
+use battle_report::{
+    Format, PageOptions, Style, Tree, book_page_with, page_with, prism, with_warnings,
+};
 use battle_search::{LayerNode, Leaves, book, layer, merged_layer};
 
 use crate::{Answer, Failure, Fight, Finding, Remark, Watcher};
@@ -59,10 +62,14 @@ impl Writing<'_> {
                 return self.layer(fight, *level, *leaves, *merged, out);
             }
             Finding::Page { source, fight, depth } => {
+                let mut asked = PageOptions::default();
+                (asked.depth, asked.play, asked.limits) = (*depth, options.play, *limits);
                 let page = watcher.during("Writing the report", || match fight {
-                    Fight::Duel(battle) => page(battle, *depth, style, limits),
-                    Fight::Book(_) => book_page(&source.book(), *depth, style, limits),
+                    Fight::Duel(battle) => page_with(battle, &asked, style),
+                    Fight::Book(_) => book_page_with(&source.book(), &asked, style),
                 })?;
+                // A cancelled page would only lack figures.
+                Budget::new(Job::Explorer, limits).afford(0)?;
                 return Ok(out.write_all(page.as_bytes()));
             }
             Finding::Prism(battle) => {

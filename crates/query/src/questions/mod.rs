@@ -45,7 +45,7 @@ impl Session<'_> {
             Question::Diff { before, .. } => self.diff(before, options),
             Question::Sensitivity { .. } => self.sensitivity(options),
             Question::Tree { level, merged, path } => self.tree(*level, *merged, path.as_deref()),
-            Question::Report { depth } => self.report(*depth),
+            Question::Report { depth, .. } => self.report(*depth),
             Question::Export { language, .. } => self.export(*language),
             Question::Save { path } => self.save(path),
         };
@@ -79,7 +79,9 @@ impl Session<'_> {
             | Question::Check { solving }
             | Question::Diff { solving, .. }
             | Question::Sensitivity { solving } => self.options(&solving),
-            Question::Export { play, .. } => self.options(&Solving { play, ..by_default }),
+            Question::Export { play, .. } | Question::Report { play, .. } => {
+                self.options(&Solving { play, ..by_default })
+            }
             _ => self.options(&by_default),
         }
     }

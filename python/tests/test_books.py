@@ -124,7 +124,8 @@ def test_names_are_escaped_in_a_notebook() -> None:
     for result in [*shown, book.balance(f"{name}.hp"), book.diff(book.set({f"{name}.hp": 3}))]:
         root = ElementTree.fromstring(result._repr_html_())
         assert root.find(".//script") is None and name in "".join(root.itertext())
-    for result in [book.sweep({"rat.hp": [1, 2]}), book.matrix(), book.tree(1)]:
+    drawn: list[Any] = [book.sweep({"rat.hp": [1, 2]}), book.matrix(), book.tree(1)]
+    for result in drawn:
         assert "<script" not in result._repr_html_()
         data = re.findall('base64,(.*)"', result._repr_html_())[0]
         root = ElementTree.parse(io.BytesIO(base64.b64decode(data))).getroot()

@@ -52,7 +52,7 @@ _SPELLINGS = [
     (r'--fighters "(.*),(.*)"', r'between("\1", "\2")'),
     (r"--fighters", "between()"),
     (r"--max-(work|memory)", r"with_limits(max_\1=...)"),
-    (r"--max-pp", "a Max PP"),
+    (r"--max-pp", "FIGHTER.max_pp"),
     (r"`project1 count (\d+)`", r"count(\1)"),
     (r"odds --exact", "odds(exact=True)"),
     (r"export drn", 'export("drn")'),

@@ -96,7 +96,8 @@ def table(rows: Sequence[Row], caption: str) -> str:
     lines += ["".join(_cell("td", row.get(key)) for key in headings) for row in rows[:_ROWS_SHOWN]]
     if len(rows) > _ROWS_SHOWN:
         lines.append(f'<td colspan="{len(headings)}">{len(rows) - _ROWS_SHOWN:,} more rows</td>')
-    title = f'<caption style="caption-side:top;text-align:left">{_escape(caption)}</caption>'
+    style = "caption-side:top;text-align:left;min-width:24em"
+    title = f'<caption style="{style}">{_escape(caption)}</caption>'
     body = "".join(f"<tr>{line}</tr>" for line in lines)
     # These classes keep MathJax from taking what is between two $ signs for a formula.
     return f'<table class="tex2jax_ignore mathjax_ignore">{title}{body}</table>'

@@ -42,6 +42,13 @@ def test_a_book_outlives_its_files(source: str, tmp_path: Path) -> None:
     assert book.odds() == copy.odds() == expected
 
 
+def test_rules_override_a_battle_file(tmp_path: Path) -> None:
+    file = shutil.copytree("data/siege", tmp_path / "copy") / "battle.toml"
+    file.write_text('first = "Catapult"\nrefill = "when-forced"\n' + file.read_text())
+    book = battletree.load(file).set({"rules.first": "tower", "rules.refill": "always"})
+    assert "Tower moves first. Rules: refill always" in str(book.odds())
+
+
 def test_nothing_can_be_changed() -> None:
     book = duel()
     odds = book.odds()

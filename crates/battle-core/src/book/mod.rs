@@ -220,6 +220,9 @@ impl Book {
 
     /// The same book with `value` typed into a cell.
     pub fn with_cell(mut self, address: &Address, value: &str) -> Result<Self, Error> {
+        // What a battle file said of these two would otherwise override the new rule.
+        self.first.take_if(|_| address.is_rule("First"));
+        self.refill.take_if(|_| address.is_rule("Refill"));
         // Whoever gives a value this way does not group its digits with points.
         self.draft.set(address, value, !value.contains(',')).map(|()| self)
     }

@@ -56,6 +56,10 @@ impl fmt::Display for Address {
 }
 
 impl Address {
+    pub(in crate::book) fn is_rule(&self, name: &str) -> bool {
+        self.sheet == Sheet::Rules && self.key.eq_ignore_ascii_case(name)
+    }
+
     /// Whether a plain number in the cell is a percentage.
     pub fn is_chance(&self) -> bool {
         is_one_of(&self.key, &[ACCURACY, CRIT_CHANCE])

@@ -199,9 +199,13 @@ def test_a_strategy_is_written_as_a_book(tmp_path: Path) -> None:
 
 
 def test_a_review_is_true_only_if_it_passed() -> None:
-    book = battletree.load(GOBLINS)
+    book = battletree.from_tables(
+        [{"Fighter": name, "HP": 6} for name in "AB"],
+        [{"Fighter": "Everyone", "Move": "Hit", "Damage": "1d6"}],
+        checks=[{"Check": "Going first helps", "Measure": "wins", "Min": 0.5}],
+    )
     assert book.check()
-    assert not book.set({"knight.hp": 1}).check()
+    assert not book.set({"b.hp": 60}).check()
 
 
 def test_a_sweep_takes_any_numbers() -> None:

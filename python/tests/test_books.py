@@ -42,6 +42,13 @@ def test_a_book_outlives_its_files(source: str, tmp_path: Path) -> None:
     assert book.odds() == copy.odds() == expected
 
 
+def test_rules_override_a_battle_file(tmp_path: Path) -> None:
+    file = shutil.copytree("data/siege", tmp_path / "copy") / "battle.toml"
+    file.write_text('first = "Catapult"\nrefill = "when-forced"\n' + file.read_text())
+    book = battletree.load(file).set({"rules.first": "tower", "rules.refill": "always"})
+    assert "Tower moves first. Rules: refill always" in str(book.odds())
+
+
 def test_nothing_can_be_changed() -> None:
     book = duel()
     odds = book.odds()
@@ -124,7 +131,8 @@ def test_names_are_escaped_in_a_notebook() -> None:
     for result in [*shown, book.balance(f"{name}.hp"), book.diff(book.set({f"{name}.hp": 3}))]:
         root = ElementTree.fromstring(result._repr_html_())
         assert root.find(".//script") is None and name in "".join(root.itertext())
-    for result in [book.sweep({"rat.hp": [1, 2]}), book.matrix(), book.tree(1)]:
+    drawn: list[Any] = [book.sweep({"rat.hp": [1, 2]}), book.matrix(), book.tree(1)]
+    for result in drawn:
         assert "<script" not in result._repr_html_()
         data = re.findall('base64,(.*)"', result._repr_html_())[0]
         root = ElementTree.parse(io.BytesIO(base64.b64decode(data))).getroot()

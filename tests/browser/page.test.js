@@ -102,8 +102,8 @@ test("a draw is explained by its cause, with the position that it sticks in", as
 test("outcomes are grouped by move, with crits marked and no inner scroll", async () => {
   const { page } = await open("ogre.html");
   await outcomes(page).filter({ hasText: "Knight, Ogre" }).click();
-  assert.deepEqual(await texts(page, ".move h4"), ["Longsword on Ogre", "Surge on Ogre"]);
-  const crits = await page.locator(".move").last().locator(".outcome.crit .full").allTextContents();
+  assert.deepEqual(await texts(page, ".move h4"), ["Longsword on Ogre", "Surge on Ogre", "Second Wind", "Potion"]);
+  const crits = await page.locator(".move").nth(1).locator(".outcome.crit .full").allTextContents();
   const sum = crits.map((fraction) => fraction.split("/")).reduce((all, [top, bottom]) => all + top / bottom, 0);
   assert.ok(Math.abs(sum - 1 / 20) < 1e-12, `${crits}`);
   const scrolls = (all) => all.filter((one) => /auto|scroll/.test(getComputedStyle(one).overflowY)).length;

@@ -17,18 +17,19 @@ pub(super) struct Lead {
     from: Option<(Option<usize>, Edge)>,
 }
 
-pub(super) struct Beam {
+pub(super) struct Beam<S: Stage> {
     /// The most promising first.
     pub leads: Vec<Lead>,
     /// No fight has been dropped for want of room.
     pub is_whole: bool,
     width: usize,
     steps: Vec<(Option<usize>, Edge)>,
-    /// The best likelihood with which each position has been kept.
-    seen: FxHashMap<usize, f64>,
+    /// The best likelihood with which the essence of each position has been reached. A fight that
+    /// comes round to one again has gained nothing.
+    seen: FxHashMap<S::Spot, f64>,
 }
 
-impl Beam {
+impl<S: Stage> Beam<S> {
     pub fn new(width: usize) -> Self {
         let leads = vec![Lead { spot: START, likelihood: 0.0, from: None }];
         Self { leads, is_whole: true, width, steps: Vec::new(), seen: FxHashMap::default() }
@@ -36,7 +37,7 @@ impl Beam {
 
     /// Goes one level on, and returns the fights that end there. Those no likelier than `floor`
     /// are dropped, and the rest ranked by their likelihood plus the `promise` of the sides' health.
-    pub fn advance<S: Stage>(
+    pub fn advance(
         &mut self,
         atlas: &mut Atlas<'_, S>,
         floor: f64,
@@ -44,13 +45,18 @@ impl Beam {
     ) -> Result<Vec<Lead>, Error> {
         let mut next = IndexMap::<usize, Lead, FxBuildHasher>::default();
         for lead in std::mem::take(&mut self.leads) {
-            self.seen.insert(lead.spot, lead.likelihood);
+            if let Some(essence) = atlas.stage.essence(atlas.spot(lead.spot)) {
+                let best = self.seen.entry(essence).or_insert(f64::NEG_INFINITY);
+                if *best >= lead.likelihood {
+                    continue;
+                }
+                *best = lead.likelihood;
+            }
             self.steps.extend(lead.from);
             let step = lead.from.map(|_| self.steps.len() - 1);
             for edge in atlas.menu(lead.spot)?.edges() {
                 let (spot, likelihood) = (edge.target, lead.likelihood + edge.chance.ln());
-                let rivals = [self.seen.get(&spot), next.get(&spot).map(|it| &it.likelihood)];
-                if rivals.into_iter().flatten().chain([&floor]).all(|&it| likelihood > it) {
+                if likelihood > next.get(&spot).map_or(floor, |rival| rival.likelihood) {
                     next.insert(spot, Lead { spot, likelihood, from: Some((step, edge)) });
                 }
             }

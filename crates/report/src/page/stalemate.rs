@@ -6,10 +6,13 @@ use rustc_hash::FxHashSet;
 use super::atlas::{Atlas, Route, START};
 use super::beam::Beam;
 use super::stage::{Plight, Stage};
-use super::stories::{MAX_LEVELS, MAX_SEARCH, beam_width};
+use super::stories::{MAX_LEVELS, beam_width, search_size};
 
 /// The most positions that a stuck fight is followed round before the proof is given up.
 const MAX_CIRCLE: usize = 200;
+
+/// The length of fight for which the search's width is chosen.
+const LIKELY_LEVELS: usize = 20;
 
 /// How many of a fighter's moves are named.
 const MAX_NAMED: usize = 6;
@@ -40,18 +43,11 @@ fn search<S: Stage>(
     promise: impl Fn(Pair<f64>) -> f64,
 ) -> Result<Option<Route>, Error> {
     atlas.menu(START)?;
-    let (mut beam, most_size) = (Beam::new(beam_width(atlas, 20)), atlas.size + MAX_SEARCH / 10);
-    let mut next_look = 0;
-    for level in 0..MAX_LEVELS {
+    let mut beam = Beam::new(beam_width(atlas, LIKELY_LEVELS));
+    let most_size = atlas.size + search_size(atlas, MAX_LEVELS / 10);
+    for _ in 0..MAX_LEVELS {
         let Some(&lead) = beam.leads.first().filter(|_| atlas.size < most_size) else { break };
         beam.advance(atlas, f64::NEG_INFINITY, &promise)?;
-        // A fight that has come round in a circle leaves the beam, so that is a time to look too.
-        let goes_on = beam.leads.iter().any(|next| next.likelihood >= lead.likelihood);
-        let is_sure = atlas.menu(lead.spot)?.edges().all(|edge| atlas.end(edge.target).is_none());
-        if !is_sure || (level < next_look && goes_on) {
-            continue;
-        }
-        next_look = 2 * level + 1;
         if is_stuck(atlas, lead.spot)? {
             let Route(mut edges) = beam.route(&lead);
             let spots: Vec<_> = Route(edges.clone()).spots().collect();

@@ -13,7 +13,7 @@ use crate::words::counted;
 pub(super) const MAX_LEVELS: usize = 5_000;
 
 /// The most outcomes that one search may come across, however wide and long the fight.
-pub(super) const MAX_SEARCH: usize = 500_000;
+const MAX_SEARCH: usize = 500_000;
 
 /// How many fights are played to find a typical one, at the most.
 const TRIES: u64 = 12;
@@ -61,10 +61,10 @@ pub(super) fn stories<S: Stage>(
 
     for (side, known) in Side::BOTH.into_iter().zip(known) {
         let chance = odds.chances.of(Ending::Win(side));
-        let may_win = known.is_some() || chance.value + chance.error > 0.0;
+        let may_win = known.is_some() || chance.value > 0.0;
         let (route, is_proved) = match may_win {
             true => likeliest_win(atlas, side, known, (median.unwrap_or(1), price))?,
-            false => (None, true),
+            false => (None, chance.error == 0.0),
         };
         let caption = match &route {
             Some(route) if is_proved => levels(route),
@@ -122,7 +122,7 @@ fn likeliest_win<S: Stage>(
     (median, price): (usize, f64),
 ) -> Result<(Option<Route>, bool), Error> {
     let price = best.as_ref().map_or(price, |route| -route.likelihood()).max(1.0);
-    let (width, most_size) = (beam_width(atlas, median), atlas.size + MAX_SEARCH);
+    let (width, most_size) = (beam_width(atlas, median), atlas.size + search_size(atlas, median));
     let most_levels = (4 * median + 100).min(MAX_LEVELS);
     for eagerness in [1.0, 8.0, 512.0] {
         let mut beam = Beam::new(width);
@@ -144,6 +144,11 @@ fn likeliest_win<S: Stage>(
         }
     }
     Ok((None, false))
+}
+
+/// The most outcomes for a search of about so many levels, which may have to try more than once.
+pub(super) fn search_size<S: Stage>(atlas: &Atlas<'_, S>, levels: usize) -> usize {
+    (8 * S::SEARCH_SIZE.max(atlas.mean_outcomes() * levels)).min(MAX_SEARCH)
 }
 
 /// How many fights a search of about so many levels can afford to keep.

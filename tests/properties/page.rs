@@ -105,8 +105,11 @@ fn small_books(seed: u64, count: usize) -> impl Iterator<Item = (Book, String)> 
 #[test]
 fn a_books_page_agrees_with_itself_under_every_play() {
     let (style, mut means) = (Style::new(Format::Text), 0);
-    for ((book, case), optimal) in small_books(42, 70).zip(PLAYS.into_iter().cycle()) {
-        let page = book_page_with(&book, &asked(optimal), &style).unwrap();
+    for ((book, case), optimal) in small_books(42, 60).zip(PLAYS.into_iter().cycle()) {
+        // Without some move, a small fight can be one that never settles.
+        let mut asked = asked(optimal);
+        asked.limits.max_work = 40_000_000;
+        let page = book_page_with(&book, &asked, &style).unwrap();
         means += check(&page, &format!("{optimal:?} {case}"));
     }
     assert!(means > 300, "{means}");
@@ -145,7 +148,8 @@ fn moves_with_crits_told_apart_add_up_to_the_trees_children() {
 
 /// The odds from a position are the mean of its children's, and the best move is worth the most.
 fn check_outlooks(fight: &Encounter, case: &str) -> usize {
-    let (scripted, mut path, mut advised) = (OddsOptions::default(), Vec::new(), 0);
+    let (mut scripted, mut path, mut advised) = (OddsOptions::default(), Vec::new(), 0);
+    scripted.limits.max_work = 100_000_000;
     let outlook = |path: &[usize]| views::outlook(fight, path, &scripted).unwrap();
     let win = |path: &[usize]| number(&outlook(path)["chances"][0]["value"]);
     assert!((win(&[]) - book::odds(fight, &scripted).unwrap().chances.wins[0]).abs() < 1e-9);

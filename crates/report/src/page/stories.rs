@@ -18,6 +18,9 @@ const MAX_SEARCH: usize = 500_000;
 /// How many fights are played to find a typical one, at the most.
 const TRIES: u64 = 12;
 
+/// How many are played for a win that no search has found.
+const LAST_TRIES: u64 = 200;
+
 /// A fight is typical enough if its length is within this share of the median.
 const NEAR_MEDIAN: f64 = 0.15;
 
@@ -60,6 +63,9 @@ pub(super) fn stories<S: Stage>(
         vec![Story { title: "A typical fight".into(), caption, side: None, route: typical }];
 
     for (side, known) in Side::BOTH.into_iter().zip(known) {
+        let is_win = |route: &Route| atlas.end(route.last()) == Some(End::Win(side.into()));
+        let known = known.into_iter().chain(stories[0].route.clone().filter(is_win));
+        let known = known.max_by(|a, b| a.likelihood().total_cmp(&b.likelihood()));
         let chance = odds.chances.of(Ending::Win(side));
         let may_win = known.is_some() || chance.value > 0.0;
         let (route, is_proved) = match may_win {
@@ -92,13 +98,7 @@ fn typical<S: Stage>(
 
     let mut best: Option<((bool, usize), Route)> = None;
     for run in (0..TRIES).take_while(|_| median <= MAX_LEVELS) {
-        let (mut luck, mut route) = (Luck::new(0, run), Route::default());
-        while route.0.len() < most_levels && atlas.size < most_size {
-            let menu = atlas.menu(route.last())?;
-            let rolled = luck.weighted(menu.edges().map(|edge| edge.chance));
-            let Some(edge) = rolled.and_then(|at| menu.edges().nth(at)) else { break };
-            route.0.push(edge);
-        }
+        let route = play(atlas, run, (most_levels, most_size))?;
         let end = atlas.end(route.last());
         let oddness = (end != commonest, route.0.len().abs_diff(median));
         if end.is_some() && best.as_ref().is_none_or(|(least, _)| oddness < *least) {
@@ -114,7 +114,8 @@ fn typical<S: Stage>(
 /// The likeliest single way for a side to win that a search finds, and whether it left none untried.
 ///
 /// A fight's promise is a guess at what the rest of it will cost in likelihood: `price` for all the
-/// foe's HP. If that finds no win, the search cares ever more for damage and less for likelihood.
+/// foe's HP. If that finds no win, the search cares ever more for damage and less for likelihood,
+/// and then widens.
 fn likeliest_win<S: Stage>(
     atlas: &mut Atlas<'_, S>,
     side: Side,
@@ -122,10 +123,10 @@ fn likeliest_win<S: Stage>(
     (median, price): (usize, f64),
 ) -> Result<(Option<Route>, bool), Error> {
     let price = best.as_ref().map_or(price, |route| -route.likelihood()).max(1.0);
-    let (width, most_size) = (beam_width(atlas, median), atlas.size + search_size(atlas, median));
+    let (width, size) = (beam_width(atlas, median), search_size(atlas, median));
     let most_levels = (4 * median + 100).min(MAX_LEVELS);
-    for eagerness in [1.0, 8.0, 512.0] {
-        let mut beam = Beam::new(width);
+    for (eagerness, width) in [(1.0, width), (8.0, width), (512.0, width), (8.0, 32 * width)] {
+        let (mut beam, most_size) = (Beam::new(width), atlas.size + size);
         let mut floor = best.as_ref().map_or(f64::NEG_INFINITY, Route::likelihood);
         let promise = |hp: Pair<f64>| eagerness * price * (hp[side] / 2.0 - hp[side.foe()]);
         for _ in 0..most_levels {
@@ -143,7 +144,31 @@ fn likeliest_win<S: Stage>(
             return Ok((best, is_proved));
         }
     }
+    // A win that comes by a roundabout way can still be met with by chance.
+    let most_size = atlas.size + size;
+    for run in 0..LAST_TRIES {
+        let route = play(atlas, run, (most_levels, most_size))?;
+        if atlas.end(route.last()) == Some(End::Win(side.into())) {
+            return Ok((Some(route), false));
+        }
+    }
     Ok((None, false))
+}
+
+/// A fight with real dice, which stops short if it or the atlas gets too long.
+fn play<S: Stage>(
+    atlas: &mut Atlas<'_, S>,
+    run: u64,
+    (most_levels, most_size): (usize, usize),
+) -> Result<Route, Error> {
+    let (mut luck, mut route) = (Luck::new(0, run), Route::default());
+    while route.0.len() < most_levels && atlas.size < most_size {
+        let menu = atlas.menu(route.last())?;
+        let rolled = luck.weighted(menu.edges().map(|edge| edge.chance));
+        let Some(edge) = rolled.and_then(|at| menu.edges().nth(at)) else { break };
+        route.0.push(edge);
+    }
+    Ok(route)
 }
 
 /// The most outcomes for a search of about so many levels, which may have to try more than once.

@@ -52,11 +52,12 @@ class Explorer {
     this.hashKey = hashKey;
     this.stories = (source.stories ?? []).map((story) => ({ story, button: this.storyButton(story) }));
     const { restart, back, forward, finish, roll, best, link } = this.buttons;
-    const toolbar = element("div", "toolbar", element("span", "joined", restart, back, forward, finish), roll, best, link);
+    const toolbar = element("div", "toolbar", element("span", "joined", restart, back, forward, finish), roll, best);
     const keys = element("p", "keys");
     for (const [key, does] of [["↑ ↓", "choose"], ["Enter", "step"], ["←", "back"]]) {
       keys.append(element("kbd", "", key), ` ${does} `);
     }
+    const details = element("div", "card details", this.stats, element("div", "path", this.chance, link));
     this.position = element("div", "card position", this.status, this.teams, this.odds);
     this.root = element(
       "div",
@@ -65,7 +66,7 @@ class Explorer {
       element(
         "div",
         "board",
-        element("div", "aside", this.position, element("div", "card details", this.stats, this.chance)),
+        element("div", "aside", this.position, details),
         element("div", "card next", toolbar, this.notice, this.moves, keys),
         this.told,
       ),
@@ -165,7 +166,7 @@ class Explorer {
     this.outlook = outlook;
     this.odds.ariaBusy = "false";
     this.odds.replaceChildren(...prospects(outlook));
-    if (outlook.chances && outlook.note) this.chance.after(element("small", "outlook-note", outlook.note));
+    if (outlook.chances && outlook.note) this.moves.after(element("p", "lead outlook-note", outlook.note));
     if (outlook.chances?.[2].value === 1 && !outlook.runs && !this.node.isOver) {
       this.notice.prepend("Neither side can win from here. ");
       this.notice.hidden = false;

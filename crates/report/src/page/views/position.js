@@ -67,6 +67,6 @@ export function prospects(outlook) {
     element("small", "", ...draw),
     element("b", "b", percent(chances[1])),
   );
-  const caption = element("div", "caption", element("small", "", "Chance to win from here"), methodBadge(outlook));
+  const caption = element("div", "caption", element("small", "", "Odds from here"), methodBadge(outlook));
   return [caption, splitBar(chances), figures];
 }

@@ -28,6 +28,9 @@ pub(super) const MAX_SIZE: (u64, u64) = (200_000, 1_000_000);
 /// The most positions that are held for lying one step off a fight that is followed to its end.
 const MAX_SIDE_STEPS: usize = 20_000;
 
+/// A win that is known without a search is followed further, as far as a browser can list it.
+const MAX_KNOWN_LEVELS: usize = 20_000;
+
 /// The odds from a position are given to six decimals, and only if they are this good.
 const UNIT: f64 = 1e-6;
 
@@ -72,7 +75,9 @@ pub(super) fn embed<S: Stage>(
     let mut held = Held { spots: IndexSet::from_iter([START]), opened: IndexSet::default() };
     let depth = held.add_levels(atlas, extent, cast.first_level)?;
 
-    let known = known_wins.each_ref().map(|spots| atlas.route(spots.as_ref()?));
+    let known = known_wins
+        .each_ref()
+        .map(|spots| atlas.route(spots.as_ref().filter(|spots| spots.len() <= MAX_KNOWN_LEVELS)?));
     let mut stories = stories(atlas, odds, known)?;
     let stalemate = if odds.chances.draws().endless > 0.0 { stalemate(atlas)? } else { None };
     stories.extend(stalemate.as_ref().map(|stalemate| Story {

@@ -9,7 +9,7 @@ use super::beam::Beam;
 use super::stage::Stage;
 use crate::words::counted;
 
-/// The most levels in a fight that a page follows.
+/// The most levels that a search follows a fight for.
 pub(super) const MAX_LEVELS: usize = 5_000;
 
 /// The most outcomes that one search may come across, however wide and long the fight.

@@ -77,7 +77,12 @@ fn squares_left_out_of_a_band_change_no_value() {
 
 #[test]
 fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
-    let mut solved = 0;
+    let (mut solved, mut gaps) = (0, Vec::new());
+    // A sure winner loses the PP past its hoarding limit, which now and then makes it a hair slower.
+    let mut compare = |[found, whole]: [f64; 2], case: &dyn std::fmt::Debug| {
+        assert!((found - whole).abs() < 1e-3 * whole, "{found} {whole} {case:?}");
+        gaps.push((found - whole).abs());
+    };
     for (duel, optimal) in
         duels(22, 300, Size { attacks: 4, hp: 7, capped: false }).zip(PLAYS.into_iter().cycle())
     {
@@ -87,8 +92,7 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
         assert!(found.chances.undecided <= 1e-9, "{:?} {duel:?}", found.chances);
         let error = found.chances.undecided + whole.chances.undecided + 1e-13;
         assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() <= error, "{duel:?}");
-        let lengths = [&found, &whole].map(|odds| odds.mean_levels().unwrap());
-        assert!((lengths[0] - lengths[1]).abs() < 1e-5, "{lengths:?} {optimal:?} {duel:?}");
+        compare([&found, &whole].map(|odds| odds.mean_levels().unwrap()), &(optimal, &duel));
         for side in 0..2 {
             let hp = |chances: &[(u32, f64)]| {
                 chances.iter().map(|&(hp, p)| f64::from(hp) * p).sum::<f64>()
@@ -102,11 +106,12 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
         solved += 1;
         let Some(found) = rolling_advice(&battle, &options).unwrap() else { continue };
         for (found, whole) in found.iter().zip(advise(&battle, options.level, &options).unwrap()) {
-            let lengths = [found, &whole].map(|advice| advice.mean_levels.unwrap());
             assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() < 1e-8, "{duel:?}");
-            assert!((lengths[0] - lengths[1]).abs() < 1e-5, "{lengths:?} {options:?} {duel:?}");
+            compare([found, &whole].map(|advice| advice.mean_levels.unwrap()), &(options, &duel));
         }
     }
+    let apart = gaps.iter().filter(|&&gap| gap >= 1e-5).count();
+    assert!(apart <= gaps.len() / 500, "{apart} of {} lengths differ", gaps.len());
     assert!(solved > 100, "too few cases were sure to end: {solved}");
 }
 

@@ -99,7 +99,10 @@ class Book:
         return self._sides
 
     def set(self, cells: Mapping[str, Cell]) -> Self:
-        """With these cells changed: `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN` or `rules.RULE`."""
+        """With these cells changed, named as the command's `--set` names them.
+
+        A name is `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN`, `GRID.ROW.COLUMN` or `rules.RULE`.
+        """
         return self._with(set=[*self._setup.get("set", ()), *given.cells(cells)])
 
     def at(self, position: Mapping[str, Cell]) -> Self:

@@ -146,6 +146,17 @@ test("trials leave the files alone, copy as options that a shell takes, and rese
   assert.deepEqual(files(), untouched);
 });
 
+test("the cells of a grid that the fight looks up can be tried", async (t) => {
+  const book = copyOf("rivals");
+  const page = await open(t, book);
+  await page.locator("summary", { hasText: "Electric" }).press("Enter");
+  await tryValue(page, "types.Electric.Water", "1");
+  await shows(page, "script", win(`${book} --set types.electric.water=1`));
+  assert.equal(await page.locator("input[type=text][aria-label^='types.']").count(), 3);
+  edit(join(book, "types.csv"), "Electric,2", "Electric,3");
+  await shows(page, "script", win(book));
+});
+
 test("a save replaces the trial of its own cell, and no other", async (t) => {
   const book = copyOf("ogre");
   const page = await open(t, book);

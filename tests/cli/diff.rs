@@ -95,7 +95,7 @@ fn rules_grids_checks_and_order_are_differences_too() {
     let diff = desk.json("diff old new");
     let expected = [
         json!(["rules.rounds", null, "9"]),
-        json!(["Power(Bo, 1)", "2", "3"]),
+        json!(["Power.Bo.1", "2", "3"]),
         json!(["checks.Fair.min", "40%", "45%"]),
         json!(["order of fighters", "Ada, Bo", "Bo, Ada"]),
     ];

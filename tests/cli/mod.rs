@@ -7,6 +7,7 @@ mod books;
 mod check;
 mod diff;
 mod docs;
+mod grids;
 mod init;
 mod inputs;
 mod large;

@@ -67,7 +67,7 @@ pub use book::{
     SavedSheet,
 };
 #[doc(hidden)]
-pub use book::{Lever, Notch};
+pub use book::{GridRow, Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;

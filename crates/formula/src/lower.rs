@@ -19,6 +19,8 @@ pub trait Scope {
     /// The grid with this name. If there is none, that is reported; `functions` are the other names
     /// that might have been meant.
     fn grid(&mut self, name: &Name, functions: &[&str]) -> Option<Arc<Grid>>;
+    /// Hears that a grid may be read at the indices of a row and a column. `None` is any.
+    fn looks_up(&mut self, _grid: &Name, _indices: [Option<usize>; 2]) {}
     /// The number of a text. Equal texts have one number.
     fn text(&mut self, text: &str) -> u32;
     /// A place in the formula being compiled.
@@ -322,6 +324,10 @@ fn lookup<S: Scope>(name: &Name, arguments: &[Expr], span: &Span, scope: &mut S)
             scope.fault(&arguments[axis].span, FaultKind::MissingLabel(axis, label));
             return Meaning::BROKEN;
         }
+    }
+    let [rows, columns] = [0, 1].map(|axis| grid.indices(axis, &labels[axis]));
+    for &row in &rows {
+        columns.iter().for_each(|&column| scope.looks_up(name, [row, column]));
     }
     if let [Node::Constant(row), Node::Constant(column)] = labels {
         let cell = grid.cell([row, column]).map_err(|fault| scope.fault(span, fault));

@@ -1,5 +1,6 @@
 //! A compiled formula. Its constructors fold whatever is constant.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -58,6 +59,21 @@ impl Grid {
             self.labels[axis].get(&labels[axis]).ok_or(FaultKind::MissingLabel(axis, labels[axis]))
         });
         self.cells[*row?].get(*column?).and_then(Option::as_ref).ok_or(FaultKind::BlankCell)
+    }
+
+    /// The rows (0) or the columns (1) that a label can come to. `None` stands for any.
+    pub(crate) fn indices(&self, axis: usize, label: &Node) -> BTreeSet<Option<usize>> {
+        let of = |label| self.indices(axis, label);
+        match label {
+            Node::Constant(label) => {
+                self.labels[axis].get(label).map(|&at| Some(at)).into_iter().collect()
+            }
+            Node::Switch(_, all) | Node::Pick(all) => all.iter().flat_map(of).collect(),
+            Node::Cases(cases, last) => {
+                cases.iter().map(|(_, value)| value).chain([&**last]).flat_map(of).collect()
+            }
+            _ => [None].into(),
+        }
     }
 }
 

@@ -132,7 +132,7 @@ pub enum Command {
         after_help = "Example: project1 sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5"
     )]
     Sweep {
-        /// FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.rounds, then =FROM..TO[:STEP]
+        /// FIGHTER.STAT, FIGHTER.MOVE.COLUMN, GRID.ROW.COLUMN or rules.rounds, then =FROM..TO[:STEP]
         #[arg(long, required = true, value_name = "PARAMETER=RANGE")]
         vary: Vec<String>,
         #[command(flatten)]

@@ -39,7 +39,8 @@ pub struct BattleArgs {
     /// A ceiling on PP, to which gains are cut
     #[arg(long, global = true, value_name = "N")]
     pub max_pp: Option<u32>,
-    /// Change a cell, as if in the book: FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.RULE
+    /// Change a cell, as if in the book: FIGHTER.STAT, FIGHTER.MOVE.COLUMN, GRID.ROW.COLUMN or
+    /// rules.RULE
     #[arg(long, global = true, value_name = "CELL=VALUE", value_parser = parse_setting)]
     pub set: Vec<(String, String)>,
     /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown,

@@ -44,7 +44,7 @@
  */
 
 /**
- * @typedef {object} Group A fighter's cells, or the rules.
+ * @typedef {object} Group A fighter's cells, a grid's with its rows as moves, or the rules.
  * @property {string} name
  * @property {number | null} side
  * @property {Cell[]} cells

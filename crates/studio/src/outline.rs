@@ -1,9 +1,12 @@
 //! Who is in a fight, and the cells whose numbers can be tried.
 
-use battle_core::{Book, Error};
+use battle_core::{Address, Book, Error};
 use serde_json::{Value, json};
 
 use crate::problem::Problem;
+
+/// More sliders than this would slow the page, and nobody would look through them.
+const MOST_GRID_CELLS: usize = 400;
 
 /// `fight` is the `whole` book, or two sides of it.
 pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
@@ -12,12 +15,8 @@ pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
         let bare = heading.split(['(', '[']).next().unwrap_or(heading).trim();
         let find = |column: &str| fight.address(&format!("{owner}.{}", column.replace('.', "")));
         let address = find(heading).or_else(|_| find(bare)).ok()?;
-        let text = fight.cell(&address)?.replace('\n', "; ");
         let is_name = ["side", "target", "trigger"].contains(&bare.to_lowercase().as_str());
-        (!is_name && text.contains(|c: char| c.is_ascii_digit())).then(|| {
-            json!({"name": address.to_string(), "heading": heading, "text": text,
-                "number": fight.number_at(&address), "isChance": address.is_chance()})
-        })
+        numeric_cell(fight, &address, heading).filter(|_| !is_name)
     };
     let cells = |owner: &str, all: &[(String, String)]| -> Vec<_> {
         all.iter().filter_map(|(heading, _)| cell(owner, heading)).collect()
@@ -41,5 +40,32 @@ pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
         .map(|rounds| json!({"name": "Rules", "side": null, "cells": [rounds], "moves": []}));
     let warnings: Vec<_> = whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
     Ok(json!({"roster": whole.sides(), "sides": fight.sides(),
-        "groups": Value::from_iter(fighters.chain(rules)), "warnings": warnings}))
+        "groups": Value::from_iter(fighters.chain(grids(fight)).chain(rules)),
+        "warnings": warnings}))
+}
+
+/// A group for each grid, in which a row folds as a move does.
+fn grids(fight: &Book) -> Vec<Value> {
+    let (rows, mut room) = (fight.looked_up(), MOST_GRID_CELLS);
+    let each = rows.chunk_by(|a, b| a.grid == b.grid).filter_map(|grid| {
+        let rows = grid.iter().filter_map(|row| {
+            let cells = row.cells.iter().filter_map(|(label, at)| numeric_cell(fight, at, label));
+            let cells: Vec<_> = cells.take(room).collect();
+            room -= cells.len();
+            (!cells.is_empty())
+                .then(|| json!({"name": row.label, "isShared": false, "cells": cells}))
+        });
+        let rows: Vec<_> = rows.collect();
+        (!rows.is_empty())
+            .then(|| json!({"name": grid[0].grid, "side": null, "cells": [], "moves": rows}))
+    });
+    each.collect()
+}
+
+fn numeric_cell(fight: &Book, address: &Address, heading: &str) -> Option<Value> {
+    let text = fight.cell(address)?.replace('\n', "; ");
+    text.contains(|c: char| c.is_ascii_digit()).then(|| {
+        json!({"name": address.to_string(), "heading": heading, "text": text,
+            "number": fight.number_at(address), "isChance": address.is_chance()})
+    })
 }

@@ -78,7 +78,7 @@ impl Book {
     }
 
     pub(super) fn checks_page(&self, findings: &mut Findings) -> Page {
-        self.draft.grids.page("Checks", OF_CHECKS, &[CHECK, MEASURE], findings)
+        self.draft.page("Checks", OF_CHECKS, &[CHECK, MEASURE], findings)
     }
 }
 

@@ -18,8 +18,8 @@ use crate::damage::plain_range;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// A cell by its [name](Book::address), or the likes of `Types(Fire, Water)`, `checks.Fair.min`
-    /// and `order of fighters`. For a row it is the likes of `Hero` and `Hero.Potion`.
+    /// A cell by its [name](Book::address), or the likes of `checks.Fair.min` and
+    /// `order of fighters`. For a row it is the likes of `Hero` and `Hero.Potion`.
     pub name: String,
     /// What the old book has there, unless that is blank or missing.
     pub before: Option<String>,
@@ -141,7 +141,7 @@ fn add_grid(grid: &Grid, rows: &mut Rows) {
         let Some((label, _)) = filled.next() else { continue };
         let cells = filled.filter_map(|(cell, column)| {
             let heading = &grid.header.cells.get::<usize>(column)?.text;
-            let name = format!("{}({}, {heading})", grid.name, label.text);
+            let name = format!("{}.{}.{heading}", grid.name, label.text);
             let (text, meaning) = (cell.text.clone(), meaning(&cell.text, false));
             Some((text_key(heading), Cell { name, text, meaning, is_default: false }))
         });

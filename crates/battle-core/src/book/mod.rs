@@ -11,6 +11,7 @@ mod draft;
 mod findings;
 mod idle;
 mod levers;
+mod looked_up;
 mod monotone;
 mod parsed;
 mod samples;
@@ -32,6 +33,7 @@ pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;
 use self::findings::Findings;
 pub use self::levers::{Lever, Notch};
+pub use self::looked_up::GridRow;
 use self::parsed::Parsed;
 pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
@@ -190,7 +192,8 @@ impl Book {
         Ok(picked)
     }
 
-    /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN` or `rules.RULE`, which may be blank.
+    /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN`, `GRID.ROW.COLUMN` or `rules.RULE`,
+    /// which may be blank.
     pub fn address(&self, name: &str) -> Result<Address, Error> {
         let is_stat = |key: &str| {
             Parsed::new(&self.draft, &mut Findings::default()).names.is_stat_or_bound(key)

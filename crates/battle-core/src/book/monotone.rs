@@ -72,7 +72,7 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
             };
             (side, holds && users.all(|user| user.side == side))
         }
-        Sheet::Rules => return None,
+        Sheet::Rules | Sheet::Grid(_) => return None,
     };
     // Lasting a strike longer can spare its enemy a recoil that would have felled both.
     holds.then_some((side, on_hp.is_empty()))

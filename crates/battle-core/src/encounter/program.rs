@@ -1,5 +1,6 @@
 //! A fight compiled from a book: numbered registers, and formulas over them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -112,7 +113,12 @@ pub struct Program {
     pub sources: Vec<Arc<Entry>>,
     /// Each text, by its number. The first is empty.
     pub texts: Vec<String>,
+    /// Where its formulas may read grids.
+    pub lookups: BTreeSet<Lookup>,
 }
+
+/// A grid's key, with the index of a row and of a column. `None` is any.
+pub type Lookup = (String, [Option<usize>; 2]);
 
 #[derive(Debug)]
 pub struct Team {

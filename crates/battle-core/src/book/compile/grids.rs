@@ -6,6 +6,7 @@ use battle_formula::{Expr, Grid, Kind, Mistake, Node, Scope, Value, lower};
 use battle_table::Sheet;
 
 use super::scope::Compiler;
+use crate::book::draft::grids::corner;
 use crate::book::draft::page::{entries, origin};
 use crate::book::parsed::spelling;
 use crate::entry::Entry;
@@ -13,9 +14,7 @@ use crate::entry::Entry;
 impl Compiler<'_, '_> {
     pub fn read_grid(&mut self, sheet: &Sheet) -> Grid {
         let (origin, mut grid) = (origin(sheet, self.findings), Grid::default());
-        let starts =
-            sheet.rows.iter().filter_map(|row| entries(&origin, &sheet.header, row).next());
-        let corner = starts.map(|(column, _)| column).min().unwrap_or(0);
+        let corner = corner(sheet);
         for (column, entry) in
             entries(&origin, &sheet.header, &sheet.header).filter(|e| e.0 > corner)
         {

@@ -91,6 +91,7 @@ pub fn compile(
         registers,
         sources: compiler.sources.into_values().collect(),
         texts: compiler.texts.into_values().collect(),
+        lookups: compiler.lookups,
     }
 }
 

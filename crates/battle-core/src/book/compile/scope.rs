@@ -1,5 +1,6 @@
 //! What each name means in one cell of one fighter's move.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use battle_formula::{
@@ -13,7 +14,7 @@ use super::cast::Cast;
 use crate::book::findings::Findings;
 use crate::book::parsed::moves::MoveRow;
 use crate::book::parsed::names::Held;
-use crate::encounter::program::{Group, ROLL, register};
+use crate::encounter::program::{Group, Lookup, ROLL, register};
 use crate::encounter::words::show;
 use crate::entry::Entry;
 
@@ -78,6 +79,7 @@ pub struct Compiler<'a, 'p> {
     /// For a text that a cell holds, that cell and why it is no formula.
     doubts: FxHashMap<u32, (Arc<Entry>, Mistake)>,
     pub(super) grids: FxHashMap<String, Option<Arc<Grid>>>,
+    pub lookups: BTreeSet<Lookup>,
     /// The cells being compiled, each inside the one before, with whose they are.
     open: Vec<(usize, usize)>,
     /// Whether this part of the formula is never reached.
@@ -107,6 +109,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             texts: IndexMap::from_iter([(String::new(), String::new())]),
             doubts: FxHashMap::default(),
             grids: FxHashMap::default(),
+            lookups: BTreeSet::new(),
             open: Vec::new(),
             is_dead: false,
             depth: 0,
@@ -346,6 +349,10 @@ impl Scope for Compiler<'_, '_> {
             self.grids.insert(name.key.clone(), grid);
         }
         self.grids[&name.key].clone()
+    }
+
+    fn looks_up(&mut self, grid: &Name, indices: [Option<usize>; 2]) {
+        self.lookups.extend((!self.is_dead).then(|| (grid.key.clone(), indices)));
     }
 
     fn text(&mut self, text: &str) -> u32 {

@@ -1,6 +1,7 @@
 //! A book as its cells, before any of them is understood.
 
 pub mod columns;
+pub mod grids;
 mod lineup;
 pub mod listed;
 pub mod page;
@@ -9,13 +10,13 @@ pub mod setting;
 mod sources;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use battle_formula::{name_key, text_key};
 use battle_table::{Column, Diagnostic, Header, Sheet, SheetCell, Workbook};
-use rustc_hash::FxHashMap;
 
 use self::columns::{FIGHTER, HP, MOVE, OF_FIGHTERS, OF_MOVES, OF_RULES, RULE, VALUE};
+pub use self::grids::Grids;
 pub use self::lineup::Billing;
 use self::page::{Cells, Page};
 use crate::book::findings::Findings;
@@ -35,59 +36,6 @@ pub struct Draft {
     pub findings: Findings,
     /// The files that it was made from, if it is no workbook's.
     pub attack_files: Arc<[PathBuf]>,
-}
-
-/// The keys of the sheets that are not grids.
-const OWN_SHEETS: [&str; 4] = ["fighters", "moves", "rules", "checks"];
-
-type ReadSheet = Result<Arc<Sheet>, Diagnostic>;
-
-/// The other sheets, each read when a formula first names it.
-pub struct Grids {
-    pub names: Vec<String>,
-    source: Mutex<(Workbook, FxHashMap<String, ReadSheet>)>,
-}
-
-impl Grids {
-    fn new(workbook: Workbook) -> Self {
-        let is_grid = |name: &String| !OWN_SHEETS.contains(&name_key(name).as_str());
-        let names = workbook.sheet_names().into_iter().filter(is_grid).collect();
-        Self { names, source: Mutex::new((workbook, FxHashMap::default())) }
-    }
-
-    /// Lends out the workbook that all the sheets are in.
-    pub fn with_workbook<T>(&self, read: impl FnOnce(&mut Workbook) -> T) -> T {
-        read(&mut self.source.lock().unwrap_or_else(PoisonError::into_inner).0)
-    }
-
-    pub fn find(&self, key: &str) -> Option<&String> {
-        self.names.iter().find(|name| name_key(name) == key)
-    }
-
-    pub fn sheet(&self, key: &str) -> Option<ReadSheet> {
-        let name = self.find(key)?;
-        let (workbook, read) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
-        let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
-        Some(read.entry(name.clone()).or_insert_with(sheet).clone())
-    }
-
-    /// The grids that formulas have named so far, in the workbook's order.
-    pub fn named(&self) -> Vec<Arc<Sheet>> {
-        let (_, read) = &*self.source.lock().unwrap_or_else(PoisonError::into_inner);
-        self.names.iter().filter_map(|name| read.get(name)?.clone().ok()).collect()
-    }
-
-    /// A sheet that no fight needs, and so is read only when it is asked for.
-    pub fn page(
-        &self,
-        title: &str,
-        known: &[Column],
-        required: &[Column],
-        findings: &mut Findings,
-    ) -> Page {
-        let (workbook, _) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
-        read_page(workbook, title, known, required, findings)
-    }
 }
 
 /// Whether two names differ by one letter added, dropped, changed or swapped with the next.
@@ -122,6 +70,17 @@ impl Draft {
             findings,
             attack_files: Arc::default(),
         }
+    }
+
+    /// A sheet that no fight needs, and so is read only when it is asked for.
+    pub fn page(
+        &self,
+        title: &str,
+        known: &[Column],
+        required: &[Column],
+        findings: &mut Findings,
+    ) -> Page {
+        self.grids.with_workbook(|workbook| read_page(workbook, title, known, required, findings))
     }
 
     /// The keys of the fighters that a Moves row belongs to, or `None` for everyone.

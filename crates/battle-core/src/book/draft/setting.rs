@@ -6,6 +6,7 @@ use std::sync::Arc;
 use battle_formula::{did_you_mean, name_key, text_key};
 
 use super::columns::*;
+use super::grids::{Place, labels};
 use super::page::{Cells, Page, bare, is_known, key_of};
 use super::{Billing, Draft};
 use crate::Error;
@@ -19,7 +20,7 @@ pub const RULES: [&str; 5] = ["Turns", "Initiative", "Rounds", "First", "Refill"
 pub struct Address {
     name: String,
     pub(in crate::book) sheet: Sheet,
-    /// The key of the column, or the name of the rule.
+    /// The key of the column or of the grid, or the name of the rule.
     pub(in crate::book) key: String,
     heading: String,
     /// The row of the fighter that it names.
@@ -33,13 +34,14 @@ pub(in crate::book) enum Sheet {
     Fighters(usize),
     Moves(usize),
     Rules,
+    Grid(Place),
 }
 
 impl Sheet {
     /// The number that a blank cell of a column stands for, if that is one.
     pub fn default_number(self, key: &str) -> Option<i64> {
         match self {
-            Self::Rules => None,
+            Self::Rules | Self::Grid(_) => None,
             _ if is_one_of(key, &[USES]) || key.starts_with("max") => None,
             Self::Fighters(_) if is_one_of(key, &[PP]) => Some(100),
             _ if is_one_of(key, &[ACCURACY]) => Some(100),
@@ -56,6 +58,18 @@ impl fmt::Display for Address {
 }
 
 impl Address {
+    /// The cell of a grid at a row and a column, each with its label.
+    pub(in crate::book) fn in_grid(grid: &str, [row, column]: [(usize, &str); 2]) -> Self {
+        Self {
+            name: format!("{grid}.{}.{}", row.1, column.1),
+            sheet: Sheet::Grid([row.0, column.0]),
+            key: name_key(grid),
+            heading: column.1.to_owned(),
+            fighter: None,
+            is_turned: false,
+        }
+    }
+
     pub(in crate::book) fn is_rule(&self, name: &str) -> bool {
         self.sheet == Sheet::Rules && self.key.eq_ignore_ascii_case(name)
     }
@@ -79,7 +93,40 @@ impl Address {
 impl Draft {
     /// `is_stat` says whether a name with no column means something all the same.
     pub fn address(&self, text: &str, is_stat: &dyn Fn(&str) -> bool) -> Result<Address, Error> {
-        let cure = "write FIGHTER.STAT, FIGHTER.MOVE.COLUMN or rules.RULE";
+        self.page_address(text, is_stat)
+            .or_else(|error| self.grid_address(text).unwrap_or(Err(error)))
+    }
+
+    /// `None` unless the name begins with that of a grid.
+    fn grid_address(&self, text: &str) -> Option<Result<Address, Error>> {
+        let is_used = self.is_used();
+        let (name, rest) = divides(text).find_map(|[name, rest]| {
+            Some((self.grids.find(&name_key(name)).filter(|name| is_used(name))?, rest))
+        })?;
+        let grid = match self.grids.sheet(&name_key(name))? {
+            Ok(grid) => grid,
+            Err(mistake) => return Some(Err(mistake.into())),
+        };
+        let [rows, columns] = labels(&grid);
+        let cure = format!("write {name}.ROW.COLUMN");
+        let mut found = Err(Error::invalid(format!("\"{text}\" is not one cell"), &cure));
+        for [row, column] in divides(rest) {
+            let cell = find_label("row", row, &rows)
+                .and_then(|row| Ok([row, find_label("column", column, &columns)?]));
+            found = match (found, cell) {
+                (Ok(_), Ok(_)) => {
+                    let problem = format!("\"{text}\" fits two cells");
+                    return Some(Err(Error::invalid(problem, "change it in the book")));
+                }
+                (Ok(one), Err(_)) => Ok(one),
+                (Err(_), cell) => cell,
+            };
+        }
+        Some(found.map(|cell| Address::in_grid(name, cell)))
+    }
+
+    fn page_address(&self, text: &str, is_stat: &dyn Fn(&str) -> bool) -> Result<Address, Error> {
+        let cure = "write FIGHTER.STAT, FIGHTER.MOVE.COLUMN, GRID.ROW.COLUMN or rules.RULE";
         let mut error = Error::invalid(format!("\"{text}\" is not a parameter"), cure);
         let Some((owner, column)) = text.rsplit_once('.') else { return Err(error) };
         match self.find_row(owner) {
@@ -88,12 +135,11 @@ impl Draft {
             Err(unknown) if !owner.contains('.') => return Err(unknown),
             Err(_) => {}
         }
-        // Names may hold dots of their own, so try each as the divide.
-        for (dot, _) in owner.rmatch_indices('.') {
-            match self.find_row(&owner[..dot]) {
-                Ok(row) => return self.move_address(Some(row), &owner[dot + 1..], column),
-                Err(_) if name_key(&owner[..dot]) == "everyone" => {
-                    return self.move_address(None, &owner[dot + 1..], column);
+        for [fighter, name] in divides(owner) {
+            match self.find_row(fighter) {
+                Ok(row) => return self.move_address(Some(row), name, column),
+                Err(_) if name_key(fighter) == "everyone" => {
+                    return self.move_address(None, name, column);
                 }
                 Err(unknown) => error = unknown,
             }
@@ -170,6 +216,7 @@ impl Draft {
             Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(&address.key),
             Sheet::Moves(row) => self.moves.rows.get(row)?.get(&address.key),
             Sheet::Rules => self.rules.rows[self.rule_row(&address.key)?].get(VALUE.name()),
+            Sheet::Grid(place) => return self.grids.text_at(&address.key, place),
         };
         entry.map(|entry| turn_sign(&entry.text, address.is_turned))
     }
@@ -183,6 +230,9 @@ impl Draft {
         let (name, value) =
             (format!("the value for {address}"), turn_sign(value, address.is_turned));
         let entry = Entry { is_number, ..Entry::given(&name, &address.heading, &value) };
+        let stray = || {
+            Error::invalid(format!("{address} belongs to another book"), "look it up in this one")
+        };
         match address.sheet {
             Sheet::Fighters(row) if row < self.fighters.rows.len() => {
                 self.fighters.set(row, &address.key, entry);
@@ -194,10 +244,10 @@ impl Draft {
                 self.moves.set(row, &address.key, entry)
             }
             Sheet::Rules => self.put_rule(&address.key, entry),
-            _ => {
-                let problem = format!("{address} belongs to another book");
-                return Err(Error::invalid(problem, "look it up in this one"));
+            Sheet::Grid(place) => {
+                Arc::make_mut(&mut self.grids).set(&address.key, place, entry).ok_or_else(stray)?
             }
+            _ => return Err(stray()),
         }
         Ok(())
     }
@@ -235,6 +285,19 @@ impl Draft {
         let others = self.playing().filter(|&(row, other)| row != fighter && shares(other));
         others.map(|(_, other)| other.name.as_str()).collect()
     }
+}
+
+/// Names may hold dots of their own, so this tries each as the divide, the last first.
+fn divides(text: &str) -> impl Iterator<Item = [&str; 2]> {
+    text.rmatch_indices('.').map(|(dot, _)| [&text[..dot], &text[dot + 1..]])
+}
+
+fn find_label<'a>(
+    kind: &'static str,
+    label: &str,
+    known: &[(usize, &'a str)],
+) -> Result<(usize, &'a str), Error> {
+    Ok(known[find_name(kind, label, known.iter().map(|(_, label)| *label))?])
 }
 
 pub fn turn_sign(text: &str, is_turned: bool) -> String {

@@ -6,7 +6,8 @@ use battle_formula::name_key;
 use battle_table::{Diagnostic, Workbook};
 use rustc_hash::FxHashSet;
 
-use super::{Draft, OWN_SHEETS};
+use super::Draft;
+use super::grids::OWN_SHEETS;
 
 impl Draft {
     pub fn files(&self) -> Vec<PathBuf> {

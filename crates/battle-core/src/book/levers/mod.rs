@@ -60,7 +60,9 @@ impl Book {
                 Lever { address, present, nudge: None }
             }));
         }
-        levers.extend(self.address("rules.rounds").into_iter().flat_map(|at| self.levers_in(at)));
+        let in_grids = self.looked_up().into_iter().flat_map(|row| row.cells).map(|(_, at)| at);
+        let others = in_grids.chain(self.address("rules.rounds"));
+        levers.extend(others.flat_map(|at| self.levers_in(at)));
         levers
     }
 

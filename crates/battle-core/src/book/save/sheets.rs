@@ -41,7 +41,8 @@ pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
         let is_page = |name: &String| PAGES.iter().any(|page| name_key(page) == name_key(name));
         for name in workbook.sheet_names().into_iter().filter(|name| !is_page(name)) {
             // Notes need not be a table.
-            let as_table = workbook.sheet(&name, Header::Grid);
+            let changed = draft.grids.changed.get(&name).map(|sheet| Ok(Sheet::clone(sheet)));
+            let as_table = changed.unwrap_or_else(|| workbook.sheet(&name, Header::Grid));
             match as_table.or_else(|_| workbook.sheet(&name, Header::Naming(&[]))) {
                 Ok(sheet) => sheets.push(from_sheet(&sheet, is_used(&name))),
                 Err(error) if is_used(&name) => return Err(error),

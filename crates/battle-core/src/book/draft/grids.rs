@@ -1,0 +1,99 @@
+//! The sheets that formulas look values up in.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use battle_formula::name_key;
+use battle_table::{Diagnostic, Header, Sheet, SheetCell, Workbook};
+use rustc_hash::FxHashMap;
+
+use crate::entry::Entry;
+
+/// The keys of the sheets that are not grids.
+pub(super) const OWN_SHEETS: [&str; 4] = ["fighters", "moves", "rules", "checks"];
+
+type ReadSheet = Result<Arc<Sheet>, Diagnostic>;
+
+/// A cell of a grid: the index among its sheet's rows, and the column.
+pub type Place = [usize; 2];
+
+/// The other sheets, each read when a formula first names it.
+#[derive(Clone)]
+pub struct Grids {
+    pub names: Vec<String>,
+    source: Arc<Mutex<(Workbook, FxHashMap<String, ReadSheet>)>>,
+    /// The sheets in which a cell has been set, by name.
+    pub changed: FxHashMap<String, Arc<Sheet>>,
+}
+
+impl Grids {
+    pub(super) fn new(workbook: Workbook) -> Self {
+        let is_grid = |name: &String| !OWN_SHEETS.contains(&name_key(name).as_str());
+        let names = workbook.sheet_names().into_iter().filter(is_grid).collect();
+        let source = Mutex::new((workbook, FxHashMap::default())).into();
+        Self { names, source, changed: FxHashMap::default() }
+    }
+
+    /// Lends out the workbook that all the sheets are in.
+    pub fn with_workbook<T>(&self, read: impl FnOnce(&mut Workbook) -> T) -> T {
+        read(&mut self.source.lock().unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    pub fn find(&self, key: &str) -> Option<&String> {
+        self.names.iter().find(|name| name_key(name) == key)
+    }
+
+    pub fn sheet(&self, key: &str) -> Option<ReadSheet> {
+        let name = self.find(key)?;
+        self.changed.get(name).cloned().map(Ok).or_else(|| {
+            let (workbook, read) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
+            let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
+            Some(read.entry(name.clone()).or_insert_with(sheet).clone())
+        })
+    }
+
+    /// The grids that formulas have named so far, in the workbook's order.
+    pub fn named(&self) -> Vec<Arc<Sheet>> {
+        let (_, read) = &*self.source.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = |name| self.changed.get(name).cloned().or(read.get(name)?.clone().ok());
+        self.names.iter().filter_map(latest).collect()
+    }
+
+    /// What a cell holds, unless it is blank.
+    pub fn text_at(&self, key: &str, [row, column]: Place) -> Option<String> {
+        let sheet = self.sheet(key)?.ok()?;
+        Some(sheet.rows.get(row)?.cells.get(column)?.text.clone()).filter(|text| !text.is_empty())
+    }
+
+    /// Types `entry` into a cell, or returns `None` if there is no such cell.
+    pub fn set(&mut self, key: &str, [row, column]: Place, entry: Entry) -> Option<()> {
+        let mut sheet = Arc::unwrap_or_clone(self.sheet(key)?.ok()?);
+        let cells = &mut sheet.rows.get_mut(row)?.cells;
+        cells.resize_with(cells.len().max(column + 1), SheetCell::default);
+        let cell = &mut cells[column];
+        (cell.text, cell.is_number, cell.flaw) = (entry.text, entry.is_number, entry.flaw);
+        self.changed.insert(self.find(key)?.clone(), sheet.into());
+        Some(())
+    }
+}
+
+/// The column that holds the labels of a grid's rows.
+pub fn corner(grid: &Sheet) -> usize {
+    let starts = grid.rows.iter().filter_map(|row| row.cells.iter().position(is_filled));
+    starts.min().unwrap_or(0)
+}
+
+/// The labels of a grid's rows and of its columns, each after its part of a [`Place`].
+pub fn labels(grid: &Sheet) -> [Vec<(usize, &str)>; 2] {
+    let corner = corner(grid);
+    let down = grid.rows.iter().enumerate();
+    let down = down.filter_map(|(at, row)| Some((at, row.cells.get(corner)?)));
+    let along = grid.header.cells.iter().enumerate().skip(corner + 1);
+    [Vec::from_iter(down), Vec::from_iter(along)].map(|cells| {
+        let filled = cells.into_iter().filter(|(_, cell)| is_filled(cell));
+        filled.map(|(at, cell)| (at, cell.text.as_str())).collect()
+    })
+}
+
+fn is_filled(cell: &SheetCell) -> bool {
+    !cell.text.is_empty()
+}

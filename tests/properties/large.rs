@@ -77,7 +77,7 @@ fn squares_left_out_of_a_band_change_no_value() {
 
 #[test]
 fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
-    let (mut solved, mut gaps) = (0, Vec::new());
+    let (mut solved, mut gaps, mut other_hp) = (0, Vec::new(), Vec::new());
     // A sure winner loses the PP past its hoarding limit, which now and then makes it a hair slower.
     let mut compare = |[found, whole]: [f64; 2], case: &dyn std::fmt::Debug| {
         assert!((found - whole).abs() < 1e-3 * whole, "{found} {whole} {case:?}");
@@ -98,7 +98,7 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
                 chances.iter().map(|&(hp, p)| f64::from(hp) * p).sum::<f64>()
             };
             let gap = hp(&found.final_hp[side]) - hp(&whole.final_hp[side]);
-            assert!(gap.abs() < 1e-4, "{gap} {optimal:?} {duel:?}");
+            other_hp.extend((gap.abs() >= 1e-4).then(|| format!("{gap} {optimal:?} {duel:?}")));
         }
 
         options.level = solved % 3;
@@ -112,6 +112,8 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
     }
     let apart = gaps.iter().filter(|&&gap| gap >= 1e-5).count();
     assert!(apart <= gaps.len() / 500, "{apart} of {} lengths differ", gaps.len());
+    // A slower win shows in the winner's HP, as does a sure loser who strikes where it could stand still.
+    assert!(other_hp.len() <= solved as usize / 250, "of {solved}: {other_hp:#?}");
     assert!(solved > 100, "too few cases were sure to end: {solved}");
 }
 

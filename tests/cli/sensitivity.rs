@@ -103,6 +103,20 @@ fn a_nudge_that_breaks_the_fight_is_left_out_with_a_warning() {
 }
 
 #[test]
+fn a_number_in_a_formula_is_shown_with_its_operator() {
+    let desk = Desk::book(
+        "Fighter,HP\nAda,9\nBo,9",
+        "Fighter,Move,When,Accuracy,Damage\nEveryone,Jab,hp >= 20%,50,hp / 3 + 1",
+    );
+    let text = desk.text("sensitivity");
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for row in ["damage … / 2 … … / 4 … ", "when … >= 18% … >= 22% ", "accuracy 45 55 "]
+    {
+        assert!(text.contains(&format!("Everyone.Jab.{row}")), "{row} is not in {text}");
+    }
+}
+
+#[test]
 fn the_chart_has_a_bar_for_each_end_and_names_stay_text() {
     let desk = Desk::book(
         "Fighter,HP\n<b>&,9\n=Bo,9",

@@ -39,7 +39,7 @@ pub struct Influence {
 pub struct Setting {
     /// The whole cell, as [`Book::with_cell`] takes it.
     pub value: String,
-    /// The part of it that moves, such as the `30%` of `hp < 30%`.
+    /// The part of it that moves, for a person to read: `… < 30%` for `hp < 30%`.
     pub part: String,
     /// The odds with that value.
     pub odds: Summary,

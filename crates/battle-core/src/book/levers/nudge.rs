@@ -227,6 +227,16 @@ impl Nudge {
 
     fn with(&self, part: String) -> Notch {
         let (before, after) = (&self.text[..self.span.start], &self.text[self.span.end..]);
-        Notch { text: format!("{before}{part}{after}"), part: printable(&part).into_owned() }
+        let text = format!("{before}{part}{after}");
+        let Part::Number { .. } = self.part else {
+            return Notch { text, part: printable(&part).into_owned() };
+        };
+        // Shown bare, a divisor in a formula would pass for the damage itself.
+        let (before, after) = (before.trim(), after.trim());
+        let operator = &before[before.trim_end_matches(|c| "+-−–*×/÷<>=≤≥".contains(c)).len()..];
+        let dots = |rest: &str| if rest.is_empty() { "" } else { "…" };
+        let words = [dots(&before[..before.len() - operator.len()]), operator, &part, dots(after)];
+        let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
+        Notch { text, part: words.join(" ") }
     }
 }

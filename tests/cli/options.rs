@@ -87,6 +87,13 @@ fn mixed_up_parts_get_the_line_that_was_probably_meant() {
 }
 
 #[test]
+fn a_command_that_writes_no_file_says_how_to_save_it() {
+    for line in ["odds -o odds.txt", "part1 2 --output nodes.txt"] {
+        Desk::new().fails(line, 2, "save that with `> FILE`");
+    }
+}
+
+#[test]
 fn decimals_are_fixed_however_small_the_chance() {
     let desk = Desk::new();
     let (fixed, nodes) = (desk.text("part1 4 --decimals 4"), desk.json("part1 4")["nodes"].take());

@@ -1,4 +1,4 @@
-//! Guesses what a command line that mixes up the three parts was meant to say.
+//! Guesses what a mistaken command line was meant to say.
 
 use std::ffi::OsString;
 
@@ -12,12 +12,26 @@ use super::{Cli, OrderArg};
 pub fn with_tip(mut error: Error, words: &[OsString]) -> Error {
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let mut repairs = repairs(&error, &words).into_iter();
-    if let Some((why, meant)) = repairs.find(|(_, meant)| Cli::try_parse_from(meant).is_ok()) {
-        let line = meant[1..].iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
-        let tip = format!("{why}; did you mean `project1 {}`?", printable(&line));
-        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    }
+    let tip = match repairs.find(|(_, meant)| Cli::try_parse_from(meant).is_ok()) {
+        Some((why, meant)) => {
+            let line = meant[1..].iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+            format!("{why}; did you mean `project1 {}`?", printable(&line))
+        }
+        None if only_prints(&error, &words) => {
+            "this command only prints; save that with `> FILE`".into()
+        }
+        None => return error,
+    };
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     error
+}
+
+/// Whether `-o` was given to a command whose whole result goes to standard output.
+fn only_prints(error: &Error, words: &[String]) -> bool {
+    let option = error.get(ContextKind::InvalidArg).map(ContextValue::to_string);
+    error.kind() == ErrorKind::UnknownArgument
+        && matches!(option.as_deref(), Some("-o" | "--output"))
+        && !words.iter().any(|word| word == "init" || word == "studio")
 }
 
 /// Other command lines that may have been meant, each with the reason.

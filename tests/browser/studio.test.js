@@ -155,6 +155,8 @@ test("the cells of a grid that the fight looks up can be tried", async (t) => {
   assert.equal(await page.locator("input[type=text][aria-label^='types.']").count(), 3);
   edit(join(book, "types.csv"), "Electric,2", "Electric,3");
   await shows(page, "script", win(book));
+  await tab(page, "Sensitivity");
+  await shows(page, "sensitivity", /types\.Water\.Electric.*Sparker\.Bolt\.damage\/ 2: /);
 });
 
 test("a save replaces the trial of its own cell, and no other", async (t) => {

@@ -17,7 +17,8 @@ function differing(texts) {
   const [a, b] = texts.map((text) => text.split(/(?<=[\s(,])/));
   while (a.length > 2 && b.length > 2 && a[1] === b[1] && a[0] === b[0]) [a, b].forEach((words) => words.shift());
   while (a.length > 1 && b.length > 1 && a.at(-1) === b.at(-1)) [a, b].forEach((words) => words.pop());
-  return [a, b].map((words) => words.join("").trim());
+  // A bracket that opened in the part left out goes too.
+  return [a, b].map((words) => words.join("").trim().replace(/^([^(]*?)[),]+$/, "$1"));
 }
 
 /** @param {{fighters: string[], win: number, odds: Method, parameters: Influence[], warnings: string[]}} found */

@@ -60,7 +60,8 @@ class Fate(Record):
     """How the fight ends for one fighter."""
 
     fighter: str
-    falls: float
+    falls: float | None
+    """None if best play gave the chances alone."""
     final_hp: tuple[FinalHp, ...]
 
 

@@ -64,3 +64,22 @@ fn advice_for_a_duel_lists_the_attacks_that_cannot_be_used() {
     ]);
     assert_eq!(desk.json("advise")["unusable"], reasons);
 }
+
+#[test]
+fn a_long_fight_past_the_limit_prints_only_what_is_true() {
+    let desk = Desk::book(
+        "Fighter,HP,PP,Max PP\nMage,24,8,40\nOrc,30,0,",
+        "Fighter,Move,PP,Accuracy,Damage,Heal\nMage,Staff,,70,1d4,\n,Mend,-2,,,5..8\n\
+         ,Rest,4,,,\nOrc,Axe,,65,1d10,",
+    );
+    let odds = "odds --play optimal,random --max-work 4e8";
+    let alone = desk.json(odds);
+    assert!((alone["wins"][1].as_f64().unwrap() - 0.076428568).abs() < 1e-9, "{alone}");
+    assert!(alone["mean_rounds"].is_null() && alone["fates"][0]["falls"].is_null(), "{alone}");
+
+    // With no ceiling on the mage's PP the orc does worse still, and its range must allow that.
+    let text = desk.text(&format!("{odds} --set mage.max_pp="));
+    let line = text.lines().find(|line| line.starts_with("Orc wins")).unwrap();
+    let words: Vec<_> = line.split_whitespace().collect();
+    assert!(words[3] == "to" && words[2].parse::<f64>().unwrap() < 0.0764, "{text}");
+}

@@ -1,6 +1,6 @@
 //! Best play on books against the naive interpreter, and against the duel's solvers.
 
-use battle_analysis::{OddsOptions, Play, Stop, book};
+use battle_analysis::{Ending, OddsOptions, Play, Stop, book};
 use battle_core::{Book, Error, Side};
 
 use crate::naive::book::{self as naive, random::books};
@@ -75,6 +75,12 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
                 Ok(rough) => {
                     let off = (value(rough.wins) - value(found.wins)).abs();
                     assert!(off <= rough.undecided + 1e-8 || rough.undecided == 1.0, "{sheets:?}");
+                    // Where a draw is on offer, only wins minus losses is bounded.
+                    for side in Side::BOTH.into_iter().filter(|_| found.draw + rough.draw == 0.0) {
+                        let [low, high] = rough.of(Ending::Win(side)).bounds();
+                        let holds = (low - 1e-8..=high + 1e-8).contains(&found.wins[side]);
+                        assert!(holds, "{rough:?}\n{found:?}\n{sheets:?}");
+                    }
                 }
                 Err(error) => assert!(matches!(error, Error::TooLarge { .. }), "{error}"),
             }

@@ -6,6 +6,7 @@ mod best_play_cases;
 mod books;
 mod deadline;
 mod design;
+mod healer;
 mod large;
 mod odds;
 mod optimal;

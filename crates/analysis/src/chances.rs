@@ -68,6 +68,17 @@ pub struct Estimate {
     pub error: f64,
 }
 
+impl Estimate {
+    /// The least and the most that the true chance may be.
+    ///
+    /// Probability that was not followed can only add to `value`. Any other error, such as that of
+    /// picks which may fall short of best play, can also take from it.
+    pub fn bounds(&self) -> [f64; 2] {
+        let unfollowed = (1.0 - self.value - self.rest).clamp(0.0, self.error);
+        [(self.value - (self.error - unfollowed)).max(0.0), (self.value + self.error).min(1.0)]
+    }
+}
+
 impl Chances {
     /// `open` says, for each ending, whether the undecided probability might end that way.
     pub(crate) fn new(mut known: [f64; 3], mut undecided: f64, open: [bool; 3]) -> Self {

@@ -16,6 +16,12 @@ impl Fate<'_> {
         self.0.first().filter(|(hp, _)| *hp == 0).map_or(0.0, |(_, chance)| chance.min(1.0))
     }
 
+    /// [`Fate::falls`] for programs, unless the odds are chances alone and so do not say.
+    pub fn falls_datum(&self, odds: &Odds) -> Option<f64> {
+        let is_known = odds.chances.wins == [0.0; 2] || !odds.final_hp.iter().all(Vec::is_empty);
+        is_known.then(|| chance_datum(&odds.summary(), self.falls()))
+    }
+
     /// [`Fate::falls`] for people, which is 0 or 1 only if it is known to be.
     pub fn falls_text(&self, odds: &Odds, style: &Style) -> String {
         if let Some(sample) = odds.sample {
@@ -67,11 +73,10 @@ pub(crate) fn table(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String
 }
 
 pub(crate) fn json(subject: &Subject<'_>, odds: &Odds) -> Value {
-    let summary = odds.summary();
     let each = subject.fighters.iter().zip(&odds.final_hp).map(|(name, spread)| {
         let chances: Value =
             spread.iter().map(|(hp, chance)| json!({"hp": hp, "probability": chance})).collect();
-        let falls = chance_datum(&summary, Fate(spread).falls());
+        let falls = Fate(spread).falls_datum(odds);
         json!({"fighter": name, "falls": falls, "final_hp": chances})
     });
     each.collect()

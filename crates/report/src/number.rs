@@ -25,9 +25,10 @@ impl Style {
 
     /// A computed chance. It shows as 0 or 1 only if it is known to be; where the error hides the
     /// difference it shows as a bound, and where the error shows in the digits, as a range.
-    pub(crate) fn estimate(&self, Estimate { value, rest, error, .. }: Estimate) -> String {
+    pub(crate) fn estimate(&self, estimate: Estimate) -> String {
+        let Estimate { value, rest, error, .. } = estimate;
         if error > 1e-6 {
-            let (low, high) = (value, (value + error).min(1.0));
+            let [low, high] = estimate.bounds();
             if self.float(low) != self.float(high) {
                 return format!("{} to {}", self.float(low), self.float(high));
             }

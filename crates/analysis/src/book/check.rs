@@ -217,7 +217,10 @@ fn ending(measure: Measure) -> Option<Ending> {
 fn judge(check: &Check, odds: &Summary) -> (Option<f64>, Verdict) {
     let Some(ending) = ending(check.measure) else {
         let of_mean = |mean| verdict(check, [[mean; 2]; 2], MEAN_ROUNDING);
-        return (odds.mean_rounds, odds.mean_rounds.map_or(Verdict::NeverEnds, of_mean));
+        // Best play that gives the chances alone says nothing of the length.
+        let is_won = odds.chances.wins != [0.0; 2];
+        let unknown = if is_won { Verdict::Straddles } else { Verdict::NeverEnds };
+        return (odds.mean_rounds, odds.mean_rounds.map_or(unknown, of_mean));
     };
     let estimate = odds.chances.of(ending);
     let bounds = match (odds.sample, ending) {

@@ -86,7 +86,8 @@ fn to_odds(
         let spreads = dense.final_hp(wins).into_iter().zip(encounter.fighters());
         let own = spreads.filter(|(_, (_, of))| *of == side).flat_map(|(spread, _)| spread);
         let hp: f64 = own.map(|(hp, chance)| f64::from(hp) * chance).sum();
-        Some(odds.chances.wins[side]).filter(|&wins| wins > 0.0).map(|wins| hp / wins)
+        let wins = Some(odds.chances.wins[side]).filter(|&wins| wins > 0.0 && !endings.is_empty());
+        wins.map(|wins| hp / wins)
     });
     Odds {
         chances: Chances::solved(&odds.chances, may_win(encounter)),

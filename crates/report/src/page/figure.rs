@@ -72,7 +72,8 @@ impl Figures {
             return Figure { value, text, full: self.0.share_of(sample, value) };
         }
         let mut estimate = of.of(Ending::Draw);
-        (estimate.value, estimate.rest) = (value.min(1.0), (1.0 - value).max(0.0));
+        let followed = estimate.value + of.wins[0] + of.wins[1];
+        (estimate.value, estimate.rest) = (value.min(1.0), (followed - value).max(0.0));
         estimate.error = of.undecided;
         self.estimate(estimate)
     }
@@ -80,7 +81,7 @@ impl Figures {
     pub fn estimate(&self, estimate: Estimate) -> Figure {
         let Estimate { value, rest, error, .. } = estimate;
         let text = if error > VISIBLE_ERROR {
-            format!("{} to {}", percent(value), percent((value + error).min(1.0)))
+            estimate.bounds().map(percent).join(" to ")
         } else if error > 0.0 && value <= error {
             if error < 5e-7 { "<0.0001%" } else { "<0.1%" }.into()
         } else if value > 0.999 && (rest > 0.0 || error > 0.0) {

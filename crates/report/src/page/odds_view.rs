@@ -101,7 +101,8 @@ fn length(odds: &Odds) -> String {
     let (Some(mean), [Some(median), Some(p90)]) =
         (odds.mean_levels(), [0.5, 0.9].map(|share| odds.percentile(share)))
     else {
-        return "No fight ends.".into();
+        let is_won = odds.chances.wins != [0.0; 2];
+        return if is_won { "No fight was followed to its end." } else { "No fight ends." }.into();
     };
     let decimals = sampled::mean_decimals(odds.sample).min(1);
     let rounds = odds.mean_rounds.map(|mean| format!(" ({mean:.decimals$} rounds)"));

@@ -55,7 +55,7 @@ pub(super) fn stories<S: Stage>(
             let status = atlas.stage.status(atlas.spot(route.last())).status;
             format!("{status} after {}", levels(route))
         }
-        None if median.is_none() => "No fight ends".into(),
+        None if median.is_none() && odds.chances.wins == [0.0; 2] => "No fight ends".into(),
         None => too_long(),
     };
     let price = typical.as_ref().map_or(10.0, |route| -route.likelihood());

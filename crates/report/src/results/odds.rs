@@ -10,7 +10,7 @@ use crate::columns::columns;
 use crate::fates;
 use crate::histogram::{Bar, bars};
 use crate::number::error_bound;
-use crate::sampled::{Columns, chance_datum, mean_datum, mean_decimals};
+use crate::sampled::{Columns, mean_datum, mean_decimals};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
 use crate::words::play_name;
@@ -117,8 +117,8 @@ fn sheet(
     }
     if subject.is_book {
         headings.extend(subject.fighters.iter().map(|name| format!("{name}_falls")));
-        let falls = odds.final_hp.iter().map(|spread| fates::Fate(spread).falls());
-        row.extend(falls.map(|falls| Cell::float(chance_datum(headline, falls))));
+        let falls = odds.final_hp.iter().map(|spread| fates::Fate(spread).falls_datum(odds));
+        row.extend(falls.map(Cell::float));
     }
     let columns = Columns::of([headline]);
     headings.extend(columns.headings(subject.sides));

@@ -13,6 +13,9 @@ use crate::ledger::{Ledger, Remainder, stop_for};
 use crate::odds::{Odds, Stop};
 use crate::preference::Prospect;
 
+/// If more than this is left of a play-out, its lengths and HP would mislead beside whole chances.
+const UNFINISHED: f64 = 1e-4;
+
 /// Whether it is worth a try: a pick must fit a byte, and someone must be able to strike for ever.
 pub(crate) fn may_apply(battle: &Battle, budget: &mut Budget) -> bool {
     Side::BOTH.iter().all(|&side| battle.fighter(side).attacks().len() <= 1 << u8::BITS)
@@ -60,6 +63,9 @@ pub(crate) fn odds(
         rest.error = solved.error + crowd.dropped + if shortfall > 1e-15 { shortfall } else { 0.0 };
         rest.stop = if is_played_out { rest.stop } else { stop };
         final_hp = crowd.final_hp.map(Vec::from_iter);
+        if !is_played_out && within.is_none() && rest.live > UNFINISHED {
+            (ledger, final_hp) = (Ledger::new(), Pair::default());
+        }
     }
     let mut odds = ledger.close(within, rest, final_hp);
     if !is_played_out && within.is_none() {

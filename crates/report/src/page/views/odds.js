@@ -97,7 +97,7 @@ export function lengthChart(view) {
 
 /** @param {OddsView} view */
 export function fatesTable(view) {
-  if (view.fates.length === 0) return element("p", "", "Nobody is seen to fall.");
+  if (view.fates.length === 0) return element("p", "", "No fight was followed to its end.");
   const rows = view.fates.map(({ name, side, maxHp, falls, left }) => {
     const heading = element("th", SIDE_CLASSES[side], element("bdi", "", name));
     heading.scope = "row";

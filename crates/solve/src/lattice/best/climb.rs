@@ -1,10 +1,11 @@
 //! The least fixed point of a web on which both players want the same.
 
-use super::patience::{Patience, ROUNDING, Watch};
+use super::eddy::Eddy;
+use super::patience::{Patience, ROUNDING};
 use super::web::Web;
-use crate::Exceeded;
 use crate::meter::Meter;
 use crate::options::Allowance;
+use crate::{Exceeded, cost};
 
 /// The value of each node, where nothing is negative and going on for ever brings nothing more.
 pub(super) fn climb(
@@ -12,26 +13,29 @@ pub(super) fn climb(
     patience: &mut Patience,
     allowance: &mut Allowance,
 ) -> Result<Vec<f64>, Exceeded> {
-    let mut values = vec![0.0; web.nodes.len()];
+    let (mut values, mut eddy) = (vec![0.0; web.nodes.len()], Eddy::default());
     for members in web.components().iter() {
-        let (work, is_loop) = (web.work_of(members), web.is_loop(members));
-        // A count of levels rises evenly until stalling is seen to be the slower way.
-        let mut watch = Watch::new(work, 4096);
-        loop {
+        let work = web.work_of(members);
+        if !web.is_loop(members) {
             allowance.spend(work)?;
-            let mut step = 0.0_f64;
-            for at in members.iter().map(|&member| member as usize) {
-                let sign = web.nodes[at].sign;
-                let worths = web.open_pairs(at).map(|pair| sign * web.worth(pair, 1.0, &values));
-                let best = sign * worths.reduce(f64::max).unwrap_or(0.0);
-                if best > values[at] {
-                    (step, values[at]) = (step.max(1.0 - values[at] / best), best);
-                }
-            }
-            if !is_loop || step <= 4.0 * ROUNDING || !watch.allows_more(step, patience) {
-                break;
-            }
+            let (at, sign) = (members[0] as usize, web.nodes[members[0] as usize].sign);
+            let worths = web.open_pairs(at).map(|pair| sign * web.worth(pair, 1.0, &values));
+            values[at] = sign * worths.reduce(f64::max).unwrap_or(0.0);
+            continue;
         }
+        allowance.spend(2 * Eddy::SETUP_SWEEPS * work + 5 * cost::ALLOCATION)?;
+        let mut sorted = members.to_vec();
+        sorted.sort_unstable();
+        eddy.lay(web, &sorted);
+        let mut lanes = [eddy.open((web, 1.0), &mut values, |at| web.nodes[at].sign > 0.0)];
+        eddy.settle(&mut lanes, rise, patience, allowance)?;
+        let [lane] = lanes;
+        eddy.close(lane).for_each(|(at, value, _)| values[at] = value);
     }
     Ok(values)
+}
+
+/// By what share of itself a value has risen, unless that is rounding.
+fn rise(old: f64, new: f64) -> f64 {
+    if new - old > 4.0 * ROUNDING * new { 1.0 - old / new } else { 0.0 }
 }

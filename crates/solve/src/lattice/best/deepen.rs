@@ -1,5 +1,7 @@
 //! Solves ever larger tables, until the bounds meet or it is plain that they will not.
 
+use std::sync::OnceLock;
+
 use super::policy::Policy;
 use super::solution::{Goal, Solution};
 use super::survey::Survey;
@@ -10,6 +12,9 @@ use crate::{Exceeded, Failure, Options};
 
 /// The work of the first survey, which is enough for the whole of most games.
 const FIRST_BUDGET: u64 = 30_000_000;
+
+/// The first table that has a frontier gets this share of its budget, to show what loops cost.
+const PROBE_SHARE: u64 = 32;
 
 /// Bounds this far apart say nothing of either player's chance.
 const USELESS_GAP: f64 = 1.0;
@@ -53,7 +58,7 @@ pub fn best_policy<'g, L: Contest>(
     let limit = limit.or(solution.break_ties(&survey, allowance).err());
     let work = options.max_work - rest.max_work + allowance.spent;
     rest.max_work = allowance.work_left().max(options.max_work / 4);
-    Ok(Ok(Policy { survey, solution, options: rest, limit, work }))
+    Ok(Ok(Policy { survey, solution, options: rest, limit, work, backwards: OnceLock::new() }))
 }
 
 /// Whether all the keys that any play can reach are found with about this much work.
@@ -71,12 +76,20 @@ fn deepen<L: Contest>(
 ) -> Result<(), Failure<L::Error>> {
     let [trial, most] = [16, 4].map(|share| options.max_work / share);
     let (mut budget, mut solved, mut gap) = (FIRST_BUDGET.min(trial), None, f64::MAX);
+    // How many times their estimate tables take. Slow loops can make it a hundred.
+    let mut overrun = None::<f64>;
     loop {
         survey.extend(budget, allowance)?;
         let (all, room) = (survey.charted.len(), options.max_memory.saturating_sub(survey.bytes()));
-        let fits = |work: u64| affordable(survey, work.min(allowance.work_left() / 2), room);
-        let is_whole = survey.is_whole() && fits(u64::MAX) == all;
-        let size = if is_whole { all } else { fits(budget) };
+        let spare = allowance.work_left() / 2;
+        let is_whole = survey.is_whole() && affordable(survey, spare, room) == all;
+        let is_probe = overrun.is_none();
+        let estimate = match overrun {
+            None => budget / PROBE_SHARE,
+            Some(overrun) => budget.min(spare).min((1.5 * spare as f64 / overrun) as u64),
+        };
+        let size = if is_whole { all } else { affordable(survey, estimate, room) };
+        let before = allowance.spent;
         let earlier_gap = gap;
         if is_whole || Some(size) > solved {
             let included = &survey.charted[..size];
@@ -92,6 +105,13 @@ fn deepen<L: Contest>(
         }
         if is_whole || gap <= options.tolerance / 2.0 {
             return Ok(());
+        }
+        // A table that the survey cut short seems cheaper than it is, so the most is kept.
+        let seen = (allowance.spent - before) as f64 / estimate.max(1) as f64;
+        overrun = Some(overrun.map_or(seen.max(1.0), |known| known.max(seen)));
+        if is_probe {
+            gap = f64::MAX;
+            continue;
         }
         let is_closing = gap < USELESS_GAP && gap < 0.9 * earlier_gap;
         if budget >= if is_closing { most } else { trial } {

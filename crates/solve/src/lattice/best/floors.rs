@@ -4,8 +4,9 @@
 //! and then the floors that follow. So floors are true at every moment. Steps alone never learn
 //! that a game which goes on for ever is worth 0: that is what [`refuges`] are for.
 
+use super::eddy::Eddy;
 use super::matrix::Matrix;
-use super::patience::{Patience, ROUNDING, Watch};
+use super::patience::{Pace, Patience, ROUNDING, Watch};
 use super::refuge::refuges;
 use super::web::Web;
 use crate::Exceeded;
@@ -18,6 +19,10 @@ const MET: f64 = 1e-14;
 /// Looking for refuges takes about as much as this many sweeps.
 const REFUGE_SWEEPS: u64 = 16;
 
+/// A loop whose floors are still this far apart after so many sweeps is a slow one.
+const SLOW_GAP: f64 = 0.1;
+const SLOW_SWEEPS: u64 = 8;
+
 pub(super) struct Floors<'w> {
     web: &'w Web,
     /// For each player and node, in that player's own terms.
@@ -27,13 +32,14 @@ pub(super) struct Floors<'w> {
     pub mixes: Vec<f64>,
     pub has_loops: bool,
     matrix: Matrix,
+    eddy: Eddy,
     options: [Vec<usize>; 2],
 }
 
 impl<'w> Floors<'w> {
     pub fn solve(
         web: &'w Web,
-        patience: &mut Patience,
+        (patience, pace): (&mut Patience, &mut Pace),
         allowance: &mut Allowance,
     ) -> Result<Self, Exceeded> {
         let mut mixes = vec![0.0; web.share_count];
@@ -43,10 +49,10 @@ impl<'w> Floors<'w> {
             }
         }
         let floors = [(); 2].map(|()| vec![-1.0; web.nodes.len()]);
-        let (matrix, options) = Default::default();
-        let mut this = Self { web, floors, mixes, has_loops: false, matrix, options };
+        let (matrix, eddy, options) = Default::default();
+        let mut this = Self { web, floors, mixes, has_loops: false, matrix, eddy, options };
         for members in web.components().iter() {
-            let work = web.work_of(members);
+            let (work, before) = (web.work_of(members), allowance.spent + patience.0);
             if web.is_loop(members) {
                 this.has_loops = true;
                 this.squeeze(members, work, patience, allowance)?;
@@ -54,6 +60,8 @@ impl<'w> Floors<'w> {
                 allowance.spend(2 * work + std::mem::take(&mut this.matrix.work))?;
                 (0..2).for_each(|player| _ = this.step(members[0] as usize, player));
             }
+            let unbounded = (allowance.spent + patience.0).saturating_sub(before);
+            pace.note(members.len(), unbounded, allowance)?;
         }
         Ok(this)
     }
@@ -77,7 +85,8 @@ impl<'w> Floors<'w> {
         let takes_turns = members.iter().all(|&at| web.nodes[at as usize].options.contains(&1));
         // For each player: whether nothing more can raise its floors, and whether it has no refuge.
         let (mut is_stuck, mut is_exposed) = ([false; 2], [false; 2]);
-        let mut watch = Watch::new(2 * work, 256);
+        // A rush that was given up is not tried again.
+        let (mut watch, mut has_rushed) = (Watch::new(2 * work, 256), None);
         loop {
             let mut rises = [0.0_f64; 2];
             for player in 0..2 {
@@ -106,7 +115,8 @@ impl<'w> Floors<'w> {
             // That settles a loop in which the other's floors only creep. If neither's move at all,
             // creeping may be hidden by rounding, and then neither is believed.
             let settled = (0..2).find(|&p| is_stuck[p] && is_exposed[p] && !is_stuck[1 - p]);
-            if let Some(player) = settled.filter(|_| takes_turns && watch.sweeps >= 60) {
+            let is_tried = has_rushed == Some(true) || watch.sweeps >= 60;
+            if let Some(player) = settled.filter(|_| takes_turns && is_tried) {
                 for &member in members {
                     let sure = -self.floors[player][member as usize] - inherited - MET;
                     let other = &mut self.floors[1 - player][member as usize];
@@ -118,7 +128,50 @@ impl<'w> Floors<'w> {
             if !step.is_some_and(|step| watch.allows_more(step, patience)) {
                 return Ok(());
             }
+            let is_slow = watch.sweeps == SLOW_SWEEPS && gap > inherited + SLOW_GAP;
+            if takes_turns && (is_due || is_slow) && has_rushed != Some(false) {
+                has_rushed =
+                    self.rush((&sorted, work), is_stuck, patience, allowance)?.or(has_rushed);
+            }
         }
+    }
+
+    /// Sweeps a slow loop with turns until steps can add no more to one player's floors, and says
+    /// whether it came to that, if it was tried. A player with no choice is left out: its floors
+    /// settle as slowly as the other could stall, and the other's as quickly as best play ends.
+    fn rush(
+        &mut self,
+        (members, work): (&[u32], u64),
+        is_stuck: [bool; 2],
+        patience: &mut Patience,
+        allowance: &mut Allowance,
+    ) -> Result<Option<bool>, Exceeded> {
+        let Self { web, floors, mixes, eddy, .. } = self;
+        let picks_at = |player: usize, at: usize| web.nodes[at].options[player] > 1;
+        let picks = [0, 1].map(|player| members.iter().any(|&at| picks_at(player, at as usize)));
+        let players = (0..2).filter(|&p| !is_stuck[p] && (picks[p] || (p == 0 && !picks[1])));
+        let players: Vec<_> = players.collect();
+        if players.is_empty() || patience.0 == 0 {
+            return Ok(None);
+        }
+        allowance.spend(Eddy::SETUP_SWEEPS * work * (1 + players.len() as u64))?;
+        eddy.lay(web, members);
+        let open =
+            |&p: &usize| eddy.open((web, [1.0, -1.0][p]), &mut floors[p], |at| picks_at(p, at));
+        let mut lanes: Vec<_> = players.iter().map(open).collect();
+        let rise = |old: f64, new: f64| if new - old > ROUNDING { new - old } else { 0.0 };
+        let is_done = eddy.settle(&mut lanes, rise, patience, allowance)?;
+        for (player, lane) in players.into_iter().zip(lanes) {
+            for (at, floor, pair) in eddy.close(lane) {
+                floors[player][at] = floor.min(1.0);
+                if let Some(pair) = pair.filter(|_| picks_at(player, at)) {
+                    let mix = &mut mixes[web.nodes[at].shares(player)];
+                    mix.fill(0.0);
+                    mix[pair - web.nodes[at].pairs().start] = 1.0;
+                }
+            }
+        }
+        Ok(Some(is_done))
     }
 
     /// Raises a floor to what one pick can make sure of, and returns the rise.

@@ -4,6 +4,7 @@ use super::sweep::Planes;
 use super::table::{Place, Table};
 use super::tile::{Run, Tile};
 
+#[derive(Clone)]
 pub(super) struct Marks {
     /// With turns: for each key with a choice, option by option, whether it is still among the best
     /// at each cell.

@@ -1,8 +1,10 @@
 //! Best play: values worked out backwards over a table of positions, and then poured forwards.
 
+mod chances;
 mod climb;
 mod deadline;
 mod deepen;
+mod eddy;
 mod floors;
 mod following;
 mod grid;

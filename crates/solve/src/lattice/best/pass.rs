@@ -3,7 +3,7 @@
 use super::climb::climb;
 use super::floors::Floors;
 use super::marks::Marks;
-use super::patience::Patience;
+use super::patience::{Pace, Patience};
 use super::slabs::Slabs;
 use super::survey::Survey;
 use super::sweep::{Planes, gather, work_of};
@@ -67,6 +67,7 @@ struct Pass<'a> {
     tile: Tile<'a>,
     planes: Planes,
     patience: Patience,
+    pace: Pace,
     other_bytes: u64,
     found: Found,
 }
@@ -83,11 +84,15 @@ pub(super) fn pass<L: Contest>(
     let mut found = Found { values: vec![0.0; table.cells], ..Found::default() };
     found.values[..EXITS].copy_from_slice(&figure.exits);
     let (patience, (tile, planes)) = (Patience(allowance.work_left() / 8), Default::default());
-    let mut pass = Pass { figure, table, marks, tile, planes, patience, other_bytes, found };
+    let pace = Pace::new(0);
+    let mut pass = Pass { figure, table, marks, tile, planes, patience, pace, other_bytes, found };
     // By rank. Errors add up along a game's way through tiles.
     let mut errors = vec![0.0; table.components.nodes.len()];
     for ranks in table.components.ranges() {
         let (slabs, mut error) = (Slabs::new(survey, table, &ranks), 0.0_f64);
+        let keys = &table.components.nodes[ranks.clone()];
+        let places = keys.iter().filter_map(|&key| table.place(key));
+        pass.pace = Pace::new(places.map(|place| place.grid.size()).sum());
         for region in slabs.tiles() {
             pass.tile.lay((survey, table), (&ranks, &region), other_bytes, allowance)?;
             if pass.tile.cells > 0 {
@@ -95,7 +100,6 @@ pub(super) fn pass<L: Contest>(
                 pass.note_openings(survey.start);
             }
         }
-        let keys = &table.components.nodes[ranks.clone()];
         let flows = keys.iter().flat_map(|&key| &survey.menu(key).layer.flows);
         allowance.spend(cost::ALLOCATION * 4 + flows.clone().count() as u64 * cost::SETUP)?;
         let inherited = flows.filter_map(|flow| table.place(flow.to)).map(|to| errors[to.rank]);
@@ -125,6 +129,9 @@ impl Pass<'_> {
             true => None,
             false => planes.settle(tile, self.figure.tie / 8.0, allowance)?,
         };
+        if swept.is_some() {
+            self.pace.note(tile.cells, 0, allowance)?;
+        }
         let error = swept.map_or_else(|| self.solve_one_by_one(allowance), Ok)?;
 
         let Self { tile, planes, found, .. } = self;
@@ -169,7 +176,7 @@ impl Pass<'_> {
     }
 
     fn solve_one_by_one(&mut self, allowance: &mut Allowance) -> Result<f64, Exceeded> {
-        let Self { figure, tile, planes, patience, found, .. } = self;
+        let Self { figure, tile, planes, patience, pace, found, .. } = self;
         let (bytes, work) = Web::price(tile);
         allowance.fit(self.other_bytes + tile.bytes() + bytes)?;
         allowance.spend(work)?;
@@ -177,7 +184,8 @@ impl Pass<'_> {
         if let Aim::Opposed { leaning } = figure.aim {
             let bound = (figure.bound)
                 .map(|(player, mixes)| web.bound_to(player, &Marks::mixes_in(mixes, tile)));
-            let solved = Floors::solve(bound.as_ref().unwrap_or(&web), patience, allowance)?;
+            let solved =
+                Floors::solve(bound.as_ref().unwrap_or(&web), (patience, pace), allowance)?;
             let gap = (0..tile.cells as u32).map(|node| solved.gap(node)).fold(0.0, f64::max);
             let lean = if gap > LOOSE { leaning } else { 0.0 };
             let bounds = solved.floors[0].iter().zip(&solved.floors[1]);

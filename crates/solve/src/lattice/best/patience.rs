@@ -1,4 +1,7 @@
-//! Decides when a loop that settles slowly is no longer worth sweeping.
+//! Decides when loops that settle slowly are no longer worth sweeping.
+
+use crate::Exceeded;
+use crate::options::Allowance;
 
 /// Any loop may take this much before its progress is judged.
 const FREE_WORK: u64 = 2_000_000;
@@ -11,6 +14,33 @@ pub(super) const ROUNDING: f64 = 1e-15;
 
 /// The work that slow loops may yet take between them.
 pub(super) struct Patience(pub u64);
+
+/// The progress of the loops of one component of keys, whose cells cost much the same.
+pub(super) struct Pace {
+    cells_left: usize,
+    cells_done: usize,
+    spent: u64,
+}
+
+impl Pace {
+    pub fn new(cells: usize) -> Self {
+        Self { cells_left: cells, cells_done: 0, spent: 0 }
+    }
+
+    /// Counts some cells and their work, and gives up once it is plain that the rest cannot be
+    /// afforded. Work that was charged to patience has its own end, and is to be left out.
+    pub fn note(&mut self, cells: usize, work: u64, allowance: &Allowance) -> Result<(), Exceeded> {
+        (self.cells_done, self.spent) = (self.cells_done + cells, self.spent + work);
+        self.cells_left = self.cells_left.saturating_sub(cells);
+        let needed = || self.spent as f64 / self.cells_done as f64 * self.cells_left as f64;
+        let left = allowance.work_left();
+        if self.spent > left / 8 && needed() > 1.5 * left as f64 {
+            Err(Exceeded::Work)
+        } else {
+            Ok(())
+        }
+    }
+}
 
 /// The progress of one loop.
 pub(super) struct Watch {

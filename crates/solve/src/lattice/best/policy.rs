@@ -1,7 +1,10 @@
 //! What comes of best play.
 
+use std::sync::OnceLock;
+
 use dashu_ratio::RBig;
 
+use super::chances::Backwards;
 use super::following::Following;
 use super::solution::Solution;
 use super::survey::Survey;
@@ -12,6 +15,9 @@ use crate::lattice::model::Contest;
 use crate::options::Allowance;
 use crate::{Chances, Exceeded, Failure, Odds, Options, Player};
 
+/// If more than this is left of a pour that met a limit, its lengths and endings would mislead.
+const UNFINISHED: f64 = 1e-4;
+
 /// The picks of the free players, wherever they matter.
 pub struct Policy<'g, L: Contest> {
     pub(super) survey: Survey<'g, L>,
@@ -20,6 +26,8 @@ pub struct Policy<'g, L: Contest> {
     pub(super) options: Options,
     pub(super) limit: Option<Exceeded>,
     pub(super) work: u64,
+    /// Worked out once a pour has been left unfinished, and kept with the odds of that pour.
+    pub(super) backwards: OnceLock<Option<(Backwards, Odds)>>,
 }
 
 /// One option at the start, and what follows from it.
@@ -36,7 +44,7 @@ pub struct Opening {
 impl<'g, L: Contest> Policy<'g, L> {
     /// The odds of the picks. What they may fall short of best play by is part of `undecided`.
     pub fn odds(&self) -> Result<Solved<L::Key>, Failure<L::Error>> {
-        let solved = self.pour(None, self.solution.value)?;
+        let solved = self.follow(None, self.solution.value)?;
         Ok(Solved { work: solved.work + self.work, ..solved })
     }
 
@@ -69,7 +77,7 @@ impl<'g, L: Contest> Policy<'g, L> {
                     .map(|(p, bounds)| p * bounds.map_or(0.0, |b| b[end]))
                     .sum()
             });
-            let odds = self.pour(Some(shares), bounds)?.odds;
+            let odds = self.follow(Some(shares), bounds)?.odds;
             let worth = [bounds[0], -bounds[1]][own];
             found.push(Opening { option, share: share(own, option), worth, odds });
         }
@@ -103,11 +111,49 @@ impl<'g, L: Contest> Policy<'g, L> {
             .then_some(a * first + b * second)
     }
 
-    fn pour(
+    /// The odds of the picks, or if they cannot be followed to the end, their chances alone.
+    fn follow(
         &self,
         opening: Option<Vec<f64>>,
         [low, high]: [f64; 2],
     ) -> Result<Solved<L::Key>, Failure<L::Error>> {
+        let alone = || self.chances_alone(opening.as_deref());
+        let mut solved = alone().map_or_else(|| self.pour(opening.clone()), Ok)?;
+        if solved.odds.limit.is_some()
+            && solved.odds.chances.undecided > UNFINISHED
+            && self.options.within.is_none()
+            && !self.solution.table.is_mixed
+        {
+            self.backwards.get_or_init(|| {
+                // It takes no more than finding the picks did, so it is always worth that much.
+                let max_work = self.options.max_work.max(self.work);
+                let allowance = &mut Allowance::new(&Options { max_work, ..self.options });
+                let found = Backwards::new((&self.survey, &self.solution), allowance).ok()?;
+                Some((found, solved.odds.clone()))
+            });
+            solved = alone().unwrap_or(solved);
+        }
+        let doubt = self.worth(&solved.odds).map_or(high - low, |got| (high - got).max(got - low));
+        let Odds { chances, limit, .. } = &mut solved.odds;
+        let is_short = doubt > self.options.tolerance.max(1e-11);
+        if is_short || self.options.within.is_none() {
+            chances.undecided = chances.undecided.max(doubt).min(1.0);
+        }
+        *limit = limit.or(self.limit).or(is_short.then_some(Exceeded::Work));
+        Ok(solved)
+    }
+
+    /// `None` unless they have been worked out, and leave out far less than the pour did.
+    fn chances_alone(&self, opening: Option<&[f64]>) -> Option<Solved<L::Key>> {
+        let (backwards, poured) = self.backwards.get()?.as_ref()?;
+        let chances = backwards.chances(opening);
+        (chances.undecided <= poured.chances.undecided / 10.0).then_some(())?;
+        let (wins_by_level, draws_by_level) = (vec![[0.0; 2]], vec![0.0]);
+        let odds = Odds { chances, wins_by_level, draws_by_level, ..*poured };
+        Some(Solved { odds, mean_laps: None, endings: Vec::new(), work: self.options.max_work })
+    }
+
+    fn pour(&self, opening: Option<Vec<f64>>) -> Result<Solved<L::Key>, Failure<L::Error>> {
         let tolerance = self.options.tolerance;
         // With a level limit the user is often after a tiny chance, so far less is dropped.
         let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
@@ -118,14 +164,6 @@ impl<'g, L: Contest> Policy<'g, L> {
             let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
             Ok::<_, Failure<L::Error>>(Solved { odds, mean_laps, endings: endings.collect(), work })
         };
-        let mut solved = trickle(&lattice, &options).map_or_else(in_blocks, Ok)?;
-        let doubt = self.worth(&solved.odds).map_or(high - low, |got| (high - got).max(got - low));
-        let Odds { chances, limit, .. } = &mut solved.odds;
-        let is_short = doubt > tolerance.max(1e-11);
-        if is_short || self.options.within.is_none() {
-            chances.undecided = chances.undecided.max(doubt).min(1.0);
-        }
-        *limit = limit.or(self.limit).or(is_short.then_some(Exceeded::Work));
-        Ok(solved)
+        trickle(&lattice, &options).map_or_else(in_blocks, Ok)
     }
 }

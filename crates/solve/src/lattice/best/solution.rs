@@ -62,7 +62,7 @@ pub(super) struct Solution {
     pub openings: Vec<Option<[f64; 2]>>,
     /// By cell, if the goal keeps them.
     pub values: Vec<f64>,
-    tie: f64,
+    pub tie: f64,
     has_ties: bool,
     may_not_end: bool,
 }

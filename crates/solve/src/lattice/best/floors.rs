@@ -196,6 +196,8 @@ impl<'w> Floors<'w> {
             matrix.entries.clear();
             matrix.entries.extend(pairs.map(|(own, to)| worth(node.pair(player, own, to))));
             matrix.columns = replies.len();
+            matrix.mix.clear();
+            matrix.mix.extend(owns.iter().map(|&own| mixes[node.shares(player)][own]));
             (matrix.solve(), None)
         };
         let rise = sure.min(1.0) - floors[at];

@@ -2,6 +2,7 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
+use super::patience::ROUNDING;
 use crate::cost;
 
 /// Setting up and solving a linear programme, for each entry of its matrix.
@@ -13,7 +14,7 @@ pub(super) struct Matrix {
     pub columns: usize,
     /// Row by row.
     pub entries: Vec<f64>,
-    /// The share of each row, once [solved](Self::solve).
+    /// The share of each row, once [solved](Self::solve). Before that it may hold a guess.
     pub mix: Vec<f64>,
     /// The work that linear programmes have taken, for the caller to take and charge.
     pub work: u64,
@@ -29,6 +30,13 @@ impl Matrix {
             (1..rows).fold(0, |best, row| if least(row) > least(best) { row } else { best });
         let most = |column| (0..rows).map(|row| self.row(row)[column]).fold(f64::MIN, f64::max);
         let (floor, ceiling) = (least(safest), (0..columns).map(most).fold(f64::MAX, f64::min));
+        if floor < ceiling
+            && rows.min(columns) > 2
+            && let Some((mix, least)) = self.mix_as_guessed(floor)
+        {
+            self.mix = mix;
+            return least;
+        }
         self.mix.clear();
         self.mix.extend((0..rows).map(|row| f64::from(row == safest)));
         if floor >= ceiling {
@@ -40,6 +48,30 @@ impl Matrix {
 
     fn row(&self, row: usize) -> &[f64] {
         &self.entries[row * self.columns..][..self.columns]
+    }
+
+    /// The mix of the guess's rows that evens out its hardest columns, and the least that it gets,
+    /// if a mix of those columns proves that no other gets more. From one sweep to the next that
+    /// nearly always holds, and setting up a programme takes dozens of times as long.
+    fn mix_as_guessed(&mut self, floor: f64) -> Option<(Vec<f64>, f64)> {
+        let rows: Vec<_> = (0..self.mix.len()).filter(|&row| self.mix[row] > 0.0).collect();
+        (2..=self.columns).contains(&rows.len()).then_some(())?;
+        self.work += 10 * cost::ALLOCATION + 2 * rows.len().pow(3) as u64;
+        let at = |row: usize, column: usize| self.row(row)[column];
+        let against =
+            |mix: &[f64], column| rows.iter().map(|&r| mix[r] * at(r, column)).sum::<f64>();
+        let mut columns = Vec::from_iter(0..self.columns);
+        columns.sort_by(|&a, &b| against(&self.mix, a).total_cmp(&against(&self.mix, b)));
+        columns.truncate(rows.len());
+
+        let own = evening_shares(rows.len(), |own, to| at(rows[own], columns[to]) - floor)?;
+        let reply = evening_shares(rows.len(), |own, to| at(rows[to], columns[own]) - floor)?;
+        let mut mix = vec![0.0; self.mix.len()];
+        rows.iter().zip(own).for_each(|(&row, share)| mix[row] = share);
+        let least = (0..self.columns).map(|column| against(&mix, column)).fold(f64::MAX, f64::min);
+        let given = |row| columns.iter().zip(&reply).map(|(&c, share)| share * at(row, c)).sum();
+        let most = (0..mix.len()).map(given).fold(f64::MIN, f64::max);
+        (most - least <= ROUNDING).then_some((mix, least))
     }
 
     /// Tries each two rows in the shares that make two columns equal. With only two of either,
@@ -99,5 +131,63 @@ impl Matrix {
         let mix: Vec<_> = shares.iter().map(|&share| solution.var_value(share).max(0.0)).collect();
         let sum: f64 = mix.iter().sum();
         (sum > 0.0).then(|| mix.into_iter().map(|share| share / sum).collect())
+    }
+}
+
+/// The shares of `count` options that get the same against each of `count` replies, if none is
+/// negative. `worth` takes an option and a reply.
+fn evening_shares(count: usize, worth: impl Fn(usize, usize) -> f64) -> Option<Vec<f64>> {
+    // Each reply but the first gets what the first does, and the shares sum to 1.
+    let width = count + 1;
+    let mut system = vec![1.0; count * width];
+    for (reply, equation) in system.chunks_exact_mut(width).enumerate().skip(1) {
+        (0..count).for_each(|own| equation[own] = worth(own, reply) - worth(own, 0));
+        equation[count] = 0.0;
+    }
+    for own in 0..count {
+        let size = |equation: &usize| system[equation * width + own].abs();
+        let pivot = (own..count).max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        (0..width).for_each(|at| system.swap(own * width + at, pivot * width + at));
+        for other in (0..count).filter(|&other| other != own) {
+            let factor = system[other * width + own] / system[own * width + own];
+            (own..width)
+                .for_each(|at| system[other * width + at] -= factor * system[own * width + at]);
+        }
+    }
+    let share = |own: usize| system[own * width + count] / system[own * width + own];
+    let sum: f64 = (0..count).map(share).sum();
+    let is_share = |share: &f64| (0.0..=1.0).contains(share);
+    (0..count).map(|own| Some(share(own) / sum).filter(is_share)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn a_guess_spares_the_programme_and_never_changes_the_value() {
+        let (mut random, mut spared) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for case in 0..2000 {
+            let [rows, columns] = [(); 2].map(|()| random.random_range(3..6_usize));
+            // Few values make for ties, and so for systems with no single answer.
+            let steps = [2, 1000][case % 2];
+            let mut entry = || f64::from(random.random_range(-steps..=steps)) / f64::from(steps);
+            let entries: Vec<_> = (0..rows * columns).map(|_| entry()).collect();
+            let solved = |mix: Vec<f64>| {
+                let mut matrix = Matrix { columns, entries: entries.clone(), mix, work: 0 };
+                (matrix.solve(), matrix)
+            };
+            let (value, plain) = solved(Vec::new());
+            for guess in [(0..rows).map(|_| entry().max(0.0)).collect(), plain.mix.clone()] {
+                let (found, matrix) = solved(guess);
+                assert!((found - value).abs() < 1e-9, "{found} for {value}: {entries:?}");
+                assert!((matrix.mix.iter().sum::<f64>() - 1.0).abs() < 1e-12, "{:?}", matrix.mix);
+                spared += usize::from(matrix.work < plain.work);
+            }
+        }
+        assert!(spared > 1000, "{spared}");
     }
 }

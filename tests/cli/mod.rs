@@ -11,6 +11,8 @@ mod grids;
 mod init;
 mod inputs;
 mod large;
+mod meanings;
+mod mid_fight;
 mod options;
 mod output;
 mod parts;

@@ -70,11 +70,33 @@ pub(crate) fn about_dates(cells: &[&str]) -> Vec<Doubt> {
     {
         return Vec::new();
     }
-    let doubt = |cell| Doubt {
+    let doubt = |cell: usize| Doubt {
         cell,
         problem: "is far above the rest of its column, and may be a date's serial number",
-        cure: "if you typed a range such as 9-18, retype it as 9..18".into(),
+        cure: format!(
+            "retype a range such as 9-18 as 9..18, or write {0}..{0} if you mean it",
+            cells[cell]
+        ),
         is_fatal: false,
     };
     serials.into_iter().map(doubt).collect()
+}
+
+/// Whether a name is what people call a row that sums up the others.
+pub(crate) fn is_summary_word(name: &str) -> bool {
+    const WORDS: &str = "total totals subtotal grandtotal sum average averages avg mean median \
+                         summe gesamt mittelwert durchschnitt somme moyenne suma soma promedio \
+                         média media totale toplam ortalama итого всего среднее 合计 合計 平均";
+    let key = battle_formula::name_key(name);
+    WORDS.split(' ').any(|word| word == key)
+}
+
+/// Whether a number is the sum or the mean, as far as it is shown, of two or more unlike others.
+pub(crate) fn sums_up(others: impl Iterator<Item = Decimal>, last: Decimal) -> bool {
+    let others: Vec<_> = others.map(|number| number.to_f64()).collect();
+    let (sum, rounding) = (others.iter().sum::<f64>(), 0.5 / last.denominator() as f64);
+    let is_near = |figure: f64| (figure - last.to_f64()).abs() <= rounding + 1e-9;
+    let are_unlike = others.iter().any(|&other| other != others[0]);
+    others.iter().filter(|&&other| other != 0.0).count() > 1
+        && (is_near(sum) || (are_unlike && is_near(sum / others.len() as f64)))
 }

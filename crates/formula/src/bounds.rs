@@ -108,7 +108,7 @@ impl Bounds {
 }
 
 impl Node {
-    /// Bounds on the formula's value, given those of each register and each local.
+    /// Bounds on the formula's value, given those of each register and each local that has any.
     pub fn bounds(&self, registers: &[Bounds], locals: &[Bounds]) -> Bounds {
         let of = |node: &Self| node.bounds(registers, locals);
         let any_of = |nodes: &mut dyn Iterator<Item = &Self>| {
@@ -119,7 +119,7 @@ impl Node {
                 Bounds::spanning([number.to_f64()], number.is_whole())
             }
             Self::Constant(Value::Text(_)) | Self::TextRegister(_) | Self::Broken => Bounds::ANY,
-            Self::Register(index) => registers[*index],
+            Self::Register(index) => registers.get(*index).copied().unwrap_or(Bounds::ANY),
             Self::Local(index) => locals.get(*index).copied().unwrap_or(Bounds::ANY),
             Self::Switch(_, parts) | Self::Pick(parts) => any_of(&mut parts.iter()),
             Self::Lookup(grid, ..) => any_of(&mut grid.cells.iter().flatten().flatten()),
@@ -141,6 +141,9 @@ impl Node {
                 Bounds { high: ..=0.0, .. } => Bounds::whole(0),
                 _ => Bounds::TRUTH,
             },
+            Self::Pool(parts, _) => {
+                of(&parts[0]).unary(Unary::Floor).binary(Binary::Multiply, of(&parts[1]))
+            }
             Self::Range(ends, _) => any_of(&mut ends.iter()).unary(Unary::Floor),
             Self::Dice(parts, keep, _) => {
                 let [count, sides] =

@@ -4,8 +4,8 @@ use battle_solve::cost;
 use battle_solve::sampling::Luck;
 
 use crate::dice::Dice;
-use crate::eval::{range_length, whole_numbers};
-use crate::{Fault, FaultKind, Node, Registers, Value};
+use crate::eval::{pool_size, range_length, whole_numbers};
+use crate::{Binary, Fault, FaultKind, Node, Registers, Value};
 
 impl Node {
     /// One value, with the chance that [`Node::spread`] gives it.
@@ -41,6 +41,13 @@ impl Node {
                 let share = draw(share)?.number().map_err(|kind| kind.at(*site))?;
                 // High draws succeed, as they do in a table and on a die.
                 Ok(Value::whole((1.0 - luck.share() <= share.approximate()).into()))
+            }
+            Self::Pool(parts, site) => {
+                let size = pool_size(draw(&parts[0])?).map_err(|kind| kind.at(*site))?;
+                registers.spend(size * cost::EDGE);
+                (0..size).try_fold(Value::whole(0), |sum, _| {
+                    Binary::Add.apply(sum, draw(&parts[1])?).map_err(|kind| kind.at(*site))
+                })
             }
             Self::Dice(parts, _, site) | Self::Range(parts, site) => {
                 let pair = whole_numbers([draw(&parts[0])?, draw(&parts[1])?]);

@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::dice::{Dice, MAX_VALUES};
-use crate::{Fault, FaultKind, Node, Number, Site, Value};
+use crate::{Binary, Fault, FaultKind, Node, Number, Site, Value};
 
 /// What a formula reads.
 pub trait Registers {
@@ -139,6 +139,12 @@ impl Node {
                     .try_for_each(|(share, chance)| mix.coin(share.number()?, chance))
                     .map_err(|kind| kind.at(*site))?;
             }
+            Self::Pool(parts, site) => {
+                let [sizes, each] = [parts[0].spread::<C>(registers)?, parts[1].spread(registers)?];
+                (sizes.iter())
+                    .try_for_each(|(size, chance)| mix.pool(pool_size(*size)?, &each, chance))
+                    .map_err(|kind| kind.at(*site))?;
+            }
             Self::Dice(parts, _, site) | Self::Range(parts, site) => {
                 let [a, b] = [parts[0].spread::<C>(registers)?, parts[1].spread(registers)?];
                 for_each_pair(&a, &b, |pair, chance| match (self, whole_numbers(pair)?) {
@@ -185,6 +191,14 @@ pub(crate) fn range_length(from: i64, to: i64) -> Result<u128, FaultKind> {
         _ if from > to => Err(FaultKind::ReversedRange(from, to)),
         gap if gap >= MAX_VALUES as u64 => Err(FaultKind::TooManyValues),
         gap => Ok(u128::from(gap) + 1),
+    }
+}
+
+/// How many times a pool's formula is worked out.
+pub(crate) fn pool_size(size: Value) -> Result<u64, FaultKind> {
+    match size.number()?.to_i64().ok_or(FaultKind::Overflow)? {
+        size @ 0..=1_000 => Ok(size as u64),
+        size => Err(FaultKind::PoolSize(size)),
     }
 }
 
@@ -260,6 +274,16 @@ impl<C: Chance, R: Registers> Mix<'_, C, R> {
     fn range(&mut self, from: i64, to: i64, reach: &C) -> Result<(), FaultKind> {
         let each = C::share(1, range_length(from, to)?).times(reach);
         (from..=to).try_for_each(|value| self.add(Value::whole(value), each.clone()))
+    }
+
+    fn pool(&mut self, size: u64, each: &[(Value, C)], reach: &C) -> Result<(), FaultKind> {
+        let mut next = Mix { chances: IndexMap::default(), registers: self.registers };
+        let mut sums = Cow::Owned(vec![(Value::whole(0), reach.clone())]);
+        for _ in 0..size {
+            for_each_pair(&sums, each, |[a, b], p| next.add(Binary::Add.apply(a, b)?, p))?;
+            sums = next.take();
+        }
+        sums.iter().try_for_each(|(sum, chance)| self.add(*sum, chance.clone()))
     }
 
     fn dice(&mut self, dice: Dice, reach: &C) -> Result<(), FaultKind> {

@@ -4,7 +4,10 @@
 //! `battle-core`, which pins its exact version, and is not a supported interface.
 #![doc(hidden)]
 
+mod ambiguity;
 mod bounds;
+mod calls;
+mod comparison;
 mod dice;
 mod draw;
 mod edges;
@@ -18,12 +21,14 @@ mod statement;
 mod syntax;
 mod table;
 mod token;
+mod types;
 mod value;
 
 pub use bounds::Bounds;
+pub use calls::is_function;
 pub use dice::Dice;
 pub use eval::{Registers, Spread};
-pub use lower::{Meaning, Percent, Scope, is_function, lower, lower_amount, lower_number};
+pub use lower::{Scope, lower};
 pub use mistake::{Mistake, Span, did_you_mean};
 pub use node::{Grid, Node};
 pub use number::Number;
@@ -31,4 +36,5 @@ pub use parser::{MAX_CHARS, MAX_NESTING, parse};
 pub use statement::{Action, Statement, parse_statements};
 pub use syntax::{Expr, Kind, Name, name_key, text_key};
 pub use table::{Table, Tables};
+pub use types::{Meaning, Type, lower_amount, lower_number, lower_test};
 pub use value::{Binary, Fault, FaultKind, Site, Unary, Value};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::eval::Memo;
-use crate::{Binary, FaultKind, Number, Site, Unary, Value};
+use crate::{Binary, FaultKind, Number, Site, Type, Unary, Value};
 
 /// A formula whose names have become constants and registers.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub enum Node {
     Dice(Box<[Node; 2]>, Option<i64>, Site),
     /// Any whole number from one end to the other.
     Range(Box<[Node; 2]>, Site),
+    /// The sum of so many fresh values of a formula.
+    Pool(Box<[Node; 2]>, Site),
     /// 1 with this chance, and else 0.
     Chance(Box<Node>, Site),
     /// Any one of these.
@@ -50,24 +52,29 @@ pub struct Grid {
     pub labels: [FxHashMap<Value, usize>; 2],
     /// Row by row; `None` is blank.
     pub cells: Vec<Vec<Option<Node>>>,
+    /// The type of them all.
+    pub kind: Type,
 }
 
 impl Grid {
+    /// The row (0) or the column (1) with a label. A copy that has none goes by its row's.
+    pub(crate) fn index(&self, axis: usize, label: Value) -> Option<usize> {
+        self.labels[axis].get(&label).or_else(|| self.labels[axis].get(&label.original())).copied()
+    }
+
     /// The cell at a row's and a column's label.
     pub fn cell(&self, labels: [Value; 2]) -> Result<&Node, FaultKind> {
         let [row, column] = [0, 1].map(|axis| {
-            self.labels[axis].get(&labels[axis]).ok_or(FaultKind::MissingLabel(axis, labels[axis]))
+            self.index(axis, labels[axis]).ok_or(FaultKind::MissingLabel(axis, labels[axis]))
         });
-        self.cells[*row?].get(*column?).and_then(Option::as_ref).ok_or(FaultKind::BlankCell)
+        self.cells[row?].get(column?).and_then(Option::as_ref).ok_or(FaultKind::BlankCell)
     }
 
     /// The rows (0) or the columns (1) that a label can come to. `None` stands for any.
     pub(crate) fn indices(&self, axis: usize, label: &Node) -> BTreeSet<Option<usize>> {
         let of = |label| self.indices(axis, label);
         match label {
-            Node::Constant(label) => {
-                self.labels[axis].get(label).map(|&at| Some(at)).into_iter().collect()
-            }
+            Node::Constant(label) => self.index(axis, *label).map(Some).into_iter().collect(),
             Node::Switch(_, all) | Node::Pick(all) => all.iter().flat_map(of).collect(),
             Node::Cases(cases, last) => {
                 cases.iter().map(|(_, value)| value).chain([&**last]).flat_map(of).collect()
@@ -92,6 +99,24 @@ impl Node {
     /// Its value, if that is a number and is known now.
     pub fn number(&self) -> Option<Number> {
         self.constant()?.number().ok()
+    }
+
+    /// The numbers that it is known to be for one fighter or another.
+    pub fn constants(&self) -> Vec<Number> {
+        match self {
+            Self::Switch(_, variants) => variants.iter().flat_map(Self::constants).collect(),
+            _ => Vec::from_iter(self.number()),
+        }
+    }
+
+    /// 1 with this chance, and else 0.
+    #[must_use]
+    pub fn chance(self, site: Site) -> Self {
+        match self.number() {
+            Some(share) if share <= Number::ZERO => Self::whole(0),
+            Some(share) if share >= Number::ONE => Self::whole(1),
+            _ => Self::Chance(self.into(), site).remembered(),
+        }
     }
 
     /// `operator` applied to this. A fault is left for whoever meets it.
@@ -166,7 +191,10 @@ impl Node {
             Self::Switch(_, parts) | Self::Pick(parts) => parts.iter().for_each(visitor),
             Self::Unary(_, part, _) | Self::Chance(part, _) => visitor(part),
             Self::Fixed(memo) => visitor(&memo.node),
-            Self::Dice(parts, ..) | Self::Range(parts, _) | Self::Lookup(_, parts, _) => {
+            Self::Dice(parts, ..)
+            | Self::Range(parts, _)
+            | Self::Pool(parts, _)
+            | Self::Lookup(_, parts, _) => {
                 parts.iter().for_each(visitor);
             }
             Self::Chain(first, rest) => {
@@ -190,7 +218,11 @@ impl Node {
     /// Whether it can come to different values in one position.
     pub fn rolls(&self) -> bool {
         self.contains(&|node| match node {
-            Self::Dice(..) | Self::Range(..) | Self::Chance(..) | Self::Pick(_) => true,
+            Self::Dice(..)
+            | Self::Range(..)
+            | Self::Chance(..)
+            | Self::Pick(_)
+            | Self::Pool(..) => true,
             Self::Lookup(grid, ..) => grid.cells.iter().flatten().flatten().any(Self::rolls),
             _ => false,
         })

@@ -128,6 +128,11 @@ impl Number {
         }
     }
 
+    /// The text that it stands for in a column of text. A blank cell is 0, and so 0 is no text.
+    pub fn as_text(self) -> String {
+        if self == Self::ZERO { String::new() } else { self.to_string() }
+    }
+
     /// The same value with no limit on its terms.
     pub fn to_big(self) -> RBig {
         RBig::from_parts_signed(self.numerator.into(), self.denominator.into())

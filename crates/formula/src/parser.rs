@@ -1,5 +1,6 @@
 //! Reads a formula by recursive descent.
 
+use crate::ambiguity::{check_commas, check_numbers};
 use crate::syntax::{Expr, Kind, Name};
 use crate::token::{Token, tokens};
 use crate::{Binary, Mistake, Span, Unary};
@@ -41,7 +42,8 @@ pub(crate) fn check_length(text: &str) -> Result<(), Mistake> {
     Err(Mistake::new(&(start..text.len()), "the cell is past the limit of 4,000 characters", cure))
 }
 
-pub(crate) struct Parser {
+pub(crate) struct Parser<'t> {
+    text: &'t str,
     /// The tokens still to be read, the next one last.
     tokens: Vec<(Token, Span)>,
     /// Where the last token read ends.
@@ -49,11 +51,12 @@ pub(crate) struct Parser {
     nesting: usize,
 }
 
-impl Parser {
-    pub fn new(text: &str, within: Span) -> Result<Self, Mistake> {
+impl<'t> Parser<'t> {
+    pub fn new(text: &'t str, within: Span) -> Result<Self, Mistake> {
         let (end, mut tokens) = (within.start, tokens(text, within)?);
+        check_numbers(text, &tokens)?;
         tokens.reverse();
-        Ok(Self { tokens, end, nesting: 0 })
+        Ok(Self { text, tokens, end, nesting: 0 })
     }
 
     fn peek(&self) -> &Token {
@@ -238,6 +241,9 @@ impl Parser {
             arguments.push(self.nested(Self::formula)?);
         }
         self.close(&open)?;
+        if ["min", "max", "pick"].contains(&name.key.as_str()) {
+            check_commas(self.text, &name.key, &arguments)?;
+        }
         Ok(Kind::Call(name, arguments))
     }
 

@@ -115,8 +115,8 @@ fn statement(text: &str, span: Span) -> Result<Statement, Mistake> {
     Ok(Statement { action, condition, span })
 }
 
-fn assignment(parser: &mut Parser) -> Result<Action, Mistake> {
-    let refuse = |parser: &Parser| {
+fn assignment(parser: &mut Parser<'_>) -> Result<Action, Mistake> {
+    let refuse = |parser: &Parser<'_>| {
         let cure =
             "write X = …, X += …, X -= …, X *= …, let, again, then or skip, with any if last";
         parser.mistake("this is not a statement", cure)

@@ -60,7 +60,22 @@ pub struct Name {
     pub span: Span,
 }
 
+impl Name {
+    /// How a formula names the Max of this stat.
+    pub(crate) fn maximum(&self) -> String {
+        let owner = self.owner.as_ref().map(|owner| format!("{owner}."));
+        format!("{}max_{}", owner.unwrap_or_default(), self.typed)
+    }
+}
+
 impl Expr {
+    /// Whether `test` holds for this or any part of it.
+    pub fn has(&self, test: impl Fn(&Self) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |part| is_found |= test(part));
+        is_found
+    }
+
     /// Calls `visitor` on this and on every part of it.
     pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Expr)) {
         visitor(self);

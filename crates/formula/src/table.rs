@@ -85,6 +85,7 @@ fn given(node: &Node, register: usize, value: usize) -> Option<Node> {
         Node::Chance(share, site) => Node::Chance(boxed(share)?, *site),
         Node::Dice(parts, keep, site) => Node::Dice(pair(parts)?, *keep, *site),
         Node::Range(parts, site) => Node::Range(pair(parts)?, *site),
+        Node::Pool(parts, site) => Node::Pool(pair(parts)?, *site),
         Node::Pick(options) => Node::Pick(options.iter().map(part).collect::<Option<_>>()?),
         Node::Chain(first, rest) => {
             let rest = rest.iter().map(|(op, right, site)| Some((*op, part(right)?, *site)));

@@ -13,7 +13,26 @@ pub enum Value {
     Text(u32),
 }
 
+/// The bits of a text's number from here up say which copy of something it names, if any.
+const COPY_SHIFT: u32 = 22;
+
 impl Value {
+    /// The number for the name of a copy, from 1. It equals the `original` text and itself, but no
+    /// other copy's name.
+    pub const fn name_of_copy(original: u32, copy: u32) -> u32 {
+        original | copy << COPY_SHIFT
+    }
+
+    /// The name of what this is the name of a copy of, and else itself.
+    #[inline]
+    #[must_use]
+    pub fn original(self) -> Self {
+        match self {
+            Self::Text(text) => Self::Text(text & ((1 << COPY_SHIFT) - 1)),
+            number => number,
+        }
+    }
+
     /// A whole number.
     #[inline]
     pub const fn whole(value: i64) -> Self {
@@ -102,7 +121,8 @@ impl Binary {
     pub fn apply(self, left: Value, right: Value) -> Result<Value, FaultKind> {
         let truth = |holds: bool| Some(Number::whole(holds.into()));
         if matches!(self, Self::Equal | Self::Unequal) {
-            return Ok(Value::whole(((left == right) == (self == Self::Equal)).into()));
+            let is_same = left == right || left.original() == right || left == right.original();
+            return Ok(Value::whole((is_same == (self == Self::Equal)).into()));
         }
         let (a, b) = (left.number()?, right.number()?);
         let result = match self {
@@ -148,6 +168,8 @@ pub enum FaultKind {
     DiceCount(i64),
     /// Dice with this many sides, which is below 1.
     DiceSides(i64),
+    /// A pool of this many, which is below 0 or past the limit.
+    PoolSize(i64),
     /// A roll with more results than can be listed.
     TooManyValues,
     /// A count of hits is past its limit.
@@ -186,6 +208,9 @@ impl FaultKind {
             ),
             Self::DiceSides(sides) => {
                 told(&format_args!("these dice have {sides} sides"), "give them at least 1")
+            }
+            Self::PoolSize(size) => {
+                told(&format_args!("this is a pool of {size}"), "keep to the limit of 0 to 1,000")
             }
             Self::TooManyValues => {
                 told(&"this roll is past the limit of 100,000 values", "use a narrower roll")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use battle_formula::{
     Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Registers,
-    Scope, Site, Span, Value, lower, parse, parse_statements,
+    Scope, Site, Span, Type, Value, lower, parse, parse_statements,
 };
 use dashu_ratio::RBig;
 use rand::seq::IndexedRandom;
@@ -21,13 +21,16 @@ struct Plain {
 
 impl Scope for Plain {
     fn name(&mut self, _: &Name) -> Meaning {
-        Node::Register(0).into()
+        Meaning { node: Node::Register(0), kind: Type::Whole }
     }
     fn is_stat(&self, _: &Name) -> bool {
         false
     }
     fn maximum(&mut self, _: &Name) -> Option<Node> {
         None
+    }
+    fn has_grid(&self, _: &Name) -> bool {
+        false
     }
     fn grid(&mut self, _: &Name, _: &[&str]) -> Option<Arc<Grid>> {
         self.mistakes += 1;
@@ -38,6 +41,12 @@ impl Scope for Plain {
     }
     fn site(&self, _: &Span) -> Site {
         Site::default()
+    }
+    fn typed(&self, _: &Span) -> String {
+        String::new()
+    }
+    fn is_reached(&self) -> bool {
+        true
     }
     fn mistake(&mut self, _: Mistake) {
         self.mistakes += 1;
@@ -126,18 +135,18 @@ fn formula(rng: &mut ChaCha8Rng, depth: u32) -> (String, u32, Chances) {
     }
     type Operator = (&'static str, [u32; 3], fn(&RBig, &RBig) -> RBig);
     let operators: [Operator; 15] = [
-        ("A or B", [0, 0, 1], |a, b| truth(!a.is_zero() || !b.is_zero())),
-        ("A and B", [1, 1, 2], |a, b| truth(!a.is_zero() && !b.is_zero())),
-        ("not A <> B", [2, 4, 4], |a, b| truth(a == b)),
-        ("A<=B", [3, 4, 4], |a, b| truth(a <= b)),
-        ("A > B", [3, 4, 4], |a, b| truth(a > b)),
+        ("0 != A or 0 != B", [0, 4, 4], |a, b| truth(!a.is_zero() || !b.is_zero())),
+        ("0 != A and 0 != B", [1, 4, 4], |a, b| truth(!a.is_zero() && !b.is_zero())),
+        ("not 0 + A <> B", [2, 6, 4], |a, b| truth(a == b)),
+        ("1*A<=B", [3, 7, 4], |a, b| truth(a <= b)),
+        ("A - 0 > B", [3, 5, 4], |a, b| truth(a > b)),
         ("A + B", [5, 5, 6], |a, b| a + b),
         ("A - B", [5, 5, 6], |a, b| a - b),
         ("A * -B", [6, 6, 7], |a, b| -(a * b)),
         ("A / 4 * B%", [6, 6, 8], |a, b| a * b / RBig::from(400)),
         ("min(A, B)", [8, 0, 0], |a, b| a.min(b).clone()),
         ("max(A, 1, B)", [8, 0, 0], |a, b| a.max(b).max(&RBig::ONE).clone()),
-        ("if(A, B, 7)", [8, 0, 0], |a, b| if a.is_zero() { 7.into() } else { b.clone() }),
+        ("if(0 != A, B, 7)", [8, 4, 0], |a, b| if a.is_zero() { 7.into() } else { b.clone() }),
         ("floor(A) - ceil(B)", [5, 0, 0], |a, b| (a.floor() - b.ceil()).into()),
         ("round(A) + abs(B)", [5, 0, 0], |a, b| RBig::from(a.round()) + b.clone().max(-b)),
         ("mod(A, -3) + B", [5, 0, 6], |a, b| a + RBig::from(3 * (-a / RBig::from(3)).floor()) + b),
@@ -178,13 +187,19 @@ fn arithmetic_is_exact_and_rounds_as_stated() {
     for (text, value) in rows.into_iter().chain([
         ("-2 - -3 * 2", 4),
         ("dice(2.9, 1)", 2),
-        ("chance(7)", 1),
+        ("chance(7 / 2)", 1),
+        ("count(level, 2 > 1)", 3),
+        ("12 ÷ 4 × 2", 6),
+        ("max(1,2) + min(4,5,6) + level*2-6 + (1-50%) * 2", 7),
         ("1.9..1.95", 1),
     ]) {
         assert_eq!(chances(text), Some(uniform([value.into()])), "{text}");
     }
     assert_eq!(chances("pick(1, 1, 2)"), Some(uniform([1, 1, 2].map(RBig::from))));
+    let passes = dice(3, 2, 3).into_iter().map(|(sum, chance)| (sum - RBig::from(3), chance));
+    assert_eq!(chances("count(level, d6 >= 4)"), Some(passes.collect()));
     for text in [
+        "count(1001, 50%)",
         "1 / (level - 3)",
         "5..level",
         "dice(101, 2)",
@@ -214,7 +229,7 @@ fn the_limits_of_length_and_nesting_are_exact() {
 #[test]
 fn no_text_makes_the_parser_or_the_evaluator_panic() {
     let pieces: Vec<_> = "( ( ) ) , , + - * / % .. . = <> <= += ; \n \" “ if( \
-        min( dice( pick( chance( mod( round( \
+        min( dice( pick( chance( count( mod( round( \
         d 2d6 100d2kh50 d99999 0 1 7 0.5 99999999999999999999999999999999999 \
         not and or if let then again skip \
         foe. hp x İ 雷 ١ \u{301} ' & … true"

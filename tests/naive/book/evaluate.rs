@@ -68,7 +68,10 @@ impl<'a> Scope<'a> {
     }
 
     pub fn holds(self, formula: &Formula, position: &Position) -> Chances<bool> {
-        self.value(formula, position).map(|value| value.number() != RBig::ZERO)
+        match formula.bare_percent() {
+            Some(share) => Chances::coin(share),
+            None => self.value(formula, position).map(|value| value.number() != RBig::ZERO),
+        }
     }
 
     pub fn value(self, formula: &Formula, position: &Position) -> Chances<Value> {
@@ -162,6 +165,12 @@ impl<'a> Scope<'a> {
                 false => self.holds(right, at),
             });
             holds.map(Value::whole)
+        } else if let (Formula::Name(owner, name), Formula::Text(text)) = (left, right)
+            && name == "name"
+        {
+            let own = &self.book.fighters[self.fighter(*owner)].name;
+            let row = own.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+            Chances::certain(Value::whole((own == text || row == text) == (operator == "=")))
         } else if COMPARISONS.contains(&operator) {
             let rights = self.value_beside(right, left, at);
             self.value_beside(left, right, at).then(|left| {
@@ -185,6 +194,12 @@ impl<'a> Scope<'a> {
             ("if", [test, yes, no]) => {
                 self.holds(test, at).then(|holds| self.value(if holds { yes } else { no }, at))
             }
+            ("count", [times, test]) => self.whole(times, at).then(|times| {
+                let passes = (0..times).fold(Chances::certain(0_i64), |so_far, _| {
+                    so_far.then(|count| self.holds(test, at).map(|holds| count + i64::from(holds)))
+                });
+                passes.map(Value::whole)
+            }),
             ("pick", _) => {
                 Chances::uniform(0..arguments.len()).then(|index| self.value(&arguments[index], at))
             }
@@ -206,15 +221,28 @@ impl<'a> Scope<'a> {
 
     /// Runs a cell of statements to its end, whoever falls on the way.
     pub fn run(self, cell: &[Statement], position: Position) -> Chances<Position> {
-        let mut outcomes = Chances::certain(position);
+        self.run_on(&[self.target], cell, position)
+    }
+
+    /// The same, where a statement that changes the target is run for each of `targets`.
+    pub fn run_on(self, targets: &[usize], cell: &[Statement], at: Position) -> Chances<Position> {
+        let mut outcomes = Chances::certain(at);
         for Statement { action, condition } in cell {
-            outcomes = outcomes.then(|position| match condition {
-                None => self.act(action, &position),
-                Some(condition) => self.holds(condition, &position).then(|holds| match holds {
-                    true => self.act(action, &position),
-                    false => Chances::certain(position.clone()),
-                }),
-            });
+            let is_for_each = match action {
+                Action::Assign { owner: Owner::Target, .. } => true,
+                Action::Assign { owner: Owner::Foe, .. } => self.foe == self.target,
+                _ => false,
+            };
+            for &target in if is_for_each { targets } else { &targets[..1] } {
+                let scope = if target == self.target { self } else { self.aimed_at(target) };
+                outcomes = outcomes.then(|position| match condition {
+                    None => scope.act(action, &position),
+                    Some(test) => scope.holds(test, &position).then(|holds| match holds {
+                        true => scope.act(action, &position),
+                        false => Chances::certain(position.clone()),
+                    }),
+                });
+            }
         }
         outcomes.map(|position| Position { named: Default::default(), ..position })
     }

@@ -143,7 +143,11 @@ impl Book {
         let outcomes = outcomes.then(|mut position| {
             let dealt = Some(std::mem::take(&mut position.dealt_by_move));
             match position.stands(user) {
-                true => Scope { dealt, ..scope.aimed_at(targets[0]) }.run(&a_move.effect, position),
+                true => Scope { dealt, ..scope.aimed_at(targets[0]) }.run_on(
+                    targets,
+                    &a_move.effect,
+                    position,
+                ),
                 false => Chances::certain(position),
             }
         });

@@ -97,7 +97,13 @@ impl From<&Battle> for Book {
 }
 
 impl Book {
-    fn new(draft: Draft) -> Self {
+    fn new(mut draft: Draft) -> Self {
+        let synonyms = draft.synonyms();
+        if !synonyms.is_empty() {
+            let parsed = Parsed::new(&draft, &mut Findings::default());
+            let unread = synonyms.into_iter().filter(|(key, _)| !parsed.uses(key));
+            unread.for_each(|(key, column)| draft.adopt(&key, column));
+        }
         Self { draft, first: None, start: Vec::new(), refill: None }
     }
 
@@ -398,7 +404,10 @@ fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Bat
         (None, None) if cast.parsed.has_initiative => return None,
         (None, None) => 0,
     };
-    let is_as_it_began = opening.cursor == 0 && opening.registers[register::ROUND] == 1;
+    let is_as_it_began = opening.cursor == 0
+        && opening.registers[register::ROUND] == 1
+        && program.resumes_with.has(first)
+        && (!opening.resumes || program.resumes_with.has(1 - first));
     // With Initiative rolled each round, only a lead keeps the order as it is.
     (is_as_it_began && (!program.rules.rolls_each_round || leaders.has(first))).then_some(())?;
     let starts = [0, 1].map(|fighter| match program.fighters[fighter].pp {

@@ -48,6 +48,15 @@ impl Program {
         is_done.then_some(()).ok_or_else(|| FaultKind::OutOfWork.at(Default::default()).into())
     }
 
+    /// The order of the standing fighters, if no dice can change it.
+    pub fn sure_order(&self, position: &Position) -> Option<Order> {
+        let (mut path, mut sure) = (Path::at(position.clone()), None);
+        let mut is_alone = |order: Order, _: f64| *sure.get_or_insert(order.clone()) == order;
+        let fuel = Fuel::new(1_000_000, Default::default());
+        self.for_each_order(&mut path, &fuel, &mut is_alone).ok()?;
+        sure.filter(|_| matches!(self.lead, Lead::These(_)))
+    }
+
     /// An order with whoever is to go first moved to its front.
     pub fn led(&self, position: &Position, order: impl Iterator<Item = usize>) -> Order {
         let leaders = match &self.lead {

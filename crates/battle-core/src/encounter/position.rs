@@ -60,7 +60,10 @@ pub struct Position {
     pub(crate) follows: Pair<Follow>,
     pub(crate) picks: Pair<Option<Pick>>,
     pub(crate) hits_left: u8,
-    pub(crate) first_target: u8,
+    /// Whom the move under way was aimed at, as far as its Effect needs to know.
+    pub(crate) aimed_at: Group,
+    /// The fight is taken up in its middle, and goes straight to a pick once the order is known.
+    pub(crate) resumes: bool,
     /// The side that won the toss for going first.
     pub(crate) leader: Option<Side>,
     /// It stops at the last FirstUsage, after which levels are alike.
@@ -81,7 +84,8 @@ impl Position {
             follows: Default::default(),
             picks: [None; 2],
             hits_left: 0,
-            first_target: 0,
+            aimed_at: Group::default(),
+            resumes: false,
             leader: None,
             level: 0,
             order: Order::new(),

@@ -107,6 +107,8 @@ pub struct Program {
     pub registers: Vec<Register>,
     /// The level from which FirstUsage holds nothing back.
     pub late_level: u32,
+    /// For a fight that is taken up in its middle, those of whom the first in the order is to pick.
+    pub resumes_with: Group,
     /// False if nothing needs [`register::FOE`], which is then left at 0.
     pub needs_foe: bool,
     /// The cells that a [`Site`] refers to.
@@ -271,6 +273,8 @@ pub struct Keeps {
     pub roll_after_damage: bool,
     pub dealt: bool,
     pub all_dealt: bool,
+    /// All its targets, and not just the first.
+    pub targets: bool,
 }
 
 pub type Script = Vec<Instruction>;
@@ -289,6 +293,8 @@ pub enum Action {
     /// Changes the register whose index the node comes to, by the operator if there is one.
     Assign(Node, Option<Binary>),
     Let(usize),
+    /// Goes back so many instructions for the move's next target, or else on with its first.
+    NextTarget(u32),
     /// Sets what follows, if the value is true.
     Follow(Follow),
 }

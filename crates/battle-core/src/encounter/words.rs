@@ -18,7 +18,7 @@ fn listed(names: Vec<&str>) -> String {
 
 /// A value as it would be written in a formula.
 pub(crate) fn show(texts: &[impl AsRef<str>], value: Value) -> String {
-    match value {
+    match value.original() {
         Value::Number(number) => number.to_string(),
         Value::Text(text) => format!("\"{}\"", texts[text as usize].as_ref()),
     }

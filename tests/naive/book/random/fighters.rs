@@ -21,10 +21,8 @@ impl Author<'_> {
             sides_and_counts.shuffle(self.rng);
         }
         for (name, &(_, count)) in NAMES.iter().zip(&sides_and_counts) {
-            self.fighter_names.extend((1..=count).map(|copy| match count {
-                1 => name.to_string(),
-                _ => format!("{name} {copy}"),
-            }));
+            let copies = (1..=count).filter(|_| count > 1).map(|copy| format!("{name} {copy}"));
+            self.fighter_names.extend(copies.chain([name.to_string()]));
         }
         let mut rows = Vec::new();
         for (name, (side, count)) in NAMES.iter().zip(sides_and_counts) {

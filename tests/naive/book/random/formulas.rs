@@ -80,7 +80,13 @@ impl Author<'_> {
             ),
             (
                 true,
-                &["dice(1.5, 2)", "dice(1 + (@hp > 2), 2)", "(1..min(@hp + 1, 2))", "pick(0, d2)"],
+                &[
+                    "dice(1.5, 2)",
+                    "dice(1 + (@hp > 2), 2)",
+                    "(1..min(@hp + 1, 2))",
+                    "pick(0, d2)",
+                    "count(2, d3 > 1)",
+                ],
             ),
             (self.has(Feature::FormulaStats), &["weapon", "weapon", "@weapon", "@weapon"]),
         ]);
@@ -130,7 +136,11 @@ impl Author<'_> {
             };
         }
         if self.chance(0.25) {
-            let left = self.number(place, depth);
+            // Bare, several dice could be a pool whose successes are to be counted.
+            let left = match self.number(place, depth) {
+                dice if dice == "2d2" || dice.starts_with("dice(") => format!("0 + {dice}"),
+                other => other,
+            };
             let operator = self.one_of(&["<", "<=", ">", ">=", ">=", "=", "!=", "==", "<>"]);
             let right =
                 if self.chance(0.4) { self.reading(place) } else { self.one_of(&[1, 2, 3]) };
@@ -141,6 +151,7 @@ impl Author<'_> {
             (true, &["@hp <= #", "@hp > #", "@hp < 50%", "@hp >= 100%", "60% < @hp"]),
             (place.foe, &["hp >= foe.hp"]),
             (place.dice, &["chance(50%)", "chance(1/3)", "d4 > #", "chance(@hp / 4)"]),
+            (place.dice, &["not 30%", "@hp > # or 25%"]),
             (self.sizes != [1, 1], &["foes > 1", "allies < foes"]),
             (has(Feature::Pp), &["@pp >= #"]),
             (has(Feature::Status), &["not @numb", "@numb > 0", "@numb = 0"]),

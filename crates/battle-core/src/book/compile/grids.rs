@@ -1,11 +1,12 @@
 //! Reads a sheet as a function of its row and column labels.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use battle_formula::{Expr, Grid, Kind, Mistake, Node, Scope, Value, lower};
+use battle_formula::{Expr, Grid, Kind, Meaning, Mistake, Scope, Type, Value, lower};
 use battle_table::Sheet;
 
-use super::scope::Compiler;
+use super::scope::{Compiler, text};
 use crate::book::draft::grids::corner;
 use crate::book::draft::page::{entries, origin};
 use crate::book::parsed::spelling;
@@ -22,6 +23,7 @@ impl Compiler<'_, '_> {
         }
         let has_label =
             |column: usize| sheet.header.cells.get(column).is_some_and(|c| !c.text.is_empty());
+        let mut kinds = BTreeSet::new();
         for row in &sheet.rows {
             let (mut cells, mut has_own_label) = (Vec::new(), false);
             for (column, entry) in entries(&origin, &sheet.header, row) {
@@ -31,7 +33,9 @@ impl Compiler<'_, '_> {
                     has_own_label = true;
                 } else if has_own_label && has_label(column) {
                     cells.resize(column - corner - 1, None);
-                    cells.push(Some(self.grid_cell(&Arc::new(entry))));
+                    let Meaning { node, kind } = self.grid_cell(&Arc::new(entry));
+                    kinds.insert(kind.held());
+                    cells.push(Some(node));
                 } else {
                     let cure = "label its row and its column, or move it to another sheet";
                     self.findings
@@ -40,12 +44,19 @@ impl Compiler<'_, '_> {
             }
             grid.cells.push(cells);
         }
+        // Where it has both words and numbers, only play can tell which is looked up.
+        let is_mixed = kinds.contains(&Type::Text) && kinds.len() > 1;
+        grid.kind = kinds.pop_last().filter(|_| !is_mixed).unwrap_or_default();
         grid
     }
 
     fn add_label(&mut self, grid: &mut Grid, axis: usize, entry: &Entry, index: usize) {
         let label = match spelling::whole_cell(entry) {
-            Ok(Some(Expr { kind: Kind::Number(number), .. })) => Value::Number(number),
+            Ok(Some(Expr { kind: Kind::Number(number), .. })) => {
+                // A column of text may have it among its words.
+                grid.labels[axis].insert(Value::Text(self.text(&number.as_text())), index);
+                Value::Number(number)
+            }
             Ok(Some(Expr { kind: Kind::Range(_), .. })) => {
                 let mistake =
                     entry.mistake("a label is one number or text", "give each number a label");
@@ -61,7 +72,7 @@ impl Compiler<'_, '_> {
     }
 
     /// A number, dice or text. A grid serves every fighter, so its words are never stats.
-    fn grid_cell(&mut self, entry: &Arc<Entry>) -> Node {
+    fn grid_cell(&mut self, entry: &Arc<Entry>) -> Meaning {
         let is_plain = |expr: &Expr| {
             let mut names_a_sheet = false;
             expr.visit(&mut |part| {
@@ -87,13 +98,13 @@ impl Compiler<'_, '_> {
             }
         });
         match self.findings.take(entry, read) {
-            None => Node::Broken,
-            Some(None) => Node::Constant(Value::Text(self.text(&entry.words()))),
+            None => Meaning::BROKEN,
+            Some(None) => text(self.text(&entry.words())),
             Some(Some(expr)) => {
                 let was_dead = std::mem::take(&mut self.is_dead);
-                let node = self.in_cell(entry, |compiler| lower(&expr, compiler).node);
+                let meaning = self.in_cell(entry, |compiler| lower(&expr, compiler));
                 self.is_dead = was_dead;
-                node
+                meaning
             }
         }
     }

@@ -76,6 +76,7 @@ pub fn compile(
     rules.rolls_each_round &= cast.parsed.has_initiative;
     Program {
         needs_foe: true,
+        resumes_with: start.turn.unwrap_or(Group(u64::MAX)),
         late_level: fighters
             .iter()
             .flat_map(|f| &f.moves)
@@ -211,12 +212,13 @@ impl Layout<'_, '_> {
         for (key, stat) in stats.iter().skip(2).filter(|(_, stat)| stat.is_assigned) {
             let held = row.stats.get(key);
             let entry = match held {
-                Some(Held::Formula(written)) => &written.entry,
-                Some(Held::Text(entry, _)) => entry,
-                Some(Held::Broken) => continue,
+                Some(held) => held.entry(),
                 None => &row.entry,
             };
-            let node = compiler.held(held, fighter, &(0..0)).node;
+            let node = match held {
+                Some(Held::Text(..)) => scope::text(0).node,
+                held => compiler.held(held, fighter, &(0..0)).node,
+            };
             let value = node.number().filter(|number| number.is_whole()).and_then(Number::to_i64);
             let refusal = match value.filter(|value| value.unsigned_abs() <= LARGEST_BOUND as u64) {
                 None if node == Node::Broken => None,

@@ -1,8 +1,8 @@
 //! Compiles one fighter's move or trigger.
 
 use battle_formula::{
-    Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Percent, Scope, Site, Unary, lower,
-    lower_amount, lower_number,
+    Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Number, Scope, Site, Type, Unary, lower,
+    lower_amount, lower_number, lower_test,
 };
 
 use super::natural::natural_crit;
@@ -10,7 +10,7 @@ use super::scope::{Compiler, Knows};
 use crate::book::parsed::moves::{MoveRow, Odds, Role};
 use crate::book::parsed::spelling::Written;
 use crate::encounter::program::{
-    Among, Crit, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
+    Action, Among, Crit, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
 };
 
 const BEFORE_DAMAGE: Knows = Knows { roll: true, dealt: None, incoming: false };
@@ -36,16 +36,23 @@ impl<'p> Compiler<'_, 'p> {
     }
 
     /// When, Weight or Prefer.
-    fn sure(&mut self, cell: &Option<Written>, if_blank: i64) -> Formula {
+    fn sure(
+        &mut self,
+        cell: &Option<Written>,
+        if_blank: i64,
+        compile: fn(&Expr, &mut Self) -> Node,
+    ) -> Formula {
         self.formula(cell.as_ref(), if_blank, |this, expr| {
-            let node = lower_number(expr, this).node;
+            let node = compile(expr, this);
             if !node.rolls() {
                 return node;
             }
             let mut span = None;
             expr.visit(&mut |part| match &part.kind {
                 Kind::Dice { .. } | Kind::Range(_) => span = span.or(Some(&part.span)),
-                Kind::Call(name, _) if ["dice", "pick", "chance"].contains(&&*name.key) => {
+                Kind::Call(name, _)
+                    if ["dice", "pick", "chance", "count"].contains(&&*name.key) =>
+                {
                     span = span.or(Some(&part.span));
                 }
                 _ => {}
@@ -63,8 +70,11 @@ impl<'p> Compiler<'_, 'p> {
 
     fn condition(&mut self, cell: &Option<Odds>, if_blank: i64) -> Formula {
         self.formula(cell.as_ref().map(|odds| &odds.condition), if_blank, |this, expr| {
-            let Meaning { node, is_condition, percent } = lower(expr, this);
-            if is_condition {
+            let Meaning { node, kind } = lower(expr, this);
+            // A grid of words and numbers has no type, and is no condition.
+            if kind.is_condition()
+                && (kind != Type::Unknown || node.contains(&|part| *part == Node::Broken))
+            {
                 return node;
             }
             let typed = cell.as_ref().map_or("", |odds| &odds.condition.entry.text);
@@ -73,7 +83,7 @@ impl<'p> Compiler<'_, 'p> {
                     format!("write d20 {typed} >= foe.ac, or a share like chance(85%)")
                 }
                 _ if typed.len() > 60 => "put a share from 0 to 1 in chance(…)".to_owned(),
-                _ if percent == Percent::None => {
+                _ if !kind.is_share() => {
                     format!("write chance(({typed}) / 100), or compare it with something")
                 }
                 _ => format!("write chance({typed})"),
@@ -94,13 +104,21 @@ impl<'p> Compiler<'_, 'p> {
         let crit = happens.node.clone();
         let factor = self.branch(crit == Node::whole(0), |this| {
             this.formula(row.crit_multiplier.as_ref(), 2, |this, expr| {
-                lower_number(expr, this).node
+                let Meaning { node, kind } = lower_number(expr, this);
+                let is_less = node.constants().iter().any(|&share| share < Number::ONE);
+                if kind.is_share() && is_less && this.is_reached() {
+                    let problem = "this share could be added to the damage, or multiply it";
+                    let cure =
+                        format!("write 100% + {0} to add it, or 1 * {0}", this.typed(&expr.span));
+                    return this.refuse(&expr.span, problem, &cure).node;
+                }
+                node
             })
             .node
         });
         Some(self.formula(Some(row.damage.as_ref()?), 0, |this, expr| {
             let (meaning, site) = (lower_number(expr, this), this.site(&expr.span));
-            if meaning.percent != Percent::None {
+            if meaning.kind.is_share() {
                 let cure = "multiply it out, like 25% * foe.max_hp";
                 return this
                     .refuse(&expr.span, "in Damage a percentage is a share of nothing", cure)
@@ -129,6 +147,11 @@ impl<'p> Compiler<'_, 'p> {
 
     fn heal(&mut self, row: &MoveRow) -> Option<Formula> {
         Some(self.formula(Some(row.heal.as_ref()?), 0, |this, expr| {
+            if matches!(expr.kind, Kind::Number(part) if Number::ZERO < part && part < Number::ONE)
+            {
+                let cure = "write a share of Max HP like 25%, or a whole number";
+                return this.refuse(&expr.span, "this would be rounded down to 0", cure).node;
+            }
             let owner = (row.aim.among == Among::Allies).then(|| "target".into());
             lower_amount(
                 expr,
@@ -140,7 +163,13 @@ impl<'p> Compiler<'_, 'p> {
 
     fn hits(&mut self, row: &MoveRow) -> Formula {
         self.formula(row.hits.as_ref(), 1, |this, expr| {
-            let node = lower_number(expr, this).node;
+            let Meaning { node, kind } = lower_number(expr, this);
+            if kind.is_share() {
+                let cure = "write a whole number, or one more by chance like 1 + chance(30%)";
+                return this
+                    .refuse(&expr.span, "in Hits a percentage is a share of nothing", cure)
+                    .node;
+            }
             // Bounds may be loose, except on these.
             let is_plain = node.constant().is_some()
                 || matches!(expr.kind, Kind::Dice { .. })
@@ -164,12 +193,19 @@ impl<'p> Compiler<'_, 'p> {
 
     pub fn compile_move(&mut self, user: usize, row: &'p MoveRow, [uses, wait]: Counters) -> Move {
         self.enter(user, Some(row));
-        let when = self.sure(&row.when, 1);
+        let when = self.sure(&row.when, 1, lower_test);
         let compiled = self.branch(when.node == Node::whole(0), |this| {
-            let (weight, prefer, hits) =
-                (this.sure(&row.weight, 1), this.sure(&row.prefer, 0), this.hits(row));
-            let roll =
-                this.formula(row.roll.as_ref(), 0, |this, expr| lower_number(expr, this).node);
+            let number = |expr: &Expr, this: &mut Self| lower_number(expr, this).node;
+            let (weight, prefer, hits) = (
+                this.sure(&row.weight, 1, number),
+                this.sure(&row.prefer, 0, number),
+                this.hits(row),
+            );
+            let roll = this.formula(row.roll.as_ref(), 0, |this, expr| {
+                let Meaning { node, kind } = lower_number(expr, this);
+                this.context.roll = kind.held();
+                node
+            });
             this.context.knows = BEFORE_DAMAGE;
             let (accuracy, mut crit) = (this.condition(&row.accuracy, 1), None);
             let damage = this.damage(row, &roll.node, &mut crit);
@@ -217,7 +253,7 @@ impl<'p> Compiler<'_, 'p> {
         if row.role == Role::Trigger(Moment::Hit) {
             self.context.knows = IN_HIT_TRIGGER;
         }
-        let when = self.sure(&row.when, 1);
+        let when = self.sure(&row.when, 1, lower_test);
         let script = self.branch(when.node == Node::whole(0), |this| this.script(&row.effect));
         self.check_values(row);
         Trigger { when, uses, script }
@@ -246,6 +282,7 @@ pub fn keeps(one: &Move, triggers_read_roll: bool) -> Keeps {
         roll_for_damage: one.damage.iter().any(|formula| formula.reads(is_roll)),
         roll_after_damage: triggers_read_roll || later().any(|formula| formula.reads(is_roll)),
         dealt: later().any(|formula| formula.reads(is(register::DEALT))),
+        targets: one.effect.iter().any(|next| matches!(next.action, Action::NextTarget(_))),
         all_dealt: one
             .effect
             .iter()

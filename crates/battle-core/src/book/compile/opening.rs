@@ -2,10 +2,11 @@
 
 use super::mid_fight::MidFight;
 use crate::encounter::position::{Phase, Position};
-use crate::encounter::program::{Lead, Program, register};
+use crate::encounter::program::{Group, Lead, Program, register};
 use crate::{Error, Side};
 
-/// Before initiative, or if `start` is given, at the moment of a pick.
+/// Before initiative. If `start` is given, it is at the moment of a pick, or leads straight to one
+/// once the order is rolled.
 pub fn opening(program: &Program, start: Option<&MidFight>) -> Result<Position, Error> {
     let mut position =
         Position::new(Phase::Toss, program.registers.iter().map(|r| r.start).collect());
@@ -19,35 +20,35 @@ pub fn opening(program: &Program, start: Option<&MidFight>) -> Result<Position, 
         }
     }
     let Some(start) = start else { return Ok(position) };
-    if let Lead::Toss(_) = program.lead {
-        return Err(Error::invalid(
-            "a fight that is under way has no toss for going first",
-            "give its order instead",
-        ));
+    let everyone: Group = (0..program.fighters.len()).collect();
+    if position.standing(Group(program.resumes_with.0 & everyone.0)).first().is_none() {
+        return Err(Error::invalid("a fighter who is out has no turn", "name one who stands"));
     }
-
-    let everyone = 0..program.fighters.len();
-    position.order = match &start.order {
-        Some(order) => order.iter().map(|&fighter| fighter as u8).collect(),
-        None => program.led(&position, everyone.clone()),
+    position.resumes = true;
+    let order = match &start.order {
+        Some(_) if matches!(program.lead, Lead::Toss(_)) => {
+            let problem = "the order is given, so there can be no toss for going first";
+            return Err(Error::invalid(problem, "drop one of the two"));
+        }
+        Some(order) => {
+            let mut standing = position.standing(everyone).iter();
+            if let Some(fighter) = standing.find(|fighter| !order.contains(fighter)) {
+                let problem = format!("the order leaves out {}", program.fighters[fighter].name);
+                return Err(Error::invalid(problem, "name everyone who stands"));
+            }
+            Some(order.iter().map(|&fighter| fighter as u8).collect())
+        }
+        None => program.sure_order(&position),
     };
-    let is_left_out =
-        |fighter: &usize| position.stands(*fighter) && !position.order.contains(&(*fighter as u8));
-    if let Some(fighter) = everyone.into_iter().find(is_left_out) {
-        let problem = format!("the order leaves out {}", program.fighters[fighter].name);
-        return Err(Error::invalid(problem, "name everyone who stands"));
+    let rolls_after_picks = program.rules.is_simultaneous && program.rules.rolls_each_round;
+    if rolls_after_picks && start.order.is_some() {
+        let problem = "the order is rolled each round, after both have picked";
+        return Err(Error::invalid(problem, "leave it out"));
+    } else if rolls_after_picks && matches!(program.lead, Lead::These(_)) {
+        program.resume(&mut position);
+    } else if let Some(order) = order {
+        position.order = order;
+        program.resume(&mut position);
     }
-    let acts = |&fighter: &u8| {
-        position.stands(fighter.into()) && start.turn.is_none_or(|turn| turn.has(fighter.into()))
-    };
-    let cursor = position.order.iter().position(acts);
-    let cursor = cursor
-        .ok_or_else(|| Error::invalid("a fighter who is out has no turn", "name one who stands"))?;
-    (position.cursor, position.registers[register::ACTOR]) =
-        (cursor as u8, position.order[cursor].into());
-    if program.rules.is_simultaneous && program.rules.rolls_each_round {
-        position.order.clear();
-    }
-    program.await_pick(&mut position);
     Ok(position)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use battle_formula::{
-    FaultKind, Grid, Meaning, Mistake, Name, Node, Percent, Scope, Site, Span, Value, did_you_mean,
-    lower, text_key,
+    FaultKind, Grid, Meaning, Mistake, Name, Node, Scope, Site, Span, Type, Value, did_you_mean,
+    lower,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -14,6 +14,8 @@ use super::cast::Cast;
 use crate::book::findings::Findings;
 use crate::book::parsed::moves::MoveRow;
 use crate::book::parsed::names::Held;
+use crate::book::parsed::own_columns::Key;
+use crate::book::parsed::vocabulary::key_of;
 use crate::encounter::program::{Group, Lookup, ROLL, register};
 use crate::encounter::words::show;
 use crate::entry::Entry;
@@ -56,8 +58,10 @@ pub struct Context<'p> {
     pub foe: Who,
     pub row: Option<&'p MoveRow>,
     pub knows: Knows,
-    /// The keys of the names given by `let`.
-    pub locals: Vec<String>,
+    /// The type of the row's Roll.
+    pub roll: Type,
+    /// The keys of the names given by `let`, with their types.
+    pub locals: Vec<(String, Type)>,
 }
 
 /// The registers of one fighter that formulas can read.
@@ -76,8 +80,8 @@ pub struct Compiler<'a, 'p> {
     pub sources: IndexMap<*const Entry, Arc<Entry>, FxBuildHasher>,
     /// Each text as first written, by its key.
     pub texts: IndexMap<String, String, FxBuildHasher>,
-    /// For a text that a cell holds, that cell and why it is no formula.
-    doubts: FxHashMap<u32, (Arc<Entry>, Mistake)>,
+    /// The number of each copy's name, by its key.
+    copies: FxHashMap<String, u32>,
     pub(super) grids: FxHashMap<String, Option<Arc<Grid>>>,
     pub lookups: BTreeSet<Lookup>,
     /// The cells being compiled, each inside the one before, with whose they are.
@@ -93,7 +97,7 @@ pub struct Compiler<'a, 'p> {
 impl<'a, 'p> Compiler<'a, 'p> {
     pub fn new(cast: &'a Cast<'p>, findings: &'a mut Findings) -> Self {
         let nobody = Who::one(0);
-        Self {
+        let mut compiler = Self {
             cast,
             findings,
             slots: Vec::new(),
@@ -103,11 +107,12 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 foe: nobody,
                 row: None,
                 knows: Knows::default(),
+                roll: Type::Unknown,
                 locals: Vec::new(),
             },
             sources: IndexMap::default(),
             texts: IndexMap::from_iter([(String::new(), String::new())]),
-            doubts: FxHashMap::default(),
+            copies: FxHashMap::default(),
             grids: FxHashMap::default(),
             lookups: BTreeSet::new(),
             open: Vec::new(),
@@ -115,7 +120,17 @@ impl<'a, 'p> Compiler<'a, 'p> {
             depth: 0,
             parts: 0,
             parts_before: 0,
+        };
+        for copies in cast.copies.iter().map(|row| &cast.members[row.clone()]) {
+            for (member, copy) in copies.iter().zip(1..).filter(|(member, _)| member.row.count > 1)
+            {
+                let original = compiler.text(&member.row.billing.own_name);
+                compiler
+                    .copies
+                    .insert(key_of(&member.own_name), Value::name_of_copy(original, copy));
+            }
         }
+        compiler
     }
 
     /// Moves to one of a fighter's rows, or with none, to its cells in Fighters.
@@ -129,8 +144,8 @@ impl<'a, 'p> Compiler<'a, 'p> {
             target = Who { register, group: self.cast.targets(user, row) };
             foe = if Cast::is_foe_the_target(row) { target } else { foe };
         }
-        self.context =
-            Context { user, target, foe, row, knows: Knows::default(), locals: Vec::new() };
+        let (knows, roll) = (Knows::default(), Type::Unknown);
+        self.context = Context { user, target, foe, row, knows, roll, locals: Vec::new() };
     }
 
     /// Runs `compile` with mistakes and faults placed in this cell.
@@ -177,8 +192,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
     ) -> Meaning {
         let all: Vec<_> = who.group.iter().map(|fighter| (fighter, each(self, fighter))).collect();
         Meaning {
-            is_condition: all.iter().all(|(_, meaning)| meaning.is_condition),
-            percent: all.iter().map(|(_, meaning)| meaning.percent).max().unwrap_or(Percent::None),
+            kind: all.iter().map(|(_, meaning)| meaning.kind).max().unwrap_or_default(),
             node: Node::switch(
                 who.register,
                 all.into_iter().map(|(at, one)| (at, one.node)).collect(),
@@ -189,13 +203,23 @@ impl<'a, 'p> Compiler<'a, 'p> {
     /// A cell that holds a stat or a move's value, worked out as `owner` for a `mention`.
     pub fn held(&mut self, held: Option<&Held>, owner: usize, mention: &Span) -> Meaning {
         let written = match held {
-            None => return Node::whole(0).into(),
-            Some(Held::Broken) => return Meaning::BROKEN,
+            None => return whole(Node::whole(0)),
             Some(Held::Formula(written)) => written,
-            Some(Held::Text(entry, why)) => {
-                let text = self.text(&entry.words());
-                self.doubts.entry(text).or_insert_with(|| (entry.clone(), why.clone()));
-                return Node::Constant(Value::Text(text)).into();
+            Some(Held::Text(_, phrase, None)) => return text(self.text(phrase)),
+            Some(Held::Text(..)) if self.is_dead => return Meaning::BROKEN,
+            Some(Held::Text(entry, phrase, Some(why))) => {
+                // With a digit or a sign it was meant as a formula, so the mistake is its own.
+                if phrase.contains(|c: char| c.is_ascii_digit() || "+*/<>=(".contains(c)) {
+                    self.findings.error(entry, why.clone());
+                    return Meaning::BROKEN;
+                }
+                let phrase = self.text(phrase);
+                self.fault(mention, FaultKind::Text(phrase));
+                return Meaning::BROKEN;
+            }
+            Some(Held::Mistaken(entry, mistake)) => {
+                self.findings.error(entry, mistake.clone());
+                return Meaning::BROKEN;
             }
         };
         let source = self.sources.get_index_of(&Arc::as_ptr(&written.entry));
@@ -213,16 +237,29 @@ impl<'a, 'p> Compiler<'a, 'p> {
         (self.context.user, self.context.locals) = (owner, Vec::new());
         let meaning = self.in_cell(&written.entry, |compiler| lower(&written.expr, compiler));
         self.context = outer;
-        Meaning { percent: meaning.percent.min(Percent::Held), ..meaning }
+        Meaning { kind: meaning.kind.held(), ..meaning }
+    }
+
+    /// What a name means, given its cell.
+    fn of_cell(&mut self, name: &Name, held: Option<&Held>, owner: usize) -> Meaning {
+        match held {
+            None if self.cast.parsed.texts.contains(&Key::from(name)) => text(0),
+            held => self.held(held, owner, &name.span),
+        }
     }
 
     fn of_fighter(&mut self, name: &Name, fighter: usize) -> Meaning {
         let (member, slots) = (&self.cast.members[fighter], &self.slots[fighter]);
-        let text = |slot: Option<usize>| slot.map_or(Node::Broken, Node::TextRegister);
+        let stored = |slot: Option<usize>| {
+            slot.map_or(Meaning::BROKEN, |at| Meaning {
+                node: Node::TextRegister(at),
+                kind: Type::Text,
+            })
+        };
         let node = match name.key.as_str() {
-            "name" => Node::Constant(Value::Text(self.text(&member.own_name))),
-            "lastmove" => text(slots.last_move),
-            "choice" if self.cast.parsed.rules.is_simultaneous => text(slots.choice),
+            "name" => return text(self.text(&member.own_name)),
+            "lastmove" => return stored(slots.last_move),
+            "choice" if self.cast.parsed.rules.is_simultaneous => return stored(slots.choice),
             "choice" => {
                 let cure = "read last_move, or set Turns to simultaneous in Rules";
                 return self.refuse(&name.span, "choice is known only in simultaneous turns", cure);
@@ -245,10 +282,10 @@ impl<'a, 'p> Compiler<'a, 'p> {
                     })
                 }
                 _ if key == "pp" => Node::whole(member.row.pp),
-                _ => return self.held(member.row.stats.get(key), fighter, &name.span),
+                _ => return self.of_cell(name, member.row.stats.get(key), fighter),
             },
         };
-        node.into()
+        whole(node)
     }
 
     fn of_move(&mut self, name: &Name) -> Meaning {
@@ -257,7 +294,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             return Meaning::BROKEN;
         }
         match self.context.row {
-            Some(row) => self.held(row.values.get(&name.key), self.context.user, &name.span),
+            Some(row) => self.of_cell(name, row.values.get(&name.key), self.context.user),
             None if self.is_dead => Meaning::BROKEN,
             None => self.refuse(&name.span, "there is no move here", "read it in the Moves sheet"),
         }
@@ -282,7 +319,8 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 format!("{} is no fighter's own", name.typed),
                 "drop what is before it",
             ),
-            Some(node) => node.into(),
+            Some(node @ Node::Local(_)) => Meaning { node, kind: self.context.roll },
+            Some(node) => whole(node),
             None => {
                 let cure = format!("it is known in {known_in}");
                 self.refuse(&name.span, format!("{} has no value here", name.typed), &cure)
@@ -291,7 +329,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
     }
 
     pub fn local(&self, name: &Name) -> Option<usize> {
-        let place = self.context.locals.iter().rposition(|key| *key == name.key);
+        let place = self.context.locals.iter().rposition(|(key, _)| *key == name.key);
         place.filter(|_| name.owner.is_none()).map(|place| ROLL + 1 + place)
     }
 }
@@ -300,7 +338,7 @@ impl Scope for Compiler<'_, '_> {
     fn name(&mut self, name: &Name) -> Meaning {
         let names = &self.cast.parsed.names;
         if let Some(local) = self.local(name) {
-            Node::Local(local).into()
+            Meaning { node: Node::Local(local), kind: self.context.locals[local - ROLL - 1].1 }
         } else if name.owner.as_deref() == Some("move") {
             self.of_move(name)
         } else if let Some(meaning) = self.of_moment(name) {
@@ -313,7 +351,8 @@ impl Scope for Compiler<'_, '_> {
                 self.for_whoever(who, |this, f| this.of_fighter(name, f))
             })
         } else {
-            self.mistake(names.unknown(name, &self.context.locals));
+            let locals: Vec<_> = self.context.locals.iter().map(|(key, _)| key.clone()).collect();
+            self.mistake(names.unknown(name, &locals));
             Meaning::BROKEN
         }
     }
@@ -332,6 +371,10 @@ impl Scope for Compiler<'_, '_> {
             .map(|f| Some((f, Node::whole(self.cast.members[f].row.max(&name.key)?))));
         let all = each.collect::<Option<_>>().map(|all| Node::switch(who.register, all));
         all.or(self.is_dead.then_some(Node::Broken))
+    }
+
+    fn has_grid(&self, name: &Name) -> bool {
+        self.cast.parsed.grids.find(&name.key).is_some()
     }
 
     fn grid(&mut self, name: &Name, functions: &[&str]) -> Option<Arc<Grid>> {
@@ -356,8 +399,11 @@ impl Scope for Compiler<'_, '_> {
     }
 
     fn text(&mut self, text: &str) -> u32 {
-        let entry =
-            self.texts.entry(text_key(&text.split_whitespace().collect::<Vec<_>>().join(" ")));
+        let key = key_of(text);
+        if let Some(&copy) = self.copies.get(&key) {
+            return copy;
+        }
+        let entry = self.texts.entry(key);
         let number = entry.index() as u32;
         entry.or_insert_with(|| text.to_owned());
         number
@@ -365,6 +411,11 @@ impl Scope for Compiler<'_, '_> {
 
     fn site(&self, span: &Span) -> Site {
         Site { source: self.source() as u32, bytes: (span.start as u16, span.end as u16) }
+    }
+
+    fn typed(&self, span: &Span) -> String {
+        let text = self.sources[self.source()].text.get(span.clone()).unwrap_or_default();
+        Some(text).filter(|text| text.len() <= 60).unwrap_or("…").to_owned()
     }
 
     fn mistake(&mut self, mistake: Mistake) {
@@ -376,17 +427,13 @@ impl Scope for Compiler<'_, '_> {
         if self.is_dead {
             return;
         }
-        let doubt = if let FaultKind::Text(text) = fault { self.doubts.get(&text) } else { None };
-        let is_arithmetic = |c: char| c.is_ascii_digit() || "+*/<>=(".contains(c);
-        match doubt.filter(|(entry, _)| entry.text.contains(is_arithmetic)) {
-            // It was meant as a formula, so the mistake is in its own cell.
-            Some((entry, why)) => self.findings.error(entry, why.clone()),
-            None => {
-                let texts: Vec<_> = self.texts.values().collect();
-                let (problem, cure) = fault.explain(|value| show(&texts, value));
-                self.refuse(span, problem, cure);
-            }
-        }
+        let texts: Vec<_> = self.texts.values().collect();
+        let (problem, cure) = fault.explain(|value| show(&texts, value));
+        self.refuse(span, problem, cure);
+    }
+
+    fn is_reached(&self) -> bool {
+        !self.is_dead
     }
 
     fn branch<T>(&mut self, is_dead: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
@@ -419,4 +466,12 @@ impl Scope for Compiler<'_, '_> {
         self.depth -= 1;
         meaning
     }
+}
+
+pub fn whole(node: Node) -> Meaning {
+    Meaning { kind: if node == Node::Broken { Type::Unknown } else { Type::Whole }, node }
+}
+
+pub fn text(number: u32) -> Meaning {
+    Meaning { node: Node::Constant(Value::Text(number)), kind: Type::Text }
 }

@@ -1,14 +1,15 @@
 //! Compiles a cell of statements.
 
 use battle_formula::{
-    Action as Written, Binary, Expr, Meaning, Name, Node, Percent, Scope, Statement, did_you_mean,
-    lower, lower_amount, lower_number, text_key,
+    Action as Written, Binary, Expr, Kind, Meaning, Name, Node, Number, Scope, Statement,
+    did_you_mean, lower, lower_amount, lower_number, lower_test, text_key,
 };
 
-use super::scope::Compiler;
+use super::cast::Cast;
+use super::scope::{Compiler, whole};
 use crate::book::parsed::moves::{Role, Script as Cell};
 use crate::encounter::program::{
-    Action, Follow, Formula, Instruction, Moment, ROLL, Script, register,
+    Action, Follow, Formula, Instruction, Moment, ROLL, Script, Select, register,
 };
 
 impl Compiler<'_, '_> {
@@ -23,13 +24,13 @@ impl Compiler<'_, '_> {
     fn statement(&mut self, Statement { action, condition, span }: &Statement) -> Vec<Instruction> {
         let test = condition
             .as_ref()
-            .map(|test| Formula::new(lower_number(test, self).node, self.site(&test.span)));
+            .map(|test| Formula::new(lower_test(test, self), self.site(&test.span)));
         let is_dead = test.as_ref().is_some_and(|test| test.node == Node::whole(0));
-        let site = self.site(span);
+        let (site, is_for_each) = (self.site(span), self.is_for_each_target(action));
         let (node, action) = match action {
             Written::Let(name, value) => {
-                let node = lower(value, self).node;
-                self.context.locals.push(name.key.clone());
+                let Meaning { node, kind } = lower(value, self);
+                self.context.locals.push((name.key.clone(), kind.held()));
                 (node, Action::Let(ROLL + self.context.locals.len()))
             }
             Written::Assign(name, operator, value) => {
@@ -46,10 +47,28 @@ impl Compiler<'_, '_> {
             }
         };
         let guard = test.map(|formula| Instruction { formula, action: Action::Guard });
-        guard
-            .into_iter()
-            .chain([Instruction { formula: Formula::new(node, site), action }])
-            .collect()
+        let mut instructions = Vec::from_iter(guard);
+        instructions.push(Instruction { formula: Formula::new(node, site), action });
+        if is_for_each {
+            let action = Action::NextTarget(instructions.len() as u32);
+            instructions.push(Instruction { formula: Formula::new(Node::whole(0), site), action });
+        }
+        instructions
+    }
+
+    /// Whether this assigns to the target in the Effect of a move that may have several.
+    fn is_for_each_target(&self, action: &Written) -> bool {
+        let (Written::Assign(name, ..), Some(row)) = (action, self.context.row) else {
+            return false;
+        };
+        let is_target = match name.owner.as_deref() {
+            Some("foe") => Cast::is_foe_the_target(row),
+            owner => owner == Some("target"),
+        };
+        is_target
+            && row.aim.select == Select::All
+            && self.context.target.group.len() > 1
+            && self.context.knows.dealt == Some(register::ALL_DEALT)
     }
 
     /// What comes to the index of the register that a name stands for.
@@ -62,7 +81,7 @@ impl Compiler<'_, '_> {
             let Some(who) = self.owner(name) else { return Node::Broken };
             let slot =
                 |this: &mut Self, fighter: usize| match this.slots[fighter].stats.get(&name.key) {
-                    Some(&index) => Node::whole(index as i64).into(),
+                    Some(&index) => whole(Node::whole(index as i64)),
                     None => Meaning::BROKEN,
                 };
             return self.for_whoever(who, slot).node;
@@ -77,11 +96,17 @@ impl Compiler<'_, '_> {
     }
 
     fn assigned(&mut self, name: &Name, operator: Option<Binary>, value: &Expr) -> Node {
-        if self.is_stat(name) && operator != Some(Binary::Multiply) {
+        let is_lost =
+            matches!(value.kind, Kind::Number(part) if Number::ZERO < part && part < Number::ONE);
+        if is_lost && matches!(operator, None | Some(Binary::Add)) {
+            let problem = format!("{} holds whole numbers, so this would count as 0", name.typed);
+            let cure = "count in tenths or hundredths, and divide where it is read";
+            return self.refuse(&value.span, problem, cure).node;
+        } else if self.is_stat(name) && operator != Some(Binary::Multiply) {
             return lower_amount(value, name, self);
         }
         let meaning = lower_number(value, self);
-        if meaning.percent != Percent::None && operator != Some(Binary::Multiply) {
+        if meaning.kind.is_share() && operator != Some(Binary::Multiply) {
             return self
                 .refuse(&value.span, "this is a share of nothing", "write it like incoming *= 50%")
                 .node;

@@ -8,6 +8,7 @@ pub mod page;
 pub mod roster;
 pub mod setting;
 mod sources;
+pub mod usual_words;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -71,6 +71,11 @@ pub fn origin(sheet: &Sheet, findings: &mut Findings) -> Arc<Origin> {
     Arc::new(Origin { file: sheet.file.clone(), sheet: sheet.name.clone() })
 }
 
+/// Whether a flawed heading is a spreadsheet's error or formula, which may stand for any of ours.
+fn is_lost(heading: &Entry) -> bool {
+    !heading.text.starts_with(|c: char| c.is_ascii_digit())
+}
+
 impl Page {
     /// `required` columns that the sheet lacks leave the page with no rows.
     pub fn new(
@@ -85,11 +90,16 @@ impl Page {
         let mut keys = vec![None; all.len()];
         for (column, heading) in entries(&origin, &sheet.header, &sheet.header) {
             let key = match key_of(&heading.text, known, &all) {
-                // Such as `#`, over the rows' numbers. No formula can name it.
-                key if key.is_empty() => format!("#{column}"),
+                // No formula can name `#`, a date, or the second of two columns of notes.
+                key if key.is_empty() || (heading.flaw.is_some() && !is_lost(&heading)) => {
+                    format!("#{column}")
+                }
+                key if !is_known(&key) && page.headings.contains_key(&key) => {
+                    format!("{key}#{column}")
+                }
                 key => key,
             };
-            if let Some((problem, cure)) = &heading.flaw {
+            if let Some((problem, cure)) = heading.flaw.as_ref().filter(|_| is_lost(&heading)) {
                 findings.error(&heading, heading.mistake(problem, cure));
             } else if let Some(other) = page.headings.get(&key) {
                 let problem = format!("this heading means the same as \"{}\"", other.text);
@@ -106,11 +116,15 @@ impl Page {
             return page;
         }
         for row in &sheet.rows {
+            // What an empty column parts from the table is a note beside it.
+            let is_parted = row.cells.get(all.len()).is_some_and(|cell| cell.text.is_empty());
             let mut cells = Cells::default();
             for (column, entry) in entries(&origin, &sheet.header, row) {
                 if let Some(Some(key)) = keys.get(column) {
                     cells.insert(key.clone(), entry.into());
-                } else if all.get(column).is_none_or(|heading| heading.is_empty()) {
+                } else if all.get(column).is_none_or(|heading| heading.is_empty())
+                    && (column <= all.len() || !is_parted)
+                {
                     let cure = "give its column a heading, or in a CSV file put quotes round any \
                                 cell that holds the separator";
                     findings.error(&entry, entry.mistake("this cell has no heading", cure));

@@ -327,8 +327,9 @@ fn find_column(
     column: &str,
     is_stat: &dyn Fn(&str) -> bool,
 ) -> Result<(String, String), Error> {
-    let key = Some(name_key(column)).filter(|key| page.headings.contains_key(key));
-    let key = key.unwrap_or_else(|| key_of(column, known, &[]));
+    let mut headings = page.headings.iter();
+    let typed = headings.find(|(_, heading)| name_key(bare(&heading.text)) == name_key(column));
+    let key = typed.map_or_else(|| key_of(column, known, &[]), |(key, _)| key.clone());
     let is_name = |key: &str| is_one_of(key, &[FIGHTER, MOVE]);
     if is_name(&key) {
         Err(Error::invalid("a name cannot be set", "change it in the book"))

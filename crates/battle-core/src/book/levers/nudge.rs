@@ -142,7 +142,7 @@ fn rolls(formula: &Expr) -> bool {
     let mut rolls = false;
     formula.visit(&mut |part| {
         rolls |= match &part.kind {
-            Kind::Call(name, _) => ["dice", "pick"].contains(&name.key.as_str()),
+            Kind::Call(name, _) => ["dice", "pick", "count"].contains(&name.key.as_str()),
             kind => matches!(kind, Kind::Dice { .. } | Kind::Range(_)),
         }
     });

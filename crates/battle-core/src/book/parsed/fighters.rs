@@ -5,11 +5,12 @@ use std::sync::Arc;
 use battle_formula::text_key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::{Held, Names};
+use super::Parsed;
+use super::names::Held;
 use super::spelling::{self, Written};
 use crate::MAX_VALUE;
 use crate::book::draft::columns::{COUNT, FIGHTER, HP, INITIATIVE, PP, SIDE};
-use crate::book::draft::page::{Cells, is_known};
+use crate::book::draft::page::Cells;
 use crate::book::draft::{Billing, Draft};
 use crate::book::findings::Findings;
 use crate::encounter::program::MAX_FIGHTERS;
@@ -27,7 +28,7 @@ pub struct FighterRow {
     pub entry: Arc<Entry>,
     pub count: usize,
     pub initiative: Option<Written>,
-    /// By the key of the stat. Blank cells are left out, and so are HP and PP.
+    /// By the key of the stat. Blank cells are left out, and so are HP, PP and whatever nothing reads.
     pub stats: FxHashMap<String, Held>,
     pub hp: i64,
     pub pp: i64,
@@ -58,10 +59,26 @@ impl FighterRow {
     }
 }
 
-pub fn read(draft: &Draft, names: &Names, findings: &mut Findings) -> Vec<FighterRow> {
+/// The Initiative of each row.
+pub fn initiatives(draft: &Draft, findings: &mut Findings) -> Vec<Option<Written>> {
+    let each = draft.fighters.rows.iter().map(|row| {
+        let entry = row.get(INITIATIVE.name())?;
+        Some(Written {
+            expr: findings.take(entry, spelling::formula(entry))?,
+            entry: entry.clone(),
+        })
+    });
+    each.collect()
+}
+
+/// Reads the rows, but for their Initiative and their stats.
+pub fn read(draft: &Draft, parsed: &Parsed, findings: &mut Findings) -> Vec<FighterRow> {
+    super::totals::check(&draft.fighters, &FIGHTER, None, findings);
+    let needed = draft.fighters.headings.keys().filter(|key| parsed.needs_bound(key));
+    let bounds: Vec<_> = needed.filter_map(|key| Some((key, parsed.names.bound(key)?))).collect();
     let rows = draft.fighters.rows.iter().zip(&draft.billings);
     let fighters: Vec<_> =
-        rows.map(|(row, billing)| read_row(draft, row, billing, names, findings)).collect();
+        rows.map(|(row, billing)| read_row(draft, row, billing, &bounds, findings)).collect();
     let mut seen = FxHashSet::default();
     for FighterRow { billing, entry, count, .. } in &fighters {
         let copies =
@@ -83,7 +100,7 @@ fn read_row(
     draft: &Draft,
     row: &Cells,
     billing: &Billing,
-    names: &Names,
+    bounds: &[(&String, (bool, &str))],
     findings: &mut Findings,
 ) -> FighterRow {
     let [entry, hp_entry, pp_entry] =
@@ -102,32 +119,22 @@ fn read_row(
         });
         findings.take(entry, count)
     });
-    let initiative = row.get(INITIATIVE.name()).and_then(|entry| {
-        Some(Written {
-            expr: findings.take(entry, spelling::formula(entry))?,
-            entry: entry.clone(),
-        })
-    });
     let mut fighter = FighterRow {
         billing: billing.clone(),
         entry,
         count: count.unwrap_or(1),
-        initiative,
+        initiative: None,
         stats: FxHashMap::default(),
         hp: hp.unwrap_or(1),
         pp: 0,
         bounds: FxHashMap::default(),
     };
 
-    for (key, entry) in row.iter().filter(|(key, _)| !is_known(key)) {
-        if let Some((is_max, stat)) = names.bound(key) {
-            let range = if stat == "hp" { 0..=most } else { -LARGEST_BOUND..=LARGEST_BOUND };
-            let bound = findings.take(entry, spelling::whole(entry, range));
-            fighter.bounds.entry(stat.to_owned()).or_default()[usize::from(is_max)] = bound;
-        } else {
-            let held = findings.take(entry, names.held(entry, &draft.grids));
-            fighter.stats.insert(key.clone(), held.unwrap_or(Held::Broken));
-        }
+    for &(key, (is_max, stat)) in bounds {
+        let Some(entry) = row.get(key) else { continue };
+        let range = if stat == "hp" { 0..=most } else { -LARGEST_BOUND..=LARGEST_BOUND };
+        let bound = findings.take(entry, spelling::whole(entry, range));
+        fighter.bounds.entry(stat.to_owned()).or_default()[usize::from(is_max)] = bound;
     }
     let pp = match row.contains_key(PP.name()) {
         true => {

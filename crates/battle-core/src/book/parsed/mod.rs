@@ -1,24 +1,36 @@
 //! A book whose cells have been parsed, before it is compiled for one fight.
 
 mod duel;
+mod equations;
 pub mod fighters;
 pub mod moves;
 pub mod names;
+pub mod own_columns;
 pub mod rules;
 pub mod spelling;
+mod text_columns;
+mod totals;
+mod unread;
+pub mod vocabulary;
 
 use std::sync::Arc;
 
-use battle_formula::{Action, Name, did_you_mean, text_key};
+use battle_formula::{Action, Name, text_key};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::equations::Equations;
 use self::fighters::FighterRow;
 use self::moves::MoveRow;
-use self::names::{Held, Names, Stat, is_built_in};
-use super::draft::columns::{INITIATIVE, OF_FIGHTERS, OF_MOVES};
+use self::names::{Names, Stat, is_built_in};
+use self::own_columns::{Key, OwnColumns, Placed};
+use self::spelling::Written;
+use self::text_columns::TextColumns;
+use self::unread::Unread;
+use self::vocabulary::Vocabulary;
+use super::draft::columns::INITIATIVE;
 use super::draft::page::{Page, bare, is_known};
-use super::draft::{Draft, Grids, is_one_slip};
+use super::draft::{Draft, Grids};
 use super::findings::Findings;
 use crate::encounter::program::FightRules;
 use crate::entry::Entry;
@@ -31,8 +43,9 @@ pub struct Parsed {
     /// Whether there is an Initiative column.
     pub has_initiative: bool,
     pub names: Names,
-    /// The key of each name that some formula reads, with whether it is after `move.`.
-    pub reads: FxHashSet<(bool, String)>,
+    /// The names that some formula reads, and those of them that hold text.
+    reads: FxHashSet<Key>,
+    pub texts: FxHashSet<Key>,
     pub grids: Arc<Grids>,
     /// The rows of each fighter's own moves, by its key, and under `None`, those of everyone.
     rows_by_owner: FxHashMap<Option<String>, Vec<usize>>,
@@ -44,25 +57,31 @@ type Assignments = IndexMap<String, (Arc<Entry>, Name)>;
 impl Parsed {
     pub fn new(draft: &Draft, findings: &mut Findings) -> Self {
         let (rules, defaults) = rules::read(draft, findings);
-        let mut moves = moves::read(draft, rules.is_simultaneous, findings);
+        let moves = moves::read(draft, rules.is_simultaneous, findings);
+        let initiatives = fighters::initiatives(draft, findings);
         let assignments = assignments(&moves);
         let names = names(draft, &assignments);
+
+        let known = formulas(&moves, &initiatives);
+        let named: FxHashSet<_> = known.iter().flat_map(|one| one.names()).map(Key::from).collect();
+        let assigned = || assignments.keys().cloned().map(Key::Stat);
+        let mut own = OwnColumns::read(draft, &names, assigned().chain(named.clone()).collect());
+        let texts = TextColumns::infer(&known, &own, &names, &draft.grids);
+        texts.apply(&mut own);
+        let starts = assigned().flat_map(|key| own_columns::named_in(&own.0[&key]));
+
         let mut rows_by_owner = FxHashMap::<_, Vec<_>>::default();
-        for (index, (found, row)) in moves.iter_mut().zip(&draft.moves.rows).enumerate() {
-            for (key, entry) in row.iter().filter(|(key, _)| !is_known(key)) {
-                let held = findings.take(entry, names.held(entry, &draft.grids));
-                found.values.insert(key.clone(), held.unwrap_or(Held::Broken));
-            }
+        for (index, row) in moves.iter().enumerate() {
             let owners =
-                found.owners.clone().map_or(vec![None], |o| o.into_iter().map(Some).collect());
+                row.owners.clone().map_or(vec![None], |o| o.into_iter().map(Some).collect());
             owners
                 .into_iter()
                 .for_each(|owner| rows_by_owner.entry(owner).or_default().push(index));
         }
-        let fighters = fighters::read(draft, &names, findings);
-        let parsed = Self {
-            reads: reads(&fighters, &moves),
-            fighters,
+        let mut parsed = Self {
+            reads: own.reads(starts.chain(named).collect()),
+            texts: texts.keys.clone(),
+            fighters: Vec::new(),
             moves,
             rules,
             defaults,
@@ -71,8 +90,25 @@ impl Parsed {
             grids: draft.grids.clone(),
             rows_by_owner,
         };
-        parsed.check_unread(draft, &assignments, findings);
+        parsed.fighters = fighters::read(draft, &parsed, findings);
+        own.0.retain(|key, _| parsed.reads.contains(key) || assigned().any(|other| other == *key));
+        let equations = Equations::new(&formulas(&parsed.moves, &initiatives), &own);
+        Vocabulary { parsed: &parsed, own: &own, texts: &texts, equations }.check(findings);
+        Unread { parsed: &parsed, draft, assignments: &assignments, findings }.check();
+        parsed.fill_in(own, initiatives);
         parsed
+    }
+
+    fn fill_in(&mut self, own: OwnColumns, initiatives: Vec<Option<Written>>) {
+        self.fighters.iter_mut().zip(initiatives).for_each(|(row, cell)| row.initiative = cell);
+        for (key, cells) in own.0 {
+            for (row, held) in cells {
+                match &key {
+                    Key::Stat(key) => self.fighters[row].stats.insert(key.clone(), held),
+                    Key::Value(key) => self.moves[row].values.insert(key.clone(), held),
+                };
+            }
+        }
     }
 
     /// A fighter's moves and triggers, in table order.
@@ -87,69 +123,26 @@ impl Parsed {
 
     /// Whether some formula reads this name, of any fighter.
     pub fn is_read(&self, key: &str) -> bool {
-        self.reads.contains(&(false, key.to_owned()))
+        self.reads.contains(&Key::Stat(key.to_owned()))
     }
 
-    /// Reports the headings and the assignments that nothing reads, which are likely slips.
-    fn check_unread(&self, draft: &Draft, assignments: &Assignments, findings: &mut Findings) {
-        let meant = |page: &Page, known: &[battle_table::Column], heading: &Entry, shortest| {
-            let names = known.iter().map(|column| column.name());
-            let mut missing =
-                names.filter(|n| n.len() >= shortest && !page.headings.contains_key(*n));
-            missing.find(|name| is_one_slip(name, bare(&heading.text)))
-        };
-        let slip = |heading: &Entry, known: &str| {
-            let problem = format!("this heading is one slip from {known}, and no formula reads it");
-            heading.mistake(problem, format!("write {known}"))
-        };
-        for (key, heading) in draft.moves.headings.iter().filter(|(key, _)| !is_known(key)) {
-            if self.reads.contains(&(true, key.clone())) {
-                continue;
-            } else if let Some(known) = meant(&draft.moves, OF_MOVES, heading, 0) {
-                findings.error(heading, slip(heading, known));
-            } else {
-                let name = bare(&heading.text).to_lowercase().replace(' ', "_");
-                let cure = format!("read it as move.{name}, or remove it");
-                findings.warn(heading, heading.mistake("nothing reads this column", cure));
-            }
-        }
-        for (key, heading) in draft.fighters.headings.iter().filter(|(key, _)| !is_known(key)) {
-            if is_built_in(key) && self.is_read(key) {
-                let problem = "in a formula this name means something else";
-                findings.error(heading, heading.mistake(problem, "rename the column"));
-            } else if self.is_read(key)
-                || assignments.contains_key(key)
-                || self.names.bound(key).is_some()
-            {
-                continue;
-            // MP and XP are one slip from HP, and Size from Side, and all are ordinary stats.
-            } else if let Some(known) = meant(&draft.fighters, OF_FIGHTERS, heading, 5) {
-                findings.error(heading, slip(heading, known));
-            } else if let Some(known) = self.bound_meant(key) {
-                findings.error(heading, slip(heading, &known));
-            }
-        }
-        for (key, (entry, name)) in assignments {
-            let is_idle = !self.is_read(key) && !draft.fighters.headings.contains_key(key);
-            if is_idle && self.names.stats.get_index_of(key).is_some_and(|index| index >= 2) {
-                let others = self.names.stats.iter().filter(|(other, _)| *other != key).take(200);
-                let nearest =
-                    did_you_mean(&name.typed, others.map(|(_, stat)| stat.label.to_lowercase()));
-                let problem = format!("{} is assigned, but nothing reads it", name.typed);
-                let cure = format!("{} Or use it in a formula", nearest.unwrap_or_default());
-                findings.warn(entry, battle_formula::Mistake::new(&name.span, problem, cure));
-            }
-        }
+    /// Whether this is a bound that a fight may need.
+    fn needs_bound(&self, key: &str) -> bool {
+        self.names.bound(key).is_some_and(|(_, stat)| {
+            self.names.stats[stat].is_assigned || self.is_read(stat) || self.is_read(key)
+        })
     }
 
-    /// The bound on a changing stat that a heading is one slip from, such as `Max Sheild`.
-    fn bound_meant(&self, key: &str) -> Option<String> {
-        let changing = self.names.stats.values().filter(|stat| stat.is_assigned).take(200);
-        let bounds =
-            changing.flat_map(|stat| ["Max", "Min"].map(|bound| format!("{bound} {}", stat.label)));
-        let is_other_stat = key.len() <= "maxhp".len() && key.ends_with('p');
-        bounds.filter(|_| !is_other_stat).find(|bound| is_one_slip(bound, key))
+    /// Whether a formula reads or assigns this name.
+    pub fn uses(&self, key: &str) -> bool {
+        self.is_read(key) || self.names.stats.get(key).is_some_and(|stat| stat.is_assigned)
     }
+}
+
+/// Every formula in a known column.
+fn formulas<'a>(moves: &'a [MoveRow], initiatives: &'a [Option<Written>]) -> Vec<Placed<'a>> {
+    let initiatives = initiatives.iter().flatten().map(Written::placed);
+    moves.iter().flat_map(MoveRow::formulas).chain(initiatives).collect()
 }
 
 fn assignments(moves: &[MoveRow]) -> Assignments {
@@ -178,7 +171,7 @@ fn assignments(moves: &[MoveRow]) -> Assignments {
 
 fn names(draft: &Draft, assignments: &Assignments) -> Names {
     let own = |page: &Page| -> Vec<_> {
-        let headings = page.headings.iter().filter(|(key, _)| !is_known(key));
+        let headings = page.headings.iter().filter(|(key, _)| !is_known(key) && !key.contains('#'));
         let shown = |heading: &Entry| battle_table::printable(bare(&heading.words())).into_owned();
         headings.map(|(key, heading)| (key.clone(), shown(heading))).collect()
     };
@@ -193,17 +186,4 @@ fn names(draft: &Draft, assignments: &Assignments) -> Names {
         names.stats.keys().filter(|key| names.bound(key).is_some()).cloned().collect();
     names.stats.retain(|key, _| !bounds.contains(key) && !is_built_in(key));
     names
-}
-
-fn reads(fighters: &[FighterRow], moves: &[MoveRow]) -> FxHashSet<(bool, String)> {
-    let held = fighters.iter().map(|f| &f.stats).chain(moves.iter().map(|m| &m.values)).flatten();
-    let held =
-        held.filter_map(|(_, held)| if let Held::Formula(cell) = held { Some(cell) } else { None });
-    let initiatives = fighters.iter().filter_map(|fighter| fighter.initiative.as_ref());
-    let formulas = held
-        .chain(initiatives)
-        .map(|cell| &cell.expr)
-        .chain(moves.iter().flat_map(MoveRow::formulas));
-    let names = formulas.flat_map(|formula| formula.names());
-    names.map(|name| (name.owner.as_deref() == Some("move"), name.key.clone())).collect()
 }

@@ -10,6 +10,7 @@ use battle_table::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Held;
+use super::own_columns::Placed;
 use super::spelling::{self, Written};
 use crate::book::draft::Draft;
 use crate::book::draft::columns::*;
@@ -81,18 +82,27 @@ impl MoveRow {
     }
 
     /// Every formula in the row's known columns.
-    pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
+    pub fn formulas(&self) -> impl Iterator<Item = Placed<'_>> {
         let Self { when, weight, prefer, hits, roll, damage, crit_multiplier, heal, .. } = self;
         let odds = [&self.accuracy, &self.crit_chance].into_iter().flatten();
         let cells = [when, weight, prefer, hits, roll, damage, crit_multiplier, heal];
         let cells = cells.into_iter().flatten().chain(odds.map(|odds| &odds.condition));
-        let statements = self.scripts().flat_map(|script| &script.statements);
-        cells.map(|cell| &cell.expr).chain(statements.flat_map(Statement::formulas))
+        let in_statements = self.scripts().flat_map(|Script { statements, entry }| {
+            statements.iter().enumerate().flat_map(move |(at, statement)| {
+                statement.formulas().map(move |expr| Placed {
+                    expr,
+                    entry,
+                    before: &statements[..at],
+                })
+            })
+        });
+        cells.map(Written::placed).chain(in_statements)
     }
 }
 
 pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Vec<MoveRow> {
     let fighters: FxHashSet<_> = draft.billings.iter().map(|b| text_key(&b.own_name)).collect();
+    super::totals::check(&draft.moves, &MOVE, Some(&FIGHTER), findings);
     doubt(draft, &ACCURACY, |cells| doubts::about_scale(cells, false), findings);
     doubt(draft, &CRIT_CHANCE, |cells| doubts::about_scale(cells, true), findings);
     doubt(draft, &DAMAGE, doubts::about_dates, findings);
@@ -142,7 +152,9 @@ fn doubt(
         draft.moves.rows.iter().filter_map(|row| row.get(column.name())).collect();
     let cells: Vec<_> = entries.iter().map(|entry| entry.text.as_str()).collect();
     for Doubt { cell, problem, cure, is_fatal } in find(&cells) {
-        let report = if is_fatal { Findings::error } else { Findings::warn };
+        // A value from outside the sheet is as it was meant.
+        let is_typed = entries[cell].cell.is_some();
+        let report = if is_fatal || is_typed { Findings::error } else { Findings::warn };
         report(findings, entries[cell], entries[cell].mistake(format!("this {problem}"), cure));
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use battle_formula::{Expr, Kind, Mistake, Name, did_you_mean, is_function};
 use indexmap::IndexMap;
 
+use super::own_columns::Placed;
 use super::spelling::{self, Written};
 use crate::book::draft::Grids;
 use crate::entry::Entry;
@@ -26,14 +27,48 @@ pub fn is_built_in(key: &str) -> bool {
     BUILT_IN.iter().any(|(known, _)| *known == key)
 }
 
+pub fn is_built_in_text(key: &str) -> bool {
+    ["name", "lastmove", "choice"].contains(&key)
+}
+
 /// What a stat or a move's value holds.
 #[derive(Clone, Debug)]
 pub enum Held {
     Formula(Written),
-    /// A word or phrase, with why it is no formula in case it was meant as one.
-    Text(Arc<Entry>, Mistake),
-    /// A mistake, which has been reported.
-    Broken,
+    /// A word or phrase. Outside a column of text, it has the reason why it is no formula.
+    Text(Arc<Entry>, String, Option<Mistake>),
+    /// A mistake, which matters only in a fight that has this row.
+    Mistaken(Arc<Entry>, Mistake),
+}
+
+impl Held {
+    pub fn entry(&self) -> &Arc<Entry> {
+        match self {
+            Self::Formula(Written { entry, .. })
+            | Self::Text(entry, ..)
+            | Self::Mistaken(entry, _) => entry,
+        }
+    }
+
+    pub fn formula(&self) -> Option<Placed<'_>> {
+        if let Self::Formula(written) = self { Some(written.placed()) } else { None }
+    }
+
+    /// Whether it would be text in a column of text: it has no quote, call, owner or bracket first.
+    pub fn could_be_phrase(&self) -> bool {
+        let is_formula = |part: &Expr| match &part.kind {
+            Kind::Name(name) => name.owner.is_some(),
+            kind => matches!(kind, Kind::Text(_) | Kind::Call(..)),
+        };
+        let is_marked = self.entry().text.starts_with(['=', '(']);
+        match self {
+            Self::Text(..) => true,
+            Self::Formula(written) => !is_marked && !written.expr.has(is_formula),
+            Self::Mistaken(entry, _) => {
+                spelling::check(entry).is_ok() && !is_marked && !entry.text.contains('"')
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,15 +125,21 @@ impl Names {
     }
 
     /// Reads a cell that may hold a number, a formula or text.
-    pub fn held(&self, entry: &Arc<Entry>, grids: &Grids) -> Result<Held, Mistake> {
-        let parsed = spelling::whole_cell(entry)?.map_or_else(|| spelling::parse_text(entry), Ok);
+    pub fn held(&self, entry: &Arc<Entry>, grids: &Grids) -> Held {
+        let text = |why| Held::Text(entry.clone(), entry.words(), Some(why));
+        let parsed = match spelling::whole_cell(entry) {
+            Ok(found) => found.map_or_else(|| spelling::parse_text(entry), Ok),
+            Err(mistake) => return Held::Mistaken(entry.clone(), mistake),
+        };
         match parsed {
-            Ok(expr) => Ok(match self.names_nothing(&expr, grids) {
-                Some(why) => Held::Text(entry.clone(), why),
+            Ok(expr) => match self.names_nothing(&expr, grids) {
+                Some(why) => text(why),
                 None => Held::Formula(Written { expr, entry: entry.clone() }),
-            }),
-            Err(mistake) if is_meant_as_formula(&entry.text) => Err(mistake),
-            Err(mistake) => Ok(Held::Text(entry.clone(), mistake)),
+            },
+            Err(mistake) if is_meant_as_formula(&entry.text) => {
+                Held::Mistaken(entry.clone(), mistake)
+            }
+            Err(mistake) => text(mistake),
         }
     }
 

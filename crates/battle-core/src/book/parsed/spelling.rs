@@ -6,6 +6,7 @@ use std::sync::Arc;
 use battle_formula::{Binary, Expr, Kind, MAX_CHARS, Mistake, Name, Number, Unary, parse};
 use battle_table::{Cell, Decimal, check_name};
 
+use super::own_columns::Placed;
 use crate::Damage;
 use crate::damage::{Misspelling, plain_range};
 use crate::entry::Entry;
@@ -15,6 +16,12 @@ use crate::entry::Entry;
 pub struct Written {
     pub expr: Expr,
     pub entry: Arc<Entry>,
+}
+
+impl Written {
+    pub fn placed(&self) -> Placed<'_> {
+        Placed { expr: &self.expr, entry: &self.entry, before: &[] }
+    }
 }
 
 /// Refuses a cell that no column could read.
@@ -139,11 +146,21 @@ pub fn amount(entry: &Entry) -> Result<Expr, Mistake> {
 /// `1.5`, `x1.5`, `150%` or a formula.
 pub fn multiplier(entry: &Entry) -> Result<Expr, Mistake> {
     check(entry)?;
-    let plain = Decimal::parse(entry.text.trim_matches(['x', 'X', '×'])).and_then(|decimal| {
-        let scale = if decimal.is_percent() { 100 } else { 1 };
-        Number::fraction(decimal.numerator(), decimal.denominator() * scale)
-    });
-    plain.map_or_else(|| formula(entry), |plain| Ok(number(entry, (plain, false))))
+    let Some(plain) = Decimal::parse(entry.text.trim_matches(['x', 'X', '×'])) else {
+        return formula(entry);
+    };
+    let scale = if plain.is_percent() { 100 } else { 1 };
+    let factor = Number::fraction(plain.numerator(), plain.denominator() * scale);
+    let is_signed = entry.text.trim_start_matches('\'').starts_with(['+', '＋']);
+    match factor {
+        Some(factor) if is_signed || (plain.is_percent() && factor < Number::ONE) => {
+            let more = factor.checked_add(Number::ONE).unwrap_or(factor);
+            let problem = format!("{} could be added to the damage, or multiply it", entry.text);
+            Err(entry.mistake(problem, format!("write {more} to add it, or {factor}")))
+        }
+        Some(factor) => Ok(number(entry, (factor, false))),
+        None => formula(entry),
+    }
 }
 
 /// What a plain percentage or fraction in Accuracy or CritChance comes to, if the cell is one.

@@ -6,7 +6,7 @@ use super::{Done, saturated};
 use crate::encounter::path::{Path, number};
 use crate::encounter::position::{Phase, Position};
 use crate::encounter::program::register::{ACTOR, ALL_DEALT, DEALT, INCOMING, TARGET};
-use crate::encounter::program::{Among, Crit, Follow, Formula, MAX_HITS, Pp, Program};
+use crate::encounter::program::{Among, Crit, Follow, Formula, Group, MAX_HITS, Pp, Program};
 
 impl Program {
     /// The parts of the damage that is about to be rolled, if it can be a crit.
@@ -33,7 +33,8 @@ impl Program {
         paid.uses.into_iter().for_each(|uses| position.registers[uses] -= 1);
         paid.cooldown.into_iter().for_each(|(wait, turns)| position.registers[wait] = turns + 1);
         if !paid.effect.is_empty() {
-            position.first_target = pick.targets.first().unwrap_or(actor) as u8;
+            let first = Group::one(pick.targets.first().unwrap_or(actor));
+            position.aimed_at = if paid.keeps.targets { pick.targets } else { first };
         }
         position.face(self, actor);
         position.phase = Phase::NextTarget;
@@ -47,7 +48,7 @@ impl Program {
             _ if !position.stands(actor) => (0, Phase::AfterMove),
             Some(target) if position.stands(target) => (target, Phase::Hits),
             Some(_) => return,
-            None => (position.first_target.into(), Phase::Effect),
+            None => (position.aimed_at.first().unwrap_or(0), Phase::Effect),
         };
         (position.registers[TARGET], position.phase) = (target as i64, phase);
     }
@@ -124,7 +125,7 @@ impl Program {
         if let Some((last_move, _)) = self.fighters[actor].last_move.zip(position.picks[side]) {
             position.registers[last_move] = self.move_of(position).text.into();
         }
-        (position.picks[side], position.first_target) = (None, 0);
+        (position.picks[side], position.aimed_at) = (None, Group::default());
         (position.registers[ALL_DEALT], position.registers[TARGET]) = (0, 0);
         if self.judge(position) {
         } else if position.picks[side.foe()].is_some() {

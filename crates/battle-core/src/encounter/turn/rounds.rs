@@ -2,7 +2,7 @@
 
 use crate::Side;
 use crate::encounter::position::{Phase, Position};
-use crate::encounter::program::register::{ACTOR, FOE, standing};
+use crate::encounter::program::register::{ACTOR, FOE, ROUND, standing};
 use crate::encounter::program::{Follow, Program};
 
 impl Program {
@@ -45,6 +45,7 @@ impl Program {
     #[inline(always)]
     pub(super) fn next_turn(&self, position: &mut Position) {
         match position.order.get(usize::from(position.cursor)).map(|&next| usize::from(next)) {
+            _ if position.resumes => self.resume(position),
             _ if self.rules.is_simultaneous => {
                 self.begin_triggers(position, 0, Phase::StartTriggers)
             }
@@ -54,6 +55,21 @@ impl Program {
             Some(_) => position.cursor += 1,
             None => self.end_round(position),
         }
+    }
+
+    /// Goes to the pick at which a fight is taken up. Each turn before that one counts as a level.
+    #[cold]
+    pub fn resume(&self, position: &mut Position) {
+        let standing = position.standing((0..self.fighters.len()).collect());
+        position.order.retain(|fighter| standing.has((*fighter).into()));
+        let cursor = position.order.iter().position(|&at| self.resumes_with.has(at.into()));
+        let (cursor, rounds) = (cursor.unwrap_or(0), position.registers[ROUND] as usize - 1);
+        let turns =
+            if self.rules.is_simultaneous { rounds } else { rounds * standing.len() + cursor };
+        position.level = turns.min(self.late_level as usize) as u32;
+        position.registers[ACTOR] = position.order.get(cursor).map_or(0, |&actor| actor.into());
+        (position.cursor, position.resumes) = (cursor as u8, false);
+        self.await_pick(position);
     }
 
     fn end_round(&self, position: &mut Position) {

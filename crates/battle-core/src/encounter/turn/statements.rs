@@ -5,7 +5,7 @@ use battle_formula::{Binary, FaultKind, Number, Value};
 use super::{Done, HUGE, saturated};
 use crate::encounter::path::{Path, number};
 use crate::encounter::position::Phase;
-use crate::encounter::program::register::DEALT;
+use crate::encounter::program::register::{DEALT, TARGET};
 use crate::encounter::program::{Action, Formula, Instruction, Program, ROLL};
 
 impl Program {
@@ -28,6 +28,15 @@ impl Program {
                 path.position.follows[self.fighters[owner].side] = *follow
             }
             Action::Follow(_) => {}
+            Action::NextTarget(back) => {
+                let position = &mut path.position;
+                let next = position.aimed_at.iter().find(|&next| next > position.target());
+                position.registers[TARGET] = next.or(position.aimed_at.first()).unwrap_or(0) as i64;
+                if next.is_some() {
+                    position.step -= back;
+                    return Ok(());
+                }
+            }
             Action::Assign(slot, operator) => {
                 let slot = match slot {
                     battle_formula::Node::Switch(by, slots) => {

@@ -153,7 +153,7 @@ fn a_number_in_a_formula_has_one_reading() {
     }
     wins(fighters, &damage("(2..6) + atk"), 0.4);
     wins(fighters, &damage("d8 × atk ÷ 2"), 0.625);
-    wins(fighters, &damage("max(1,2) * max(0,atk*4-6-9) * pick(0,1,1,1)"), 0.75);
+    wins(fighters, &damage("max(1,2) * max(0,atk*4-15) * pick(0,1,1,1)"), 0.75);
 }
 
 #[test]

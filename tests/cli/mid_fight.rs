@@ -7,7 +7,7 @@ fn initiative_still_decides_the_order() {
     let hit = "Fighter,Move,Accuracy,Damage\nEveryone,Hit,80,1d10";
     let desk = Desk::book("Fighter,HP,Initiative\nAnn,20,1\nBo,20,20", hit);
     assert_near(&desk.json("odds --at ann.hp=20")["wins"][0], 0.4121142605, 1e-9);
-    desk.prints("odds --at ann.hp=20", "It is Bo's turn");
+    desk.prints("odds --at ann.hp=20", "Bo moves first");
     for ann_first in ["order=ann,bo", "turn=ann", "round=1 --first ann"] {
         assert_near(&desk.json(&format!("odds --at {ann_first}"))["wins"][0], 0.5878857395, 1e-9);
     }

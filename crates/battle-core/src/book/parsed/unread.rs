@@ -166,8 +166,9 @@ impl Unread<'_> {
                 self.refuse(heading, &problem, cure);
             }
         } else if let Some(heading) = draft.moves.headings.get(PP.name()) {
+            // A gain of 1 may only count the attacks.
             let mut strikes = parsed.moves.iter().filter(|row| row.damage.is_some()).peekable();
-            if heading.cell.is_some() && strikes.peek().is_some() && strikes.all(|row| row.pp > 0) {
+            if heading.cell.is_some() && strikes.peek().is_some() && strikes.all(|row| row.pp > 1) {
                 let problem = "every attack gains PP, and nothing spends it";
                 let cure = "head the column Cost for what a move takes, or Uses for how often it \
                             can be used";

@@ -7,18 +7,20 @@ pub mod listed;
 pub mod page;
 pub mod roster;
 pub mod setting;
+mod sheets;
 mod sources;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use battle_formula::{name_key, text_key};
-use battle_table::{Column, Diagnostic, Header, Sheet, SheetCell, Workbook};
+use battle_table::{Column, Workbook};
 
 use self::columns::{FIGHTER, HP, MOVE, OF_FIGHTERS, OF_MOVES, OF_RULES, RULE, VALUE};
 pub use self::grids::Grids;
 pub use self::lineup::Billing;
 use self::page::{Cells, Page};
+use self::sheets::read_page;
 use crate::book::findings::Findings;
 
 #[derive(Clone)]
@@ -93,51 +95,4 @@ impl Draft {
         let keys: Vec<_> = names.split(',').map(text_key).filter(|key| !key.is_empty()).collect();
         (!keys.iter().any(|key| key == "everyone")).then_some(keys)
     }
-}
-
-fn read_page(
-    workbook: &mut Workbook,
-    title: &str,
-    known: &[Column],
-    required: &[Column],
-    findings: &mut Findings,
-) -> Page {
-    let sheet = read_sheet(workbook, title, known, findings);
-    sheet.map_or_else(Page::default, |sheet| Page::new(&sheet, known, required, findings))
-}
-
-fn read_sheet(
-    workbook: &mut Workbook,
-    title: &str,
-    known: &[Column],
-    findings: &mut Findings,
-) -> Option<Sheet> {
-    let names = workbook.sheet_names();
-    let Some(name) = names.iter().find(|name| name_key(name) == name_key(title)) else {
-        let problem = format!("there is no sheet called {title}");
-        let note = |cure: String| Diagnostic::new(workbook.name(), problem, cure);
-        let slip = names.iter().find(|name| is_one_slip(name, title));
-        match (title, slip.map(|name| format!("rename {name} if that is the one"))) {
-            ("Rules" | "Checks", None) => {}
-            ("Rules" | "Checks", Some(cure)) => findings.sheet_warning(note(cure)),
-            (_, cure) => findings.sheet_error(note(cure.unwrap_or_else(|| {
-                format!("add it, which in a folder is the file {}.csv", title.to_lowercase())
-            }))),
-        }
-        return None;
-    };
-    let sheet = workbook.sheet(name, Header::Naming(known));
-    let mut sheet = sheet.map_err(|error| findings.sheet_error(error)).ok()?;
-    if sheet.header.cells.is_empty() {
-        // Only the Rules sheet can do without a header.
-        let starts =
-            sheet.rows.iter().filter_map(|row| row.cells.iter().position(|c| !c.text.is_empty()));
-        sheet.header.cells.resize_with(starts.min().unwrap_or(0), SheetCell::default);
-        sheet.header.cells.extend(known.iter().map(|column| {
-            let mut heading = SheetCell::default();
-            heading.text = column.name().to_owned();
-            heading
-        }));
-    }
-    Some(sheet)
 }

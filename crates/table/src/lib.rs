@@ -23,7 +23,9 @@
 
 mod cell;
 mod column;
+mod decoder;
 mod diagnostic;
+mod error_value;
 mod excerpt;
 mod layout;
 mod new_workbook;
@@ -36,6 +38,7 @@ mod workbook;
 
 pub use cell::Cell;
 pub use column::Column;
+pub use decoder::Decoder;
 pub use diagnostic::Diagnostic;
 pub use new_workbook::{NewColumn, NewRow, NewSheet, NewWorkbook};
 pub use number::Decimal;

@@ -38,10 +38,38 @@ impl Decimal {
         self.numerator as f64 / self.denominator as f64
     }
 
+    /// The numerator and denominator of what it stands for. A spreadsheet keeps 15 digits of `=4/3`,
+    /// so that many or more, if they are those of a simple fraction, are that fraction.
+    pub fn fraction(&self) -> (i128, i128) {
+        let is_cut_short = self.numerator.abs() >= 10_i128.pow(12) && self.denominator > 1;
+        let simple = is_cut_short.then(|| simple_fraction(self.to_f64())).flatten();
+        // A fraction whose digits come to an end would have been written out.
+        let never_ends = |&(_, below): &(i128, i128)| 10_i128.pow(30) % below != 0;
+        let is_modest = |&(above, below): &(i128, i128)| above.abs() * below < 10_i128.pow(10);
+        simple.filter(is_modest).filter(never_ends).unwrap_or((self.numerator, self.denominator))
+    }
+
     /// Reads a number in any form that a cell may hold.
     pub fn parse(text: &str) -> Option<Self> {
         parse(text).ok()
     }
+}
+
+/// The simplest fraction that is `value` to about 15 digits, by continued fractions. `None` for a
+/// whole number, or if no fraction of a modest size is that close.
+pub(crate) fn simple_fraction(value: f64) -> Option<(i128, i128)> {
+    let (mut previous, mut current, mut rest) = ((0.0, 1.0), (1.0, 0.0), value.abs());
+    while current.1 < 1e9 {
+        let whole = rest.floor();
+        let next = (whole * current.0 + previous.0, whole * current.1 + previous.1);
+        (previous, current, rest) = (current, next, (rest - whole).recip());
+        let (numerator, denominator) = (f64::copysign(current.0, value), current.1);
+        if (numerator / denominator - value).abs() <= 1e-14 * value.abs() {
+            let is_fraction = denominator > 1.0 && denominator < 1e15;
+            return is_fraction.then_some((numerator as i128, denominator as i128));
+        }
+    }
+    None
 }
 
 #[derive(Debug, PartialEq, Eq)]

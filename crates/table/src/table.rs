@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::diagnostic::{cap_warnings, quoted};
 use crate::layout::{Layout, has_numbers, is_comment};
 use crate::records::{self, Record, UnclosedQuote};
-use crate::{Cell, Column, Diagnostic, decode, read_bytes};
+use crate::{Cell, Column, Diagnostic, decode, error_value, read_bytes};
 
 /// The rows of a file, with the columns that the caller asked for.
 #[derive(Clone, Debug)]
@@ -28,13 +28,25 @@ impl Table {
     /// A header is a line that names at least two of `columns`. A table with no header must have
     /// all of them but the [extra](Column::extra) ones, in order, and a number in its first row.
     pub fn parse(file: &str, bytes: &[u8], columns: &[Column]) -> Result<Self, Diagnostic> {
-        let text = decode(file, bytes)?;
+        Self::from_text(file, &decode(file, bytes)?, columns)
+    }
+
+    /// [`Table::parse`] for a file that has been [decoded](crate::Decoder).
+    #[doc(hidden)]
+    pub fn from_text(file: &str, text: &str, columns: &[Column]) -> Result<Self, Diagnostic> {
         let Layout { separator, skipped_lines, places, width, others, mut warnings } =
-            Layout::find(file, &text, columns)?;
+            Layout::find(file, text, columns)?;
 
         let mut body = String::with_capacity(text.len());
-        for (line, number) in text.lines().zip(1..).skip(skipped_lines) {
-            if !is_comment(line) {
+        for (line, number) in text.lines().zip(1..) {
+            // Under no header, such a row may be the first, and pass for a title.
+            let first = line.split(char::from(separator)).next().unwrap_or_default().trim();
+            if is_comment(line) && error_value::starts_row(line, separator.into()) {
+                let (problem, cure) = error_value::words(first);
+                return Err(Diagnostic::new(file, problem, cure).at_line(number).in_column(1));
+            } else if number <= skipped_lines {
+                continue;
+            } else if !is_comment(line) {
                 body.push_str(line);
             } else if is_full_row(line, separator, places.len()) {
                 let cure = "put the first cell in quotes if the # is part of it";
@@ -51,6 +63,13 @@ impl Table {
         )?;
 
         for Record { line, fields } in &records {
+            let mut read =
+                places.iter().filter_map(|(column, at)| Some((column, fields.get(*at)?)));
+            if let Some((column, shown)) = read.find(|(_, text)| error_value::is_error(text)) {
+                let (problem, cure) = error_value::words(shown);
+                let error = Diagnostic::new(file, problem, cure);
+                return Err(error.at_line(*line).in_column(column.name));
+            }
             if let Some(index) = (width..fields.len()).find(|&index| !fields[index].is_empty()) {
                 let problem = format!("{} is past the last column", quoted(&fields[index]));
                 let cure = format!(

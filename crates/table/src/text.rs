@@ -1,14 +1,11 @@
-//! From a path to clean text: the size limit, encodings, line ends and unprintable characters.
+//! From a path to clean text: the size limit, line ends and unprintable characters.
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
-use crate::Diagnostic;
+use crate::{Decoder, Diagnostic};
 
 /// The largest file that is read: 1 MiB.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -52,18 +49,11 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
 
 /// As [`decode`], with a `limit` that is a whole number of MiB.
 pub fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<String, Diagnostic> {
-    let refuse = |problem: &str, cure| Err(Diagnostic::new(file, problem, cure));
-    if bytes.len() > limit {
-        let problem = format!("the file is over the limit of {} MiB", limit >> 20);
-        return refuse(&problem, "check that it is the right file");
-    }
-    if bytes.starts_with(ZIP_SIGNATURE) || bytes.starts_with(COMPOUND_FILE_SIGNATURE) {
-        return refuse("this is a workbook or an archive, not text", "save the sheet as CSV");
-    }
-    let (text, _, damaged) = encoding_of(bytes).decode(bytes);
-    if damaged || text.contains('\0') {
-        return refuse("this is not readable text", "save it again as UTF-8");
-    }
+    Decoder::of([bytes].into_iter().filter(|bytes| bytes.len() <= limit)).decode(file, bytes, limit)
+}
+
+/// Decoded text with `\n` for its line ends, and without what editors and pasting leave in it.
+pub(crate) fn tidy(text: &str) -> String {
     // DOS editors end a file with Ctrl-Z, and joining files leaves byte-order marks inside.
     let text = text.trim_end_matches('\x1a').replace('\u{feff}', "");
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
@@ -74,51 +64,13 @@ pub fn decode_up_to(file: &str, bytes: &[u8], limit: usize) -> Result<String, Di
     let lines = text
         .split_inclusive('\n')
         .map(|line| if is_fence(line) { line.trim_start_matches(|c| c != '\n') } else { line });
-    Ok(lines.collect::<String>().replace('\u{a0}', " "))
+    lines.collect::<String>().replace('\u{a0}', " ")
 }
 
 /// Which legacy encoding [`decode`] takes a file to be in, unless it is Unicode. That is a guess
 /// from the letters in it, so the user should be told.
 pub fn encoding_note(file: &str, bytes: &[u8]) -> Option<Diagnostic> {
-    let encoding = encoding_of(bytes);
-    (![UTF_8, UTF_16LE, UTF_16BE].contains(&encoding)).then(|| {
-        let problem = format!("this is not UTF-8, and is read as {}", encoding.name());
-        Diagnostic::new(file, problem, "if a name looks wrong, save it as UTF-8")
-    })
-}
-
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    // The detector knows no UTF-16, which has always been read here even with no byte-order mark.
-    // Its digits and separators leave every other byte zero.
-    let zeros = |parity| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    if let Some((marked, _)) = Encoding::for_bom(bytes) {
-        marked
-    } else if zeros(1) * 4 > bytes.len() {
-        UTF_16LE
-    } else if zeros(0) * 4 > bytes.len() {
-        UTF_16BE
-    } else if str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        legacy_encoding_of(bytes)
-    }
-}
-
-/// A table has only a few words to go by, which leads the detector into two mistakes. It is asked
-/// again, with a hint of where the file is from, when it may have made one.
-fn legacy_encoding_of(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let guess = |domain: Option<&[u8]>| detector.guess(domain, Utf8Detection::Deny);
-    match guess(None).name() {
-        // `Tête` passes for Polish and `Naïve` for Latvian, but Windows-1252 has always been read
-        // here. This hint favours both it and Windows-1254.
-        "windows-1250" | "windows-1257" | "windows-1258" | "ISO-8859-2" | "ISO-8859-4"
-        | "ISO-8859-13" => guess(Some(b"tr")),
-        // Russian in small letters passes for Hebrew.
-        "windows-1255" | "ISO-8859-8" => guess(Some(b"eu")),
-        _ => guess(None),
-    }
+    Decoder::of([bytes]).note(file, bytes)
 }
 
 /// Control characters, marks that reorder the text round them, and what XML cannot hold.

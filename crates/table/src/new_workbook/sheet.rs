@@ -22,7 +22,8 @@ pub struct NewColumn {
     pub heading: String,
     /// What a spreadsheet shows when the heading is pointed at. A CSV file has no place for it.
     pub note: Option<String>,
-    /// Any other column is formatted as text, so that `9-18` typed there does not become a date.
+    /// Such a column takes a spreadsheet's `=` formulas. Any other is formatted as text, so that
+    /// `9-18` typed there does not become a date.
     pub holds_numbers: bool,
 }
 

@@ -4,9 +4,7 @@ use rust_xlsxwriter::{Format, FormatBorder, IgnoreError, Note, Workbook, Workshe
 use unicode_width::UnicodeWidthStr;
 
 use super::{NewRow, NewSheet};
-
-/// This many columns past the table are formatted as text too, for those that the user will add.
-const SPARE_COLUMNS: usize = 20;
+use crate::Decimal;
 
 const MAX_COLUMNS: usize = 16_384;
 const LAST_ROW: u32 = 1_048_575;
@@ -37,8 +35,7 @@ fn holds_numbers(sheet: &NewSheet, column: usize) -> bool {
 }
 
 fn format_columns(page: &mut Worksheet, sheet: &NewSheet, width: usize) -> Result<(), XlsxError> {
-    let all = (width + SPARE_COLUMNS).min(MAX_COLUMNS);
-    for column in 0..all {
+    for column in 0..width {
         let heading = sheet.columns.get(column).map(|column| &column.heading);
         let texts = sheet.cells().filter_map(|cells| cells.get(column)).chain(heading);
         let widest = texts.flat_map(|text| text.lines()).map(str::width).max().unwrap_or(0);
@@ -47,7 +44,13 @@ fn format_columns(page: &mut Worksheet, sheet: &NewSheet, width: usize) -> Resul
             page.set_column_format(column as u16, &as_text())?;
         }
     }
-    page.ignore_error_range(0, 0, LAST_ROW, all as u16 - 1, IgnoreError::NumberStoredAsText)?;
+    page.ignore_error_range(
+        0,
+        0,
+        LAST_ROW,
+        width.max(1) as u16 - 1,
+        IgnoreError::NumberStoredAsText,
+    )?;
     Ok(())
 }
 
@@ -84,14 +87,20 @@ fn write_rows(page: &mut Worksheet, sheet: &NewSheet, first_row: u32) -> Result<
             }
         };
         for (column, text) in (0..).zip(cells).filter(|(_, text)| !text.is_empty()) {
-            // Only a number that reads back letter for letter is stored as one.
-            let number = text.parse::<i32>().ok().filter(|number| number.to_string() == *text);
             let format = if text.contains('\n') { &wrapped } else { &plain };
-            match number.filter(|_| holds_numbers(sheet, column.into())) {
-                Some(number) => page.write_number(row, column, number)?,
-                None => page.write_string_with_format(row, column, text, format)?,
+            match (holds_numbers(sheet, column.into()), number(text)) {
+                (true, Some(number)) => page.write_number(row, column, number)?,
+                (true, None) => page.write_string(row, column, text)?,
+                (false, _) => page.write_string_with_format(row, column, text, format)?,
             };
         }
     }
     Ok(())
+}
+
+/// The number that reads back as this text, letter for letter.
+fn number(text: &str) -> Option<f64> {
+    let decimal = Decimal::parse(text).filter(|decimal| !decimal.may_be_thousands())?;
+    let has_few_digits = decimal.numerator().abs() < 10_i128.pow(15);
+    text.parse::<f64>().ok().filter(|number| has_few_digits && number.to_string() == text)
 }

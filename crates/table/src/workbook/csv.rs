@@ -3,16 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use calamine::CellErrorType;
-
+use super::cells::Extent;
 use super::header::{self, Line};
 use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, Refusal};
 use super::value;
 use crate::layout::{SEARCHED_LINES, SEPARATORS, declared_separator, is_comment};
 use crate::records::{self, Record, Scanner, UnclosedQuote};
-use crate::{Diagnostic, Header, SheetCell, SheetRow};
+use crate::{Header, SheetRow, error_value};
 
-pub(super) fn lines(file: &str, text: &str, header: Header<'_>) -> Result<Vec<Line>, Diagnostic> {
+pub(super) fn lines(text: &str, header: Header<'_>, extent: Extent) -> Result<Vec<Line>, Refusal> {
     let first_line = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let declared = declared_separator(first_line);
     let reader = |separator| Reader { text, separator, has_sep_line: declared.is_some() };
@@ -26,7 +25,10 @@ pub(super) fn lines(file: &str, text: &str, header: Header<'_>) -> Result<Vec<Li
         }
         candidates.first().copied().unwrap_or(SEPARATORS[0])
     });
-    reader(separator).all().map_err(|refusal| refusal.about(file))
+    match extent {
+        Extent::All => reader(separator).all(),
+        Extent::Top => Ok(reader(separator).top()),
+    }
 }
 
 struct Reader<'a> {
@@ -69,7 +71,7 @@ impl<'a> Reader<'a> {
             let is_sep_line = awaits_sep_line && !line.trim().is_empty();
             let is_comment = scanner.is_between_records()
                 && is_comment(line)
-                && !is_error(line.split(separator).next().unwrap_or_default().trim());
+                && !error_value::starts_row(line, separator);
             // A quote in a comment opens nothing.
             let scanned = if is_comment || is_sep_line { "\n" } else { line };
             scanned.chars().try_for_each(|c| scanner.advance(c)).map_err(unclosed)?;
@@ -116,7 +118,7 @@ impl<'a> Reader<'a> {
         let lines = records.into_iter().filter_map(|Record { line, fields }| {
             let source = row_at_line.get(&line)?;
             let width = fields.iter().rposition(|field| !field.is_empty())? + 1;
-            let cells = fields[..width].iter().map(|field| cell(field)).collect();
+            let cells = fields[..width].iter().map(|field| value::text(field)).collect();
             let mut line = Line::new(SheetRow { number: source.number, cells });
             // Quotes make a `#` part of a name, but a spreadsheet also puts them round a note.
             line.is_comment = source.is_comment || line.is_comment && line.width() == 1;
@@ -125,13 +127,4 @@ impl<'a> Reader<'a> {
         });
         lines.collect()
     }
-}
-
-fn cell(field: &str) -> SheetCell {
-    if is_error(field) { value::error(field) } else { value::text(field) }
-}
-
-/// Whether a spreadsheet saved one of its errors, such as `#REF!`, as this text.
-fn is_error(field: &str) -> bool {
-    field.starts_with('#') && field.parse::<CellErrorType>().is_ok()
 }

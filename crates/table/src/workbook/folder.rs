@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 
 use super::has_extension;
 use super::refusal::{MAX_SHEET_TEXT_BYTES, Refusal};
-use crate::Diagnostic;
-use crate::text::{decode_up_to, encoding_note, read_up_to};
+use crate::decoder::skim;
+use crate::text::read_up_to;
+use crate::{Decoder, Diagnostic};
 
 pub(super) const EXTENSIONS: &[&str] = &["csv", "tsv", "txt"];
 
 pub(super) struct CsvFile {
     /// As diagnostics show it.
     pub name: String,
-    sheet: String,
+    pub sheet: String,
     contents: Contents,
 }
 
@@ -39,12 +40,24 @@ impl CsvFile {
         if let Contents::OnDisk(path) = &self.contents { Some(path) } else { None }
     }
 
-    pub fn text(&self) -> Result<String, Diagnostic> {
-        decode_up_to(&self.name, &self.bytes()?, MAX_SHEET_TEXT_BYTES)
+    /// With no decoder from its book, its encoding is guessed from it alone.
+    pub fn text(&self, decoder: Option<Decoder>) -> Result<String, Diagnostic> {
+        let bytes = self.bytes()?;
+        let decoder = decoder.unwrap_or_else(|| decoder_of([self]));
+        decoder.decode(&self.name, &bytes, MAX_SHEET_TEXT_BYTES)
     }
 
-    pub fn encoding_note(&self) -> Option<Diagnostic> {
-        encoding_note(&self.name, &self.bytes().ok()?)
+    pub fn encoding_note(&self, decoder: Option<Decoder>) -> Option<Diagnostic> {
+        decoder.unwrap_or_else(|| decoder_of([self])).note(&self.name, &self.bytes().ok()?)
+    }
+
+    /// Enough of its start to hold a header, however large or damaged the rest is.
+    pub fn top(&self) -> Option<String> {
+        const BYTES: usize = 1 << 16;
+        Some(match &self.contents {
+            Contents::OnDisk(path) => skim(&read_up_to(path, BYTES - 1).ok()?),
+            Contents::InMemory(bytes) => skim(&bytes[..bytes.len().min(BYTES)]),
+        })
     }
 
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
@@ -53,6 +66,12 @@ impl CsvFile {
             Contents::InMemory(bytes) => Ok(Cow::Borrowed(bytes)),
         }
     }
+}
+
+/// One decoder for all these files. Any that cannot be read has no say.
+pub(super) fn decoder_of<'a>(files: impl IntoIterator<Item = &'a CsvFile>) -> Decoder {
+    let contents = files.into_iter().filter_map(|file| file.bytes().ok());
+    Decoder::of(contents.filter(|bytes| bytes.len() <= MAX_SHEET_TEXT_BYTES))
 }
 
 /// The folder that `path` is, or that it is a CSV file in.

@@ -2,8 +2,10 @@
 
 use super::cells::{Merge, spread_merges};
 use super::refusal::{MAX_SHEET_ROWS, Refusal};
+use super::value;
 use crate::column::heading_key;
 use crate::diagnostic::cap_warnings;
+use crate::error_value::is_like_an_error;
 use crate::layout::{SEARCHED_LINES, is_comment};
 use crate::{Column, Decimal, Diagnostic, Header, Sheet, SheetRow};
 
@@ -17,10 +19,17 @@ pub(super) struct Line {
 
 impl Line {
     pub fn new(row: SheetRow) -> Self {
-        let first = row.filled().next();
-        let is_comment =
-            first.is_some_and(|(_, cell)| cell.flaw.is_none() && is_comment(&cell.text));
-        Self { row, is_comment, is_spaced: false }
+        let (first, mut line) =
+            (row.first_column(), Self { row, is_comment: false, is_spaced: false });
+        let Some(cell) = line.row.cells.get(first).filter(|cell| cell.flaw.is_none()) else {
+            return line;
+        };
+        if is_like_an_error(&cell.text) && line.numbers() > 0 {
+            line.row.cells[first] = value::error(&cell.text);
+        } else {
+            line.is_comment = is_comment(&cell.text);
+        }
+        line
     }
 
     /// How many cells hold something.
@@ -180,12 +189,8 @@ pub(super) fn arrange(
         lines.drain(..=index);
     }
 
-    for (row, column) in spread_merges(&mut lines, merges).map_err(|refusal| refusal.about(file))? {
-        let problem = "this merged cell is read in its first column only";
-        let warning = Diagnostic::new(file, problem, "unmerge it and fill in each column");
-        let heading = sheet.header.cells.get(column).map_or("", |cell| &cell.text);
-        sheet.warnings.push(warning.in_cell(name, column, row, heading));
-    }
+    spread_merges(&mut lines, merges, &sheet.header, matches!(header, Header::Grid))
+        .map_err(|refusal| refusal.about(file))?;
     // A `#` further in than the table's first column is part of a cell. A grid's corner may be
     // blank, and a sheet with no header may start anywhere, so the rows have a say too.
     let rows = lines.iter().filter(|line| !line.is_comment).map(|line| &line.row);

@@ -41,6 +41,6 @@ impl Workbook {
             return Self::from_spreadsheet(name.to_owned(), bytes.clone(), None);
         }
         let files = files.iter().cloned().map(|(path, bytes)| CsvFile::held(path, bytes));
-        Ok(Self { name: name.to_owned(), source: Source::Csv(files.collect()) })
+        Ok(Self::new(name.to_owned(), Source::Csv(files.collect())))
     }
 }

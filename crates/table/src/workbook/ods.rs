@@ -3,25 +3,26 @@
 //! `calamine` will not do here: on opening it expands every repeated row and column of every
 //! sheet, and it drops both merges and the difference between 0.8 and 80%.
 
-use std::io::{BufRead, BufReader};
-
-use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::Spreadsheet;
 use super::archive::Archive;
-use super::cells::{Cells, Merge, Usage};
+use super::cells::{Cells, Extent, Merge, Usage};
+use super::format::Notation;
 use super::refusal::{MAX_SHEET_TEXT_BYTES, Refusal};
-use super::value::{self, Notation};
-use crate::SheetCell;
+use super::value;
+use super::xml::{Xml, attribute, is};
+use crate::error_value::{is_error, is_like_an_error};
+use crate::{Decimal, SheetCell};
 
 const MANIFEST: &str = "META-INF/manifest.xml";
 const CONTENT: &str = "content.xml";
 
 pub(super) struct Ods {
     archive: Archive,
-    sheets: Vec<String>,
+    /// Each name, with where its rows start in the content.
+    sheets: Vec<(String, u64)>,
 }
 
 impl Ods {
@@ -37,7 +38,7 @@ impl Ods {
         let mut xml = Xml::open(&mut archive, CONTENT)?;
         xml.find("spreadsheet")?.ok_or(Refusal::NotAWorkbook)?;
         while let Some(table) = xml.find("table")? {
-            sheets.extend(attribute(&table, "table:name")?);
+            sheets.extend(attribute(&table, "table:name")?.map(|name| (name, xml.position())));
             xml.skip(&table)?;
         }
         drop(xml);
@@ -47,41 +48,43 @@ impl Ods {
 
 impl Spreadsheet for Ods {
     fn sheet_names(&self) -> Vec<String> {
-        self.sheets.clone()
+        self.sheets.iter().map(|(name, _)| name.clone()).collect()
     }
 
-    fn cells(&mut self, sheet: &str) -> Result<Cells, Refusal> {
-        let mut xml = Xml::open(&mut self.archive, CONTENT)?;
-        while let Some(table) = xml.find("table")? {
-            if attribute(&table, "table:name")?.as_deref() == Some(sheet) {
-                return read_table(&mut xml);
-            }
-            xml.skip(&table)?;
-        }
-        Err(Refusal::NoSuchSheet)
+    fn cells(&mut self, sheet: &str, extent: Extent) -> Result<Cells, Refusal> {
+        let found = self.sheets.iter().find(|(name, _)| name == sheet);
+        let &(_, start) = found.ok_or(Refusal::NoSuchSheet)?;
+        read_table(&mut Xml::open_at(&mut self.archive, CONTENT, start)?, extent)
     }
 }
 
-fn read_table(xml: &mut Xml<'_>) -> Result<Cells, Refusal> {
-    let (mut cells, mut row) = (Cells::default(), 0_usize);
-    loop {
+fn read_table(xml: &mut Xml<'_>, extent: Extent) -> Result<Cells, Refusal> {
+    let (mut cells, mut row) = (Cells::new(extent), 0_usize);
+    while !cells.has_enough() {
         match xml.next()? {
             Event::Start(tag) if is(&tag, "table-row") => {
                 let end = row.saturating_add(count(&tag, "table:number-rows-repeated")?);
                 let filled = read_row(xml, row, &mut cells)?;
                 // Blank rows repeat to the foot of the sheet, and must cost nothing.
-                for row in (row..end).take_while(|_| !filled.is_empty()) {
+                for row in row..end {
+                    if filled.is_empty() || cells.has_enough() {
+                        break;
+                    }
                     for (column, cell) in &filled {
                         cells.put(row, *column, cell.clone())?;
                     }
                 }
+                if attribute(&tag, "table:visibility")?.is_some_and(|shown| shown != "visible") {
+                    cells.hide(row..end);
+                }
                 row = end;
             }
             Event::Start(tag) if is(&tag, "shapes") => xml.skip(&tag)?,
-            Event::End(tag) if tag.local_name().as_ref() == "table" => return Ok(cells),
+            Event::End(tag) if tag.local_name().as_ref() == "table" => break,
             _ => {}
         }
     }
+    Ok(cells)
 }
 
 /// Notes the row's merges in `cells`, and returns what it holds, by column.
@@ -126,11 +129,18 @@ fn cell(tag: &BytesStart<'_>, shown: Option<String>) -> Result<SheetCell, Refusa
         "float" | "percentage" | "currency" => attribute(tag, "office:value")?,
         kind => attribute(tag, &format!("office:{kind}-value"))?,
     };
+    // The standard has no type for errors, so programs store 0 or no text, and show the error.
+    if formula.is_some() && is_like_an_error(text) || kind != "string" && is_error(text) {
+        return Ok(value::error(text));
+    }
     Ok(match (kind.as_str(), stored, formula) {
-        ("percentage", Some(number), _) => value::number(number.parse()?, Notation::Percent),
-        ("float" | "currency", Some(number), _) => value::number(number.parse()?, notation(text)),
+        ("percentage", Some(number), _) => value::number(number.parse()?, Notation::Percent, text),
+        ("float" | "currency", Some(number), _) => {
+            let number = number.parse()?;
+            value::number(number, notation(number, text), text)
+        }
         ("date" | "time", Some(moment), _) => value::date(shown.as_ref().unwrap_or(&moment)),
-        (_, Some(stored), _) => value::text(&stored),
+        (_, Some(stored), _) if !stored.is_empty() || text.is_empty() => value::text(&stored),
         (_, None, Some(formula)) if shown.is_none() => value::formula_without_result(
             formula.split_once('=').map_or(&formula, |(_, rest)| rest),
         ),
@@ -139,13 +149,20 @@ fn cell(tag: &BytesStart<'_>, shown: Option<String>) -> Result<SheetCell, Refusa
 }
 
 /// The text that a number shows tells its notation without a search through the styles.
-fn notation(shown: &str) -> Notation {
+fn notation(value: f64, shown: &str) -> Notation {
+    // A `%` may be only a label, on a number that is in percent already.
+    let is_scaled = |percent: Decimal| {
+        (percent.to_f64() - 100.0 * value).abs() < (percent.to_f64() - value).abs()
+    };
     let is_fraction = shown
         .as_bytes()
         .windows(3)
         .any(|three| three[0].is_ascii_digit() && three[1] == b'/' && three[2].is_ascii_digit());
     match shown {
         "TRUE" | "FALSE" => Notation::Boolean,
+        _ if shown.contains('%') && Decimal::parse(shown).is_some_and(is_scaled) => {
+            Notation::Percent
+        }
         _ if is_fraction => Notation::Fraction,
         _ => Notation::Plain,
     }
@@ -177,56 +194,6 @@ fn read_shown_text(xml: &mut Xml<'_>) -> Result<Option<String>, Refusal> {
         }
     }
     Err(Refusal::TooMuchText)
-}
-
-/// One XML file of the archive, as a stream of events.
-struct Xml<'a> {
-    reader: quick_xml::Reader<Box<dyn BufRead + 'a>>,
-    buffer: Vec<u8>,
-}
-
-impl<'a> Xml<'a> {
-    fn open(archive: &'a mut Archive, name: &str) -> Result<Self, Refusal> {
-        let source: Box<dyn BufRead> = Box::new(BufReader::new(archive.by_name(name)?));
-        let mut reader = quick_xml::Reader::from_reader(source);
-        reader.config_mut().expand_empty_elements = true;
-        Ok(Self { reader, buffer: Vec::new() })
-    }
-
-    /// The next event inside an element that has yet to end.
-    fn next(&mut self) -> Result<Event<'static>, Refusal> {
-        self.buffer.clear();
-        match self.reader.read_event_into(&mut self.buffer)? {
-            Event::Eof => Err(Refusal::damaged("a sheet is cut short")),
-            event => Ok(event.into_owned()),
-        }
-    }
-
-    /// The next element with this name, at any depth.
-    fn find(&mut self, name: &str) -> Result<Option<BytesStart<'static>>, Refusal> {
-        loop {
-            self.buffer.clear();
-            match self.reader.read_event_into(&mut self.buffer)? {
-                Event::Start(tag) if is(&tag, name) => return Ok(Some(tag.into_owned())),
-                Event::Eof => return Ok(None),
-                _ => {}
-            }
-        }
-    }
-
-    fn skip(&mut self, tag: &BytesStart<'_>) -> Result<(), Refusal> {
-        self.reader.read_to_end_into(tag.name(), &mut self.buffer)?;
-        Ok(())
-    }
-}
-
-fn is(tag: &BytesStart<'_>, name: &str) -> bool {
-    tag.local_name().as_ref() == name
-}
-
-fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, Refusal> {
-    let Some(attribute) = tag.try_get_attribute(name)? else { return Ok(None) };
-    Ok(Some(attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned()))
 }
 
 /// A number of repeats or a span, which is at least 1.

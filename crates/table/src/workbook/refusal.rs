@@ -6,16 +6,16 @@ use crate::Diagnostic;
 use crate::diagnostic::quoted;
 
 /// The most rows that a sheet may have under its header, empty ones and comments aside.
-pub const MAX_SHEET_ROWS: usize = 10_000;
+pub const MAX_SHEET_ROWS: usize = 200_000;
 
 /// Until the header is found, titles and comments count as rows too.
-pub(super) const MAX_LINES: usize = 2 * MAX_SHEET_ROWS;
+pub(super) const MAX_LINES: usize = MAX_SHEET_ROWS + 20_000;
 
 /// Blanks count up to the last filled cell of each row, as they take memory too.
-pub(super) const MAX_SHEET_CELLS: usize = 1_000_000;
+pub(super) const MAX_SHEET_CELLS: usize = 5_000_000;
 
 /// A workbook can store a long text once and show it in every cell.
-pub(super) const MAX_SHEET_TEXT_BYTES: usize = 10 << 20;
+pub(super) const MAX_SHEET_TEXT_BYTES: usize = 50 << 20;
 
 pub(super) const MAX_WORKBOOK_BYTES: usize = 50 << 20;
 pub(super) const MAX_UNPACKED_BYTES: u64 = 500 << 20;
@@ -65,13 +65,13 @@ impl Refusal {
             ),
             Self::NoSuchSheet => say("there is no such sheet", "add it"),
             Self::TooManyRows => {
-                say("the sheet is over the limit of 10,000 rows", "remove the rows not needed")
+                say("the sheet is over the limit of 200,000 rows", "remove the rows not needed")
             }
             Self::TooManyCells => say(
-                "the sheet is over the limit of 1,000,000 cells, counting blanks between the others",
+                "the sheet is over the limit of 5,000,000 cells, counting blanks between the others",
                 CLEAR_STRAYS,
             ),
-            Self::TooMuchText => say("the sheet is over the limit of 10 MiB of text", CLEAR_STRAYS),
+            Self::TooMuchText => say("the sheet is over the limit of 50 MiB of text", CLEAR_STRAYS),
             Self::UnclosedQuote { line } => {
                 say("a quote is never closed", "close it or remove it").at_line(line)
             }

@@ -4,7 +4,7 @@
 //! every sheet on opening. So formats are read here from the records (see the MS-XLS
 //! specification), and it is shown a copy of the workbook in which all other sheets are empty.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::io::{Cursor, Read, Write};
 
 use calamine::{Reader, SheetType, XlsError, XlsOptions};
@@ -12,9 +12,10 @@ use cfb::CompoundFile;
 use encoding_rs::{UTF_16LE, WINDOWS_1252};
 
 use super::Spreadsheet;
-use super::cells::{Cells, Merge, Usage};
-use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, Refusal};
-use super::value::{self, Notation};
+use super::cells::{Cells, Extent, Merge, Usage};
+use super::format::Format;
+use super::refusal::{MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, Refusal};
+use super::value;
 
 const FORMULA: usize = 0x0006;
 const END: usize = 0x000A;
@@ -25,9 +26,13 @@ const CELL_STYLE: usize = 0x00E0;
 const MERGES: usize = 0x00E5;
 const SHARED_TEXT: usize = 0x00FD;
 const NUMBER: usize = 0x0203;
+const ROW: usize = 0x0208;
 const SHORT_NUMBER: usize = 0x027E;
 const NUMBER_FORMAT: usize = 0x041E;
 const BEGIN: usize = 0x0809;
+
+/// Among the flags of a `ROW`.
+const IS_HIDDEN: usize = 0x20;
 
 /// Excel 97 and later. Before it, text had one byte a character.
 const BIFF8: usize = 0x0600;
@@ -41,7 +46,13 @@ pub(super) struct Xls {
     offsets: Vec<(usize, u32)>,
     sheets: Vec<calamine::Sheet>,
     /// By the index of a cell style.
-    notations: Vec<Notation>,
+    formats: Vec<Format>,
+}
+
+struct Formatting {
+    /// The style of each number, by its row and column.
+    styles: HashMap<(usize, usize), usize>,
+    hidden_rows: Vec<usize>,
 }
 
 impl Xls {
@@ -56,7 +67,7 @@ impl Xls {
                 PASSWORD => return Err(Refusal::Encrypted),
                 SHEET => offsets.push((record.start, u32::from_le_bytes(record.bytes(0)?))),
                 CELL_STYLE => format_ids.push(record.word(2)?),
-                NUMBER_FORMAT => _ = custom.insert(record.word(0)?, record.notation(is_biff8)?),
+                NUMBER_FORMAT => _ = custom.insert(record.word(0)?, record.format(is_biff8)?),
                 _ => {}
             }
         }
@@ -64,23 +75,16 @@ impl Xls {
         for &(at, _) in &offsets {
             stream[at..at + 4].copy_from_slice(&end.to_le_bytes());
         }
-        let notation = |id| custom.get(&id).copied().unwrap_or(Notation::of_id(id as u32));
-        let notations = format_ids.into_iter().map(notation).collect();
+        let format = |id| custom.get(&id).cloned().unwrap_or(Format::of_id(id as u32));
+        let formats = format_ids.into_iter().map(format).collect();
         let sheets = parse(&stream)?.sheets_metadata().to_vec();
-        Ok(Self { stream, offsets, sheets, notations })
+        Ok(Self { stream, offsets, sheets, formats })
     }
 
-    /// Notes the sheet's merges in `cells`, and returns the notation of each number by position.
-    fn read_formatting(
-        &self,
-        offset: u32,
-        cells: &mut Cells,
-    ) -> Result<HashMap<(usize, usize), Notation>, Refusal> {
-        let mut notations = HashMap::new();
-        let mut note = |row, column, style: usize| {
-            notations.insert((row, column), self.notations.get(style).copied().unwrap_or_default());
-        };
-        let mut rows = HashSet::new();
+    /// Notes the sheet's merges in `cells`.
+    fn read_formatting(&self, offset: u32, cells: &mut Cells) -> Result<Formatting, Refusal> {
+        let (mut styles, mut hidden_rows) = (HashMap::new(), Vec::new());
+        let mut note = |row, column, style: usize| _ = styles.insert((row, column), style);
         let mut usage = Usage::default();
         for record in records(&self.stream, offset as usize)? {
             match record.kind {
@@ -105,16 +109,17 @@ impl Xls {
                     }
                     continue;
                 }
+                ROW if record.word(12)? & IS_HIDDEN != 0 => {
+                    hidden_rows.push(record.word(0)?);
+                    continue;
+                }
                 SHARED_TEXT => {}
                 _ => continue,
             }
             // Counted before `calamine` holds the whole sheet in memory.
             usage.add(1, 0)?;
-            if rows.insert(record.word(0)?) && rows.len() > MAX_LINES {
-                return Err(Refusal::TooManyRows);
-            }
         }
-        Ok(notations)
+        Ok(Formatting { styles, hidden_rows })
     }
 }
 
@@ -124,11 +129,11 @@ impl Spreadsheet for Xls {
         worksheets.map(|sheet| sheet.name.clone()).collect()
     }
 
-    fn cells(&mut self, sheet: &str) -> Result<Cells, Refusal> {
+    fn cells(&mut self, sheet: &str, extent: Extent) -> Result<Cells, Refusal> {
         let found = self.sheets.iter().zip(&self.offsets).find(|(found, _)| found.name == sheet);
         let (_, &(at, offset)) = found.ok_or(Refusal::NoSuchSheet)?;
-        let mut cells = Cells::default();
-        let notations = self.read_formatting(offset, &mut cells)?;
+        let mut cells = Cells::new(extent);
+        let Formatting { styles, hidden_rows } = self.read_formatting(offset, &mut cells)?;
 
         let mut stream = self.stream.clone();
         stream[at..at + 4].copy_from_slice(&offset.to_le_bytes());
@@ -136,9 +141,10 @@ impl Spreadsheet for Xls {
         let (top, left) = values.start().unwrap_or_default();
         for (row, column, data) in values.used_cells() {
             let (row, column) = (top as usize + row, left as usize + column);
-            let notation = notations.get(&(row, column)).copied().unwrap_or_default();
-            cells.put(row, column, value::from_data(data, notation))?;
+            let format = styles.get(&(row, column)).and_then(|&style| self.formats.get(style));
+            cells.put(row, column, value::from_data(data, format.unwrap_or(&Format::default())))?;
         }
+        hidden_rows.into_iter().for_each(|row| cells.hide(row..row + 1));
         Ok(cells)
     }
 }
@@ -187,13 +193,13 @@ impl Record<'_> {
         Ok(u16::from_le_bytes(self.bytes(at)?).into())
     }
 
-    /// The notation of a `NUMBER_FORMAT` record.
-    fn notation(&self, is_biff8: bool) -> Result<Notation, Refusal> {
+    /// What a `NUMBER_FORMAT` record holds.
+    fn format(&self, is_biff8: bool) -> Result<Format, Refusal> {
         let (start, is_wide) =
             if is_biff8 { (5, self.bytes::<1>(4)?[0] & 1 == 1) } else { (3, false) };
         let encoding = if is_wide { UTF_16LE } else { WINDOWS_1252 };
         let code = self.data.get(start..).ok_or_else(cut_short)?;
-        Ok(Notation::of_code(&encoding.decode_without_bom_handling(code).0))
+        Ok(Format::of_code(&encoding.decode_without_bom_handling(code).0))
     }
 }
 

@@ -101,6 +101,13 @@ def cells():
         ("mixed fraction", -1.5, "# ??/??"),
         ("fraction formula", "=5/16", "?/16"),
         ("whole fraction", 3, "# ?/?"),
+        ("signed", 5, "+0;-0"),
+        ("signed negative", -5, "+0;-0"),
+        ("signed zero", 0, "+0;-0;0"),
+        ("signed percent", 0.5, "+0%;-0%"),
+        ("unit", 30, '0" gold"'),
+        ("red", -3, "0;[Red]0"),
+        ("dice", 3, '0"d6"'),
         ("true", True, "General"),
         ("false formula", "=1>2", "General"),
         ("text formula", '="1d"&6', "General"),
@@ -110,19 +117,25 @@ def cells():
         ("date", datetime.date(2024, 9, 18), "m-d"),
         ("time", datetime.time(2, 30), "h:mm"),
         ("division", "=1/0", "General"),
+        ("added minus", 10, "\\-0"),
+        ("typed as text", "=B3*2", "@"),
         ("reference", "=#REF!", "General"),
     ]:
         sheet.append([name, value])
         sheet.cell(sheet.max_row, 2).number_format = number_format
+        if number_format == "@":
+            sheet.cell(sheet.max_row, 2).data_type = "s"
     sheet["B3"].comment = Comment("A note on a cell", "")
 
     sheet = book.create_sheet("Merged")
     sheet["B1"] = "A title two rows tall"
     for row in [[], ["Name", "Value", "More"], ["Hero", 1, 2], [None, 3, 4], [], ["# a note"],
-                ["Dragon", 5], ["Imp", 6, 7, None, "stray"]]:
+                ["Dragon", 5], ["Imp", 6, 7, None, "stray"], ["Elf", "wide"]]:
         sheet.append([None, *row])
-    for area in ["B1:D2", "B4:B6", "C8:D8"]:
+    for area in ["B1:D2", "B4:B6", "C8:D8", "C10:D10"]:
         sheet.merge_cells(area)
+    for row in [6, 8, 9]:
+        sheet.row_dimensions[row].hidden = True
 
     sheet = book.create_sheet("Grid")
     sheet["A1"] = "Bonus by level"

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use battle_table::{Column, Header, Workbook};
+use battle_table::{Column, Decimal, Header, Table, Workbook};
 
 use crate::{NAMED, assert_refused, csv_sheet, row_numbers, texts};
 
@@ -66,6 +66,33 @@ fn no_row_is_skipped_silently() {
     let sheet = csv_sheet("Name,Value\n#REF!,#N/A", NAMED).unwrap();
     assert!(sheet.rows[0].cells.iter().all(|cell| cell.flaw.is_some()));
     assert_reads("Name,,Value\na,b,c,d", NAMED, &["Name||Value", "a|b|c|d"]);
+}
+
+#[test]
+fn an_error_in_any_language_is_no_comment() {
+    const COLUMNS: [Column; 2] = [Column::required("Name"), Column::required("Value")];
+    let errors =
+        "#ERROR! #NV #WERT! #¡DIV/0! #¿NOMBRE? #N/D #ЗНАЧ! #YOK Err:502 Fehler:522 #GREŠKA!";
+    for error in errors.split(' ') {
+        let text = format!("Name,Value\n{error},1\na,2");
+        let sheet = csv_sheet(&text, NAMED).unwrap();
+        assert!(sheet.rows[0].cells[0].flaw.as_ref().unwrap().0.contains(error));
+        assert_refused(Table::parse("t.csv", text.as_bytes(), &COLUMNS), error);
+    }
+    assert_refused(Table::parse("t.csv", b"#NV,1\na,2", &COLUMNS), "line 1, column 1");
+    for comment in ["#TODO!", "#NOTE", "# NV", "#WHY?, and how"] {
+        assert_clean(format!("{CLEAN}{comment}"));
+    }
+}
+
+#[test]
+fn all_the_digits_of_a_simple_fraction_are_that_fraction() {
+    let fraction = |text| Decimal::parse(text).unwrap().fraction();
+    assert_eq!(fraction("1.33333333333333"), (4, 3));
+    assert_eq!(fraction("-0,1428571428571428"), (-1, 7));
+    assert_eq!(fraction("66.6666666666667%"), (200, 3));
+    assert_eq!(fraction("1.3333"), (13_333, 10_000));
+    assert_eq!(fraction("1.4142135623731"), (14_142_135_623_731, 10_i128.pow(13)));
 }
 
 #[test]

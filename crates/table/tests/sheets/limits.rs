@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use battle_table::{Diagnostic, MAX_FILE_BYTES, MAX_SHEET_ROWS, Sheet, Workbook};
+use battle_table::{Diagnostic, MAX_SHEET_ROWS, Sheet, Workbook};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
@@ -52,20 +52,25 @@ fn xls_with_rows(count: usize) -> Result<Sheet, Diagnostic> {
 }
 
 #[test]
-fn ten_thousand_rows_and_no_more() {
-    let row = format!("{},\"1, 2\"\n", "x".repeat(110));
-    assert!(row.len() * MAX_SHEET_ROWS > MAX_FILE_BYTES);
-    let readers: [&dyn Fn(usize) -> _; 4] = [
-        &|rows| csv_sheet(format!("Title\nName,Value\n{}", row.repeat(rows)), NAMED),
+fn two_hundred_thousand_rows_and_no_more() {
+    let readers: [&dyn Fn(usize) -> _; 3] = [
+        &|rows| csv_sheet(format!("Title\nName,Value\n{}", "x,\"1, 2\"\n".repeat(rows)), NAMED),
         &|rows| notes_with("xlsx", &"<row><c><v>1</v></c></row>".repeat(rows)),
         &|rows| notes_with("ods", &ods_block(rows, 2, ODS_ONE)),
-        &|rows| xls_with_rows(rows - 4),
     ];
     for read in readers {
-        assert_eq!(read(MAX_SHEET_ROWS).unwrap().rows.len(), MAX_SHEET_ROWS);
-        assert_refused(read(MAX_SHEET_ROWS + 1), "limit of 10,000 rows");
-        assert_refused(read(6 * MAX_SHEET_ROWS), "limit of 10,000 rows");
+        assert_eq!(read(MAX_SHEET_ROWS).unwrap().rows.len(), 200_000);
+        assert_refused(read(MAX_SHEET_ROWS + 1), "limit of 200,000 rows");
+        assert_refused(read(2 * MAX_SHEET_ROWS), "limit of 200,000 rows");
     }
+    assert_eq!(xls_with_rows(60_000).unwrap().rows.len(), 60_004);
+}
+
+#[test]
+fn a_bestiary_of_twenty_columns_opens() {
+    let row = format!("Greater marsh troll{}\n", ",2d6 + 12".repeat(19));
+    let sheet = csv_sheet(format!("Name,Value\n{}", row.repeat(100_000)), NAMED).unwrap();
+    assert_eq!((sheet.rows.len(), sheet.rows[99_999].cells.len()), (100_000, 20));
 }
 
 #[test]
@@ -76,9 +81,9 @@ fn a_far_cell_makes_no_dense_table() {
         assert_eq!(row_numbers(&sheet), [1, 65_536, 1_048_576]);
         assert_eq!(sheet.rows[1].cells.len(), 16_384);
     }
-    assert_refused(notes("cells.xls"), "limit of 1,000,000 cells");
+    assert_refused(notes("cells.xls"), "limit of 5,000,000 cells");
     let far = (2..5000).map(|row| format!("<row><c r=\"XFD{row}\"><v>1</v></c></row>"));
-    assert_refused(notes_with("xlsx", &far.collect::<String>()), "limit of 1,000,000 cells");
+    assert_refused(notes_with("xlsx", &far.collect::<String>()), "limit of 5,000,000 cells");
 }
 
 #[test]
@@ -86,14 +91,14 @@ fn repeats_cost_nothing_when_blank_and_are_limited_when_not() {
     let huge = 1_000_000_000;
     let sheet = notes_with("ods", &(ods_block(huge, huge, "") + &ods_block(1, 1, ODS_ONE)));
     assert_eq!(row_numbers(&sheet.unwrap()), [1, huge + 2]);
-    assert_refused(notes_with("ods", &ods_block(huge, 1, ODS_ONE)), "10,000 rows");
-    assert_refused(notes_with("ods", &ods_block(huge, huge, ODS_ONE)), "1,000,000 cells");
+    assert_refused(notes_with("ods", &ods_block(huge, 1, ODS_ONE)), "200,000 rows");
+    assert_refused(notes_with("ods", &ods_block(huge, huge, ODS_ONE)), "5,000,000 cells");
     let long = format!(r#"office:value-type="string" office:string-value="{}""#, "x".repeat(9999));
-    assert_refused(notes_with("ods", &ods_block(999, 999, &long)), "10 MiB of text");
+    assert_refused(notes_with("ods", &ods_block(999, 999, &long)), "50 MiB of text");
     let padded = format!("Name,Value\n{}a,b", ",,,\n".repeat(1 << 20));
     assert_eq!(csv_sheet(padded, NAMED).unwrap().rows.len(), 1);
-    let wide = format!("Name,Value\n{}a", ",".repeat(2 << 20));
-    assert_refused(csv_sheet(wide, NAMED), "1,000,000 cells");
+    let wide = format!("Name,Value\n{}a", ",".repeat(5 << 20));
+    assert_refused(csv_sheet(wide, NAMED), "5,000,000 cells");
 }
 
 #[test]
@@ -104,11 +109,26 @@ fn an_ods_formula_with_no_result_is_no_blank() {
 }
 
 #[test]
+fn an_ods_error_is_a_flaw_however_it_is_stored() {
+    let is_flawed = |stored: &str, shown: &str| {
+        let row = format!(
+            "<table:table-row><table:table-cell table:formula=\"of:=1/0\" office:value-type={stored}>\
+             <text:p>{shown}</text:p></table:table-cell></table:table-row>"
+        );
+        notes_with("ods", &row).unwrap().rows[0].cells[0].flaw.is_some()
+    };
+    for stored in [r#""float" office:value="0""#, r#""string" office:string-value="""#] {
+        assert!(["#DIV/0!", "#NV", "Err:502", "#GREŠKA!"].iter().all(|e| is_flawed(stored, e)));
+        assert!(!is_flawed(stored, "0"));
+    }
+}
+
+#[test]
 fn files_that_are_too_large() {
     let file = tempfile::Builder::new().suffix(".xlsx").tempfile().unwrap();
     file.as_file().set_len((50 << 20) + 1).unwrap();
     assert_refused(Workbook::open(file.path()), "limit of 50 MiB");
-    assert_refused(csv_sheet(vec![b'a'; (10 << 20) + 1], NAMED), "limit of 10 MiB");
+    assert_refused(csv_sheet(vec![b'a'; (50 << 20) + 1], NAMED), "limit of 50 MiB");
 }
 
 #[test]

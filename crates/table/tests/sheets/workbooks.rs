@@ -4,7 +4,7 @@ use std::path::Path;
 
 use battle_table::{Column, Header, Sheet, Workbook};
 
-use crate::{FORMATS, NAMED, assert_refused, fixture, joined, row_numbers, texts};
+use crate::{FORMATS, NAMED, assert_refused, fixture, joined, open_bytes, row_numbers, texts};
 
 fn in_every_format(name: &str, header: Header) -> [Sheet; 4] {
     FORMATS.map(|format| {
@@ -20,8 +20,8 @@ fn cells_read_as_their_author_would_type_them() {
         "noisy percent|7%",
         "custom percent|12.5%",
         "percent formula|40%",
-        "quoted percent|80",
-        "escaped percent|80",
+        "quoted percent|80%",
+        "escaped percent|80%",
         "sum|0.3",
         "large|1000000000000000000000",
         "small|-0.00000015",
@@ -30,6 +30,13 @@ fn cells_read_as_their_author_would_type_them() {
         "mixed fraction|-3/2",
         "fraction formula|5/16",
         "whole fraction|3",
+        "signed|+5",
+        "signed negative|-5",
+        "signed zero|0",
+        "signed percent|+50%",
+        "unit|30",
+        "red|-3",
+        "dice|3d6",
         "true|true",
         "false formula|false",
         "text formula|1d6",
@@ -39,11 +46,11 @@ fn cells_read_as_their_author_would_type_them() {
     ];
     let mut wrong = Vec::new();
     for sheet in in_every_format("Cells", NAMED) {
-        assert_eq!(sheet.rows.len(), expected.len() + 4);
+        assert_eq!(sheet.rows.len(), expected.len() + 6);
         for (index, (row, expected)) in sheet.rows.iter().zip(expected).enumerate() {
             let is_number = row.cells.iter().any(|cell| cell.is_number);
             let is_flawed = row.cells.iter().any(|cell| cell.flaw.is_some());
-            if joined(row) != expected || is_number != (index < 15) || is_flawed {
+            if joined(row) != expected || is_number != (index < 21) || is_flawed {
                 wrong.push(format!("{}: {row:?}", sheet.file));
             }
         }
@@ -54,8 +61,9 @@ fn cells_read_as_their_author_would_type_them() {
 #[test]
 fn dates_and_errors_are_flaws() {
     for sheet in in_every_format("Cells", NAMED) {
-        let last = &sheet.rows[sheet.rows.len() - 4..];
-        for (row, words) in last.iter().zip(["9..18", "as text", "#DIV/0!", "#REF!"]) {
+        let last = &sheet.rows[sheet.rows.len() - 6..];
+        let words = ["9..18", "as text", "#DIV/0!", "adds a minus", "as General", "#REF!"];
+        for (row, words) in last.iter().zip(words) {
             let flaw = &row.cells[1].flaw;
             assert!(format!("{flaw:?}").contains(words), "{}: {row:?}", sheet.file);
         }
@@ -72,13 +80,51 @@ fn a_formula_with_no_result_is_a_flaw_and_a_chart_is_no_sheet() {
 }
 
 #[test]
-fn merged_cells_read_down_and_warn_across() {
+fn merged_cells_read_down_and_across() {
     for sheet in in_every_format("Merged", NAMED) {
-        let rows = ["|Name|Value|More", "|Hero|1|2", "|Hero|3|4", "|Dragon|5", "|Imp|6|7||stray"];
-        assert_eq!(texts(&sheet), rows, "{}", sheet.file);
-        assert_eq!(row_numbers(&sheet), [3, 4, 5, 8, 9]);
-        assert_eq!(Vec::from_iter(sheet.warnings.iter().map(|w| w.cell())), [Some("C8")]);
+        let rows =
+            "|Name|Value|More |Hero|1|2 |Hero|3|4 |Dragon|5|5 |Imp|6|7||stray |Elf|wide|wide";
+        assert_eq!(texts(&sheet).join(" "), rows, "{}", sheet.file);
+        assert_eq!(row_numbers(&sheet), [3, 4, 5, 8, 9, 10]);
+        let is_flawed = |row: usize, column: usize| sheet.rows[row].cells[column].flaw.is_some();
+        assert_eq!([is_flawed(2, 3), is_flawed(4, 2), is_flawed(4, 3)], [false, false, true]);
     }
+}
+
+#[test]
+fn hidden_rows_are_read_with_a_note() {
+    for format in FORMATS {
+        let mut book = Workbook::open(&fixture(&format!("cells.{format}"))).unwrap();
+        let [hiding, showing] = ["Merged", "Cells"].map(|name| {
+            book.sheet(name, NAMED).unwrap();
+            book.hidden_rows_note(name)
+        });
+        assert!(hiding.unwrap().problem().starts_with("row 8 and 1 more are hidden"), "{format}");
+        assert_eq!(showing, None);
+    }
+}
+
+#[test]
+fn the_top_of_a_sheet_is_the_same_in_every_format() {
+    for format in FORMATS {
+        let mut book = Workbook::open(&fixture(&format!("cells.{format}"))).unwrap();
+        assert_eq!(joined(&book.top_rows("Cells", NAMED)[2]), "percent|80%");
+        assert!(book.top_rows("Empty", NAMED).is_empty());
+    }
+}
+
+#[test]
+fn a_zero_that_awaits_calculation_is_no_result() {
+    let read = |result: &str| {
+        let mut draft = rust_xlsxwriter::Workbook::new();
+        let sheet = draft.add_worksheet().write_row(0, 0, ["Name", "Value"]).unwrap();
+        sheet.write(1, 0, 0).unwrap();
+        sheet.write(1, 1, rust_xlsxwriter::Formula::new("=1+2").set_result(result)).unwrap();
+        let mut book = open_bytes("book.xlsx", &draft.save_to_buffer().unwrap()).unwrap();
+        let row = book.sheet("Sheet1", NAMED).unwrap().rows.remove(0);
+        (joined(&row), row.cells[1].flaw.is_some())
+    };
+    assert_eq!([read(""), read("3")], [("0|=1+2".into(), true), ("0|3".into(), false)]);
 }
 
 #[test]
@@ -99,6 +145,7 @@ fn sheets_are_listed_and_may_be_empty_or_missing() {
         assert_eq!(row_numbers(&optional.unwrap()), [0]);
     }
     assert!(Workbook::is_workbook(Path::new("a/Boss.XLSX")));
+    assert!(["a.xltx", "a.xltm", "a.ots"].iter().all(|a| Workbook::is_workbook(Path::new(a))));
     assert!(!Workbook::is_workbook(Path::new("a/moves.csv")));
 }
 

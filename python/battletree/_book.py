@@ -47,7 +47,7 @@ def from_tables(
         sheets.append(_sheets.sheet("Rules", [{"Rule": r, "Value": v} for r, v in named]))
     if checks is not None:
         sheets.append(_sheets.sheet("Checks", checks))
-    sheets += [_sheets.grid(name, grid) for name, grid in (grids or {}).items()]
+    sheets += [_sheets.grid(name, grid, sheets[:2]) for name, grid in (grids or {}).items()]
     return Book._checked(_engine.Origin.of_sheets("tables", sheets), {}, {})
 
 

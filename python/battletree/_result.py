@@ -3,13 +3,14 @@
 import base64
 import html
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from . import _engine
 from ._arguments import one_of
 from ._record import Json, Record
+from ._sheets import digits
 
 if TYPE_CHECKING:
     import pandas
@@ -106,7 +107,7 @@ def table(rows: Sequence[Row], caption: str) -> str:
 def _cell(tag: str, value: object) -> str:
     if isinstance(value, int | Fraction) and max(value.numerator, value.denominator) > 10**30:
         # Too long to read, and maybe too long for `str`.
-        value = f"about {Context(prec=6).divide(Decimal(value.numerator), value.denominator)}"
+        value = f"about {digits(6).divide(Decimal(value.numerator), value.denominator)}"
     elif isinstance(value, float):
         # Only a true 1 shows as 1.
         value = repr(value) if 0.999999 < value < 1 else f"{value:.6g}"

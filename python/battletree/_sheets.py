@@ -4,9 +4,10 @@ import csv
 import io
 import math
 import numbers
+import re
 import sys
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 Cell: TypeAlias = str | float | Fraction | Decimal | None
 Rows: TypeAlias = "pandas.DataFrame | Iterable[Mapping[str, object]]"
 Grid: TypeAlias = "pandas.DataFrame | Mapping[Any, Mapping[Any, object]]"
+
+
+def digits(count: int) -> Context:
+    """Rounds to so many digits, whatever the caller has made of `decimal`'s own contexts."""
+    return Context(count, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, 1, 0, [], [])
 
 
 def cell(value: object, place: str) -> str:
@@ -36,7 +42,8 @@ def cell(value: object, place: str) -> str:
             raise ValueError(f"{place} is infinite; for no limit, leave it blank")
         # A spreadsheet keeps 15 digits, so 0.1 + 0.2 is 0.3. Going by the value's own text keeps a
         # 32-bit 0.1 at 0.1.
-        return format(Decimal(format(Decimal(str(value)), ".15g")).normalize(), "f")
+        text = float.__repr__(value) if isinstance(value, float) else str(value)
+        return format(Decimal(text).normalize(digits(15)), "f")
     raise TypeError(f"{place} is a {type(value).__name__}; give a number, text or None")
 
 
@@ -55,19 +62,58 @@ def sheet(name: str, table: Rows) -> tuple[str, str]:
     return _csv(name, [headings, *([row.get(key) for key in headings] for row in records)])
 
 
-def grid(name: str, table: Grid) -> tuple[str, str]:
-    """A lookup sheet, whose first column labels its rows."""
+def grid(name: str, table: Grid, callers: list[tuple[str, str]]) -> tuple[str, str]:
+    """A lookup sheet, whose first column labels its rows. `callers` are the sheets that use it."""
     if name.strip().lower() in ("fighters", "moves", "rules", "checks") or "/" in name:
         raise ValueError(f"a grid cannot be called {name!r}; give it another name")
     if _is_frame(table):
         frame: Any = table
-        if type(frame.index).__name__ == "RangeIndex" and frame.index.name is None:
-            return sheet(name, frame)
+        if frame.index.nlevels > 1 or frame.columns.nlevels > 1:
+            raise ValueError(f"the grid {name} has labels of several levels; keep one")
+        if _has_labels_in_column(name, frame, callers):
+            return _csv(name, [frame.columns, *_rows_of(frame)])
         rows = ([label, *row] for label, row in zip(frame.index, _rows_of(frame), strict=True))
         return _csv(name, [[name, *frame.columns], *rows])
     if not isinstance(table, Mapping) or not all(isinstance(r, Mapping) for r in table.values()):
         raise TypeError(f"the grid {name} must be a DataFrame, or a dictionary of dictionaries")
     return sheet(name, [{"": label, **row} for label, row in table.items()])
+
+
+def _has_labels_in_column(name: str, frame: Any, callers: list[tuple[str, str]]) -> bool:
+    """Whether the first column labels the rows, and the index only numbers them.
+
+    Whole numbers in an index with no name may be either: sorting and filtering leave them too.
+    """
+    index = list(frame.index)
+    if frame.columns.size < 2 or not all(isinstance(label, numbers.Integral) for label in index):
+        return False
+    if frame.index.name is not None:
+        return False
+    _, text = _csv(name, [frame.columns, *_rows_of(frame)])
+    (heading, *labels), *others = zip(*csv.reader(io.StringIO(text)), strict=True)
+    if not heading or heading.startswith("Unnamed: "):
+        return True
+    if _is_number(heading) or "" in labels or len(set(labels)) < len(labels):
+        return False
+    if all(_is_number(column[0]) for column in others):
+        return True
+    # Each cell is quoted, and so is each text in a formula.
+    tops, _, bodies = zip(*(text.lower().partition("\n") for _, text in callers), strict=True)
+    is_looked_up, is_stat = (f'"{heading.lower()}"' in "".join(part) for part in (bodies, tops))
+    if is_looked_up and not is_stat:
+        return False
+    has_words = not any(label[0].isdigit() or _is_number(label) for label in labels)
+    has_values = all(_is_number(value) for column in others for value in column[1:] if value)
+    if sorted(index) == list(range(len(index))) or (has_words and has_values):
+        return True
+    raise ValueError(
+        f"the rows of the grid {name} could be labelled by its index or by its column {heading!r}; "
+        f"pass frame.rename_axis('row') for the index, or frame.set_index({heading!r})"
+    )
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(r"[-+]?\d+([./]\d+)?%?", text.strip()) is not None
 
 
 def _is_frame(table: object) -> bool:

@@ -1,6 +1,7 @@
 """Making books, and what is said of bad ones."""
 
 import base64
+import decimal
 import io
 import pickle
 import re
@@ -117,6 +118,58 @@ def test_grids_have_labelled_rows() -> None:
     for grid in grids:
         book = battletree.from_tables(fighters, moves, grids={"Chart": grid})
         assert next(book.layer(2)).hp == (7, 3)
+
+
+def damage_by(grid: Any, column: str) -> int:
+    """What the grid has in this column at level 2."""
+    fighters = [{"Fighter": name, "HP": 99, "Level": 2} for name in "AB"]
+    moves = [{"Fighter": "Everyone", "Move": "Hit", "Damage": f"Chart(level, {column})"}]
+    return 99 - next(battletree.from_tables(fighters, moves, grids={"Chart": grid}).layer(1)).hp[1]
+
+
+@pytest.mark.parametrize("index", [range(1, 4), [1, 2, 3], numpy.arange(1, 4, dtype="int8")])
+def test_labels_in_an_index_count_whatever_its_class(index: Any) -> None:
+    by_number = pandas.DataFrame([[3, 10], [1, 20], [2, 30]], index=index, columns=[1, 2])
+    by_word = by_number.set_axis(["Fire", "Ice"], axis="columns")
+    assert damage_by(by_number, "2") == damage_by(by_word.rename_axis("row"), '"Ice"') == 20
+    assert damage_by(by_word, '"Fire"') == 1
+    with pytest.raises(ValueError, match="by its index or by its column 'Fire'"):
+        damage_by(by_word, '"Ice"')
+
+
+def test_labels_in_a_column_count_however_the_rows_were_moved() -> None:
+    by_word = pandas.DataFrame({"Level": [1, 2, 3], "Fire": [10, 20, 30], "Ice": [4, 5, 6]})
+    for frame in (by_word, by_word.set_axis([0, 1, 2]), by_word.sort_values("Ice", ascending=False)):
+        assert damage_by(frame, '"Fire"') == 20
+    by_number = by_word.set_axis(["Level", "1", "2"], axis="columns")
+    assert damage_by(by_number[by_number["Level"] != 1], "2") == 5
+
+
+def test_floats_ignore_the_decimal_context() -> None:
+    with decimal.localcontext(prec=2, rounding=decimal.ROUND_UP, traps=[decimal.Inexact]):
+        book = duel(Damage=1.0, Accuracy=33.125)
+    assert book.odds() == duel(Damage=1, Accuracy="33.125%").odds()
+
+
+def test_a_sweep_takes_fractions_and_all_the_digits_of_a_float() -> None:
+    fighters = [{"Fighter": "A", "HP": 1, "Power": 1}, {"Fighter": "B", "HP": 40}]
+    moves = [
+        {"Fighter": "A", "Move": "Hit", "Accuracy": 80, "Damage": "30 * power"},
+        {"Fighter": "B", "Move": "Hit", "Damage": 1},
+    ]
+    book = battletree.from_tables(fighters, moves)
+
+    def swept(cell: str, values: Any, book: Book = book) -> list[list[float]]:
+        frame = book.sweep({cell: values}).to_pandas()
+        return [list(frame.iloc[:, 0]), list(frame["A_wins"])]
+
+    for values in (numpy.linspace(1, 2, 4), [1, Fraction(4, 3), 5 / 3, 2]):
+        powers, wins = swept("a.power", values)
+        assert powers == pytest.approx([1, 4 / 3, 5 / 3, 2])
+        assert wins == pytest.approx([0, 0.8, 0.8, 0.8])
+    assert swept("a.power", [2**0.5])[1] == pytest.approx([0.8])
+    strong = book.set({"a.power": 2})
+    assert swept("a.hit.accuracy", [100 / 3], strong)[1] == pytest.approx([1 / 3])
 
 
 @pytest.mark.parametrize("name", ["#1 Hero", 'Sir "A"; B', "=1+1", "Ünï 英雄", "sep=;"])

@@ -4,6 +4,7 @@ use std::fmt;
 
 use battle_core::{Address, Book, Error};
 use battle_formula::{Kind, Number};
+use battle_table::Decimal;
 
 use crate::tuning::batch::check_cells;
 
@@ -37,6 +38,19 @@ impl Value {
             .then_some(Self { number, is_percent })
     }
 
+    /// A value that no stepping starts from, and so may have any digits or be a fraction.
+    fn parse_listed(text: &str) -> Option<Self> {
+        let exact = |digits| {
+            let (above, below) = Decimal::parse(digits)?.fraction();
+            Number::fraction(above, below)
+        };
+        Self::parse(text).or_else(|| {
+            let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+            let number = exact(above)?.checked_div(exact(below)?)?;
+            (!text.contains(['%', ','])).then_some(Self { number, is_percent: false })
+        })
+    }
+
     /// This and `steps` times `step`.
     pub(super) fn after(self, steps: i64, step: Number) -> Self {
         let number =
@@ -53,7 +67,10 @@ impl Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", self.number, if self.is_percent { "%" } else { "" }))
+        // A cell reads the digits of a fraction as that fraction, and they can take a `%`.
+        let exact = Some(self.number.to_string()).filter(|text| !text.contains('/'));
+        let digits = exact.unwrap_or_else(|| self.to_f64().to_string());
+        f.pad(&format!("{digits}{}", if self.is_percent { "%" } else { "" }))
     }
 }
 
@@ -108,7 +125,7 @@ impl Axis {
         let refuse = |problem| Error::invalid(problem, "give numbers like 12, 0.25 or 30%");
         check_cells(numbers.len())?;
         let read = |text: &String| {
-            Value::parse(text)
+            Value::parse_listed(text)
                 .ok_or_else(|| refuse(format!("{address} cannot be varied to \"{text}\"")))
         };
         let mut listed = numbers.iter().map(read).collect::<Result<Vec<_>, _>>()?;

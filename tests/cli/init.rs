@@ -179,6 +179,33 @@ fn changes_and_picks_are_written_into_a_copy_of_a_book() {
 }
 
 #[test]
+fn a_status_that_only_others_give_is_kept_in_a_pick() {
+    let desk = Desk::book(
+        "Fighter,HP\nA,4\nB,4\nC,4",
+        "Fighter,Move,Accuracy,Damage,Effect\nEveryone,Hit,50,2 + foe.burn,\nC,Singe,,,foe.burn = 1; x += x",
+    );
+    assert_same(&desk.path("own"), "--fighters a,b", "odds");
+    desk.text("init new --fighters a,b");
+    assert_eq!(desk.read("new/fighters.csv"), "\u{feff}Fighter,HP,burn\nA,4,0\nB,4,0\n");
+}
+
+#[test]
+fn no_cell_is_written_that_a_spreadsheet_would_convert() {
+    let desk = Desk::book(
+        "Fighter,HP,Claw\n007,9,1-4\nMay 2,9,+2",
+        "Fighter,Move,Accuracy,Damage,Hits\nEveryone,Hit,2/3,9-18,1-2\n,Rake,33.333%,claw,\n,Jab,12.5%,2d6,1",
+    );
+    assert_same(&desk.path("own"), "", "odds");
+    desk.text("init new");
+    let rows = |sheet| desk.read(sheet).split_once('\n').unwrap().1.replace('\u{200b}', "'");
+    assert_eq!(rows("new/fighters.csv"), "'007,9,1..4\n'May 2,9,'+2\n");
+    assert_eq!(
+        rows("new/moves.csv"),
+        "Everyone,Hit,'2/3,9..18,1..2\n,Rake,'33.333%,claw,\n,Jab,12.5%,2d6,1\n"
+    );
+}
+
+#[test]
 fn checks_notes_titles_and_comments_come_along() {
     let desk = Desk::book(
         "My game, second draft\nFighter;HP\nA;2\n# Not yet: a dragon\nB;2",
@@ -289,6 +316,11 @@ fn a_workbook_has_text_columns_for_formulas_and_a_note_on_each_heading() {
     {
         let run = ends.iter().position(|end| end.parse::<usize>().unwrap() >= column).unwrap();
         let is_text = formats[styles[run].parse::<usize>().unwrap()] == TEXT;
-        assert_eq!(is_text, !["Uses", "Cooldown"].contains(&&*heading.text), "{}", heading.text);
+        assert_eq!(
+            is_text,
+            !["Uses", "Cooldown", "Weight", "Prefer"].contains(&&*heading.text),
+            "{}",
+            heading.text
+        );
     }
 }

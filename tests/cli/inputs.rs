@@ -1,6 +1,8 @@
 //! Ordinary input that could be misread, and what is said about it.
 
-use encoding_rs::{Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254};
+use encoding_rs::{
+    Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254,
+};
 
 use super::Desk;
 
@@ -12,23 +14,34 @@ fn write_in(desk: &Desk, file: &str, encoding: &'static Encoding, text: &str) {
 
 #[test]
 fn names_in_a_legacy_encoding_read_rightly_and_the_encoding_is_said() {
-    let western = ["Éclair", "Tête", "Pièce", "Naïve", "Mãe", "Piñata", "Óðinn", "£5 Slap"];
     for (encoding, names) in [
         (WINDOWS_1254, &["Yıldırım Şoku", "Kılıç", "Ateş", "Güç"][..]),
         (WINDOWS_1251, &["Удар молнии", "Огненный шар"]),
         (SHIFT_JIS, &["でんきショック"]),
         (GBK, &["十万伏特"]),
-        (WINDOWS_1252, &western),
+        (WINDOWS_1250, &["Pięść", "Żądło"]),
+        (WINDOWS_1252, &["Coup de tête", "Éclair", "Flèche", "Mêlée"]),
+        (WINDOWS_1252, &["Stoß", "Überfall"]),
+        (WINDOWS_1252, &["Piñata"]),
     ] {
-        for name in names {
-            let desk = Desk::with(&[("A", 1, HIT), ("B", 1, HIT)]);
-            write_in(&desk, "0.csv", encoding, &format!("Attack,Accuracy,Damage\r\n{name},50,1"));
-            let ran = desk.run("part3 a --strict");
-            assert!(ran.stdout.starts_with(&format!("A used {name}.")), "{}", ran.stdout);
-            let said = "note: 0.csv: this is not UTF-8, and is read as ";
-            assert!(ran.stderr.starts_with(said), "{}", ran.stderr);
-            assert!(encoding == WINDOWS_1252 || ran.stderr.contains(encoding.name()));
-        }
+        let desk = Desk::with(&[("A", 1, HIT), ("B", 1, HIT)]);
+        let rows: String = names.iter().map(|name| format!("\r\n{name},50,1")).collect();
+        write_in(&desk, "0.csv", encoding, &format!("Attack,Accuracy,Damage{rows}"));
+        let ran = desk.run("part3 a --strict");
+        assert!(ran.stdout.starts_with(&format!("A used {}.", names[0])), "{}", ran.stdout);
+        let said = format!("note: 0.csv: this is not UTF-8, and is read as {}", encoding.name());
+        assert!(ran.stderr.starts_with(&said), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_guess_from_one_word_may_garble_it_but_not_the_odds() {
+    for name in ["Tête", "Pièce", "Naïve", "Mãe", "Óðinn", "£5 Slap"] {
+        let desk = Desk::book("", "");
+        write_in(&desk, "own/fighters.csv", WINDOWS_1252, &format!("Fighter,HP\n{name},1\nB,1"));
+        let moves = format!("Fighter,Move,Accuracy,Damage\n{name},Hit,80,1\nB,Hit,100,1");
+        write_in(&desk, "own/moves.csv", WINDOWS_1252, &moves);
+        assert_eq!(desk.json("odds --strict")["wins"][0], 0.8);
     }
 }
 
@@ -47,6 +60,34 @@ fn the_encoding_of_a_battle_file_and_of_each_sheet_in_use_is_said() {
     let ran = desk.run("odds");
     assert_eq!((ran.code, ran.stderr.lines().count()), (0, 1), "{}", ran.stderr);
     assert!(ran.stderr.contains("types.csv: this is not UTF-8, and is read as windows-1254"));
+}
+
+#[test]
+fn the_files_of_a_book_share_one_guess_and_others_have_no_say() {
+    for (encoding, name, attack) in [
+        (WINDOWS_1254, "Şövalye", "Kılıç"),
+        (WINDOWS_1252, "Bête", "Mêlée à l'épée"),
+        (WINDOWS_1250, "Żółw", "Pięść"),
+        (WINDOWS_1251, "Ёж", "Удар молнии"),
+        (SHIFT_JIS, "竜", "でんきショック"),
+        (GBK, "龙", "十万伏特"),
+    ] {
+        let desk = Desk::book("", "");
+        write_in(&desk, "own/fighters.csv", encoding, &format!("Fighter,HP\n{name},9\nB,9"));
+        let moves = format!("Fighter,Move,Accuracy,Damage\n{name},{attack},80,9\nB,Hit,100,9");
+        write_in(&desk, "own/moves.csv", encoding, &moves);
+        write_in(&desk, "own/notes.txt", WINDOWS_1251, &"Заметки о другой игре. ".repeat(50));
+        let odds = desk.json("odds");
+        assert_eq!((&odds["fighters"][0], &odds["wins"][0]), (&name.into(), &0.8.into()));
+    }
+}
+
+#[test]
+fn the_files_of_a_battle_share_one_guess() {
+    let desk = Desk::with(&[("Şövalye", 1, HIT), ("B", 1, HIT)]);
+    write_in(&desk, "own.toml", WINDOWS_1254, &desk.read("own.toml"));
+    write_in(&desk, "0.csv", WINDOWS_1254, "Attack,Accuracy,Damage\nKılıç,50,1");
+    desk.prints("part3 şövalye", "Şövalye used Kılıç.");
 }
 
 #[test]

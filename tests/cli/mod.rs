@@ -17,6 +17,7 @@ mod parts;
 mod pictures;
 mod released;
 mod sensitivity;
+mod sheets;
 mod simulation;
 mod strategy;
 mod verify;

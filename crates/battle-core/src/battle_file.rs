@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use battle_table::{Cell, Diagnostic};
+use battle_table::{Cell, Decoder, Diagnostic, MAX_FILE_BYTES};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::attack_file::refuse_as_battle;
-use crate::roster::ReadAttacks;
+use crate::roster::{Peek, ReadAttacks, on_disk};
 use crate::{Error, Fighter, MAX_VALUE, Roster};
 
 const MAX_FIGHTERS: usize = 100;
@@ -42,19 +42,23 @@ struct RawFighter {
 }
 
 pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster, Error> {
-    parse(path, &battle_table::read_bytes(path)?, &Path::is_file, read_attacks)
+    parse(path, &battle_table::read_bytes(path)?, &on_disk, read_attacks)
 }
 
 /// [`read`] for files that need not be on disk.
 pub(crate) fn parse(
     path: &Path,
     bytes: &[u8],
-    is_file: &dyn Fn(&Path) -> bool,
+    peek: Peek<'_>,
     read_attacks: ReadAttacks<'_>,
 ) -> Result<Roster, Error> {
     let file = path.display().to_string();
-    let text = battle_table::decode(&file, bytes)?;
-    let source = Source { file: &file, text: &text, is_file };
+    let dir = path.parent().unwrap_or(Path::new(""));
+    let attack_files = attack_files(&battle_table::decode(&file, bytes)?, dir);
+    let contents = attack_files.iter().filter_map(|paths| paths.iter().find_map(|path| peek(path)));
+    let decoder = Decoder::of(contents.chain([bytes.to_vec()]));
+    let text = decoder.decode(&file, bytes, MAX_FILE_BYTES)?;
+    let source = Source { file: &file, text: &text, peek, decoder };
     let raw: RawBattle = toml::from_str(&text).map_err(|error| {
         let is_toml = text.contains("[fighter");
         refuse_as_battle(&file, bytes)
@@ -67,9 +71,8 @@ pub(crate) fn parse(
         return Err(Diagnostic::new(&file, problem, cure).into());
     }
 
-    let notes = Vec::from_iter(battle_table::encoding_note(&file, bytes));
+    let notes = Vec::from_iter(decoder.note(&file, bytes));
     let mut roster = Roster { notes, files: vec![path.to_owned()], ..Roster::default() };
-    let dir = path.parent().unwrap_or(Path::new(""));
     for fighter in &raw.fighter {
         source.add_fighter(&mut roster, fighter, dir, read_attacks)?;
     }
@@ -91,10 +94,23 @@ pub(crate) fn parse(
     Ok(roster)
 }
 
+/// A path written on Windows should open anywhere.
+fn spellings(path: &str, dir: &Path) -> [PathBuf; 2] {
+    [dir.join(path), dir.join(path.replace('\\', "/"))]
+}
+
+/// The files that a battle names, as far as it is free of mistakes.
+fn attack_files(text: &str, dir: &Path) -> Vec<[PathBuf; 2]> {
+    let fighters = toml::from_str(text).map_or_else(|_| Vec::new(), |raw: RawBattle| raw.fighter);
+    let paths = fighters.iter().take(MAX_FIGHTERS).filter_map(|one| one.attacks.get_ref().as_str());
+    paths.map(|path| spellings(path.trim(), dir)).collect()
+}
+
 struct Source<'a> {
     file: &'a str,
     text: &'a str,
-    is_file: &'a dyn Fn(&Path) -> bool,
+    peek: Peek<'a>,
+    decoder: Decoder,
 }
 
 impl<'a> Source<'a> {
@@ -114,7 +130,8 @@ impl<'a> Source<'a> {
         let hp = self.amount("hp", &raw.hp, 1)?;
         let pp = raw.pp.as_ref().map(|pp| self.amount("pp", pp, 0)).transpose()?;
 
-        let attacks = read_attacks(roster, &name, &self.attack_file(&raw.attacks, dir)?)?;
+        let attacks =
+            read_attacks(roster, &name, &self.attack_file(&raw.attacks, dir)?, self.decoder)?;
         let fighter = Fighter::new(&name, hp, attacks)?;
         roster.fighters.push(match pp {
             Some(pp) => fighter.with_pp(pp)?,
@@ -125,9 +142,8 @@ impl<'a> Source<'a> {
 
     fn attack_file(&self, field: &'a Field, dir: &Path) -> Result<PathBuf, Diagnostic> {
         let cell = self.cell("attacks", field);
-        // A path written on Windows should open anywhere.
-        let paths = [cell.text().to_owned(), cell.text().replace('\\', "/")].map(|p| dir.join(p));
-        if let Some(path) = paths.iter().find(|path| (self.is_file)(path)) {
+        let paths = spellings(cell.text(), dir);
+        if let Some(path) = paths.iter().find(|path| (self.peek)(path).is_some()) {
             return Ok(path.clone());
         }
         let (line, _) = self.position(&field.span());

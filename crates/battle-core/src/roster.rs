@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use battle_table::{Diagnostic, HeldFile};
+use battle_table::{Decoder, Diagnostic, HeldFile, read_bytes};
 
 use crate::fighter::find_name;
 use crate::{Attack, AttackFile, Battle, Error, Fighter, Rules, Side};
@@ -15,7 +15,15 @@ const DEFAULTS: [(&str, u32, &str, &[u8]); 2] = [
 
 /// Gives the attacks of the fighter with a name and a file, and notes the file in the roster.
 pub(crate) type ReadAttacks<'a> =
-    &'a mut dyn FnMut(&mut Roster, &str, &Path) -> Result<Vec<Attack>, Error>;
+    &'a mut dyn FnMut(&mut Roster, &str, &Path, Decoder) -> Result<Vec<Attack>, Error>;
+
+/// What a file holds, if there is one, so that a battle's encoding is guessed from all its files.
+pub(crate) type Peek<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
+
+/// The usual [`Peek`]. Why a file cannot be read is said when its attacks are wanted.
+pub(crate) fn on_disk(file: &Path) -> Option<Vec<u8>> {
+    file.is_file().then(|| read_bytes(file).unwrap_or_default())
+}
 
 /// Fighters and rules as loaded. Change what you like, then ask for a [`Battle`].
 #[derive(Clone, Debug, Default)]
@@ -47,7 +55,7 @@ impl Roster {
 
     /// Pikachu and Blastoise with the attacks in `pikachu.txt` and `blastoise.txt` in `dir`.
     pub fn from_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_dir_with(dir.as_ref(), &mut Self::read_attacks)
+        Self::from_dir_with(dir.as_ref(), &on_disk, &mut Self::read_attacks)
     }
 
     /// Reads a TOML battle file and the attack files that it names.
@@ -60,27 +68,45 @@ impl Roster {
     #[doc(hidden)]
     pub fn from_held(path: &Path, files: &[HeldFile]) -> Result<Self, Error> {
         let find = |path: &Path| files.iter().find(|(held, _)| held == path)?.1.as_deref();
-        let read = &mut |roster: &mut Self, _: &str, file: &Path| {
+        let read = &mut |roster: &mut Self, _: &str, file: &Path, decoder| {
             let name = file.display().to_string();
             let missing = || Diagnostic::new(&name, "no such file", "check the path");
-            Ok(roster.take(AttackFile::parse(&name, find(file).ok_or_else(missing)?)?))
+            Ok(roster.take(AttackFile::parse_with(
+                decoder,
+                &name,
+                find(file).ok_or_else(missing)?,
+            )?))
         };
+        let peek = &|file: &Path| find(file).map(<[u8]>::to_vec);
         match find(path) {
-            Some(bytes) => {
-                crate::battle_file::parse(path, bytes, &|file| find(file).is_some(), read)
-            }
-            None => Self::from_dir_with(path, read),
+            Some(bytes) => crate::battle_file::parse(path, bytes, peek, read),
+            None => Self::from_dir_with(path, peek, read),
         }
     }
 
-    pub(crate) fn from_dir_with(dir: &Path, read: ReadAttacks<'_>) -> Result<Self, Error> {
-        Self::defaults(|roster, name, file, _| read(roster, name, &dir.join(file)))
+    pub(crate) fn from_dir_with(
+        dir: &Path,
+        peek: Peek<'_>,
+        read: ReadAttacks<'_>,
+    ) -> Result<Self, Error> {
+        let decoder =
+            Decoder::of(Self::DEFAULT_FILES.iter().filter_map(|file| peek(&dir.join(file))));
+        Self::defaults(|roster, name, file, _| read(roster, name, &dir.join(file), decoder))
     }
 
     /// The usual [`ReadAttacks`].
-    pub(crate) fn read_attacks(&mut self, _: &str, file: &Path) -> Result<Vec<Attack>, Error> {
+    pub(crate) fn read_attacks(
+        &mut self,
+        _: &str,
+        file: &Path,
+        decoder: Decoder,
+    ) -> Result<Vec<Attack>, Error> {
         self.files.push(file.to_owned());
-        Ok(self.take(AttackFile::read(file)?))
+        Ok(self.take(AttackFile::parse_with(
+            decoder,
+            &file.display().to_string(),
+            &read_bytes(file)?,
+        )?))
     }
 
     /// Keeps what there is to say about a file, once however many fighters share it.

@@ -7,7 +7,7 @@ mod warnings;
 
 use std::path::Path;
 
-use battle_table::{Diagnostic, Table, encoding_note, read_bytes};
+use battle_table::{Decoder, Diagnostic, MAX_FILE_BYTES, Table, read_bytes};
 use rustc_hash::FxHashMap;
 
 use self::columns::{COST, DAMAGE, NAME, PP};
@@ -34,8 +34,13 @@ impl AttackFile {
 
     /// Reads a file's contents; `file` names it in errors and warnings.
     pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let read = Self::from_table(&mut Table::parse(file, bytes, columns::ALL)?)?;
-        Ok(Self { notes: Vec::from_iter(encoding_note(file, bytes)), ..read })
+        Self::parse_with(Decoder::of([bytes]), file, bytes)
+    }
+
+    /// [`AttackFile::parse`] for one of a battle's files.
+    pub(crate) fn parse_with(decoder: Decoder, file: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let read = Self::from_table(&mut table(decoder, file, bytes)?)?;
+        Ok(Self { notes: Vec::from_iter(decoder.note(file, bytes)), ..read })
     }
 
     fn from_table(table: &mut Table) -> Result<Self, Diagnostic> {
@@ -67,6 +72,10 @@ impl AttackFile {
         let warnings = warnings::about(table, &attacks)?;
         Ok(Self { attacks, warnings, notes: Vec::new() })
     }
+}
+
+pub(crate) fn table(decoder: Decoder, file: &str, bytes: &[u8]) -> Result<Table, Diagnostic> {
+    Table::from_text(file, &decoder.decode(file, bytes, MAX_FILE_BYTES)?, columns::ALL)
 }
 
 /// The error for a file that was given as a whole battle, if it is one fighter's attacks.

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use battle_formula::text_key;
-use battle_table::{Column, Diagnostic, Row, Table, encoding_note, read_bytes};
+use battle_table::{Column, Diagnostic, Row, Table, read_bytes};
 
 use super::Book;
 use super::draft::columns::{FIGHTER, MOVE};
-use crate::attack_file::{beyond, cells, columns};
-use crate::roster::ReadAttacks;
+use crate::attack_file::{self, beyond, cells, columns};
+use crate::roster::{ReadAttacks, on_disk};
 use crate::{Error, Roster, battle_file};
 
 /// The result of [`Book::convert`].
@@ -37,14 +37,14 @@ impl Book {
         let is_default = |name: &std::ffi::OsStr| Roster::DEFAULT_FILES.iter().any(|f| name == *f);
         let dir = path.parent().filter(|_| path.file_name().is_some_and(is_default));
         if let Some(dir) = dir {
-            return from_files(|read| Roster::from_dir_with(dir, read));
+            return from_files(|read| Roster::from_dir_with(dir, &on_disk, read));
         } else if !Self::is_at(path) {
             return from_files(|read| battle_file::read(path, read));
         }
         let book = Self::open(path)?;
         let has_defaults = Roster::DEFAULT_FILES.iter().any(|file| path.join(file).is_file());
         if has_defaults && book.draft.fighters.headings.is_empty() {
-            return from_files(|read| Roster::from_dir_with(path, read));
+            return from_files(|read| Roster::from_dir_with(path, &on_disk, read));
         }
         Ok(Conversion { notes: book.notes(), book, warnings: Vec::new(), gains: Vec::new() })
     }
@@ -54,18 +54,18 @@ fn from_files(
     load: impl FnOnce(ReadAttacks<'_>) -> Result<Roster, Error>,
 ) -> Result<Conversion, Error> {
     let (mut typed, mut gains) = (Vec::new(), Vec::new());
-    let roster = load(&mut |roster, fighter, path| {
+    let roster = load(&mut |roster, fighter, path, decoder| {
         let (file, bytes) = (path.display().to_string(), read_bytes(path)?);
-        let mut table = Table::parse(&file, &bytes, columns::ALL)?;
+        let mut table = attack_file::table(decoder, &file, &bytes)?;
         let more = gains_in(&mut table);
         if more.is_empty() {
-            return roster.read_attacks(fighter, path);
+            return roster.read_attacks(fighter, path, decoder);
         }
         typed.extend(moves_of(fighter, &table)?);
         if !roster.files.iter().any(|known| known == path) {
             roster.files.push(path.to_owned());
             roster.warnings.extend_from_slice(table.warnings());
-            roster.notes.extend(encoding_note(&file, &bytes));
+            roster.notes.extend(decoder.note(&file, &bytes));
             gains.extend(more);
         }
         Ok(Vec::new())

@@ -101,32 +101,32 @@ impl Book {
         Self { draft, first: None, start: Vec::new(), refill: None }
     }
 
-    /// Whether a path names a book rather than a battle file: a workbook, a folder, or the
-    /// `fighters.csv` or `moves.csv` in one.
+    /// Whether a path names a book rather than a battle file: a workbook, a folder, or a file in
+    /// one such as `fighters.csv` or `My game - Moves.csv`.
     pub fn is_at(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        let is_one_of = |part: Option<&std::ffi::OsStr>, names: &[&str]| {
-            part.is_some_and(|part| names.iter().any(|name| part.eq_ignore_ascii_case(name)))
-        };
-        path.is_dir()
-            || Workbook::is_workbook(path)
-            || (is_one_of(path.file_stem(), &["fighters", "moves"])
-                && is_one_of(path.extension(), &["csv", "tsv", "txt"]))
+        path.is_dir() || Workbook::is_workbook(path) || draft::sheets::stands_for_book(path)
     }
 
     /// Reads a workbook, or a folder with one CSV file a sheet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let draft = Draft::read(Workbook::open(path)?);
-        // An attack file may well be called moves.csv.
-        if draft.fighters.headings.is_empty()
-            && draft.moves.rows.is_empty()
-            && path.is_file()
+        let draft = Draft::read(Self::workbook_at(path)?);
+        // An attack file may well be called moves.csv, or knight-moves.csv.
+        let is_read = || draft.files().iter().any(|file| file.file_name() == path.file_name());
+        if path.is_file()
+            && (draft.fighters.headings.is_empty() && draft.moves.rows.is_empty() || !is_read())
             && let Some(refusal) = refuse_as_battle(&path.display().to_string(), &read_bytes(path)?)
         {
             return Err(refusal.into());
         }
         Ok(Self::new(draft))
+    }
+
+    /// The sheets of the book at a path.
+    #[doc(hidden)]
+    pub fn workbook_at(path: &Path) -> Result<Workbook, Diagnostic> {
+        draft::sheets::open(path)
     }
 
     /// Reads sheets that are in memory, each a name and its CSV text. `name` stands in diagnostics.
@@ -154,7 +154,8 @@ impl Book {
         self.draft.files()
     }
 
-    /// What was assumed in reading those files: the encoding of any that is not Unicode.
+    /// What was assumed in reading those files: the encoding of any that is not Unicode, and that
+    /// hidden rows count.
     pub fn notes(&self) -> Vec<Diagnostic> {
         self.draft.notes()
     }

@@ -37,8 +37,12 @@ impl Origin {
         let is_attack_file = Roster::DEFAULT_FILES.iter().any(|file| path.ends_with(file));
         let folder = path.parent().filter(|_| is_attack_file && path.is_file()).unwrap_or(path);
         let has = |file: &str| folder.join(file).is_file();
-        let is_book = !is_attack_file && ["fighters.csv", "Fighters.csv"].into_iter().any(has);
-        match Roster::DEFAULT_FILES.into_iter().any(has) && !is_book {
+        let is_book = || {
+            let has_fighters = |book: Book| !book.fighters().is_empty();
+            ["fighters.csv", "Fighters.csv"].into_iter().any(has)
+                || Book::open(folder).is_ok_and(has_fighters)
+        };
+        match Roster::DEFAULT_FILES.into_iter().any(has) && (is_attack_file || !is_book()) {
             true => Self::Data(folder.into()),
             false => Self::Battle(path.into()),
         }

@@ -39,7 +39,7 @@ impl Snapshot {
     }
 
     fn of_book(path: &Path) -> Result<Self, Error> {
-        let (used, workbook) = (Book::open(path)?.files(), Workbook::open(path)?);
+        let (used, workbook) = (Book::open(path)?.files(), Book::workbook_at(path)?);
         let is_small = |file: &Path| file.metadata().is_ok_and(|it| it.len() <= MAX_UNUSED_BYTES);
         let files = workbook.hold(|file| used.iter().any(|one| one == file) || is_small(file))?;
         Ok(Self { path: workbook.name().into(), is_book: true, files, parsed: OnceLock::new() })

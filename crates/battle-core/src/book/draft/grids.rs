@@ -6,10 +6,8 @@ use battle_formula::name_key;
 use battle_table::{Diagnostic, Header, Sheet, SheetCell, Workbook};
 use rustc_hash::FxHashMap;
 
+use super::sheets::{Lookalikes, is_own};
 use crate::entry::Entry;
-
-/// The keys of the sheets that are not grids.
-pub(super) const OWN_SHEETS: [&str; 4] = ["fighters", "moves", "rules", "checks"];
 
 type ReadSheet = Result<Arc<Sheet>, Diagnostic>;
 
@@ -23,14 +21,15 @@ pub struct Grids {
     source: Arc<Mutex<(Workbook, FxHashMap<String, ReadSheet>)>>,
     /// The sheets in which a cell has been set, by name.
     pub changed: FxHashMap<String, Arc<Sheet>>,
+    /// The sheets that are neither grids nor notes, as they repeat one of the book's own.
+    pub(super) lookalikes: Lookalikes,
 }
 
 impl Grids {
-    pub(super) fn new(workbook: Workbook) -> Self {
-        let is_grid = |name: &String| !OWN_SHEETS.contains(&name_key(name).as_str());
-        let names = workbook.sheet_names().into_iter().filter(is_grid).collect();
+    pub(super) fn new(workbook: Workbook, lookalikes: Lookalikes) -> Self {
+        let names = workbook.sheet_names().into_iter().filter(|name| !is_own(name)).collect();
         let source = Mutex::new((workbook, FxHashMap::default())).into();
-        Self { names, source, changed: FxHashMap::default() }
+        Self { names, source, changed: FxHashMap::default(), lookalikes }
     }
 
     /// Lends out the workbook that all the sheets are in.

@@ -7,7 +7,8 @@ pub mod listed;
 pub mod page;
 pub mod roster;
 pub mod setting;
-mod sheets;
+mod sheet_names;
+pub mod sheets;
 mod sources;
 
 use std::path::PathBuf;
@@ -16,11 +17,10 @@ use std::sync::Arc;
 use battle_formula::{name_key, text_key};
 use battle_table::{Column, Workbook};
 
-use self::columns::{FIGHTER, HP, MOVE, OF_FIGHTERS, OF_MOVES, OF_RULES, RULE, VALUE};
+use self::columns::FIGHTER;
 pub use self::grids::Grids;
 pub use self::lineup::Billing;
 use self::page::{Cells, Page};
-use self::sheets::read_page;
 use crate::book::findings::Findings;
 
 #[derive(Clone)]
@@ -48,13 +48,8 @@ pub fn is_one_slip(a: &str, b: &str) -> bool {
 
 impl Draft {
     pub fn read(mut workbook: Workbook) -> Self {
-        let (name, mut findings) = (workbook.name().to_owned(), Findings::default());
-        let mut page = |title, known, required| {
-            read_page(&mut workbook, title, known, required, &mut findings)
-        };
-        let fighters = page("Fighters", OF_FIGHTERS, &[FIGHTER, HP][..]);
-        let mut moves = page("Moves", OF_MOVES, &[FIGHTER, MOVE]);
-        let rules = page("Rules", OF_RULES, &[RULE, VALUE]);
+        let name = workbook.name().to_owned();
+        let (([fighters, mut moves, rules], findings), lookalikes) = sources::read(&mut workbook);
 
         let mut above = None;
         for row in &mut moves.rows {
@@ -68,7 +63,7 @@ impl Draft {
             billings,
             moves,
             rules,
-            grids: Grids::new(workbook).into(),
+            grids: Grids::new(workbook, lookalikes).into(),
             findings,
             attack_files: Arc::default(),
         }
@@ -82,7 +77,10 @@ impl Draft {
         required: &[Column],
         findings: &mut Findings,
     ) -> Page {
-        self.grids.with_workbook(|workbook| read_page(workbook, title, known, required, findings))
+        self.grids.with_workbook(|workbook| {
+            self.grids.lookalikes.report(workbook, title, findings);
+            sheets::read_page(workbook, title, known, required, findings)
+        })
     }
 
     /// The keys of the fighters that a Moves row belongs to, or `None` for everyone.

@@ -52,7 +52,7 @@ impl Draft {
             fighters: fighter_page,
             moves,
             rules: Page::default(),
-            grids: Grids::new(Workbook::from_csv(NAME, [])).into(),
+            grids: Grids::new(Workbook::from_csv(NAME, []), Default::default()).into(),
             findings: Default::default(),
             attack_files: Default::default(),
         }

@@ -62,8 +62,13 @@ fn decimal(entry: &Entry, text: &str) -> Result<Option<(Number, bool)>, Mistake>
         let problem = "this could have a decimal mark or a thousands separator";
         return Err(entry.mistake(problem, "write it like 1500 or 1.5"));
     }
-    let number = Number::fraction(decimal.numerator(), decimal.denominator());
-    Ok(number.map(|number| (number, decimal.is_percent())))
+    Ok(exact(decimal, 1).map(|number| (number, decimal.is_percent())))
+}
+
+/// The number over `scale`. The 15 digits that a spreadsheet keeps of `=4/3` are 4/3.
+fn exact(decimal: Decimal, scale: i128) -> Option<Number> {
+    let (numerator, denominator) = decimal.fraction();
+    Number::fraction(numerator, denominator * scale)
 }
 
 fn literal(entry: &Entry, kind: Kind) -> Expr {
@@ -141,7 +146,7 @@ pub fn multiplier(entry: &Entry) -> Result<Expr, Mistake> {
     check(entry)?;
     let plain = Decimal::parse(entry.text.trim_matches(['x', 'X', '×'])).and_then(|decimal| {
         let scale = if decimal.is_percent() { 100 } else { 1 };
-        Number::fraction(decimal.numerator(), decimal.denominator() * scale)
+        exact(decimal, scale)
     });
     plain.map_or_else(|| formula(entry), |plain| Ok(number(entry, (plain, false))))
 }
@@ -152,7 +157,7 @@ pub fn share(entry: &Entry) -> Result<Option<Number>, Mistake> {
     let share = if entry.text.trim_start_matches('\'').starts_with(['+', '＋']) {
         None
     } else if let Some(percent) = Decimal::parse(&entry.text) {
-        Number::fraction(percent.numerator(), percent.denominator() * 100)
+        exact(percent, 100)
     } else if let Ok(Expr { kind: Kind::Chain(above, rest), .. }) = parse_text(entry)
         && let (Kind::Number(above), [(Binary::Divide, below)]) = (above.kind, &rest[..])
         && let Kind::Number(below) = below.kind

@@ -5,12 +5,15 @@ mod sheets;
 
 use std::path::{Path, PathBuf};
 
+use battle_formula::name_key;
 use battle_table::{Diagnostic, NewSheet, NewWorkbook};
 
 use super::Book;
 use super::draft::Draft;
-use super::parsed::rules;
+use super::findings::Findings;
+use super::parsed::{Parsed, rules};
 use crate::Error;
+use crate::entry::Entry;
 
 /// What [`Book::save`] wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,12 +59,16 @@ impl Book {
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Saved, Error> {
         let (path, draft) = (path.as_ref(), self.as_cells()?);
+        let is_sound = self.check().is_ok();
+        if !is_sound {
+            sheets::refuse_flaws(&draft)?;
+        }
         let (sheets, warnings) = sheets::of(&draft)?;
         let workbook = NewWorkbook::new(path, &sheets)?;
 
         let copy = Self::new(Draft::read(workbook.read_back()?));
         check_same(path, &sheets, &sheets::of(&copy.draft)?.0)?;
-        if self.check().is_ok() {
+        if is_sound {
             copy.check()?;
         }
         workbook.create()?;
@@ -85,6 +92,9 @@ impl Book {
         let mut draft = draft.clone();
         let had_leader = rules::names_a_leader(&draft);
         draft.write_down_pick()?;
+        if draft.moves.rows.len() < self.draft.moves.rows.len() {
+            keep_statuses(&self.draft, &mut draft);
+        }
         if had_leader && !rules::names_a_leader(&draft) {
             draft.set_rule("First", "");
         }
@@ -95,6 +105,23 @@ impl Book {
             draft.set_rule("Refill", &refill.to_string());
         }
         Ok(draft)
+    }
+}
+
+/// A status needs no column while some move assigns it. If that move has gone with its fighter,
+/// those who read the status need one.
+fn keep_statuses(whole: &Draft, cut: &mut Draft) {
+    let [before, after] =
+        [whole, cut].map(|draft| Parsed::new(draft, &mut Findings::default()).names.stats);
+    for (key, stat) in before.iter().filter(|(key, _)| !after.contains_key(*key)) {
+        let cells = cut.fighters.rows.iter().chain(&cut.moves.rows).flat_map(|row| row.values());
+        let mut words =
+            cells.flat_map(|entry| entry.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        if words.any(|word| name_key(word) == *key) {
+            for row in 0..cut.fighters.rows.len() {
+                cut.fighters.set(row, key, Entry::given("the pick", &stat.label, "0"));
+            }
+        }
     }
 }
 

@@ -77,8 +77,25 @@ const OF_CHECK: &[(Column, &str)] = &[
     (Column::optional("Max"), "The most that passes, like 60% or 0.6. Blank: no limit."),
 ];
 
-/// These take a whole number, and never a formula.
-const WHOLE_NUMBERS: &[Column] = &[HP, COUNT, PP, USES, COOLDOWN, COST, FIRST_USAGE, PRIORITY];
+/// These are where a range or a fraction gets typed, or a name or a formula that starts with a sign.
+/// They are formatted as text. All others are left to take numbers and the spreadsheet's formulas.
+const TEXTS: &[Column] = &[
+    FIGHTER,
+    SIDE,
+    MOVE,
+    WHEN,
+    TARGET,
+    HITS,
+    ROLL,
+    ACCURACY,
+    CRIT_CHANCE,
+    DAMAGE,
+    HEAL,
+    ON_HIT,
+    ON_MISS,
+    EFFECT,
+    TRIGGER,
+];
 
 /// The column of a sheet that has this key and heading.
 pub fn column(sheet: &str, key: &str, heading: &str) -> NewColumn {
@@ -89,7 +106,7 @@ pub fn column(sheet: &str, key: &str, heading: &str) -> NewColumn {
     let name = bare(heading).to_lowercase().replace(' ', "_");
     let is_bound = sheet == "Fighters" && ["min_", "max_"].iter().any(|end| name.starts_with(end));
     let mut column = NewColumn::new(heading);
-    column.holds_numbers = is_bound || WHOLE_NUMBERS.iter().any(has_key);
+    column.holds_numbers = sheet != "Checks" && !TEXTS.iter().any(has_key);
     column.note = match sheet {
         _ if is_bound => Some(format!("A bound on {}, as a whole number.", &name["max_".len()..])),
         "Fighters" => find(OF_FIGHTER, &has_key).or(Some(format!(

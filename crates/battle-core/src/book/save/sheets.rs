@@ -4,19 +4,23 @@ use std::sync::Arc;
 
 use battle_formula::name_key;
 use battle_table::{
-    Column, Decimal, Diagnostic, Header, NewColumn, NewRow, NewSheet, Sheet, SheetRow,
+    Column, Decimal, Diagnostic, Header, NewColumn, NewRow, NewSheet, Sheet, SheetCell, SheetRow,
 };
 
 use super::notes;
-use crate::Error;
 use crate::book::draft::columns::*;
-use crate::book::draft::page::{Cells, Page};
+use crate::book::draft::page::{Cells, Page, is_known};
+use crate::book::draft::sheets::named;
 use crate::book::draft::{Draft, roster};
 use crate::damage::plain_range;
 use crate::entry::Entry;
+use crate::{Error, MAX_VALUE};
 
 /// The sheets whose cells a draft holds. Any other is copied from the workbook.
 pub const PAGES: [&str; 3] = ["Fighters", "Moves", "Rules"];
+
+/// The known columns in which `9-18` is a range.
+const AMOUNTS: &[Column] = &[DAMAGE, HEAL, HITS];
 
 /// What a converted attack has in each column that its file may well not have had.
 const UNSAID: [(Column, &str); 4] =
@@ -25,26 +29,21 @@ const UNSAID: [(Column, &str); 4] =
 /// Every sheet, with a warning for each that is left out.
 pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
     // A sheet with a fault in its layout has lost cells already.
-    let mut findings = draft.findings.clone();
-    let pages = [&draft.fighters, &tidied(&draft.moves), &draft.rules];
-    for entry in pages.iter().flat_map(|page| &page.rows).flat_map(Cells::values) {
-        if let Some((problem, cure)) = &entry.flaw {
-            findings.error(entry, entry.mistake(problem, cure));
-        }
-    }
-    findings.finish()?;
+    draft.findings.clone().finish()?;
 
+    let pages = [&draft.fighters, &tidied(&draft.moves), &draft.rules];
     let pages = PAGES.into_iter().zip(pages).filter(|(_, page)| !page.headings.is_empty());
     let mut sheets: Vec<_> = pages.map(|(name, page)| from_page(name, page)).collect();
     let (is_used, mut warnings) = (draft.is_used(), Vec::new());
     draft.grids.with_workbook(|workbook| {
-        let is_page = |name: &String| PAGES.iter().any(|page| name_key(page) == name_key(name));
+        let pages = PAGES.map(|page| named(workbook, page));
+        let is_page = |name: &String| pages.iter().flatten().any(|page| page == name);
         for name in workbook.sheet_names().into_iter().filter(|name| !is_page(name)) {
             // Notes need not be a table.
             let changed = draft.grids.changed.get(&name).map(|sheet| Ok(Sheet::clone(sheet)));
             let as_table = changed.unwrap_or_else(|| workbook.sheet(&name, Header::Grid));
             match as_table.or_else(|_| workbook.sheet(&name, Header::Naming(&[]))) {
-                Ok(sheet) => sheets.push(from_sheet(&sheet, is_used(&name))),
+                Ok(sheet) => sheets.push(from_sheet(&name, &sheet, is_used(&name))),
                 Err(error) if is_used(&name) => return Err(error),
                 Err(error) => {
                     let problem = format!("leaving out this sheet, as {}", error.problem());
@@ -58,9 +57,20 @@ pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
     Ok((sheets, warnings))
 }
 
+/// Refuses cells that cannot be read, whose text could pass for a value in a copy.
+pub fn refuse_flaws(draft: &Draft) -> Result<(), Error> {
+    let mut findings = draft.findings.clone();
+    let pages = [&draft.fighters, &draft.moves, &draft.rules];
+    for entry in pages.iter().flat_map(|page| &page.rows).flat_map(Cells::values) {
+        if let Some((problem, cure)) = &entry.flaw {
+            findings.error(entry, entry.mistake(problem, cure));
+        }
+    }
+    findings.finish().map(drop)
+}
+
 /// Moves as a person would type them: a fighter's name that was left blank is blank again, and
-/// attack files bring no columns that say nothing, nor a `9-18` for a spreadsheet to take for a
-/// date.
+/// attack files bring no columns that say nothing.
 fn tidied(moves: &Page) -> Page {
     let is_converted = |entry: &Entry| entry.origin.file == roster::NAME;
     let (mut page, mut above) = (moves.clone(), None);
@@ -70,11 +80,6 @@ fn tidied(moves: &Page) -> Page {
             row.shift_remove(FIGHTER.name());
         }
         above = owner;
-        if let Some(damage) = row.get_mut(DAMAGE.name()).filter(|entry| is_converted(entry))
-            && let Some((low, high)) = plain_range(&damage.text)
-        {
-            Arc::make_mut(damage).text = format!("{low}..{high}");
-        }
     }
     for (key, unsaid) in UNSAID.map(|(column, text)| (column.name(), text)) {
         let mut cells = page.rows.iter().filter_map(|row| row.get(key));
@@ -91,7 +96,12 @@ fn from_page(name: &str, page: &Page) -> NewSheet {
     let columns =
         page.headings.iter().map(|(key, heading)| notes::column(name, key, &heading.text));
     let rows = page.rows.iter().map(|row| {
-        let text = |key| row.get(key).map(|entry| typed(&entry.text, entry.is_number));
+        let text = |key: &String| {
+            let entry = row.get(key)?;
+            let takes_range = is_one_of(key, AMOUNTS) || !is_known(key);
+            let range = dotted_range(&entry.text).filter(|_| takes_range && entry.flaw.is_none());
+            Some(range.unwrap_or_else(|| typed(&entry.text, entry.is_number)))
+        };
         (number_of(row), page.headings.keys().map(|key| text(key).unwrap_or_default()).collect())
     });
     lay_out(name, (number_of(&page.headings), columns.collect()), rows, &page.remarks)
@@ -102,11 +112,14 @@ fn number_of(cells: &Cells) -> usize {
     cells.values().filter_map(|entry| Some(entry.cell?.0)).max().unwrap_or(0)
 }
 
-fn from_sheet(sheet: &Sheet, is_used: bool) -> NewSheet {
-    let texts = |row: &SheetRow| -> Vec<_> {
-        row.cells.iter().map(|cell| typed(&cell.text, cell.is_number && is_used)).collect()
+fn from_sheet(name: &str, sheet: &Sheet, is_used: bool) -> NewSheet {
+    let name = if name.eq_ignore_ascii_case("checks") { "Checks" } else { name };
+    let text = |cell: &SheetCell| {
+        let is_of_grid = is_used && name != "Checks" && cell.flaw.is_none();
+        let range = dotted_range(&cell.text).filter(|_| is_of_grid);
+        range.unwrap_or_else(|| typed(&cell.text, cell.is_number && is_used))
     };
-    let name = if name_key(&sheet.name) == "checks" { "Checks" } else { &sheet.name };
+    let texts = |row: &SheetRow| -> Vec<_> { row.cells.iter().map(text).collect() };
     let headings = texts(&sheet.header).into_iter().map(|heading| match is_used {
         true => notes::column(name, &name_key(&heading), &heading),
         false => NewColumn::new(heading),
@@ -135,6 +148,13 @@ fn lay_out(
     }
     sheet.rows.extend(above(usize::MAX).into_iter().map(NewRow::Comment));
     sheet
+}
+
+/// `9-18` in a spelling that no spreadsheet takes for a date.
+fn dotted_range(text: &str) -> Option<String> {
+    let (low, high) =
+        plain_range(text).filter(|(low, high)| low <= high && *high <= MAX_VALUE.into())?;
+    Some(format!("{low}..{high}"))
 }
 
 /// A cell's text, which must carry all its meaning. One more digit keeps the number 1.125 from

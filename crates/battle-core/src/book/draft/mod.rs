@@ -10,6 +10,7 @@ pub mod setting;
 mod sheet_names;
 pub mod sheets;
 mod sources;
+pub mod usual_words;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -139,14 +139,18 @@ def test_labels_in_an_index_count_whatever_its_class(index: Any) -> None:
 
 def test_labels_in_a_column_count_however_the_rows_were_moved() -> None:
     by_word = pandas.DataFrame({"Level": [1, 2, 3], "Fire": [10, 20, 30], "Ice": [4, 5, 6]})
-    for frame in (by_word, by_word.set_axis([0, 1, 2]), by_word.sort_values("Ice", ascending=False)):
+    for frame in (
+        by_word,
+        by_word.set_axis([0, 1, 2]),
+        by_word.sort_values("Ice", ascending=False),
+    ):
         assert damage_by(frame, '"Fire"') == 20
     by_number = by_word.set_axis(["Level", "1", "2"], axis="columns")
     assert damage_by(by_number[by_number["Level"] != 1], "2") == 5
 
 
 def test_floats_ignore_the_decimal_context() -> None:
-    with decimal.localcontext(prec=2, rounding=decimal.ROUND_UP, traps=[decimal.Inexact]):
+    with decimal.localcontext(decimal.Context(2, decimal.ROUND_UP, traps=[decimal.Inexact])):
         book = duel(Damage=1.0, Accuracy=33.125)
     assert book.odds() == duel(Damage=1, Accuracy="33.125%").odds()
 

@@ -146,3 +146,27 @@ fn the_digits_that_a_spreadsheet_keeps_of_a_fraction_are_exact() {
         assert_eq!(Desk::book(&fighters, &moves).json("odds --exact")["exact"]["wins"][0], "2/3");
     }
 }
+
+#[test]
+fn a_row_that_starts_with_an_error_is_refused() {
+    let error = "the spreadsheet shows the error \"#NV\"";
+    Desk::book(FIGHTERS, &format!("{MOVES}\n#NV,Smash,90,10")).fails("odds", 2, error);
+    let rows = "Hit,0,50,1,0\n#NV,0,90,10,0";
+    Desk::with(&[("A", 1, rows), ("B", 1, rows)]).fails("odds", 2, error);
+}
+
+#[test]
+fn hidden_rows_are_played_with_a_note() {
+    let desk = Desk::new();
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for (name, text) in [("Fighters", FIGHTERS), ("Moves", MOVES), ("Rules", ONE_ROUND)] {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        sheet.write_row_matrix(0, 0, text.lines().map(|line| line.split(','))).unwrap();
+        sheet.set_row_hidden(2).unwrap();
+    }
+    book.save(desk.path("a.xlsx")).unwrap();
+    assert_wins(&desk, "--battle a.xlsx", 0.5);
+    let said = desk.run("odds --battle a.xlsx").stderr;
+    assert!(said.starts_with("note: a.xlsx, sheet Fighters: row 3 is hidden"), "{said}");
+    assert_eq!(said.lines().count(), 1);
+}

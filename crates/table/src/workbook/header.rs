@@ -162,6 +162,15 @@ fn judge_above(line: &Line, header: &Line) -> Above {
     }
 }
 
+/// Whether a row starts like `#boss`, in a column of the user's own, which may hold anything.
+fn could_be_a_tag(row: &SheetRow, headings: &SheetRow, header: Header<'_>) -> bool {
+    let (Header::Naming(columns), first) = (header, row.first_column()) else { return false };
+    let heading = headings.cells.get(first).map(|cell| heading_key(&cell.text)).unwrap_or_default();
+    row.cells[first].text.trim_start_matches('#').starts_with(char::is_alphabetic)
+        && !heading.is_empty()
+        && !columns.iter().any(|column| column.answers_to(&heading))
+}
+
 pub(super) fn arrange(
     file: &str,
     name: &str,
@@ -203,6 +212,12 @@ pub(super) fn arrange(
         }
         sheet.remarks.push(line.remark());
         if line.numbers() > 0 && !line.is_spaced {
+            if could_be_a_tag(&line.row, &sheet.header, header) {
+                let problem = "this # could start a comment, or be part of a tag or a colour";
+                let cure =
+                    "put a space after it for a comment, or else move this column to the right";
+                return Err(note(&line.row, problem, cure));
+            }
             let cure = "remove the # to use the row, or delete the row";
             sheet.warnings.push(note(&line.row, "skipping this row as a comment", cure));
         }

@@ -234,7 +234,7 @@ fn note_hidden_rows(sheet: &Sheet, is_hidden: impl Fn(usize) -> bool) -> Option<
             format!("row {first} and {more} more are hidden, and are read like any other")
         }
     };
-    let cure = "to leave a row out, put # before its first cell";
+    let cure = "to leave a row out, put # in its first column";
     Some(Diagnostic::new(&sheet.file, problem, cure).in_sheet(&sheet.name))
 }
 

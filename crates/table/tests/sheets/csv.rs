@@ -63,6 +63,8 @@ fn no_row_is_skipped_silently() {
     for (text, cell) in [(format!("Hero,Slash\n{CLEAN}"), "A1"), (format!("{CLEAN}#a,3"), "A4")] {
         assert_eq!(csv_sheet(text, NAMED).unwrap().warnings[0].cell(), Some(cell));
     }
+    assert_refused(csv_sheet("Tag,Name,Value\n#boss,a,1", NAMED), "cell A2: this # could start");
+    assert!(csv_sheet("Tag,Name,Value\n# boss,a,1", NAMED).unwrap().rows.is_empty());
     let sheet = csv_sheet("Name,Value\n#REF!,#N/A", NAMED).unwrap();
     assert!(sheet.rows[0].cells.iter().all(|cell| cell.flaw.is_some()));
     assert_reads("Name,,Value\na,b,c,d", NAMED, &["Name||Value", "a|b|c|d"]);

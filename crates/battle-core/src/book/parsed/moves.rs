@@ -130,6 +130,9 @@ pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Ve
 }
 
 fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {
+    if let Err(mistake) = spelling::check(entry) {
+        return mistake;
+    }
     let typed = entry.text.split(',').map(str::trim).find(|part| text_key(part) == key);
     let typed = typed.unwrap_or(&entry.text);
     let start = typed.as_ptr().addr() - entry.text.as_ptr().addr();

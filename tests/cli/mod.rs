@@ -19,6 +19,7 @@ mod parts;
 mod pictures;
 mod released;
 mod sensitivity;
+mod sheets;
 mod simulation;
 mod strategy;
 mod verify;

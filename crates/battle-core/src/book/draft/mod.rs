@@ -7,6 +7,8 @@ pub mod listed;
 pub mod page;
 pub mod roster;
 pub mod setting;
+mod sheet_names;
+pub mod sheets;
 mod sources;
 pub mod usual_words;
 
@@ -14,9 +16,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use battle_formula::{name_key, text_key};
-use battle_table::{Column, Diagnostic, Header, Sheet, SheetCell, Workbook};
+use battle_table::{Column, Workbook};
 
-use self::columns::{FIGHTER, HP, MOVE, OF_FIGHTERS, OF_MOVES, OF_RULES, RULE, VALUE};
+use self::columns::FIGHTER;
 pub use self::grids::Grids;
 pub use self::lineup::Billing;
 use self::page::{Cells, Page};
@@ -47,13 +49,8 @@ pub fn is_one_slip(a: &str, b: &str) -> bool {
 
 impl Draft {
     pub fn read(mut workbook: Workbook) -> Self {
-        let (name, mut findings) = (workbook.name().to_owned(), Findings::default());
-        let mut page = |title, known, required| {
-            read_page(&mut workbook, title, known, required, &mut findings)
-        };
-        let fighters = page("Fighters", OF_FIGHTERS, &[FIGHTER, HP][..]);
-        let mut moves = page("Moves", OF_MOVES, &[FIGHTER, MOVE]);
-        let rules = page("Rules", OF_RULES, &[RULE, VALUE]);
+        let name = workbook.name().to_owned();
+        let (([fighters, mut moves, rules], findings), lookalikes) = sources::read(&mut workbook);
 
         let mut above = None;
         for row in &mut moves.rows {
@@ -67,7 +64,7 @@ impl Draft {
             billings,
             moves,
             rules,
-            grids: Grids::new(workbook).into(),
+            grids: Grids::new(workbook, lookalikes).into(),
             findings,
             attack_files: Arc::default(),
         }
@@ -81,7 +78,10 @@ impl Draft {
         required: &[Column],
         findings: &mut Findings,
     ) -> Page {
-        self.grids.with_workbook(|workbook| read_page(workbook, title, known, required, findings))
+        self.grids.with_workbook(|workbook| {
+            self.grids.lookalikes.report(workbook, title, findings);
+            sheets::read_page(workbook, title, known, required, findings)
+        })
     }
 
     /// The keys of the fighters that a Moves row belongs to, or `None` for everyone.
@@ -94,51 +94,4 @@ impl Draft {
         let keys: Vec<_> = names.split(',').map(text_key).filter(|key| !key.is_empty()).collect();
         (!keys.iter().any(|key| key == "everyone")).then_some(keys)
     }
-}
-
-fn read_page(
-    workbook: &mut Workbook,
-    title: &str,
-    known: &[Column],
-    required: &[Column],
-    findings: &mut Findings,
-) -> Page {
-    let sheet = read_sheet(workbook, title, known, findings);
-    sheet.map_or_else(Page::default, |sheet| Page::new(&sheet, known, required, findings))
-}
-
-fn read_sheet(
-    workbook: &mut Workbook,
-    title: &str,
-    known: &[Column],
-    findings: &mut Findings,
-) -> Option<Sheet> {
-    let names = workbook.sheet_names();
-    let Some(name) = names.iter().find(|name| name_key(name) == name_key(title)) else {
-        let problem = format!("there is no sheet called {title}");
-        let note = |cure: String| Diagnostic::new(workbook.name(), problem, cure);
-        let slip = names.iter().find(|name| is_one_slip(name, title));
-        match (title, slip.map(|name| format!("rename {name} if that is the one"))) {
-            ("Rules" | "Checks", None) => {}
-            ("Rules" | "Checks", Some(cure)) => findings.sheet_warning(note(cure)),
-            (_, cure) => findings.sheet_error(note(cure.unwrap_or_else(|| {
-                format!("add it, which in a folder is the file {}.csv", title.to_lowercase())
-            }))),
-        }
-        return None;
-    };
-    let sheet = workbook.sheet(name, Header::Naming(known));
-    let mut sheet = sheet.map_err(|error| findings.sheet_error(error)).ok()?;
-    if sheet.header.cells.is_empty() {
-        // Only the Rules sheet can do without a header.
-        let starts =
-            sheet.rows.iter().filter_map(|row| row.cells.iter().position(|c| !c.text.is_empty()));
-        sheet.header.cells.resize_with(starts.min().unwrap_or(0), SheetCell::default);
-        sheet.header.cells.extend(known.iter().map(|column| {
-            let mut heading = SheetCell::default();
-            heading.text = column.name().to_owned();
-            heading
-        }));
-    }
-    Some(sheet)
 }

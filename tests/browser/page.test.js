@@ -235,6 +235,18 @@ test("with --play the page follows best play, and marks its moves", async () => 
   }
 });
 
+test("under best play a book's odds from here are the command's", async () => {
+  const battle = `--battle ${BOOKS}party --hp 12,10,25 --play optimal,scripted`;
+  run(`report ${battle} -o party-best.html`);
+  const { page, troubles } = await open("party-best.html");
+  await assertWins(page, ".shares", json(`odds ${battle}`).wins);
+  await outcomes(page).filter({ hasText: "Knight, Cleric, Owlbear" }).click();
+  await page.locator(".outcome", { hasText: "−7 HP" }).first().click();
+  const position = "--at owlbear.hp=18 --at order=knight,cleric,owlbear --at turn=cleric";
+  await assertWins(page, ".shares", json(`odds ${battle} ${position}`).wins);
+  assert.deepEqual(troubles, []);
+});
+
 test("a simulated book's page says so, and still reaches the end of a fight", async () => {
   run(`report --battle ${BOOKS}melee --max-work 3e7 -o melee.html`);
   const { page, troubles } = await open("melee.html", PHONE);

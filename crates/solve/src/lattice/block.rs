@@ -151,8 +151,8 @@ impl Shape {
         self.scales.iter().map(|scale| scale.len()).sum()
     }
 
-    /// Calls `visit` with each row's first point, last counters and part of `plane`. No value may
-    /// have been dropped.
+    /// Calls `visit` with each row's first point, last counters and part of `plane`. Values that
+    /// were dropped cut a row into several.
     pub fn for_each_row(
         &self,
         plane: &mut [f64],
@@ -160,10 +160,16 @@ impl Shape {
     ) {
         let [a, b, c, d] = &self.scales;
         let lasts: SmallVec<[u32; 4]> = d.iter().map(|mark| mark.value).collect();
-        let mut rows = plane.chunks_exact_mut(d.len().max(1));
-        for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
-            for (c, row) in c.iter().zip(&mut rows) {
-                visit([a.value, b.value, c.value, lasts[0]], &lasts, row);
+        let mut rest = &lasts[..];
+        for run in d.chunk_by(|one, next| one.offset + 1 == next.offset) {
+            let lasts;
+            (lasts, rest) = rest.split_at(run.len());
+            for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
+                for c in c {
+                    let first = (a.offset + b.offset + c.offset + run[0].offset) as usize;
+                    let row = &mut plane[first..][..run.len()];
+                    visit([a.value, b.value, c.value, lasts[0]], lasts, row);
+                }
             }
         }
     }

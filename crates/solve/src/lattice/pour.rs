@@ -288,7 +288,7 @@ impl<'g, L: Lattice> Pour<'g, L> {
         let (lattice, own_key) = (self.atlas.keys.lattice, self.atlas.keys.key(key));
         let is_gate = lattice.is_gate(own_key);
         if is_gate {
-            for plane in [&mut *chances, with_laps] {
+            for plane in [&mut *chances, with_laps].into_iter().filter(|it| !it.is_empty()) {
                 shape.for_each_row(plane, |first, lasts, row| {
                     lattice.admit(own_key, first, lasts, row)
                 });

@@ -2,8 +2,10 @@
 
 use super::following::{Following, Leg};
 use super::policy::Policy;
+use super::table::{FRONTIER, Spot};
 use crate::lattice::backward::odds_from;
 use crate::lattice::model::{Contest, Point};
+use crate::options::Allowance;
 use crate::{Chances, Failure, Options};
 
 impl<L: Contest> Policy<'_, L> {
@@ -17,7 +19,8 @@ impl<L: Contest> Policy<'_, L> {
         }))
     }
 
-    /// The odds of the picks from each of some positions that they reach.
+    /// The odds of the picks from each of some positions that they reach. The picks were settled
+    /// only as far as matters at the start, so what they may fall short by is part of `undecided`.
     pub fn odds_from(
         &self,
         positions: &[(L::Key, Point)],
@@ -30,6 +33,26 @@ impl<L: Contest> Policy<'_, L> {
             (held.map_or_else(|| Leg::Beyond(key.clone()), Leg::At), *point)
         });
         let following = Following { survey: &self.survey, solution: &self.solution, opening: None };
-        odds_from(&following, &legs.collect::<Vec<_>>(), options)
+        let mut all = odds_from(&following, &legs.collect::<Vec<_>>(), options)?;
+
+        let cells: Vec<_> = positions.iter().map(|(key, point)| self.cell(key, *point)).collect();
+        let bounds = self.solution.bounds_at(&self.survey, &cells, &mut Allowance::new(options))?;
+        let [first, second] = self.solution.goal.stakes();
+        for (chances, [low, high]) in all.iter_mut().zip(bounds.into_iter().flatten()) {
+            let got = first * chances.wins[0] + second * chances.wins[1];
+            chances.undecided = chances.undecided.max(high - got).max(got - low).min(1.0);
+        }
+        Ok(all)
+    }
+
+    /// Where the table has a position's value.
+    fn cell(&self, key: &L::Key, point: Point) -> usize {
+        match self.survey.keys.find(key).map(|key| &self.solution.table.spots[key as usize]) {
+            Some(Spot::Place(place)) if place.grid.holds(point) => {
+                place.first_cell + place.grid.index(point)
+            }
+            Some(Spot::Exit(exit)) => *exit,
+            _ => FRONTIER,
+        }
     }
 }

@@ -63,6 +63,8 @@ pub(super) struct Solution {
     /// By cell, if the goal keeps them.
     pub values: Vec<f64>,
     pub tie: f64,
+    /// Whether a frontier or a slow loop leaves values between two bounds.
+    is_open: bool,
     has_ties: bool,
     may_not_end: bool,
 }
@@ -86,7 +88,8 @@ impl Solution {
         };
         let mut marks = Marks::new(&table);
         let own = solve(leaning, &mut marks, goal.keeps_values)?;
-        let other = match own.is_loose || table.has_exit[FRONTIER] {
+        let is_open = own.is_loose || table.has_exit[FRONTIER];
+        let other = match is_open {
             true => &solve(-leaning, &mut Marks::new(&table), false)?,
             false => &own,
         };
@@ -96,6 +99,7 @@ impl Solution {
         Ok(Self {
             value: bounds(low.start, high.start),
             openings: openings.map(|(&least, &most)| Some(bounds(least?, most?))).collect(),
+            is_open,
             has_ties: own.has_ties,
             may_not_end: own.has_loops || table.has_exit[FRONTIER] || table.has_exit[ENDLESS],
             values: own.values,
@@ -154,6 +158,29 @@ impl Solution {
         let ends = may_not_end.then(|| narrow(chance_of(End::COUNT))).transpose()?;
         let aim = Aim::Least(ends.as_deref());
         narrow(Figure { aim, exits: [0.0; EXITS], tie: LEVEL_TIE, bound: None }).map(|_| ())
+    }
+
+    /// The least and the most that each of some cells is worth. `None` if every position of the
+    /// table was solved as closely as the start.
+    pub fn bounds_at<L: Contest>(
+        &self,
+        survey: &Survey<'_, L>,
+        cells: &[usize],
+        allowance: &mut Allowance,
+    ) -> Result<Option<Vec<[f64; 2]>>, Exceeded> {
+        if !self.is_open {
+            return Ok(None);
+        }
+        let mut bounds = vec![[0.0; 2]; cells.len()];
+        for (end, leaning) in [-1.0, 1.0].into_iter().enumerate() {
+            let figure = opposed(self.goal.stakes(), leaning, self.tie);
+            let found =
+                pass((survey, &self.table), figure, &mut Marks::new(&self.table), allowance)?;
+            for (bounds, &cell) in bounds.iter_mut().zip(cells) {
+                bounds[end] = found.values[cell] + leaning * found.error;
+            }
+        }
+        Ok(Some(bounds))
     }
 
     /// What the first player's mixes are sure of, and the most that the second's give away. Each is

@@ -95,3 +95,16 @@ fn a_mirror_match_gives_rules_to_one_side_only() {
     let found = desk.json("strategy bo --fighters bo,bo --first bo --set bo.blow.accuracy=50");
     assert!(number(&found["win"]) <= number(&found["optimal"]) + 1e-9 && gap_closed(&found) > 0.9);
 }
+
+#[test]
+fn two_who_share_a_row_and_cannot_be_told_by_name_each_get_their_own_rules() {
+    let moves = "Fighter,Move,Damage\nEveryone,Cut,cuts\n,Zap,zaps";
+    let fighters = "Fighter,HP,Cuts,Zaps\nO'Hara,1,1,0\nD'Arcy,1,0,1\nOgre,2,1,1";
+    let book = battle_core::Book::from_csv("inn", [("Fighters", fighters), ("Moves", moves)]);
+    let book = book.with("O'Hara.side", "Us").unwrap().with("D'Arcy.side", "Us").unwrap();
+    let all = ["Cut", "Zap"].map(String::from);
+    let book = book.with_rules("O'Hara", &all, &[("Cut", String::new())]).unwrap();
+    let fight = book.with_rules("D'Arcy", &all, &[("Zap", String::new())]).unwrap().encounter();
+    let odds = battle_analysis::book::odds(&fight.unwrap(), &Default::default()).unwrap();
+    assert_eq!(odds.chances.wins, [1.0, 0.0]);
+}

@@ -11,6 +11,7 @@ mod large;
 mod odds;
 mod optimal;
 mod page;
+mod page_figures;
 mod prism;
 mod saving;
 mod simulation;

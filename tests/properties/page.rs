@@ -11,22 +11,22 @@ use super::best_play::options;
 use crate::naive::book::{self as naive, random::books};
 use crate::naive::{Size, duels};
 
-const PLAYS: [[bool; 2]; 4] = [[false, false], [true, false], [false, true], [true, true]];
+pub const PLAYS: [[bool; 2]; 4] = [[false, false], [true, false], [false, true], [true, true]];
 
-fn data(page: &str) -> Value {
+pub fn data(page: &str) -> Value {
     let data = page.split_once(r#"id="graph">"#).unwrap().1.split_once("</script>").unwrap().0;
     serde_json::from_str(data).unwrap()
 }
 
-fn list(value: &Value) -> &[Value] {
+pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn index(value: &Value) -> usize {
+pub fn index(value: &Value) -> usize {
     value.as_u64().unwrap() as usize
 }
 
@@ -39,7 +39,7 @@ fn chances<'a>(moves: impl Iterator<Item = &'a Value>) -> Vec<f64> {
     moves.flat_map(of).collect()
 }
 
-fn asked(optimal: [bool; 2]) -> PageOptions {
+pub fn asked(optimal: [bool; 2]) -> PageOptions {
     let mut asked = PageOptions::default();
     asked.play = options(optimal).play;
     asked
@@ -95,10 +95,12 @@ fn a_duels_page_agrees_with_itself_under_every_play() {
 }
 
 /// Random books whose positions are few.
+pub fn small_sheets(seed: u64, count: usize) -> impl Iterator<Item = naive::Sheets> {
+    books(seed, count).filter(|sheets| naive::Book::parse(sheets).contest([true; 2], 150).is_some())
+}
+
 fn small_books(seed: u64, count: usize) -> impl Iterator<Item = (Book, String)> {
-    let is_small =
-        |sheets: &naive::Sheets| naive::Book::parse(sheets).contest([true; 2], 150).is_some();
-    let small = books(seed, count).filter(is_small);
+    let small = small_sheets(seed, count);
     small.map(|sheets| (Book::from_csv("random", sheets.clone()), format!("{sheets:?}")))
 }
 

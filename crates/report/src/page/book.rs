@@ -185,10 +185,8 @@ fn cards(
         first = copies.end;
         let side = encounter.fighters().nth(copies.start).map_or(Side::A, |(_, side)| side);
         let moves = row.moves.iter().map(|(name, cells)| {
-            let without = book
-                .clone()
-                .with(&format!("{}.{name}.uses", row.name), "0")
-                .and_then(|book| book.encounter());
+            let without =
+                book.clone().without_move(&row.name, name).and_then(|book| book.encounter());
             let worth = match without.and_then(|fight| analysis::odds(&fight, &options)) {
                 Ok(without) => page.worth(side, odds, &without.summary()),
                 Err(_) => "<td>unknown</td><td></td>".into(),

@@ -304,3 +304,56 @@ fn a_dash_is_standard_input() {
     child.stdin.take().unwrap().write_all(b"Node count: 21").unwrap();
     assert_eq!(child.wait_with_output().unwrap().stdout, b"-  right  21 nodes\n");
 }
+
+#[test]
+fn a_path_printed_from_its_leaf_is_named_as_that() {
+    const BACKWARDS: &str = "the steps printed from last to first";
+    let desk = Desk::new();
+    let backwards = |line: &str| {
+        let text = desk.text(line);
+        let (steps, figures) = text.split_once("\n\n").unwrap();
+        format!("{}\n\n{figures}", steps.lines().rev().collect::<Vec<_>>().join("\n"))
+    };
+    for side in ["pikachu", "blastoise"] {
+        let (task, output) = (format!("part3 {side}"), backwards(&format!("part3 {side}")));
+        assert_eq!(desk.mark(&task, &output)["reading"], json!([BACKWARDS]), "{side}");
+    }
+    let output = backwards("part3 blastoise --hp 200,200").replace("count: 8", "count: 9");
+    let reading = json!(["--hp 200,200", "the root taken as level 1", BACKWARDS]);
+    assert_eq!(desk.mark("part3 blastoise", &output)["reading"], reading);
+    let also_wrong = backwards("part3 pikachu").replace("6.173e-08", "0.5");
+    assert_eq!(desk.mark("part3 pikachu", &also_wrong)["reading"], json!([]));
+}
+
+#[test]
+fn a_skip_that_is_counted_where_it_is_not_played_is_named() {
+    let desk = Desk::new();
+    // Each level that has three attacks and counts a fourth leaves three quarters of the chance.
+    let miscounted = |line: &str, levels: i32| {
+        let nodes = desk.json(line)["nodes"].take();
+        let each = nodes.as_array().unwrap().iter().map(|node| {
+            let (hp, pp) = (&node["hp"], &node["pp"]);
+            let chance = node["probability"].as_f64().unwrap() * 0.75_f64.powi(levels);
+            format!(
+                "P_HP:{} P_PP:{} B_HP:{} B_PP:{} PROB:{chance:.6}\n",
+                hp[0], pp[0], hp[1], pp[1]
+            )
+        });
+        each.collect::<String>()
+    };
+    for (level, options, levels, words) in [
+        (4, "--refill when-forced", 1, "but never played"),
+        (5, "--refill when-forced", 2, "but never played"),
+        (2, "", 2, "from level 0 but never played"),
+        (4, "--refill when-forced", 4, "from level 0 but never played"),
+        (4, "", 3, "before its FirstUsage"),
+    ] {
+        let (task, words) =
+            (format!("part1 {level}"), format!("Skip counted among the choices {words}"));
+        let output = miscounted(&format!("{task} {options}"), levels);
+        assert_eq!(desk.mark(&task, &output)["reading"], json!([words]));
+        let output = miscounted(&format!("{task} {options} --hp 200,200"), levels);
+        assert_eq!(desk.mark(&task, &output)["reading"], json!(["--hp 200,200", words]));
+    }
+    assert_eq!(desk.mark("part1 4", &miscounted("part1 4", 2))["reading"], json!([]));
+}

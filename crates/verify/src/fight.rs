@@ -6,6 +6,8 @@ use battle_core::{
 use battle_search::{Leaves, Tie, WinError, WinSearch, book};
 use smallvec::SmallVec;
 
+use crate::unplayed::Miscount;
+
 pub enum Fight {
     Duel(Battle),
     Book(Encounter),
@@ -20,6 +22,8 @@ pub enum Listing {
     LastLevel,
     WithLeaves,
     Merged,
+    /// The last level of a duel whose refills are miscounted.
+    Miscounted(Miscount),
 }
 
 /// A node of the tree.
@@ -68,6 +72,13 @@ impl Fight {
         }
     }
 
+    /// The name of a duel's first attack that only gains PP.
+    pub fn refill(&self) -> Option<&str> {
+        let Self::Duel(battle) = self else { return None };
+        let mut attacks = Side::BOTH.iter().flat_map(|&side| battle.fighter(side).attacks());
+        Some(attacks.find(|attack| attack.is_refill())?.name())
+    }
+
     pub fn is_simultaneous(&self) -> bool {
         matches!(self, Self::Book(fight) if fight.is_simultaneous())
     }
@@ -103,7 +114,12 @@ impl Fight {
         let leaves = if listing == Listing::WithLeaves { Leaves::All } else { Leaves::LastLevel };
         match self {
             Self::Duel(battle) => {
+                let mut visit = |State { hp, pp, .. }, chance: &Probability| {
+                    let (hp, pp) = (hp.map(i64::from), pp.map(|pp| pp as i64));
+                    visit([hp[0], pp[0], hp[1], pp[1]].into(), chance)
+                };
                 let nodes: Nodes<'_, _> = match listing {
+                    Listing::Miscounted(how) => return how.layer(battle, level, limits, visit),
                     Listing::Merged => Box::new(
                         battle_search::merged_layer(battle, level, leaves, limits)?
                             .into_iter()
@@ -111,14 +127,11 @@ impl Fight {
                     ),
                     _ => Box::new(battle_search::layer(battle, level, leaves, limits)?),
                 };
-                all(nodes, |node| {
-                    let (hp, pp) =
-                        (node.state.hp.map(i64::from), node.state.pp.map(|pp| pp as i64));
-                    visit([hp[0], pp[0], hp[1], pp[1]].into(), &node.probability)
-                })
+                all(nodes, |node| visit(node.state, &node.probability))
             }
             Self::Book(fight) => {
                 let nodes: Nodes<'_, _> = match listing {
+                    Listing::Miscounted(_) => return Ok(false),
                     Listing::Merged => Box::new(
                         book::merged_layer(fight, level, leaves, limits)?.into_iter().map(Ok),
                     ),

@@ -9,6 +9,7 @@ use crate::fight::{Fight, Listing, Values};
 use crate::figure::{self, Figure};
 use crate::nodes::{Labels, Printed};
 use crate::readings::Readings;
+use crate::unplayed::Miscount;
 use crate::{MAX_LAYER_NODES, Mark};
 
 /// How a layer is printed: which nodes, how many levels off, and whether HP goes below 0.
@@ -22,6 +23,13 @@ const HABITS: &[(Habit, &str)] = &[
     (Habit(Listing::LastLevel, 0, true), "HP not stopped at 0"),
     (Habit(Listing::LastLevel, -1, false), "the root taken as level 1"),
     (Habit(Listing::LastLevel, 1, false), "one level too deep"),
+];
+
+/// The words follow the name of the refill.
+const MISCOUNTS: [(Miscount, &str); 3] = [
+    (Miscount::NeverPlayed, "counted among the choices but never played"),
+    (Miscount::AlwaysCounted, "counted among the choices from level 0 but never played"),
+    (Miscount::CountedEarly, "counted among the choices before its FirstUsage"),
 ];
 
 pub struct LayerKey {
@@ -153,7 +161,12 @@ impl LayerKey {
                 && layer.nodes == printed.len()
                 && layer.pair_off(printed).printed.is_empty()
         };
-        readings.explain(HABITS, fits)
+        let miscounts = readings.fight().refill().into_iter().flat_map(|name| {
+            let habit = |how| Habit(Listing::Miscounted(how), 0, false);
+            MISCOUNTS.map(|(how, words)| (habit(how), format!("{name} {words}")))
+        });
+        let habits = HABITS.iter().map(|&(habit, words)| (habit, words.to_owned()));
+        readings.explain(&habits.chain(miscounts).collect::<Vec<_>>(), fits)
     }
 }
 

@@ -27,6 +27,7 @@ mod path;
 mod readings;
 mod steps;
 mod tokens;
+mod unplayed;
 
 pub use files::{MAX_OUTPUT_BYTES, Output};
 pub use mark::{Mark, Verdict};

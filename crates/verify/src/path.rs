@@ -16,6 +16,9 @@ use crate::tokens::excerpt;
 /// By how much the level count is too high.
 const HABITS: &[(usize, &str)] = &[(0, ""), (1, "the root taken as level 1")];
 
+/// What following each node's parent from the leaf gives.
+const BACKWARDS: &str = "the steps printed from last to first";
+
 /// A path that is this many steps longer than the shortest is not worth replaying.
 const MOST_EXTRA_STEPS: usize = 1_000;
 
@@ -60,7 +63,7 @@ impl PathKey {
 
     pub fn mark(&self, readings: &Readings, lines: &[String]) -> Mark {
         let fight = readings.fight();
-        let story = Names::new(fight).story(lines);
+        let mut story = Names::new(fight).story(lines);
         if story.steps.is_empty() && self.level > 0 {
             let name = fight.side_name(self.winner);
             let problem = format!("no line is a step like \"{name} used …. It's effective.\"");
@@ -69,15 +72,24 @@ impl PathKey {
                 None => Mark::nothing(&problem),
             };
         }
-        let judge = |at, fight: &Fight, extra| {
-            self.judge((at, fight), &story, lines, extra, &readings.limits)
+        let judge = |story: &Story<'_, '_>, reading: (usize, &Fight), extra| {
+            self.judge(reading, story, lines, extra, &readings.limits)
         };
-        let Passed { chance, best } = match judge(0, fight, 0) {
+        let explain = |story: &Story<'_, '_>| {
+            readings.explain(HABITS, |reading, extra| judge(story, reading, extra).is_ok())
+        };
+        let Passed { chance, best } = match judge(&story, (0, fight), 0) {
             Ok(passed) => passed,
             Err(problem) => {
-                let reading =
-                    readings.explain(HABITS, |(at, fight), extra| judge(at, fight, extra).is_ok());
-                return Mark::wrong(&problem, reading);
+                let forwards = explain(&story);
+                story.steps.reverse();
+                let backwards = match judge(&story, (0, fight), 0) {
+                    Ok(_) => Some(Vec::new()),
+                    Err(_) => explain(&story),
+                };
+                let backwards = backwards.map(|others| [others, vec![BACKWARDS.into()]].concat());
+                let simplest = forwards.into_iter().chain(backwards).min_by_key(Vec::len);
+                return Mark::wrong(&problem, simplest);
             }
         };
         let mut remark = match chance == *best {

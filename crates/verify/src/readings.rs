@@ -61,7 +61,7 @@ impl Readings {
     /// `habits` of printing. The first habit is the one asked for, and has no words.
     pub fn explain<H: Copy>(
         &self,
-        habits: &[(H, &str)],
+        habits: &[(H, impl AsRef<str>)],
         fits: impl Fn((usize, &Fight), H) -> bool,
     ) -> Option<Vec<String>> {
         let pairs = (0..habits.len()).flat_map(|habit| (0..self.len()).map(move |at| (at, habit)));
@@ -70,7 +70,7 @@ impl Readings {
         let (at, habit) = pairs
             .into_iter()
             .find(|&(at, habit)| fits((at, &self.fights[at].1), habits[habit].0))?;
-        let habit = (habit > 0).then(|| habits[habit].1.to_owned());
+        let habit = (habit > 0).then(|| habits[habit].1.as_ref().to_owned());
         Some(self.fights[at].0.iter().cloned().chain(habit).collect())
     }
 }

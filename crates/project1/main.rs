@@ -17,7 +17,12 @@ use crate::failure::Failure;
 use crate::output::note;
 
 fn main() -> ExitCode {
-    match commands::run(&Cli::read()) {
+    let done = match Cli::read() {
+        Ok(cli) => commands::run(&cli),
+        // Left to exit by itself, the parser would ignore a failed write.
+        Err(help) => help.print().map_err(Failure::from),
+    };
+    match done {
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Unanswered(NoAnswer(why))) => {
             note(why);

@@ -132,3 +132,44 @@ fn a_log_that_the_shell_opened_is_added_to() {
         assert_eq!(desk.read("log"), format!("earlier\n{}", desk.text("matrix --format csv")));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_an_error() {
+    let desk = Desk::new();
+    desk.write("out.txt", "Node count: 21");
+    for line in [
+        "--help",
+        "-h",
+        "--version",
+        "help odds",
+        "verify part1 --help",
+        "completions bash",
+        "part1 1",
+        "part2 2 bfs",
+        "part3 pikachu",
+        "count 2",
+        "odds --format json",
+        "advise --hp 50,50",
+        "check",
+        "tree 1",
+        "matrix -o chart.svg",
+        "report --depth 1 -o -",
+        "export prism --max-pp 100",
+        "verify part2 2 out.txt",
+        "init book",
+        "studio --no-open",
+    ] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let ran = desk.command(line).stdout(full).output().unwrap();
+        let said = String::from_utf8(ran.stderr).unwrap();
+        assert!(ran.status.code() == Some(2) && said.contains("cannot write"), "{line}: {said}");
+    }
+}
+
+#[test]
+fn help_for_a_reader_that_has_gone_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(Desk::new().command("--help").stdout(writer).status().unwrap().success());
+}

@@ -51,12 +51,16 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// Reads the process's arguments. Help and mistakes are printed, and end the process.
-    pub fn read() -> Self {
+    /// Reads the process's arguments. A mistake is printed, and ends the process. The error is
+    /// the help or the version, if that is what was asked for.
+    pub fn read() -> Result<Self, clap::Error> {
         let words: Vec<_> = std::env::args_os().collect();
         let matches = help::grouped().try_get_matches_from(&words);
         let cli = matches.and_then(|matches| Self::from_arg_matches(&matches));
-        cli.unwrap_or_else(|error| slips::with_tip(error, &words).exit())
+        cli.map_err(|error| match error.use_stderr() {
+            true => slips::with_tip(error, &words).exit(),
+            false => error,
+        })
     }
 }
 

@@ -103,3 +103,11 @@ fn the_seed_is_also_given_as_text_that_no_reader_rounds() {
     assert_eq!(report["seed"], 9_007_199_254_740_993_u64);
     assert_eq!(report["seed_text"], "9007199254740993");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut help = std::process::Command::new(crate::BINARY);
+    assert_eq!(help.arg("--help").stdout(full).output().unwrap().status.code(), Some(1));
+}

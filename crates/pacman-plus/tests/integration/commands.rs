@@ -147,3 +147,11 @@ fn a_closed_pipe_is_success() {
     let output = command.arg("check-map").arg(sample("maze.txt")).stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut help = std::process::Command::new(BINARY);
+    assert_eq!(help.arg("--help").stdout(full).output().unwrap().status.code(), Some(1));
+}

@@ -29,12 +29,15 @@ pub struct Cli {
 }
 
 impl Cli {
-    /// The arguments. On a usage error, reports it and exits with status 2.
-    pub fn read() -> Self {
+    /// The arguments. On a usage error, reports it and exits with status 2. The error is the help
+    /// or the version, if that is what was asked for.
+    pub fn read() -> Result<Self, clap::Error> {
         // The report quotes the argument at fault, so it is made from escaped ones.
         let escaped = std::env::args_os().map(|arg| printable(&arg.to_string_lossy()).into_owned());
-        Self::try_parse()
-            .unwrap_or_else(|error| Self::try_parse_from(escaped).err().unwrap_or(error).exit())
+        Self::try_parse().map_err(|error| match error.use_stderr() {
+            true => Self::try_parse_from(escaped).err().unwrap_or(error).exit(),
+            false => error,
+        })
     }
 }
 

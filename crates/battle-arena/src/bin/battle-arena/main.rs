@@ -18,12 +18,12 @@ use cli::{Cli, Command, GameArgs, PlayArgs};
 use exit::Failure;
 
 fn main() -> ExitCode {
-    let cli = Cli::read();
-    let result = match cli.command {
-        Some(Command::Simulate(args)) => {
+    let result = match Cli::read() {
+        Ok(Cli { command: Some(Command::Simulate(args)), .. }) => {
             load(&args.game).and_then(|dex| simulate::run(&dex, &args))
         }
-        None => play(cli.play),
+        Ok(cli) => play(cli.play),
+        Err(help) => help.print().map_err(Failure::Io),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
     let code = match &failure {

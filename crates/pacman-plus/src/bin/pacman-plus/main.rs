@@ -21,7 +21,11 @@ use terminal::Ending;
 
 fn main() -> ExitCode {
     let mut notices = Vec::new();
-    let outcome = commands::run(cli::Cli::parse(), &mut io::stdout(), &mut notices);
+    let outcome = match cli::Cli::try_parse() {
+        Ok(cli) => commands::run(cli, &mut io::stdout(), &mut notices),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => help.print().map(|()| Ending::Quit).map_err(Failure::Output),
+    };
     for notice in notices {
         complain("warning", &notice.detail);
     }

@@ -10,6 +10,7 @@ const CHARTS = [
   "sweep --vary pikachu.hp=200..400:10 --vary blastoise.bite.damage=40..80:5",
   "matrix",
   "matrix --battle nasty.toml",
+  "matrix --within 13",
 ];
 
 for (const line of [...TREES, ...CHARTS]) {

@@ -83,3 +83,12 @@ fn a_long_fight_past_the_limit_prints_only_what_is_true() {
     let words: Vec<_> = line.split_whitespace().collect();
     assert!(words[3] == "to" && words[2].parse::<f64>().unwrap() < 0.0764, "{text}");
 }
+
+#[test]
+fn advice_for_one_of_several_openings_says_which() {
+    let moves = "Fighter,Move,Damage\nEveryone,Jab,1";
+    let desk = Desk::book("Fighter,HP,Initiative\nAda,1,d4\nBo,1,d4+1", moves);
+    let said = desk.run("advise").stderr;
+    assert!(said.contains("can open in 2 ways") && said.contains("The order is Bo, Ada"), "{said}");
+    assert_eq!(desk.run("advise --first ada").stderr, "");
+}

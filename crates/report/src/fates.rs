@@ -58,6 +58,11 @@ impl Fate<'_> {
     }
 }
 
+/// Whether a team can lose a fighter in a fight that never ends, where nobody's fate is recorded.
+fn misses_falls(odds: &Odds) -> bool {
+    odds.final_hp.len() > 2 && odds.chances.draws().endless > 1e-9
+}
+
 pub(crate) fn table(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String {
     if odds.final_hp.iter().all(Vec::is_empty) {
         return String::new();
@@ -69,7 +74,11 @@ pub(crate) fn table(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String
         [name.to_owned(), Fate(spread).falls_text(odds, style)].into_iter().chain(left).collect()
     });
     let head = headings(&["Fighter", "Falls", "Else mean HP", "10th percentile", "Median", "90th"]);
-    columns([head].into_iter().chain(rows), 1)
+    let note = match misses_falls(odds) {
+        true => "Falls leaves out those who fall in a fight that never ends.\n",
+        false => "",
+    };
+    columns([head].into_iter().chain(rows), 1) + note
 }
 
 pub(crate) fn json(subject: &Subject<'_>, odds: &Odds) -> Value {

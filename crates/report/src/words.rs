@@ -57,6 +57,16 @@ pub(crate) fn move_of(cell: &battle_core::Address) -> String {
     name.rsplit_once('.').map_or(name.as_str(), |(owner, _)| owner).to_owned()
 }
 
+/// What follows the name of one fighter's cell where it changes for `others` too.
+pub(crate) fn shared_with(others: &[String]) -> String {
+    match others {
+        [] => String::new(),
+        [one] => format!(", shared with {one}"),
+        [one, two] => format!(", shared with {one} and {two}"),
+        [one, rest @ ..] => format!(", shared with {one} and {} more", rest.len()),
+    }
+}
+
 /// A long roll by its bonus, which is where it moves: `… + 5`.
 pub(crate) fn cut_short(part: &str) -> String {
     const SHOWN: usize = 16;

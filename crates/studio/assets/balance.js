@@ -1,7 +1,7 @@
 // "Balance this": finds the value of one cell that gives a side a target chance.
 import { trials, tryValue } from "./address.js";
 import { Panel, inBackground } from "./panel.js";
-import { aboutSign, button, fill, make, methodOf } from "./parts.js";
+import { aboutSign, button, fill, make, methodOf, remarks } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
 /** @import { Cell, Fight, Method } from "./types.js" */
@@ -16,6 +16,7 @@ import { element, percent, percentText } from "./views.js";
  * @property {number[]} range
  * @property {unknown[]} crossings
  * @property {number[] | null} uncertain
+ * @property {string[]} warnings
  */
 
 export class Balancer {
@@ -107,6 +108,6 @@ export class Balancer {
       crossings.length > 1 ? `It crosses ${crossings.length} times in all.` : "",
       uncertain ? `The simulation cannot tell ${uncertain[0]} to ${uncertain[1]} from the target.` : "",
     ];
-    return [element("p", "", words.join(" "), methodOf(...shown)), element("ul", "found", ...rows)];
+    return [element("p", "", words.join(" "), methodOf(...shown)), element("ul", "found", ...rows), ...remarks(found.warnings)];
   }
 }

@@ -4,7 +4,7 @@ import { aboutSign, button, make, methodOf, remarks } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
 /** @import { Method } from "./types.js" */
-/** @typedef {Method & {parameter: string, values: (number | string)[], wins: number[], kind: string}} Influence */
+/** @typedef {Method & {parameter: string, values: (number | string)[], wins: number[], kind: string, shared_with: string[]}} Influence */
 
 const SHOWN = 14;
 
@@ -41,7 +41,8 @@ export function sensitivityView({ fighters, win, odds, parameters, warnings }) {
       return bar;
     });
     const name = isMove ? one.parameter.replace(/\.when$/, "") : one.parameter;
-    return element("li", "", element("span", "label", name), worse, element("span", "swing", ...bars), better);
+    const others = one.shared_with.length > 0 ? element("small", "", `, shared with ${one.shared_with.join(", ")}`) : "";
+    return element("li", "", element("span", "label", name, others), worse, element("span", "swing", ...bars), better);
   };
   const rest = parameters.slice(SHOWN);
   const summary = `${fighters[0]}'s chance by script is ${percentText(win)}. Each bar changes one thing a little; pick an end to try it. `;

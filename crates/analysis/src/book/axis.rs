@@ -61,6 +61,7 @@ impl fmt::Display for Value {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Axis {
     address: Address,
+    sharers: Vec<String>,
     pub(super) from: Value,
     pub(super) to: Value,
     pub(super) step: Number,
@@ -94,7 +95,8 @@ impl Axis {
         }
         let is_percent = from.is_percent || to.is_percent;
         let [from, to] = [from, to].map(|end| Value { is_percent, ..end });
-        let axis = Self { address, from, to, step, listed: Vec::new() };
+        let sharers = sharers(book, &address);
+        let axis = Self { address, sharers, from, to, step, listed: Vec::new() };
         // These show up any value that the cell does not take, before time is spent on the others.
         for value in [from, from.after(1.min(from.steps_to(to.number, step)), step), to] {
             set(book, &axis.address, value)?.encounter()?;
@@ -120,12 +122,18 @@ impl Axis {
         for value in [from, to] {
             set(book, &address, value)?.encounter()?;
         }
-        Ok(Self { address, from, to, step: Number::ONE, listed })
+        let sharers = sharers(book, &address);
+        Ok(Self { address, sharers, from, to, step: Number::ONE, listed })
     }
 
     /// What is varied.
     pub fn address(&self) -> &Address {
         &self.address
+    }
+
+    /// The other fighters who have its row of Moves, and so change too.
+    pub fn sharers(&self) -> &[String] {
+        &self.sharers
     }
 
     /// How many values there are.
@@ -151,6 +159,10 @@ impl Axis {
         check_cells(self.count() as usize)?;
         Ok((0..self.count()).map(|index| self.value(index)).collect())
     }
+}
+
+pub(super) fn sharers(book: &Book, address: &Address) -> Vec<String> {
+    book.sharers(address).into_iter().map(str::to_owned).collect()
 }
 
 /// 1 for a whole number, 0.1 for `2.5`, and so on.

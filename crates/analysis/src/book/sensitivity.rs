@@ -2,6 +2,7 @@
 
 use battle_core::{Address, Book, Error, Lever, Limit, Notch, Pair, Side};
 
+use super::axis::sharers;
 use super::odds::summary;
 use super::progress::solve_jobs;
 use crate::odds::Summary;
@@ -25,6 +26,8 @@ pub struct Sensitivity {
 pub struct Influence {
     /// Its cell. A formula with several numbers has an influence for each.
     pub address: Address,
+    /// The other fighters who have its row of Moves, and so change too.
+    pub sharers: Vec<String>,
     /// It is a whole move, which a When of 0 takes away.
     pub is_move: bool,
     /// The book as it stands.
@@ -114,8 +117,9 @@ pub fn sensitivity(
             None => present.clone(),
         });
         if ends.iter().any(|end| end.value != present.value) {
-            let is_move = lever.is_move();
-            parameters.push(Influence { address: lever.address, is_move, present, ends });
+            let (is_move, address) = (lever.is_move(), lever.address);
+            let sharers = sharers(book, &address);
+            parameters.push(Influence { address, sharers, is_move, present, ends });
         }
     }
     parameters.sort_by(|a, b| b.swing().abs().total_cmp(&a.swing().abs()));

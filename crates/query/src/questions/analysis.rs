@@ -87,6 +87,13 @@ impl Session<'_> {
             analysis::book::advise(&encounter, side, options)
         })?;
         self.warn_of(counsel.stop.limit())?;
+        if let roots @ [_, _, ..] = &encounter.roots(&options.limits)?[..] {
+            self.note(format_args!(
+                "the fight can open in {} ways, and these odds hold only for the likeliest. {}",
+                roots.len(),
+                encounter.tell_order(&counsel.position)
+            ));
+        }
         Ok(Finding::Advice { encounter, counsel })
     }
 

@@ -1,9 +1,9 @@
-//! A chance for each cell of a grid, as colour.
+//! The odds for each cell of a grid, as colour.
 
 use battle_analysis::{Ending, Summary};
-use battle_core::{Probability, Side};
+use battle_core::{Pair, Probability, Side};
 
-use super::{CAPTION_Y, EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP};
+use super::{CAPTION_Y, EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP, has_draws};
 use crate::markup::{Font, Svg};
 use crate::sampled;
 
@@ -49,18 +49,27 @@ pub(super) struct Heat<'a> {
     pub title: String,
     pub columns: Scale,
     pub rows: Scale,
-    /// Row by row from the top, for the first side's chance; `None` is left blank.
+    /// Row by row from the top; `None` is left blank.
     pub cells: Vec<Vec<Option<&'a Summary>>>,
-    pub legend: String,
+    /// What each side's colour stands for.
+    pub legend: Pair<String>,
 }
 
-/// Orange through near-white to blue, which colour-blind readers can tell apart. Even the ends are
-/// light enough for dark figures.
-fn colour(chance: f64) -> String {
-    let end = if chance < 0.5 { [226.0, 118.0, 16.0] } else { [56.0, 146.0, 214.0] };
-    let strength = (2.0 * chance - 1.0).abs();
-    let [red, green, blue] = end.map(|full| (247.0 + (full - 247.0) * strength).round() as u8);
-    format!("#{red:02x}{green:02x}{blue:02x}")
+/// Blue for the first side's lead and orange for the second's, which colour-blind readers can tell
+/// apart, and grey for the fights that neither wins. Even the ends are light enough for dark figures.
+fn fill([first, second]: Pair<f64>) -> String {
+    const EVEN: f64 = 247.0;
+    const GREY: f64 = 160.0;
+    let end = if first < second { [226.0, 118.0, 16.0] } else { [56.0, 146.0, 214.0] };
+    let (lead, neither) = ((first - second).abs(), 1.0 - first - second);
+    let mix = |full: f64| EVEN + (full - EVEN) * lead + (GREY - EVEN) * neither;
+    let [red, green, blue] = end.map(|full| mix(full).round() as u8);
+    format!(r##"fill="#{red:02x}{green:02x}{blue:02x}" shape-rendering="crispEdges""##)
+}
+
+/// Whether the first side wins at least as often as the second, rounding aside.
+fn leads(odds: &Summary) -> bool {
+    odds.chances.wins[0] >= odds.chances.wins[1] - 1e-9
 }
 
 /// Two decimals, without claiming a certainty.
@@ -129,7 +138,7 @@ impl Heat<'_> {
             &self.rows.title,
         );
 
-        let legend = self.draw_legend(&mut svg, left + width + 28.0);
+        let legend = self.draw_legend(&mut svg, left + width + 28.0, has_draws(&all));
         let right = legend
             .0
             .max(MARGIN + caption.map_or(0.0, |caption| TICK.width(&caption)))
@@ -142,9 +151,7 @@ impl Heat<'_> {
     }
 
     fn draw_cells(&self, svg: &mut Svg, (left, top): (f64, f64), (width, height): (f64, f64)) {
-        let is_favoured = |row: usize, column: usize| {
-            Some(self.cells.get(row)?.get(column)?.as_ref()?.chances.wins[0] >= 0.5)
-        };
+        let is_favoured = |row: usize, column: usize| self.cells.get(row)?.get(column)?.map(leads);
         let (mut border, mut numbers) = (String::new(), Vec::new());
         for (row, cells) in self.cells.iter().enumerate() {
             for (column, odds) in cells.iter().enumerate() {
@@ -156,14 +163,9 @@ impl Heat<'_> {
                     );
                     continue;
                 };
-                let chance = odds.chances.wins[0];
-                svg.rect(
-                    (x, y),
-                    (width, height),
-                    &format!(r#"fill="{}" shape-rendering="crispEdges""#, colour(chance)),
-                );
+                svg.rect((x, y), (width, height), &fill(odds.chances.wins));
                 numbers.push((x + width / 2.0, y + height / 2.0 + 4.5, odds));
-                let opposite = Some(chance < 0.5);
+                let opposite = Some(!leads(odds));
                 if is_favoured(row, column + 1) == opposite {
                     border += &format!("M{:.2} {y:.2}v{height:.2}", x + width);
                 }
@@ -181,25 +183,31 @@ impl Heat<'_> {
     }
 
     /// Returns the right and bottom edges of the legend.
-    fn draw_legend(&self, svg: &mut Svg, left: f64) -> (f64, f64) {
+    fn draw_legend(&self, svg: &mut Svg, left: f64, has_draws: bool) -> (f64, f64) {
         const STEPS: u32 = 50;
         const HEIGHT: f64 = 200.0;
         let (top, step) = (TOP + 28.0, HEIGHT / f64::from(STEPS));
-        svg.text((left, TOP + 12.0), LABEL, &self.legend);
+        svg.text((left, TOP + 12.0), LABEL, &self.legend[0]);
         for index in (0..STEPS).map(f64::from) {
-            let fill = colour(1.0 - (index + 0.5) / f64::from(STEPS));
-            svg.rect(
-                (left, top + index * step),
-                (20.0, step),
-                &format!(r#"fill="{fill}" shape-rendering="crispEdges""#),
-            );
+            let loss = (index + 0.5) / f64::from(STEPS);
+            svg.rect((left, top + index * step), (20.0, step), &fill([1.0 - loss, loss]));
         }
-        for (share, label) in
-            [(0.0, "1"), (0.25, "0.75"), (0.5, EVEN_ODDS), (0.75, "0.25"), (1.0, "0")]
-        {
-            svg.text((left + 32.0, top + share * HEIGHT + 4.5), TICK, label);
+        // With draws, one side's chance no longer says who is ahead.
+        let labels = match has_draws {
+            false => ["1", "0.75", EVEN_ODDS, "0.25", "0"],
+            true => ["Always", "Ahead by 0.5", "Even odds", "Ahead by 0.5", "Always"],
+        };
+        for (label, quarter) in labels.into_iter().zip(0..) {
+            svg.text((left + 32.0, top + f64::from(quarter) * HEIGHT / 4.0 + 4.5), TICK, label);
         }
         svg.path(&format!("M{:.1} {}h26", left - 2.0, top + HEIGHT / 2.0), EVEN_ODDS_STROKE);
-        (left + LABEL.width(&self.legend).max(32.0 + TICK.width(EVEN_ODDS)), top + HEIGHT)
+        let (mut bottom, titles) = (top + HEIGHT, &self.legend[..1 + usize::from(has_draws)]);
+        if has_draws {
+            svg.text((left, bottom + 26.0), LABEL, &self.legend[1]);
+            svg.rect((left, bottom + 46.0), (20.0, 20.0), &fill([0.0; 2]));
+            svg.text((left + 32.0, bottom + 60.5), TICK, "Neither wins");
+            bottom += 66.0;
+        }
+        (left + LABEL.widest(titles).max(32.0 + TICK.width(EVEN_ODDS)), bottom)
     }
 }

@@ -2,7 +2,7 @@
 
 use battle_analysis::Ending;
 
-use super::{CAPTION_Y, EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP};
+use super::{CAPTION_Y, EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP, has_draws};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
 use crate::sampled;
 use crate::series::{Series, Tried};
@@ -72,7 +72,8 @@ pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> 
         }
         legend.push((name, stroke));
     }
-    legend.push((EVEN_ODDS.to_owned(), even));
+    // With draws, the odds are even where the sides' lines cross.
+    legend.push((if has_draws(&all) { "Half of all fights" } else { EVEN_ODDS }.to_owned(), even));
 
     let left = LEFT + WIDTH + 28.0;
     for ((name, stroke), row) in legend.iter().zip(0..) {

@@ -22,6 +22,11 @@ const CAPTION_Y: f64 = 59.0;
 const EVEN_ODDS: &str = "Even odds (0.5)";
 const EVEN_ODDS_STROKE: &str = r##"stroke="#1c2430" stroke-width="2" stroke-linecap="square""##;
 
+/// Whether enough fights are won by neither side to show in a chart.
+fn has_draws(all: &[&Summary]) -> bool {
+    all.iter().any(|odds| odds.chances.wins.iter().sum::<f64>() < 0.995)
+}
+
 pub(crate) fn sweep<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> String {
     let [(across, xs), (up, ys)] = &sweep.axes[..] else { return line::render(subject, sweep) };
     let [a, b] = subject.sides;
@@ -31,7 +36,7 @@ pub(crate) fn sweep<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> S
         columns: Scale::numbers(across, xs.iter()),
         rows: Scale::numbers(up, ys.iter().rev()),
         cells: (0..ys.len()).rev().map(|y| (0..xs.len()).map(|x| chance(x, y)).collect()).collect(),
-        legend: format!("{a} wins"),
+        legend: [a, b].map(|name| format!("{name} wins")),
     }
     .render()
 }
@@ -44,7 +49,7 @@ pub(crate) fn matrix(names: &[&str], grid: &[Vec<Option<&Summary>>], is_book: bo
         columns: Scale::names(&format!("{verb} second"), names),
         rows: Scale::names(&format!("{verb} first"), names),
         cells: grid.to_vec(),
-        legend: format!("First {who} wins"),
+        legend: ["First", "Second"].map(|place| format!("{place} {who} wins")),
     }
     .render()
 }

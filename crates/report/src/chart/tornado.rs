@@ -7,7 +7,7 @@ use battle_core::Side;
 use super::{CAPTION_Y, LABEL, MARGIN, TICK, TITLE};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
 use crate::subject::Subject;
-use crate::words::{counted, cut_short, move_of};
+use crate::words::{counted, cut_short, move_of, shared_with};
 use crate::{Style, sampled};
 
 /// More bars than this would not fit a slide, and the last are slivers.
@@ -94,10 +94,11 @@ fn chance(end: &Setting) -> f64 {
 }
 
 fn name(row: &Influence) -> String {
-    match row.is_move {
+    let name = match row.is_move {
         true => move_of(&row.address),
         false => format!("{} ({})", row.address, cut_short(&row.present.part)),
-    }
+    };
+    name + &shared_with(&row.sharers)
 }
 
 /// The ends that moved, each with its index in [`KINDS`] and its label.

@@ -115,6 +115,8 @@ export function fatesTable(view) {
   });
   const head = [element("th", "", "Fighter"), element("th", "", "Falls"), element("th", "left", "HP left if it stands")];
   const table = element("table", "", element("thead", "", element("tr", "", ...head)), element("tbody", "", ...rows));
-  const note = element("small", "", "The bar covers the middle 80% of the fights that end with it standing.");
+  const missesFalls = view.fates.length > 2 && view.draws.some(({ label }) => label === "Never ends");
+  const caveat = missesFalls ? " Falls leaves out those who fall in a fight that never ends." : "";
+  const note = element("small", "", "The bar covers the middle 80% of the fights that end with it standing.", caveat);
   return element("div", "fates", element("div", "wide", table), element("p", "", note));
 }

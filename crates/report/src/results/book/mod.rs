@@ -22,10 +22,10 @@ pub use self::sensitivity::sensitivity;
 pub use self::strategy::strategy;
 pub use self::win::win;
 use super::WalkTimes;
-use crate::Style;
 use crate::series::Series;
 use crate::subject::{Subject, book_play_name};
-use crate::words::level_limit;
+use crate::words::{level_limit, shared_with};
+use crate::{Format, Style};
 
 /// The odds of a whole fight; where `exact` is given, its fractions take the place of the floats.
 pub fn odds(
@@ -46,7 +46,11 @@ pub fn sweep(
     sweep: &Sweep,
     style: &Style,
 ) -> Result<String, Error> {
-    let axes = sweep.axes.iter().map(|axis| Ok((axis.address().to_string(), axis.values()?)));
+    let axes = sweep.axes.iter().map(|axis| {
+        // A chart travels without the note that a table has beside it.
+        let others = if style.format == Format::Svg { axis.sharers() } else { &[] };
+        Ok((format!("{}{}", axis.address(), shared_with(others)), axis.values()?))
+    });
     let series = Series::new(axes.collect::<Result<Vec<_>, Error>>()?, &sweep.cells);
     super::sweep::render(&Subject::book(encounter, options), options, &series, style)
 }

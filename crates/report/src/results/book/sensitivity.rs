@@ -10,7 +10,7 @@ use crate::results::summary;
 use crate::sampled::{chance_datum, change_datum};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
-use crate::words::{cut_short, move_of};
+use crate::words::{cut_short, move_of, shared_with};
 use crate::{Format, Style, chart};
 
 /// The ranking as a table, or in SVG as a tornado chart. `encounter` is the fight as it stands.
@@ -50,6 +50,7 @@ fn text(subject: &Subject<'_>, found: &Sensitivity, style: &Style) -> String {
             true => (move_of(&one.address), ["without", "with"]),
             false => (one.address.to_string(), one.ends.each_ref().map(|end| end.part.as_str())),
         };
+        let name = name + &shared_with(&one.sharers);
         let words = [name, cut_short(parts[0]), cut_short(parts[1])].into_iter();
         words.chain(ends(one).map(chance)).chain([style.change(one.swing(), ends(one))]).collect()
     });
@@ -92,6 +93,7 @@ fn object(one: &Influence) -> Value {
         "kind": kind(one),
         "present": value(&one.present),
         "method": method(one),
+        "shared_with": one.sharers,
     })
 }
 
@@ -107,8 +109,9 @@ fn sheet(found: &Sensitivity) -> Sheet {
             Cell::float(win(&high.odds)),
             Cell::float(change_datum(one.swing(), ends(one))),
             Cell::text(method(one)),
+            Cell::text(one.sharers.join(", ")),
         ]
     });
-    Sheet::new(["parameter", "kind", "low", "high", "wins_low", "wins_high", "change", "method"])
-        .with_rows(rows)
+    let own = ["parameter", "kind", "low", "high", "wins_low", "wins_high", "change", "method"];
+    Sheet::new(own.into_iter().chain(["shared_with"])).with_rows(rows)
 }

@@ -200,6 +200,60 @@ test("a roster's heat map opens a cell's fight, and follows its attack files", a
   await page.locator(".heat").waitFor();
 });
 
+/** A roster in which whoever acts first has the edge. */
+function roster(rules = "") {
+  const book = mkdtempSync(join(folder, "roster"));
+  writeFileSync(join(book, "fighters.csv"), "Fighter,HP\nAda,5\nBo,6\nCy,9\n");
+  writeFileSync(join(book, "moves.csv"), "Fighter,Move,Accuracy,Damage\nEveryone,Jab,70,1d4\n");
+  writeFileSync(join(book, "rules.csv"), `Rule,Value\n${rules}`);
+  return book;
+}
+
+test("a roster's headline and heat map follow the rule First, and show draws as draws", async (t) => {
+  const book = roster("First,Bo\nRounds,3\n");
+  const page = await open(t, book);
+  assert.notEqual(win(`${book} --fighters ada,bo`), win(`${book} --fighters ada,bo --first ada`));
+  await shows(page, "script", win(`${book} --fighters ada,bo`));
+  await tab(page, "Roster");
+  for (const [a, b] of [["Ada", "Bo"], ["Ada", "Cy"], ["Cy", "Bo"]]) {
+    const { wins, draw } = json(`odds --battle ${book} --fighters ${a},${b}`);
+    const cell = page.getByRole("button", { name: `${a} beats ${b}: ${percent(wins[0])}, and ${percent(draw)} drawn` });
+    assert.equal(await cell.getAttribute("class"), wins[0] > wins[1] ? "ahead" : "behind");
+  }
+  await page.getByRole("button", { name: "Cy beats Bo" }).click();
+  await shows(page, "script", win(`${book} --fighters cy,bo`));
+});
+
+test("before and after a save are the same fight", async (t) => {
+  const book = roster();
+  const [page, fighters] = [await open(t, book), join(book, "fighters.csv")];
+  const save = (rows) => writeFileSync(fighters, `Fighter,HP\n${rows.join("\n")}\n`);
+  const before = win(`${book} --fighters cy,ada`);
+  await shows(page, "script", win(`${book} --fighters ada,bo`));
+
+  save(["Cy,8", "Ada,5", "Bo,6"]);
+  await shows(page, "changes", new RegExp(`Cy${before}.*${win(`${book} --fighters cy,ada`)}.*▼`));
+  save(["Di,3", "Cy,8", "Ada,5", "Bo,6"]);
+  await shows(page, "changes", "This fight has no odds from before the save.");
+
+  // The match-up that was picked goes when the book comes down to one.
+  await page.getByLabel("First side").selectOption("Bo");
+  const picked = win(`${book} --fighters cy,bo`);
+  save(["Cy,8", "Bo,6"]);
+  await page.getByRole("heading", { name: "Cy vs Bo" }).waitFor();
+  await shows(page, "changes", new RegExp(`Cy${picked}.*${picked}.*no change`));
+  save(["Cy,8", "Ed,6"]);
+  await shows(page, "changes", "Ed (was Bo)");
+});
+
+test("a row that two fighters share is marked as that in the sensitivity chart", async (t) => {
+  const book = roster();
+  edit(join(book, "moves.csv"), "Everyone", '"Ada, Bo, Cy"');
+  const page = await open(t, book);
+  await tab(page, "Sensitivity");
+  await shows(page, "sensitivity", "Ada.Jab, shared with Bo");
+});
+
 test("with no battle it offers the samples, and says which figures are simulated", async (t) => {
   const page = await visit(t, (await start(t, "--max-work", "1e8")).address);
   await page.getByRole("link", { name: /^ogre/ }).press("Enter");

@@ -165,3 +165,60 @@ fn the_page_is_small_and_self_contained() {
     );
     assert!(page.contains(&expected), "{expected}");
 }
+
+#[test]
+fn a_heat_map_paints_who_is_ahead_and_draws_as_grey() {
+    // In its one round Ada wins 1 fight in 5, and so does Bo with an Accuracy of 25.
+    let moves = "Fighter,Move,Accuracy,Damage\nAda,Jab,20,1\nBo,Jab,10,1";
+    let desk = Desk::book("Fighter,HP\nAda,1\nBo,1", moves);
+    let vary = "--vary bo.jab.accuracy=0..75:25 --vary ada.hp=1..1";
+    let svg = desk.text(&format!("sweep --set rules.rounds=1 {vary} --format svg"));
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    let cells = picture.descendants().filter(|node| node.attribute("width") == Some("110.00"));
+    let blue_over_red = cells.map(|cell| {
+        let part =
+            |at: usize| i32::from_str_radix(&cell.attribute("fill").unwrap()[at..at + 2], 16);
+        (part(5).unwrap() - part(1).unwrap()).signum()
+    });
+    assert_eq!(blue_over_red.collect::<Vec<_>>(), [1, 0, -1, -1]);
+    let texts = svg_texts(&svg);
+    for label in ["Ada wins", "Bo wins", "Neither wins", "Even odds"] {
+        assert!(texts.contains(&label.into()), "{texts:?}");
+    }
+    let line = desk.text("sweep --set rules.rounds=1 --vary ada.hp=1..2 --format svg");
+    assert!(!line.contains("Even odds") && line.contains("Half of all fights"));
+}
+
+#[test]
+fn a_chart_or_a_ranking_says_who_else_a_shared_row_changes_for() {
+    let desk = Desk::book(
+        "Fighter,Side,HP\nKnight,Heroes,4\nSquire,Heroes,2\nWolf,Wolves,4",
+        "Fighter,Move,Accuracy,Damage\n\"Knight, Squire\",Strike,70,2\nWolf,Bite,70,2",
+    );
+    desk.prints("sensitivity", "Knight.Strike, shared with Squire ");
+    desk.prints("sensitivity --format svg", "Knight.Strike.damage (2), shared with Squire");
+    desk.prints("sensitivity --format csv", ",exact,Squire\n");
+    for one in desk.json("sensitivity")["parameters"].as_array().unwrap() {
+        let is_shared = one["parameter"].as_str().unwrap().starts_with("Knight.Strike");
+        assert_eq!(one["shared_with"], serde_json::json!(&["Squire"][..usize::from(is_shared)]));
+    }
+    let line = "sweep --vary squire.strike.damage=1..2 --format svg";
+    desk.prints(line, "Squire.Strike.damage, shared with Knight");
+}
+
+#[test]
+fn a_matrix_says_that_it_leaves_out_the_rule_first() {
+    let desk = Desk::book("Fighter,HP\nAda,1\nBo,1", "Fighter,Move,Damage\nEveryone,Jab,1");
+    assert_eq!(desk.run("matrix").stderr, "");
+    desk.write("own/rules.csv", "Rule,Value\nFirst,Bo");
+    assert!(desk.run("matrix").stderr.contains("the rule First is left out here"));
+}
+
+#[test]
+fn falls_say_that_they_leave_out_fights_that_never_end() {
+    let moves =
+        "Fighter,Move,Uses,Target,Accuracy,Damage\nWolf,Bite,1,weakest foe,,3\nKnight,Cut,1,,50,9";
+    let desk = Desk::book("Fighter,Side,HP\nKnight,Us,9\nSquire,Us,1\nWolf,Them,9", moves);
+    desk.prints("odds", "Falls leaves out those who fall in a fight that never ends.");
+    assert!(!desk.text("odds --set knight.cut.accuracy=100").contains("leaves out"));
+}

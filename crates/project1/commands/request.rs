@@ -86,7 +86,9 @@ fn question(cli: &Cli) -> Result<Question, Error> {
             side: side.clone(),
             solving: odds.solving(),
         },
-        Command::Matrix { odds, .. } => Question::Matrix { solving: odds.solving() },
+        Command::Matrix { odds, .. } => {
+            Question::Matrix { solving: odds.solving(), keeps_leader: false }
+        }
         Command::Check(args) => Question::Check { solving: args.odds.solving() },
         Command::Diff(args) => Question::Diff {
             before: cli.battle.setup_at(Some(&args.old))?.into(),

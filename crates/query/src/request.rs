@@ -66,7 +66,12 @@ pub enum Question {
     /// The value of `CELL[=FROM..TO]` at which a side's chance crosses a target.
     Balance { vary: String, target: f64, side: Option<String>, solving: Solving },
     /// The odds of every ordered pairing.
-    Matrix { solving: Solving },
+    Matrix {
+        solving: Solving,
+        /// Whoever a book puts first by name still is, as in the odds of each pairing alone.
+        #[serde(default)]
+        keeps_leader: bool,
+    },
     /// The book's warnings and its Checks sheet.
     Check { solving: Solving },
     /// What has changed since `before`.

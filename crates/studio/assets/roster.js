@@ -5,6 +5,9 @@ import { element, percent, percentText } from "./views.js";
 
 /** @typedef {import("./types.js").Method & {fighters: string[], wins: number[]}} Pairing */
 
+/** A cell mentions its draws from this chance up. */
+const SHOWN_DRAWS = 0.005;
+
 /**
  * @param {{fighters: string[], pairings: Pairing[]}} matrix
  * @param {string[]} open The fight that the page shows.
@@ -16,16 +19,19 @@ export function rosterView({ fighters, pairings }, open) {
     const pairing = byNames.get(JSON.stringify(sides));
     if (!pairing) return element("td", "");
     const [win, loss] = pairing.wins;
+    const draw = 1 - win - loss;
+    const drawn = draw < SHOWN_DRAWS ? "" : `${aboutSign(pairing)}${percentText(draw)} drawn`;
     const openIt = () => {
       choose({ side: sides, tab: "fight", at: null }, true);
       document.querySelector("h1")?.focus();
     };
-    const made = button(element("span", "", aboutSign(pairing), percent(win)), openIt, {
+    const made = button(element("span", "", aboutSign(pairing), percent(win), drawn && element("small", "", drawn)), openIt, {
       class: win >= loss ? "ahead" : "behind",
-      "aria-label": `${sides[0]} beats ${sides[1]}: ${percentText(win)}. Open this fight`,
+      "aria-label": `${sides[0]} beats ${sides[1]}: ${percentText(win)}${drawn && `, and ${drawn}`}. Open this fight`,
       "aria-current": String(sides[0] === open[0] && sides[1] === open[1]),
     });
     made.style.setProperty("--heat", `${55 * Math.abs(win - loss) ** 0.7}%`);
+    made.style.setProperty("--drawn", `${40 * Math.max(draw, 0)}%`);
     return element("td", "", made);
   };
   const head = element("tr", "", element("td", ""), ...fighters.map((name) => make("th", { scope: "col" }, name)));
@@ -33,7 +39,7 @@ export function rosterView({ fighters, pairings }, open) {
   const table = element("table", "heat", element("thead", "", head), element("tbody", "", ...rows));
   table.style.minWidth = `${6.5 * (fighters.length + 1)}rem`;
   return [
-    element("p", "lead", "The chance that the row, listed first, beats the column by script. Pick a cell to open that fight. ", methodOf(...pairings)),
+    element("p", "lead", "The chance that the row, listed first, beats the column by script. The colour is that of the side that wins more often. Pick a cell to open that fight. ", methodOf(...pairings)),
     element("div", "wide", table),
   ];
 }

@@ -48,14 +48,16 @@ export const methodIn = (odds) => ({ method: odds.runs === null ? "exact" : "sim
  * @param {OddsView} after
  */
 export function beforeAndAfter(before, after) {
+  // The save may have changed the order of the sides, or their names.
+  const isSwapped = after.sides.some((name, side) => name === before.sides[1 - side]);
   const rows = after.sides.map((name, side) => {
-    // The save may have changed the order of the sides.
-    const was = before.sides.includes(name) ? before.sides.indexOf(name) : side;
+    const was = isSwapped ? 1 - side : side;
+    const former = before.sides[was] === name ? "" : element("small", "", ` (was ${before.sides[was]})`);
     const [from, to] = [before.chances[was], after.chances[side]];
     return element(
       "tr",
       "",
-      make("th", { scope: "row", class: sideClass(side) }, name),
+      make("th", { scope: "row", class: sideClass(side) }, name, former),
       element("td", "", aboutSign(methodIn(before)), percent(from)),
       element("td", "", element("strong", "", aboutSign(methodIn(after)), percent(to))),
       element("td", "", points(to.value - from.value)),

@@ -26,6 +26,7 @@
  * @property {number} revision Counts the good versions, so it is 0 until there is one.
  * @property {number} changedIn The last revision in which a cell changed, or 0.
  * @property {Change[]} changes Those cells.
+ * @property {boolean} isOneFight The book had two sides both before and after they changed.
  * @property {Problem[]} warnings Those of attack files, which an outline lacks.
  * @property {Problem[]} problems With any, the file is broken and answers are for the last good one.
  */

@@ -153,7 +153,7 @@ export class Workbench {
 
     if (this.#isNew("best", best)) inBackground(this.#loadColumn(this.#best, this.#bestPlay()));
     if (this.#isNew("checks")) inBackground(this.#loadChecks());
-    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges());
+    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges(saved.isOneFight ? null : sides));
     if (tab === "explorer" && this.#isNew("explorer", ahead && best)) this.#explore();
     if (!this.#isNew("tab", tab, rules)) return;
     this.#server.cancel("tab");
@@ -203,6 +203,8 @@ export class Workbench {
       if (error instanceof Refusal && chosenFighters()) return choose({ side: null, at: null });
       throw error;
     }
+    // A save has left only one fight.
+    if (outline.roster.length <= 2 && chosenFighters()) return choose({ side: null, at: null });
     this.#outline = outline;
     const [first, second] = outline.sides.map((name, side) => element("bdi", sideClass(side), name));
     this.#title.replaceChildren(first, element("small", "", " vs "), second);
@@ -253,6 +255,8 @@ export class Workbench {
       column.odds.append(note);
       /** @param {OddsView} plain */
       const compare = (plain) => {
+        // A trial of a Side can make it another fight.
+        if (plain.sides.some((name, side) => name !== odds.sides[side])) return;
         const [before, now] = [plain.chances[0], odds.chances[0]];
         note.append(points(now.value - before.value), ` for ${odds.sides[0]}, from `, aboutSign(methodIn(plain)), percent(before), " in the book");
       };
@@ -262,12 +266,16 @@ export class Workbench {
     return odds;
   }
 
-  async #loadChanges() {
-    /** @param {"before" | "saved"} book */
-    const odds = (book) => this.#server.ask("changes", { book, fighters: chosenFighters(), trials: [] }, { kind: "odds", play: BY_SCRIPT });
+  /** @param {string[] | null} sides The fight on show, by name, since its rows may have been elsewhere before. */
+  async #loadChanges(sides) {
+    /**
+     * @param {"before" | "saved"} book
+     * @param {string[] | null} fighters
+     */
+    const odds = (book, fighters) => this.#server.ask("changes", { book, fighters, trials: [] }, { kind: "odds", play: BY_SCRIPT });
     const compare = async () => {
       try {
-        return beforeAndAfter(await odds("before"), await odds("saved"));
+        return beforeAndAfter(await odds("before", sides), await odds("saved", chosenFighters()));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return element("p", "lead", "This fight has no odds from before the save.");

@@ -22,10 +22,7 @@ pub fn answer(
     let whole =
         fight.trials.iter().try_fold(book.clone(), |book, (cell, value)| book.with(cell, value))?;
     let picked = match (&whole.sides()[..], &fight.fighters) {
-        // As in the heat map, the side that is listed first takes the place of any named leader.
-        ([_, _, _, ..], Some([a, b])) | ([a, b, _, ..], None) => {
-            whole.clone().without_leader().between(a, b)?
-        }
+        (_, Some([a, b])) | ([a, b, _, ..], None) => whole.match_up(a, b)?,
         _ => whole.clone(),
     };
     let setup = |book: &Book| Setup::from(Origin::Book(book.clone().into()));
@@ -62,7 +59,10 @@ pub fn answer(
             Ok(as_json(&picked, query::Question::Strategy { side, rules: RULES, output: None })?)
         }
         Question::Checks => Ok(as_json(&whole, query::Question::Check { solving })?),
-        Question::Matrix => Ok(as_json(&whole, query::Question::Matrix { solving })?),
+        // Each cell opens its fight, so the two must agree.
+        Question::Matrix => {
+            Ok(as_json(&whole, query::Question::Matrix { solving, keeps_leader: true })?)
+        }
         Question::Node { path } => views::node(&picked.encounter()?, path, &session.limits()),
         Question::Outlook { path, play } => {
             views::outlook(&picked.encounter()?, path, &session.options(&playing(play)))

@@ -43,6 +43,9 @@ pub struct Saved {
     /// The last revision in which a cell changed, and those cells.
     changed_in: u64,
     changes: Vec<Change>,
+    /// The book had two sides before those changes and after, so its fight is the same one even
+    /// if a side has another name or place.
+    is_one_fight: bool,
     /// Those of attack files, which the book made from them lacks.
     warnings: Vec<Problem>,
     /// What is wrong with the files now.
@@ -145,6 +148,9 @@ impl Saved {
             }
         };
         let changes = self.latest.as_ref().and_then(|old| old.book.differences(&book).ok());
+        let has_two_sides = |book: &Book| book.sides().len() == 2;
+        let is_one_fight =
+            has_two_sides(&book) && self.latest.iter().all(|old| has_two_sides(&old.book));
         let old = self.latest.replace(Version::new(book));
         self.revision += 1;
         (self.warnings, self.problems) = (warnings, Vec::new());
@@ -157,6 +163,7 @@ impl Saved {
                 is_row: cell.is_row,
             });
             (self.before, self.changed_in, self.changes) = (old, self.revision, each.collect());
+            self.is_one_fight = is_one_fight;
         }
         true
     }

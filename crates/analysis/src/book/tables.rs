@@ -48,11 +48,14 @@ pub fn matrix(
     progress: impl Fn() + Sync,
 ) -> Result<Vec<Pairing>, Error> {
     let sides = book.sides();
-    check_cells(sides.len() * sides.len().saturating_sub(1))?;
+    check_cells(sides.len() * sides.len().saturating_sub(1)).map_err(|_| {
+        let problem = format!("{} sides make more than the limit of 100,000 battles", sides.len());
+        Error::invalid(problem, "list fewer, or ask for the odds of two with --fighters A,B")
+    })?;
     let pairs = Pairing::all(sides.len());
     solve_each(pairs.len(), options, |index, shared| {
         let fighters @ [a, b] = pairs[index];
-        let fight = book.clone().between(&sides[a], &sides[b])?.encounter()?;
+        let fight = book.match_up(&sides[a], &sides[b])?.encounter()?;
         let (odds, _) = summary(&fight, shared, &options.limits)?;
         progress();
         Ok(Pairing { fighters, odds })

@@ -40,7 +40,7 @@ impl Session<'_> {
             Question::Balance { vary, target, side, .. } => {
                 self.balance(vary, *target, side.as_deref(), options)
             }
-            Question::Matrix { .. } => self.matrix(options),
+            Question::Matrix { keeps_leader, .. } => self.matrix(*keeps_leader, options),
             Question::Check { .. } => self.check(options),
             Question::Diff { before, .. } => self.diff(before, options),
             Question::Sensitivity { .. } => self.sensitivity(options),
@@ -75,7 +75,7 @@ impl Session<'_> {
             }
             Question::Sweep { solving, .. }
             | Question::Balance { solving, .. }
-            | Question::Matrix { solving }
+            | Question::Matrix { solving, .. }
             | Question::Check { solving }
             | Question::Diff { solving, .. }
             | Question::Sensitivity { solving } => self.options(&solving),

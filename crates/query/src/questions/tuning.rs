@@ -124,7 +124,7 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn matrix(&self, options: &OddsOptions) -> Found {
+    pub(super) fn matrix(&self, keeps_leader: bool, options: &OddsOptions) -> Found {
         let source = self.source()?;
         let pairs = |count: usize| Some((count * count.saturating_sub(1)) as u64);
         let first = self.setup.first.as_deref();
@@ -142,7 +142,7 @@ impl Session<'_> {
                 Ok(Finding::DuelMatrix { roster, pairings })
             }
             Source::Book(book) => {
-                let book = book.with_first(toss).without_leader();
+                let book = if keeps_leader { *book } else { self.leaderless(*book, toss) };
                 self.warn(book.check()?)?;
                 if book.sides().len() < 2 {
                     book.encounter()?;
@@ -155,6 +155,16 @@ impl Session<'_> {
                 Ok(Finding::Matrix { book, pairings })
             }
         }
+    }
+
+    /// The book with nobody put first by name, so that each side of a pair is listed first in turn.
+    fn leaderless(&self, book: Book, toss: Option<&str>) -> Book {
+        let rule = |book: &Book| book.cell(&book.address("rules.first").ok()?);
+        let (before, book) = (rule(&book), book.with_first(toss).without_leader());
+        if before != rule(&book) {
+            self.note("the rule First is left out here; `odds --fighters A,B` follows it");
+        }
+        book
     }
 
     fn note_if_rolled(&self, battle: &Battle, parameter: &Parameter) {

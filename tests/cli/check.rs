@@ -199,3 +199,43 @@ fn attack_files_and_the_samples_pass_without_a_warning() {
         Desk::with(&[("A", 9, "Hit,0,100,1,0\nNuke,-200,100,9,0"), ("B", 9, "Hit,0,50,1,0")]);
     assert!(desk.warnings()[0].contains("Nuke can never be used"));
 }
+
+/// The Fighters sheet of `M1`, `M2` and so on, who have from 6 HP up.
+pub(super) fn bestiary(count: usize) -> String {
+    let rows = (0..count).map(|at| format!("M{},{}\n", at + 1, 6 + at % 7));
+    format!("Fighter,HP\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn a_roster_of_1000_has_its_checks_run_and_every_side_tried() {
+    let desk = Desk::book(&bestiary(1000), "Fighter,Move,Accuracy,Damage\nEveryone,Hit,80,d6");
+    let (code, found) = desk.checked("Underdog,\"M1,M6\",,,wins,10%,40%\n", "--strict");
+    assert_near(&found["checks"][0]["value"], 0.2420529068, 1e-10);
+    let match_ups = &found["match_ups"];
+    assert_eq!(
+        (code, &match_ups["possible"], &match_ups["sample"]),
+        (0, &json!(499_500), &json!(true))
+    );
+    let tried = match_ups["tried"].as_array().unwrap();
+    assert!(tried.len() == 501 && tried.contains(&json!(["M1", "M6"])));
+    let sides = tried.iter().flat_map(|pair| pair.as_array().unwrap());
+    assert_eq!(sides.collect::<std::collections::HashSet<_>>().len(), 1000);
+    desk.fails("matrix", 2, "ask for the odds of two with --fighters A,B");
+}
+
+#[test]
+fn a_large_roster_with_no_checks_says_that_its_warnings_rest_on_a_sample() {
+    let moves = "Fighter,Move,When,Damage\nEveryone,Hit,,6\nM1,Slay,\"foe.name = \"\"M50\"\"\",9";
+    let desk = Desk::book(&bestiary(101), moves);
+    let ran = desk.run("check");
+    assert!(ran.stdout.contains("404 of the 5,050 match-ups:\nM1 against M2, "), "{}", ran.stdout);
+    assert!(ran.stderr.contains("Slay is never usable in the match-ups that were tried"));
+    let (code, found) = desk.checked("Slain,\"M1,M50\",,,wins,0,\n", "--strict");
+    assert_eq!((code, &found["warnings"]), (0, &json!([])));
+
+    desk.write("own/fighters.csv", &bestiary(3));
+    desk.write("own/moves.csv", "Fighter,Move,Damage\nEveryone,Hit,6");
+    let all = json!({"possible": 3, "sample": false, "tried": [["M1", "M2"], ["M1", "M3"], ["M2", "M3"]]});
+    assert_eq!(desk.checked("", "").1["match_ups"], all);
+    desk.prints("check", "looked for in every match-up");
+}

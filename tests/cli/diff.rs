@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Desk;
+use super::check::bestiary;
+use super::{Desk, assert_near};
 
 /// A desk with the books `old` and `new`, each a list of sheets.
 fn books(old: &[(&str, &str)], new: &[(&str, &str)]) -> Desk {
@@ -129,4 +130,56 @@ fn attack_files_are_compared_and_options_apply_to_both() {
     desk.prints("diff old new --method simulate --runs 100", "Simulated from 100 fights each");
     desk.fails("diff old gone.xlsx", 2, "gone.xlsx");
     desk.fails("diff old new --battle old", 2, "drop --battle and --data");
+}
+
+const HIT: (&str, &str) = ("moves.csv", "Fighter,Move,Accuracy,Damage\nEveryone,Hit,80,d6");
+
+#[test]
+fn in_a_roster_of_1000_the_match_ups_of_the_changed_side_are_tried() {
+    let (old, new) = (bestiary(1000), bestiary(1000).replace("M2,7", "M2,10"));
+    let desk = books(&[("fighters.csv", &old), HIT], &[("fighters.csv", &new), HIT]);
+    let diff = desk.json("diff old new");
+    assert_eq!(cells(&diff), [json!(["M2.hp", "7", "10"])]);
+    let (match_ups, pairings) = (&diff["match_ups"], diff["pairings"].as_array().unwrap());
+    assert_eq!((&match_ups["possible"], &match_ups["sample"]), (&json!(999_000), &json!(false)));
+    assert_eq!((pairings.len(), match_ups["tried"].as_array().unwrap().len()), (1998, 1998));
+    assert!(pairings.iter().all(|it| it["fighters"].as_array().unwrap().contains(&json!("M2"))));
+    let pairing = pairings.iter().find(|it| it["fighters"] == json!(["M2", "M1"])).unwrap();
+    assert_near(&pairing["before"], 0.732076, 1e-6);
+    assert_near(&pairing["after"], 0.858076, 1e-6);
+}
+
+#[test]
+fn a_large_rosters_diff_says_which_match_ups_it_tried() {
+    let old = bestiary(101);
+    let ending = |new: &[(&str, &str)]| {
+        let text = books(&[("fighters.csv", &old), HIT], new).text("diff old new");
+        text.lines().rev().nth(1).unwrap().to_owned()
+    };
+    let fighters = |sheet: &str| ending(&[("fighters.csv", sheet), HIT]);
+    let moves = |sheet: &str| ending(&[("fighters.csv", &old), ("moves.csv", sheet)]);
+    assert_eq!(
+        fighters(&old),
+        "Tried 0 of the 10,100 match-ups: nothing differs that a fight uses."
+    );
+    assert_eq!(
+        moves(&format!("{}\n\"M3, M9\",Bite,50,2", HIT.1)),
+        "Tried 398 of the 10,100 match-ups: all those of M3, M9. No cell of any other side differs."
+    );
+    assert!(
+        fighters(&old.replace("M7,", "Imp,"))
+            .starts_with("Tried 400 of the 10,300 match-ups: all those of Imp, M7.")
+    );
+    // Each of these bears on every fighter.
+    for text in [
+        moves(&HIT.1.replace("80", "70")),
+        fighters(&old.replace("HP", "HP,Initiative")),
+        fighters(&old.replace(",", ",1").replace(",1HP", ",HP")),
+        ending(&[("fighters.csv", &old), HIT, ("rules.csv", "Rule,Value\nRounds,2")]),
+    ] {
+        assert_eq!(
+            text,
+            "Tried 808 of the 10,100 match-ups: a sample, listed above. Others may have changed too."
+        );
+    }
 }

@@ -63,8 +63,8 @@ pub use battle::{Battle, Refill, Rules, State};
 pub use battle_solve::{Cancel, Canceller, End};
 pub use battle_table::Diagnostic;
 pub use book::{
-    Address, Book, Check, Checks, Conversion, Difference, Listed, Measure, Sample, Saved,
-    SavedSheet,
+    Address, Book, Check, Checks, Comparison, Conversion, Difference, Listed, Measure, Sample,
+    Saved, SavedSheet,
 };
 #[doc(hidden)]
 pub use book::{GridRow, Lever, Notch};

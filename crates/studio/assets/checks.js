@@ -13,7 +13,7 @@ import { element, percent, percentText } from "./views.js";
  * @property {boolean} passed
  * @property {string} verdict
  */
-/** @typedef {{checks: (Check & Method)[], warnings: string[]}} Review */
+/** @typedef {{checks: (Check & Method)[], match_ups: {tried: string[][], possible: number}, warnings: string[]}} Review */
 
 /** @type {Record<string, string>} */
 const VERDICTS = {
@@ -32,7 +32,7 @@ function wanted({ measure, min, max }) {
 }
 
 /** @param {Review} review */
-export function checksView({ checks, warnings }) {
+export function checksView({ checks, match_ups: { tried, possible }, warnings }) {
   const items = checks.map((check) => {
     const value = check.value === null ? "none" : check.measure === "rounds" ? check.value.toFixed(2) : percent(check.value);
     return element(
@@ -44,5 +44,7 @@ export function checksView({ checks, warnings }) {
     );
   });
   const none = "This book has no checks. A sheet called Checks, with the columns Check, Measure, Min and Max, says what must stay true.";
-  return [checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none), ...remarks(warnings)];
+  const [some, all] = [tried.length, possible].map((count) => count.toLocaleString("en"));
+  const sample = tried.length < possible ? element("p", "lead", `Idle moves and endless fights were looked for in ${some} of the ${all} match-ups.`) : "";
+  return [checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none), sample, ...remarks(warnings)];
 }

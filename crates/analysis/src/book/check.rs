@@ -3,12 +3,12 @@
 use battle_core::{Book, Check, Diagnostic, Encounter, Error, Limits, Measure, Pair};
 use indexmap::{IndexMap, IndexSet};
 
+use super::match_ups::{MatchUps, Pairs, pairs_among};
 use super::odds::summary;
 use super::progress::solve_jobs;
 use crate::chances::Ending;
 use crate::odds::{Stop, Summary};
 use crate::options::{Method, OddsOptions, Play};
-use crate::tuning::batch::check_cells;
 
 /// The work of looking for endless fights where no sampled one seemed to be: for one match-up, and
 /// for all of a roster's together.
@@ -27,6 +27,9 @@ pub struct Review {
     pub warnings: Vec<Diagnostic>,
     /// How each row of the Checks sheet came out.
     pub checks: Vec<Checked>,
+    /// Where idle moves and endless fights were looked for: each pair of sides once, or in a large
+    /// roster a sample and those that its checks name.
+    pub match_ups: MatchUps,
 }
 
 /// A row of the Checks sheet, run.
@@ -104,8 +107,12 @@ pub fn check(
     options: &OddsOptions,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Review, Error> {
-    let (mut warnings, match_ups) = (IndexSet::<_>::from_iter(book.check()?), match_ups(book)?);
+    let mut warnings = IndexSet::<_>::from_iter(book.check()?);
+    if book.sides().len() < 2 {
+        book.encounter()?;
+    }
     let sheet = book.checks()?;
+    let match_ups = match_ups(book, &sheet.rows);
     let play = |row: &Check| {
         let play_of = |is_optimal| if is_optimal { Play::Optimal } else { Play::Random };
         row.optimal.map_or(options.play, |both| both.map(play_of))
@@ -114,13 +121,14 @@ pub fn check(
     let fights: IndexMap<_, _> = sheet.rows.iter().map(|row| (key(row), row)).collect();
     let plain = fights.get_index_of(&(0, [false; 2])).filter(|_| options.within.is_none());
 
-    let work = match (fights.len(), match_ups.len() as u64) {
+    let work = match (fights.len(), match_ups.tried.len() as u64) {
         // With nothing else to solve, the one fight is played out for the faults that it may meet.
         (0, 1) => u64::MAX,
         (_, count) => GLANCE_WORK.min(ALL_GLANCES_WORK / count),
     };
     let solves = fights.values().map(|row| Job::Solve(&row.encounter, play(row)));
-    let surveys = match_ups.iter().filter(|_| plain.is_none()).map(|pair| Job::Survey(pair, work));
+    let surveys =
+        match_ups.tried.iter().filter(|_| plain.is_none()).map(|pair| Job::Survey(pair, work));
     let jobs: Vec<_> = solves.chain(surveys).collect();
     let done = solve_jobs(&jobs, options, progress, |job, shared| match *job {
         Job::Solve(fight, play) => {
@@ -132,7 +140,7 @@ pub fn check(
 
     let (solved, more): (Vec<_>, Vec<_>) = done.into_iter().unzip();
     warnings.extend(more.into_iter().flatten().chain(sheet.warnings));
-    warnings.extend(book.idle_moves(&match_ups, &options.limits)?);
+    warnings.extend(book.idle_moves(&match_ups.tried, &options.limits)?);
     if let Some(index) = plain {
         warnings.extend(endlessness(book, &fights[index].encounter, solved[index].as_ref()));
     }
@@ -141,20 +149,18 @@ pub fn check(
         let (value, verdict) = judge(row, &odds);
         Some(Checked { check: row.clone(), play: play(row), odds, value, verdict })
     });
-    Ok(Review { checks: checks.collect(), warnings: warnings.into_iter().collect() })
+    Ok(Review { checks: checks.collect(), warnings: warnings.into_iter().collect(), match_ups })
 }
 
-/// Each pair of sides once.
-fn match_ups(book: &Book) -> Result<Vec<Pair<String>>, Error> {
-    let sides = book.sides();
-    if sides.len() < 2 {
-        book.encounter()?;
-    }
-    check_cells(sides.len() * sides.len().saturating_sub(1) / 2)?;
-    let with_later = |(at, first): (usize, &String)| {
-        sides[at + 1..].iter().map(|second| [first.clone(), second.clone()]).collect::<Vec<_>>()
-    };
-    Ok(sides.iter().enumerate().flat_map(with_later).collect())
+fn match_ups(book: &Book, checks: &[Check]) -> MatchUps {
+    let (sides, mut pairs) = (IndexSet::<_>::from_iter(book.sides()), Pairs::default());
+    pairs.add(&Vec::from_iter(0..sides.len()), sides.len());
+    pairs.chosen.extend(checks.iter().filter_map(|check| {
+        let [a, b] = check.encounter.side_names().map(|name| sides.get_index_of(name));
+        Some([a?.min(b?), a?.max(b?)])
+    }));
+    let tried = pairs.chosen.iter().map(|pair| pair.map(|side| sides[side].clone())).collect();
+    MatchUps { tried, possible: pairs_among(sides.len()), is_sample: pairs.is_sample }
 }
 
 /// The warnings about one match-up under scripted play.

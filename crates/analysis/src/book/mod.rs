@@ -23,6 +23,7 @@ mod count;
 mod diff;
 mod drn;
 mod guide;
+mod match_ups;
 mod method;
 mod odds;
 mod progress;
@@ -40,6 +41,7 @@ pub use self::diff::{Diff, Shift, diff};
 pub use self::drn::export_drn;
 #[doc(hidden)]
 pub use self::guide::{Guide, with_guide};
+pub use self::match_ups::MatchUps;
 #[doc(hidden)]
 pub use self::odds::odds_from;
 pub use self::odds::{exact_odds, odds};

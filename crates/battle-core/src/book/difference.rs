@@ -3,6 +3,7 @@
 use battle_formula::{name_key, text_key};
 use battle_table::{Decimal, Sheet as Grid, printable};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Book;
 use super::checks::CHECK;
@@ -29,6 +30,18 @@ pub struct Difference {
     pub is_row: bool,
 }
 
+/// All in which two books differ, and whose fights that bears on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The cells and rows.
+    pub differences: Vec<Difference>,
+    /// The sides of either book that have a fighter whose own cells or moves differ.
+    pub changed_sides: Vec<String>,
+    /// Something differs that is everyone's: a rule, a grid, a move, or the order of fighters.
+    pub is_general: bool,
+}
+
 /// A row of any sheet, with its cells by the keys of their columns.
 struct Row {
     name: String,
@@ -51,25 +64,61 @@ struct Cell {
 /// Rows by their sheet and the keys of their names, so that moving one changes no cell.
 type Rows = IndexMap<[String; 3], Row>;
 
+/// Whose fights a row takes part in.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner<'k> {
+    Fighter(&'k str),
+    Everyone,
+    Nobody,
+}
+
+impl<'k> Owner<'k> {
+    fn of([sheet, name, _]: &'k [String; 3]) -> Self {
+        match sheet.as_str() {
+            "fighters" | "moves" if name != "everyone" => Self::Fighter(name),
+            "checks" => Self::Nobody,
+            _ => Self::Everyone,
+        }
+    }
+}
+
 impl Book {
     /// What changed from this book to a `new` one. Rows and columns are matched by name, and a value
     /// that is only spelt another way (`70` and `70%`, `9-18` and `9..18`) is no change.
     pub fn differences(&self, new: &Book) -> Result<Vec<Difference>, Error> {
+        Ok(self.compare(new)?.differences)
+    }
+
+    /// The [differences](Self::differences), with the sides that they belong to.
+    pub fn compare(&self, new: &Book) -> Result<Comparison, Error> {
+        let books = [new, self];
         let has = |book: &Book, key: &str| book.draft.moves.headings.contains_key(key);
         let columns = [self, new].map(|book| [PP, COST].map(|column| has(book, column.name())));
         let is_turned =
             matches!(columns, [[true, false], [false, true]] | [[false, true], [true, false]]);
         let (old, new) = (self.all_rows(is_turned)?, new.all_rows(false)?);
         let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
-        let mut found: Vec<_> =
-            keys.flat_map(|key| compare([old.get(key), new.get(key)])).collect();
-        found.extend(reorderings([&old, &new]));
-        for Difference { name, before, after, .. } in &mut found {
+        let of_rows = keys.flat_map(|key| {
+            let owner = Owner::of(key);
+            compare([old.get(key), new.get(key)]).into_iter().map(move |found| (owner, found))
+        });
+        let of_lists = reorderings([&old, &new]).into_iter().map(|(key, found)| {
+            (if key[0] == "fighters" { Owner::Everyone } else { Owner::of(key) }, found)
+        });
+        let (owners, mut differences): (FxHashSet<_>, Vec<_>) = of_rows.chain(of_lists).unzip();
+        for Difference { name, before, after, .. } in &mut differences {
             for text in [name].into_iter().chain(before).chain(after) {
                 *text = printable(&text.replace('\n', "; ")).into_owned();
             }
         }
-        Ok(found)
+        // With this column, even those who leave it blank no longer act in table order.
+        let rolls = books.map(|book| book.draft.fighters.headings.contains_key(INITIATIVE.name()));
+        let is_general = rolls[0] != rolls[1] || owners.contains(&Owner::Everyone);
+        let all = books.iter().flat_map(|book| book.draft.playing()).map(|(_, one)| one);
+        let changed = all.filter(|one| owners.contains(&Owner::Fighter(&text_key(&one.name))));
+        let sides: IndexMap<_, _> = changed.map(|one| (text_key(&one.side), &one.side)).collect();
+        let changed_sides = sides.into_values().cloned().collect();
+        Ok(Comparison { differences, changed_sides, is_general })
     }
 
     /// With `is_turned`, PP is given as Cost and Cost as PP.
@@ -214,8 +263,9 @@ fn compare(rows: [Option<&Row>; 2]) -> Vec<Difference> {
     found
 }
 
-/// Table order decides who acts and which trigger runs first, so a change in it is news.
-fn reorderings(books: [&Rows; 2]) -> Vec<Difference> {
+/// Table order decides who acts and which trigger runs first, so a change in it is news. Each comes
+/// with the key of a row in its list.
+fn reorderings(books: [&Rows; 2]) -> Vec<(&[String; 3], Difference)> {
     let mut lists = IndexMap::<_, (&str, [Vec<&[String; 3]>; 2])>::default();
     for (which, rows) in books.iter().enumerate() {
         for (key, row) in rows.iter().filter(|(key, _)| books[1 - which].contains_key(*key)) {
@@ -231,7 +281,7 @@ fn reorderings(books: [&Rows; 2]) -> Vec<Difference> {
             let titles = keys[which].iter().filter_map(|key| books[which][*key].title.as_deref());
             Some(titles.collect::<Vec<_>>().join(", "))
         });
-        Difference { name: name.to_owned(), before, after, is_row: false }
+        (keys[0][0], Difference { name: name.to_owned(), before, after, is_row: false })
     });
     each.collect()
 }

@@ -75,9 +75,11 @@ impl Book {
                 break;
             }
         }
+        let sides = self.sides().len();
+        let is_sample = fights.len() < sides * sides.saturating_sub(1) / 2;
         let in_table_order: BTreeMap<_, _> =
             records.values().enumerate().map(|(at, row)| ((row.cell.cell, at), row)).collect();
-        Ok(in_table_order.into_values().filter_map(Record::warning).collect())
+        Ok(in_table_order.into_values().filter_map(|row| row.warning(is_sample)).collect())
     }
 
     fn fight(&self, max_work: u64) -> Result<Fight, Error> {
@@ -149,10 +151,15 @@ impl Fight {
 }
 
 impl Record {
-    fn warning(&self) -> Option<Diagnostic> {
+    /// If the fights are a sample of the roster's, the move may be meant for some other foe.
+    fn warning(&self, is_sample: bool) -> Option<Diagnostic> {
         let (name, fights) = (self.cell.words(), with_commas(self.sampled));
         let (problem, cure) = match (self.best, self.sampled) {
             (Use::Picked, _) => return None,
+            (best, _) if is_sample => {
+                let verb = if best == Use::Usable { "picked" } else { "usable" };
+                (format!("{name} is never {verb} in the match-ups that were tried"), PAIRING)
+            }
             (Use::Usable, 0) => (format!("{name} is never picked by the script"), PICKING),
             (Use::Usable, _) => {
                 (format!("{name} is never picked in {fights} simulated fights"), PICKING)
@@ -169,4 +176,5 @@ impl Record {
 }
 
 const PICKING: &str = "look at its Weight, and at the moves with a higher Prefer";
+const PAIRING: &str = "if it is for some other foe, name that match-up in a check";
 const USING: &str = "look at its When, Uses, cost and FirstUsage";

@@ -27,7 +27,7 @@ pub use self::checks::{Check, Checks, Measure};
 use self::compile::cast::Cast;
 use self::compile::mid_fight::MidFight;
 pub use self::convert::Conversion;
-pub use self::difference::Difference;
+pub use self::difference::{Comparison, Difference};
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
 pub use self::draft::setting::Address;

@@ -5,6 +5,7 @@ use battle_analysis::{OddsOptions, Summary};
 use battle_core::{Difference, Error, Side};
 use serde_json::{Value, json};
 
+use super::match_ups;
 use crate::Style;
 use crate::columns::{columns, headings};
 use crate::results::summary;
@@ -16,16 +17,36 @@ use crate::words::{counted, level_limit};
 /// The cells and then the match-ups. In CSV they share one table, and `kind` tells them apart.
 pub fn diff(options: &OddsOptions, diff: &Diff, style: &Style) -> Result<String, Error> {
     style.render(
-        || format!("{}\n{}", cell_table(&diff.cells), odds_table(options, &diff.pairings, style)),
+        || {
+            let odds = odds_table(options, &diff.pairings, style);
+            format!("{}{odds}{}", cell_table(&diff.cells), tried(diff))
+        },
         || {
             let cells = diff.cells.iter().map(|Difference { name, before, after, is_row, .. }| {
                 json!({"cell": name, "before": before, "after": after, "row": is_row})
             });
             let pairings: Value = diff.pairings.iter().map(object).collect();
-            json!({"cells": cells.collect::<Value>(), "pairings": pairings})
+            json!({
+                "cells": cells.collect::<Value>(), "pairings": pairings,
+                "changed_sides": diff.changed_sides, "match_ups": match_ups::json(&diff.match_ups),
+            })
         },
         || sheet(diff),
     )
+}
+
+/// Which match-ups the table has, unless it has them all.
+fn tried(diff: &Diff) -> String {
+    let Some(share) = match_ups::share(&diff.match_ups) else { return String::new() };
+    let which = match (diff.match_ups.is_sample, &diff.changed_sides[..]) {
+        (true, _) => "a sample, listed above. Others may have changed too".into(),
+        (false, []) => "nothing differs that a fight uses".into(),
+        (false, sides) => {
+            let names = match_ups::listed(sides.iter().cloned());
+            format!("all those of {names}. No cell of any other side differs")
+        }
+    };
+    format!("\nTried {share}: {which}.\n--fighters A,B compares any one.\n")
 }
 
 fn cell_table(cells: &[Difference]) -> String {
@@ -46,6 +67,9 @@ fn cell_table(cells: &[Difference]) -> String {
 }
 
 fn odds_table(options: &OddsOptions, pairings: &[Shift], style: &Style) -> String {
+    if pairings.is_empty() {
+        return String::new();
+    }
     let rows = pairings.iter().map(|shift| {
         let chance = |odds: &Option<Summary>, side| {
             odds.as_ref().map_or("-".into(), |odds| summary::win_text(odds, side, style))
@@ -63,7 +87,7 @@ fn odds_table(options: &OddsOptions, pairings: &[Shift], style: &Style) -> Strin
     let head = headings(&["First", "Second", "Before", "After", "Change"]);
     let [first, second] = options.play.map(book_play_name);
     format!(
-        "The chance that the first ({first}) beats the second ({second}){}\n\n{}{}",
+        "\nThe chance that the first ({first}) beats the second ({second}){}\n\n{}{}",
         level_limit(options),
         columns([head].into_iter().chain(rows), 2),
         summary::closing_note(pairings.iter().flat_map(both)),

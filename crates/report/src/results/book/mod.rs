@@ -3,6 +3,7 @@
 mod advice;
 mod diff;
 mod layer;
+mod match_ups;
 mod review;
 mod sensitivity;
 mod strategy;

@@ -4,6 +4,7 @@ use battle_analysis::book::{Checked, Review, Verdict};
 use battle_core::{Error, Measure};
 use serde_json::{Value, json};
 
+use super::match_ups;
 use crate::Style;
 use crate::columns::{columns, headings};
 use crate::results::summary;
@@ -15,10 +16,11 @@ use crate::words::counted;
 /// Each check with its value and its verdict. The warnings are only counted.
 pub fn review(review: &Review, style: &Style) -> Result<String, Error> {
     style.render(
-        || text(review, style),
+        || text(review, style) + &tried(review),
         || {
             let checks: Value = review.checks.iter().map(object).collect();
-            json!({"checks": checks, "passed": review.failures() == 0})
+            let tried = match_ups::json(&review.match_ups);
+            json!({"checks": checks, "passed": review.failures() == 0, "match_ups": tried})
         },
         || sheet(review),
     )
@@ -45,6 +47,17 @@ fn text(review: &Review, style: &Style) -> String {
     let tally = format!("{} of {} passed", all - failures, counted(all, "check", "checks"));
     let note = summary::closing_note(review.checks.iter().map(|row| &row.odds));
     format!("{}{note}\n{tally}, with {warnings}.\n", columns([head].into_iter().chain(rows), 5))
+}
+
+/// For a roster, where the warnings were looked for.
+fn tried(Review { match_ups: all, .. }: &Review) -> String {
+    const LOOKED: &str = "Idle moves and endless fights were looked for in";
+    let pairs = match_ups::listed(all.tried.iter().map(|[a, b]| format!("{a} against {b}")));
+    match match_ups::share(all) {
+        Some(share) => format!("{LOOKED} {share}:\n{pairs}. --format json lists them.\n"),
+        None if all.possible > 1 => format!("{LOOKED} every match-up.\n"),
+        None => String::new(),
+    }
 }
 
 fn measure(row: &Checked) -> String {

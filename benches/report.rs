@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use battle_analysis::{Method, OddsOptions, Play, book, count, odds, without_each_attack};
 use battle_core::{Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Side};
-use battle_report::{Format, PageOptions, Style, book_page_with, page_with};
+use battle_report::{Format, PageOptions, Style, book_page, page};
 use battle_search::{Tie, WinSearch};
 
 const TARGET: f64 = 5.0;
@@ -112,11 +112,11 @@ fn measure(name: &str, fight: &Fight, play: Pair<Play>, start_up: f64) -> bool {
     let [figures, page] = match fight {
         Fight::Duel(battle) => [
             seconds(|| duel_figures(battle, options)),
-            seconds(|| bytes = page_with(battle, &asked, &style).unwrap().len()),
+            seconds(|| bytes = page(battle, &asked, &style).unwrap().len()),
         ],
         Fight::Book(book) => [
             seconds(|| book_figures(book, options)),
-            seconds(|| bytes = book_page_with(book, &asked, &style).unwrap().len()),
+            seconds(|| bytes = book_page(book, &asked, &style).unwrap().len()),
         ],
     };
     let (ratio, kilobytes) = ((page + start_up) / (figures + start_up), bytes / 1000);

@@ -110,7 +110,7 @@ fn a_blank_damage_pp_or_first_usage_is_zero() {
 }
 
 #[test]
-fn a_number_that_does_not_fit_its_column_gets_a_warning() {
+fn a_number_that_does_not_fit_its_column_gets_a_warning_and_in_a_book_an_error() {
     for (rows, expected) in [
         ("A,90%,5\nB,1,6", Some("write 100% or 1%")),
         ("A,90,5\nB,1,6", Some("write 100% or 1%")),
@@ -119,8 +119,9 @@ fn a_number_that_does_not_fit_its_column_gets_a_warning() {
         ("A,90,5\nB,90,50000", None),
         ("A,90,31000\nB,90,46283", None),
     ] {
-        for warnings in [attack_file(rows).unwrap().warnings, book("", rows).check().unwrap()] {
-            let said: Vec<_> = warnings.iter().map(ToString::to_string).collect();
+        let warned = attack_file(rows).unwrap().warnings.iter().map(ToString::to_string).collect();
+        let refused = Vec::from_iter(book("", rows).check().err().map(|error| error.to_string()));
+        for said in [warned, refused] {
             assert_eq!(said.len(), usize::from(expected.is_some()), "{rows}: {said:?}");
             assert!(expected.is_none_or(|expected| said[0].contains(expected)), "{said:?}");
         }

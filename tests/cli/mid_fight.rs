@@ -49,3 +49,11 @@ fn first_usage_counts_the_turns_that_have_passed() {
         assert_eq!(desk.json(&format!("odds --at {at}"))["wins"][0], wins, "{at}");
     }
 }
+
+#[test]
+fn advice_is_for_an_order_in_which_that_side_is_to_move() {
+    let fighters = "Fighter,HP,Initiative\nAnn,5,d4\nBo,5,d4+1";
+    let desk = Desk::book(fighters, "Fighter,Move,Damage\nAnn,Jab,5\nBo,Club,5");
+    desk.prints("advise --at ann.hp=4", "Club");
+    desk.prints("advise --at ann.hp=4 --for ann", "Jab");
+}

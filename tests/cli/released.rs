@@ -1,7 +1,9 @@
 //! What version 0.1.0 (commit ef38151) printed for the bundled battles, which must not change.
 //!
 //! The transcripts in `tests/released` are that binary's output, so never record them again from a
-//! later one. A case is `$ project1 ARGUMENTS`, standard output, `[exit CODE]`, then standard
+//! later one; where the changelog says that a figure was wrong, its line is mended in place.
+//!
+//! A case is `$ project1 ARGUMENTS`, standard output, `[exit CODE]`, then standard
 //! error.
 
 use std::path::Path;

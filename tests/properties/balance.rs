@@ -1,6 +1,6 @@
 //! The search for balance, aimed at either side.
 
-use battle_analysis::{OddsOptions, Parameter, Play, balance, balance_for, odds};
+use battle_analysis::{OddsOptions, Parameter, Play, balance, odds};
 use battle_core::{Battle, Side};
 use battle_report::{Format, Style, results};
 
@@ -28,8 +28,7 @@ fn compare_with_every_value(side: Side, play: [Play; 2]) -> usize {
             let expected: Vec<_> = changes.map(|pair| pair[1].0).collect();
 
             let found =
-                balance_for(&battle, &parameter, side, Some(range), TARGET, &options, || ())
-                    .unwrap();
+                balance(&battle, &parameter, side, Some(range), TARGET, &options, || ()).unwrap();
             let mut values: Vec<_> =
                 found.crossings.iter().map(|c| c.below.value.max(c.above.value)).collect();
             values.sort_unstable();
@@ -58,9 +57,9 @@ fn so_it_does_for_the_foe_of_an_optimal_fighter() {
 fn the_result_is_worded_for_the_side_that_was_aimed_at() {
     let (battle, options) = (Battle::builtin(), OddsOptions::default());
     let hp = Parameter::parse(&battle, "pikachu.hp").unwrap();
-    assert_eq!(balance(&battle, &hp, None, 0.5, &options, || ()).unwrap().side, Side::A);
+    assert_eq!(balance(&battle, &hp, hp.side(), None, 0.5, &options, || ()).unwrap().side, Side::A);
 
-    let found = balance_for(&battle, &hp, Side::B, None, 0.5, &options, || ()).unwrap();
+    let found = balance(&battle, &hp, Side::B, None, 0.5, &options, || ()).unwrap();
     let crossing = found.crossings[0];
     assert_eq!((found.side, crossing.below.value, crossing.above.value), (Side::B, 351, 350));
     let view = |format| {

@@ -11,6 +11,7 @@ const PLAYS: [[bool; 2]; 3] = [[true, false], [false, true], [true, true]];
 pub fn options(optimal: [bool; 2]) -> OddsOptions {
     let mut options = OddsOptions::default();
     options.play = optimal.map(|optimal| if optimal { Play::Optimal } else { Play::Random });
+    options.has_no_shortcuts = true;
     options
 }
 
@@ -94,9 +95,7 @@ fn the_general_engine_matches_the_duels_solvers() {
     let size = Size { attacks: 3, hp: 9, capped: true };
     for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
         let (battle, options) = (duel.battle(), options(optimal));
-        // A side's name is more than an attack file can say.
-        let side = format!("{}.side", battle.fighter(Side::A).name());
-        let fight = Book::from(&battle).with(&side, "Home").unwrap().encounter().unwrap();
+        let fight = Book::from(&battle).encounter().unwrap();
         let found = book::odds(&fight, &options).unwrap();
         let expected = battle_analysis::odds(&battle, &options).unwrap();
         let near = |a: f64, b: f64, within: f64| {

@@ -31,7 +31,7 @@ fn assert_wins(fight: &Encounter, optimal: [bool; 2], expected: f64, within: f64
 fn the_samples_have_their_reference_values() {
     let small_boss = sample("boss").with("Hero.hp", "90").unwrap().with("Dragon.hp", "260");
     for (book, optimal, expected) in [
-        (sample("course").with("Pikachu.side", "Home").unwrap(), FIRST, 0.584767966),
+        (sample("course"), FIRST, 0.584767966),
         (sample("ogre"), FIRST, 0.411086428),
         (sample("cultist"), FIRST, 0.953665600),
         (sample("goblins"), FIRST, 0.776360305),

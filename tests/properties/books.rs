@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle_analysis::{Method, OddsOptions, book};
-use battle_core::{Book, Encounter, End, Limits, Position, Probability, RBig, Side, UBig};
+use battle_core::{Book, Encounter, End, Error, Limits, Position, Probability, RBig, Side, UBig};
 use battle_search::{Leaves, Order, Tie, WinError};
 
 use crate::naive::book::{self as naive, Ending, Node, Sheets, random::books};
@@ -265,8 +265,9 @@ fn the_easiest_win_is_the_likeliest_of_the_shortest() {
                     let wins = plain.odds_within(30, MAX_NODES).map_or(0.0, |odds| odds.wins[side]);
                     assert_eq!(wins, 0.0, "{}", shown(&sheets));
                 }
-                (Err(_), None) => {}
-                (Err(error), Some(_)) => panic!("{error}\n{}", shown(&sheets)),
+                // No win is in sight, and the search for a later one had little work.
+                (Err(WinError::Refused(Error::TooLarge { .. })), None) => {}
+                (Err(error), _) => panic!("{error}\n{}", shown(&sheets)),
             }
         }
     }
@@ -306,12 +307,9 @@ fn the_general_engine_matches_the_duels_solvers() {
             Book::from(&battle).encounter().unwrap().as_duel().map(|b| b.start()),
             Some(battle.start())
         );
-        // A side's name is more than an attack file can say.
-        let name = battle.fighter(Side::A).name();
-        let fight =
-            Book::from(&battle).with(&format!("{name}.side"), "Home").unwrap().encounter().unwrap();
-        assert!(fight.as_duel().is_none());
-        let options = OddsOptions::default();
+        let (fight, mut options) =
+            (Book::from(&battle).encounter().unwrap(), OddsOptions::default());
+        options.has_no_shortcuts = true;
         let (found, expected) = (
             book::odds(&fight, &options).unwrap(),
             battle_analysis::odds(&battle, &options).unwrap(),

@@ -4,6 +4,7 @@ mod balance;
 mod best_play;
 mod best_play_cases;
 mod books;
+mod cliffs;
 mod deadline;
 mod design;
 mod healer;

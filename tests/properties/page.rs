@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use battle_analysis::{OddsOptions, book};
 use battle_core::{Battle, Book, Encounter, Limits, Position, RBig};
-use battle_report::{Format, PageOptions, Style, book_page_with, page_with, views};
+use battle_report::{Format, PageOptions, Style, book_page, page, views};
 use serde_json::Value;
 
 use super::best_play::options;
@@ -88,7 +88,7 @@ fn a_duels_page_agrees_with_itself_under_every_play() {
     let (style, mut means) = (Style::new(Format::Text), 0);
     let all = duels(41, 80, Size { attacks: 3, hp: 7, capped: false });
     for (duel, optimal) in all.zip(PLAYS.into_iter().cycle()) {
-        let page = page_with(&duel.battle(), &asked(optimal), &style).unwrap();
+        let page = page(&duel.battle(), &asked(optimal), &style).unwrap();
         means += check(&page, &format!("{optimal:?} {duel:?}"));
     }
     assert!(means > 1000, "{means}");
@@ -111,7 +111,7 @@ fn a_books_page_agrees_with_itself_under_every_play() {
         // Without some move, a small fight can be one that never settles.
         let mut asked = asked(optimal);
         asked.limits.max_work = 40_000_000;
-        let page = book_page_with(&book, &asked, &style).unwrap();
+        let page = book_page(&book, &asked, &style).unwrap();
         means += check(&page, &format!("{optimal:?} {case}"));
     }
     assert!(means > 300, "{means}");
@@ -215,8 +215,7 @@ fn no_win_is_likelier_than_one_that_is_called_the_likeliest() {
         if attacks.iter().any(|attack| !attack.spec().crit_chance.is_zero()) {
             continue;
         }
-        let graph =
-            data(&page_with(&battle, &asked([false; 2]), &Style::new(Format::Text)).unwrap());
+        let graph = data(&page(&battle, &asked([false; 2]), &Style::new(Format::Text)).unwrap());
         for (side, story) in list(&graph["stories"])[1..3].iter().enumerate() {
             if story["path"].is_null() || story["caption"].as_str().unwrap().contains("found") {
                 continue;

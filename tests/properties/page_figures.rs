@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use battle_analysis::{Chances, Ending, Odds, OddsOptions, book};
 use battle_core::{Battle, Book, Encounter, Limits, Position, Side};
-use battle_report::{Format, Style, book_page_with};
+use battle_report::{Format, Style, book_page};
 use serde_json::Value;
 
 use super::best_play::options;
@@ -27,7 +27,7 @@ impl Page {
     fn new(book: &Book, optimal: [bool; 2], max_work: u64, case: &str) -> Self {
         let (mut asked, mut options) = (asked(optimal), options(optimal));
         (asked.limits.max_work, options.limits.max_work) = (max_work, max_work);
-        let html = book_page_with(book, &asked, &Style::new(Format::Text)).unwrap();
+        let html = book_page(book, &asked, &Style::new(Format::Text)).unwrap();
         let (fight, case) = (book.encounter().unwrap(), format!("{optimal:?} {case}"));
         Self { graph: data(&html), html, fight, options, case }
     }

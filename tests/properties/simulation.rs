@@ -187,7 +187,14 @@ fn of_the_samples_only_melee_is_too_large() {
     let all = "ambush boss course cultist goblins melee ogre party rivals skirmish strikes troll";
     for name in all.split(' ') {
         let fight = sample_book(name).encounter().unwrap();
-        assert_eq!(fight.is_too_large(None, &Default::default()), name == "melee", "{name}");
+        let mut options = OddsOptions::default();
+        options.runs = Some(100);
+        let odds = book::odds(&fight, &options).unwrap();
+        assert_eq!(
+            (odds.sample.is_some(), odds.may_be_solvable),
+            (name == "melee", false),
+            "{name}"
+        );
     }
 }
 
@@ -203,10 +210,13 @@ fn auto_falls_back_where_a_fight_is_large_but_not_where_it_is_long() {
     assert!(auto(&boss, 20_000_000, 1 << 30).sample.is_some());
     assert!(auto(&boss, 1 << 40, 200_000).sample.is_some());
 
+    let hasty = auto(&boss, 1_000_000_000, 1 << 30);
+    assert!(hasty.sample.is_some() && hasty.may_be_solvable);
+
     let moves = "Fighter,Move,Accuracy,Damage\nEveryone,Swing,1/100000,1";
     let slow = written("Fighter,HP,Side\nAnn,1,Home\nBob,1,Away", moves).encounter().unwrap();
     let odds = auto(&slow, 20_000_000, 1 << 30);
-    assert!(odds.sample.is_none() && odds.chances.undecided > 0.1, "{:?}", odds.summary());
+    assert!(odds.sample.is_none() && odds.chances.undecided < 1e-12, "{:?}", odds.summary());
 }
 
 #[test]

@@ -128,9 +128,11 @@ impl Chances {
         chances
     }
 
-    /// The chances of a fight that is this one or `other`, as a coin falls.
-    pub(crate) fn halved_with(&self, other: &Self) -> Self {
-        let mean = |figure: &dyn Fn(&Self) -> f64| figure(self).midpoint(figure(other));
+    /// The chances of a fight that is one of these, each with the chance beside it.
+    pub(crate) fn mixed<'a>(parts: impl Iterator<Item = (&'a Self, f64)> + Clone) -> Self {
+        let mean = |figure: &dyn Fn(&Self) -> f64| {
+            parts.clone().map(|(part, share)| figure(part) * share).sum::<f64>().min(1.0)
+        };
         Self {
             wins: Side::BOTH.map(|side| mean(&|it| it.wins[side])),
             draw: mean(&|it| it.draw),
@@ -140,6 +142,11 @@ impl Chances {
             both_fall: mean(&|it| it.both_fall),
             time_up: mean(&|it| it.time_up),
         }
+    }
+
+    /// The probability that was not followed, though the question was about it.
+    pub(crate) fn unfollowed(&self) -> f64 {
+        (self.undecided - self.cut_off).max(0.0)
     }
 
     /// Why neither side wins. The three chances sum to `draw`.

@@ -24,7 +24,7 @@ pub(crate) fn summary(battle: &Battle, options: &OddsOptions) -> Result<Summary,
     Ok(solve(battle, options, Detail::Summary)?.summary())
 }
 
-fn solve(battle: &Battle, options: &OddsOptions, detail: Detail) -> Result<Odds, Error> {
+pub(crate) fn solve(battle: &Battle, options: &OddsOptions, detail: Detail) -> Result<Odds, Error> {
     let tolerance = options.check()?;
     if options.level > 0 {
         let (later, asked) = from_level_zero(battle, options)?;

@@ -91,7 +91,10 @@ impl Ledger {
             mean_rounds: Some(wins[0] + wins[1]).filter(|&ended| ended > 0.0).map(|e| rounds / e),
             exploitability: None,
             stop,
+            late: Default::default(),
+            may_be_solvable: false,
         }
+        .without_unknown_means()
     }
 }
 

@@ -10,7 +10,7 @@
 //! assert_eq!(result.percentile(0.5), Some(18));
 //!
 //! let hp = Parameter::parse(&battle, "pikachu.hp")?;
-//! let even = balance(&battle, &hp, None, 0.5, &options, || ())?.crossings.remove(0);
+//! let even = balance(&battle, &hp, hp.side(), None, 0.5, &options, || ())?.crossings.remove(0);
 //! assert_eq!((even.below.value, even.above.value), (350, 351));
 //! # Ok::<(), battle_core::Error>(())
 //! ```
@@ -45,7 +45,7 @@ pub mod forced;
 
 pub use advice::Advice;
 pub use advise::{advise, advise_within};
-pub use battle_solve::Sample;
+pub use battle_solve::{Late, Sample};
 pub use chances::{Chances, Draws, Ending, Estimate};
 pub use count::{LevelCount, count};
 pub use dispatch::odds;
@@ -54,8 +54,8 @@ pub use odds::{Odds, Stop, Summary};
 pub use options::{Method, OddsOptions, Play};
 pub use size::{Spread, spread};
 pub use tuning::{
-    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance,
-    balance_for, matrix, sweep, without_each_attack,
+    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance, matrix,
+    sweep, without_each_attack,
 };
 pub use vertex_odds::vertex_odds;
 #[doc(hidden)]

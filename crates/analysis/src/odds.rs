@@ -2,9 +2,13 @@
 
 use battle_core::{Limit, Limits, Pair};
 use battle_solve::Exceeded;
-use battle_solve::Sample;
+use battle_solve::{Late, Sample};
 
 use crate::chances::Chances;
+
+/// Fights that are this rare beside those that end would have to last a hundred times as long as
+/// the mean to move it by a thousandth.
+const NEGLIGIBLE: f64 = 1e-5;
 
 /// Why the solver stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +43,8 @@ pub struct Odds {
     pub chances: Chances,
     /// For each level from 0, each side's chance to win on exactly that level.
     pub knockouts: Vec<Pair<f64>>,
-    /// The HP that each side can expect to have left when it wins, if it was seen to win.
+    /// The HP that each side can expect to have left when it wins, if it was seen to win and few
+    /// fights are undecided.
     pub remaining_hp: Pair<Option<f64>>,
     /// For each fighter, ascending by HP, the chance that the fight ends with it on exactly that
     /// much; 0 HP is its chance of falling. Like `knockouts` it covers the fights that were
@@ -47,7 +52,10 @@ pub struct Odds {
     pub final_hp: Vec<Vec<(u32, f64)>>,
     /// For each level from 0, the chance that the fight ends on it with no winner. A duel has none.
     pub stalemates: Vec<f64>,
-    /// The mean rounds of the fights that end, counting a round once it has begun.
+    /// The fights that end after all those levels, if a slow fight was solved directly.
+    pub late: Late,
+    /// The mean rounds of the fights that end, counting a round once it has begun, unless
+    /// [`Odds::mean_levels`] is not known either.
     pub mean_rounds: Option<f64>,
     /// For best play in simultaneous turns, the most that best replies to the mixes would gain.
     pub exploitability: Option<f64>,
@@ -56,6 +64,9 @@ pub struct Odds {
     /// How far the figures can be trusted, if they are simulated. Each is then that of the fights
     /// played, and those cut off for length are undecided.
     pub sample: Option<Sample>,
+    /// It was simulated to save time, and [`Method::Exact`](crate::Method::Exact) may well fit the
+    /// limits.
+    pub may_be_solvable: bool,
 }
 
 /// [`Odds`] without the table of levels, for results that hold many.
@@ -85,22 +96,44 @@ pub(crate) enum Detail {
 }
 
 impl Odds {
-    /// The mean length of the fights that end, if any was seen to.
+    /// The mean length of the fights that end, unless none was seen to, or so many are undecided
+    /// that they could change it.
     pub fn mean_levels(&self) -> Option<f64> {
         let weighted: f64 = self.by_level().map(|(level, chance)| f64::from(level) * chance).sum();
-        self.ended().map(|ended| weighted / ended)
+        let ended = self.ended().filter(|_| self.undecided_that_matters() == 0.0);
+        ended.map(|ended| (weighted + self.late.levels) / ended)
     }
 
-    /// The first level by which this share, from 0 to 1, of the fights that end have ended.
+    /// The first level by which this share, from 0 to 1, of the fights that end have ended. It is
+    /// not known if the undecided fights could change it, or if it is among the [late](Self::late).
     pub fn percentile(&self, share: f64) -> Option<u32> {
-        // The slack keeps rounding from moving a share that falls exactly on a level.
-        let mut left = self.ended()? * share * (1.0 - 1e-13);
-        let mut levels = self.by_level().filter(|&(_, chance)| chance > 0.0);
-        let last = levels.find(|(_, chance)| {
-            left -= chance;
-            left <= 0.0
-        });
-        last.map(|(level, _)| level)
+        let (ended, undecided) = (self.ended()?, self.undecided_that_matters());
+        let reaching = |wanted: f64| {
+            // The slack keeps rounding from moving a share that falls exactly on a level.
+            let mut left = wanted * (1.0 - 1e-13);
+            let mut levels = self.by_level().filter(|&(_, chance)| chance > 0.0);
+            let last = levels.find(|(_, chance)| {
+                left -= chance;
+                left <= 0.0
+            });
+            last.map(|(level, _)| level)
+        };
+        reaching(ended * share)
+            .filter(|&level| reaching((ended + undecided) * share) == Some(level))
+    }
+
+    /// The chance of the undecided fights, unless it is too small to show in any length.
+    fn undecided_that_matters(&self) -> f64 {
+        let undecided = self.chances.unfollowed();
+        if undecided > NEGLIGIBLE * self.ended().unwrap_or(0.0) { undecided } else { 0.0 }
+    }
+
+    /// Forgets the means that the undecided fights could change.
+    pub(crate) fn without_unknown_means(self) -> Self {
+        match self.undecided_that_matters() > 0.0 {
+            true => Self { mean_rounds: None, remaining_hp: [None; 2], ..self },
+            false => self,
+        }
     }
 
     /// The headline figures.
@@ -116,6 +149,7 @@ impl Odds {
     }
 
     fn ended(&self) -> Option<f64> {
-        Some(self.by_level().map(|(_, chance)| chance).sum()).filter(|&ended| ended > 0.0)
+        let ended = self.by_level().map(|(_, chance)| chance).sum::<f64>() + self.late.chance();
+        Some(ended).filter(|&ended| ended > 0.0)
     }
 }

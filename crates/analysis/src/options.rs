@@ -26,8 +26,8 @@ pub enum Play {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Method {
-    /// Simulates a book's fight under scripted play if it is too large to solve. A plain duel is
-    /// always solved.
+    /// Simulates a book's fight under scripted play if solving it would take longer than that, and
+    /// more than a tenth of the limit of work. A plain duel is always solved.
     #[default]
     Auto,
     /// Never simulates.
@@ -58,6 +58,9 @@ pub struct OddsOptions {
     pub runs: Option<u64>,
     /// What the random numbers of a simulation come from. The default is 0.
     pub seed: u64,
+    /// Gives a book's odds by the general solver even where a duel's would do, so that each can be
+    /// checked against the other.
+    pub has_no_shortcuts: bool,
 }
 
 impl OddsOptions {

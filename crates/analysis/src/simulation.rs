@@ -31,8 +31,10 @@ pub(crate) fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds
             Some(_) => Stop::Limit(Limit::Work(options.limits.max_work)),
         },
         sample: odds.sample,
+        late: odds.late,
+        may_be_solvable: false,
     };
-    Ok((odds, tally.work))
+    Ok((odds.without_unknown_means(), tally.work))
 }
 
 fn remaining_hp(encounter: &Encounter, tally: &Tally, side: Side) -> Option<f64> {

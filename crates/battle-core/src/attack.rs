@@ -86,6 +86,20 @@ impl Attack {
         Ok(Self { spec, outcomes })
     }
 
+    /// An attack with a chance of each damage, and of whether it hits. Of what `spec` says about
+    /// those, all that counts is whether it lists any damage.
+    pub(crate) fn with_outcomes(
+        spec: AttackSpec,
+        chances: BTreeMap<(bool, u32), RBig>,
+    ) -> Option<Self> {
+        let each = chances.into_iter().map(|((effective, damage), chance)| {
+            Some(Outcome::new(effective, damage, Probability::from_ratio(chance)?))
+        });
+        let mut outcomes = each.collect::<Option<Vec<_>>>()?;
+        outcomes.sort_by_key(|outcome| !outcome.effective);
+        Some(Self { outcomes: outcomes.into(), ..Self::new(spec).ok()? })
+    }
+
     /// The attack as written.
     #[inline]
     pub fn spec(&self) -> &AttackSpec {

@@ -19,6 +19,8 @@ pub(crate) struct Doubt {
     pub is_fatal: bool,
 }
 
+pub(crate) const OF_SCALE: &str = "could be a fraction of 1 or a percentage";
+
 /// `0.8` could mean 80% or 0.8%, and `1` could mean always. That is an error when nothing else in
 /// the column tells which, and a warning when the rest of it is plainly in percent. Where chances
 /// `are_often_small`, a `1` is in doubt only beside cells that have a `%`.
@@ -39,7 +41,7 @@ pub(crate) fn about_scale(cells: &[&str], are_often_small: bool) -> Vec<Doubt> {
         Doubt {
             cell,
             problem: match plain.is_empty() {
-                true => "could be a fraction of 1 or a percentage",
+                true => OF_SCALE,
                 false => "is read as a percentage, like its column",
             },
             cure: format!("write {large}% or {small}%, whichever you mean"),

@@ -66,12 +66,6 @@ impl Error {
     pub fn refused(kind: Job, limit: Limit) -> Self {
         Self::TooLarge { job: kind.words(), limit, kind, multipliers: Vec::new() }
     }
-
-    /// An [`Error::TooLarge`] in words of your own. Its kind is [`Job::Other`], unless they are
-    /// exactly those of another.
-    pub fn too_large(job: &'static str, limit: Limit) -> Self {
-        Self::TooLarge { job, limit, kind: Job::from_words(job), multipliers: Vec::new() }
-    }
 }
 
 /// Something that takes many values in a fight that is too large.

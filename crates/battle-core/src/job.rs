@@ -1,6 +1,6 @@
 //! The kinds of job that can be refused for their size.
 
-/// Keeps each kind beside its words, so that neither direction of the mapping can miss one.
+/// Keeps each kind beside its words.
 macro_rules! jobs {
     ($($(#[$doc:meta])* $kind:ident => $words:literal,)*) => {
         /// What was being computed when an [`Error::TooLarge`](crate::Error::TooLarge) arose.
@@ -17,20 +17,12 @@ macro_rules! jobs {
                     $(Self::$kind => $words,)*
                 }
             }
-
-            pub(crate) fn from_words(words: &str) -> Self {
-                match words {
-                    $($words => Self::$kind,)*
-                    _ => Self::Other,
-                }
-            }
         }
     };
 }
 
-// New kinds go last, since a cast shows each one's place.
 jobs! {
-    /// A job that a caller of [`Error::too_large`](crate::Error::too_large) named itself.
+    /// Any job that has no kind of its own.
     Other => "this job",
     /// Measuring or building a [`Graph`](crate::Graph).
     StateGraph => "the state graph",
@@ -66,19 +58,4 @@ jobs! {
     Explorer => "the explorer",
     /// Listing every position of a fight for another tool.
     Export => "the exported model",
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Error, Job, Limit};
-
-    #[test]
-    fn an_error_made_from_words_equals_the_one_that_a_solver_returns() {
-        let limit = Limit::Nodes(5);
-        assert_eq!(Error::too_large("the tree", limit), Error::refused(Job::Tree, limit));
-
-        let own = Error::too_large("my tree", limit);
-        assert!(matches!(own, Error::TooLarge { job: "my tree", kind: Job::Other, .. }));
-        assert_eq!(own.to_string(), "my tree needs more than the limit of 5 nodes");
-    }
 }

@@ -71,7 +71,7 @@ pub use book::{GridRow, Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
-pub use encounter::{Deed, Encounter, Hindrance, Position, Stat, Transition};
+pub use encounter::{Deed, Duels, Encounter, Forecast, Hindrance, Position, Stat, Transition};
 #[doc(hidden)]
 pub use encounter::{
     Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble,

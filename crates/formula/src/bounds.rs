@@ -108,6 +108,17 @@ impl Bounds {
 }
 
 impl Node {
+    /// Whether working it out may divide by zero or miss a label, given bounds on the registers.
+    pub fn may_fault(&self, registers: &[Bounds]) -> bool {
+        self.contains(&|node| match node {
+            Self::Chain(_, rest) => rest.iter().any(|(operator, right, _)| {
+                matches!(operator, Binary::Divide | Binary::Mod)
+                    && right.bounds(registers, &[]).may_fail()
+            }),
+            node => matches!(node, Self::Lookup(..)),
+        })
+    }
+
     /// Bounds on the formula's value, given those of each register and each local that has any.
     pub fn bounds(&self, registers: &[Bounds], locals: &[Bounds]) -> Bounds {
         let of = |node: &Self| node.bounds(registers, locals);

@@ -6,9 +6,7 @@ use battle_analysis::book::export_drn;
 use battle_core::budget::Budget;
 use battle_core::{Battle, Cancel, Encounter, Error, Job, Limit, Limits};
 use battle_report::results::{self, LayerWriter};
-use battle_report::{
-    Format, PageOptions, Style, Tree, book_page_with, page_with, prism, with_warnings,
-};
+use battle_report::{Format, PageOptions, Style, Tree, book_page, page, prism, with_warnings};
 use battle_search::{LayerNode, Leaves, book, layer, merged_layer};
 
 use crate::{Answer, Failure, Fight, Finding, Remark, Watcher};
@@ -65,8 +63,8 @@ impl Writing<'_> {
                 let mut asked = PageOptions::default();
                 (asked.depth, asked.play, asked.limits) = (*depth, options.play, *limits);
                 let page = watcher.during("Writing the report", || match fight {
-                    Fight::Duel(battle) => page_with(battle, &asked, style),
-                    Fight::Book(_) => book_page_with(&source.book(), &asked, style),
+                    Fight::Duel(battle) => page(battle, &asked, style),
+                    Fight::Book(_) => book_page(&source.book(), &asked, style),
                 })?;
                 // A cancelled page would only lack figures.
                 Budget::new(Job::Explorer, limits).afford(0)?;
@@ -83,7 +81,7 @@ impl Writing<'_> {
                 return Ok(written?.and_then(|()| out.flush()));
             }
             Finding::Walk { vertices, order, nodes, peak, times } => {
-                results::walk_of(*vertices, *order, *nodes, *peak, *times, style)
+                results::walk(*vertices, *order, *nodes, *peak, *times, style)
             }
             Finding::DuelWin { battle, win, all } => results::win(battle, win, all.as_ref(), style),
             Finding::Win { encounter, win, details } => {
@@ -199,7 +197,7 @@ impl Writing<'_> {
             }
             is_empty = false;
         }
-        let finished = writer.finish_with(&self.said_of_layer(level, is_empty));
+        let finished = writer.finish(&self.said_of_layer(level, is_empty));
         finished.map_or_else(|error| self.stopped_by(error), |_| Ok(Ok(())))
     }
 

@@ -42,18 +42,15 @@ pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
     else {
         return Vec::new();
     };
-    // Fights that end with no winner have no bar, so they must not move the ends.
-    let mut won = odds.clone();
-    won.stalemates.clear();
-    let [first, last] =
-        [0.0001, 0.999].map(|share| won.percentile(share).map_or(latest, |l| l as usize));
+    let [first, last] = likely_levels(all.iter().map(|[a, b]| a + b)).unwrap_or([earliest, latest]);
     let first = if last - earliest < most { earliest } else { first };
     // The sides win on alternate levels, so an odd width would make the bars zigzag.
     let width = match (last - first + 1).div_ceil(most) {
         1 => 1,
         width => width.next_multiple_of(2),
     };
-    let is_alone = earliest == latest && odds.chances.draw + odds.chances.undecided == 0.0;
+    let others = odds.chances.draw + odds.chances.undecided + odds.late.chance();
+    let is_alone = earliest == latest && others == 0.0;
     let bar = |label, levels: &[Pair<f64>]| Bar {
         label,
         is_alone,
@@ -71,8 +68,22 @@ pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
         bars.push(bar(label, &all[start..=end]));
         start = end + 1;
     }
-    if start <= latest {
-        bars.push(bar(format!("{start}+"), &all[start..]));
+    if start <= latest || odds.late.wins != [0.0; 2] {
+        bars.push(bar(format!("{start}+"), &[&all[start..], &[odds.late.wins]].concat()));
     }
     bars
+}
+
+/// The first and the last level of all but the thin ends of these chances.
+pub(crate) fn likely_levels(chances: impl Iterator<Item = f64> + Clone) -> Option<[usize; 2]> {
+    let all: f64 = chances.clone().sum();
+    let reaching = |share: f64| {
+        // The slack keeps rounding from moving a share that falls exactly on a level.
+        let mut left = all * share * (1.0 - 1e-13);
+        chances.clone().position(|chance| {
+            left -= chance;
+            chance > 0.0 && left <= 0.0
+        })
+    };
+    Some([reaching(0.0001)?, reaching(0.999)?])
 }

@@ -34,7 +34,7 @@ mod words;
 
 #[doc(hidden)]
 pub use page::views;
-pub use page::{DEFAULT_DEPTH, PageOptions, book_page, book_page_with, page, page_with};
+pub use page::{DEFAULT_DEPTH, PageOptions, book_page, page};
 pub use prism::prism;
 pub use style::{Format, Style, with_warnings};
 pub use tree::{MAX_PICTURE_NODES, Tree};

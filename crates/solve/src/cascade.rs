@@ -1,4 +1,4 @@
-//! Pours probability exactly through numbered positions, each after all that lead to it.
+//! Propagates probability exactly through numbered positions, each after all that lead to it.
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
@@ -42,7 +42,7 @@ impl<const EXITS: usize> Pools<EXITS> {
     }
 
     /// Sends `mass` along some edges.
-    pub fn pour<'a, M: Meter>(
+    pub fn propagate<'a, M: Meter>(
         &mut self,
         mass: &Fraction,
         edges: impl Iterator<Item = Edge<'a>>,
@@ -60,7 +60,7 @@ impl<const EXITS: usize> Pools<EXITS> {
         meter.fit(self.other_bytes + self.waiting.len() as u64 * each)
     }
 
-    /// Pours until all has left the `count` positions, or is caught where nothing leaves.
+    /// Propagates until all has left the `count` positions, or is caught where nothing leaves.
     /// Components are taken in order, so each is solved once, with all its inflow known.
     pub fn drain<'a, I: Iterator<Item = Edge<'a>>, M: Meter>(
         &mut self,
@@ -90,7 +90,7 @@ impl<const EXITS: usize> Pools<EXITS> {
                 inflow = circulate(&inflow, steps, meter)?;
             }
             for (&member, visits) in members.iter().zip(&inflow) {
-                self.pour(visits, edges(member).filter(|edge| place(edge).is_none()), meter)?;
+                self.propagate(visits, edges(member).filter(|edge| place(edge).is_none()), meter)?;
             }
         }
         Ok(())

@@ -64,6 +64,7 @@
 //! ```
 
 mod cancel;
+mod chain;
 mod chance;
 mod game;
 mod options;
@@ -101,6 +102,6 @@ pub use game::{End, Game, Player, Step};
 pub use options::Allowance;
 pub use options::{Exceeded, Failure, Options};
 pub use plain::{best_odds, exact_odds, odds};
-pub use results::{Chances, Odds};
+pub use results::{Chances, Late, Odds};
 pub use sample::Sample;
 pub use simulate::simulate;

@@ -15,6 +15,9 @@ pub struct Options {
     pub max_memory: u64,
     /// Steps of work, each about a nanosecond. They are counted, not timed. The default is 10^10.
     pub max_work: u64,
+    /// Scripted [odds](crate::odds()) stop after this much work, unless by then no more than a
+    /// thousandth is undecided.
+    pub trial_work: Option<u64>,
     /// How many levels to follow a game for. The default is a million.
     pub max_levels: u32,
     /// How many positions may be listed one by one, as fractions need. The default is a million.
@@ -35,6 +38,7 @@ impl Default for Options {
             within: None,
             max_memory: 4 << 30,
             max_work: 10_000_000_000,
+            trial_work: None,
             max_levels: 1_000_000,
             max_positions: 1_000_000,
             runs: None,
@@ -98,6 +102,10 @@ impl Allowance {
         }
         self.next_look = self.max_work.min(self.spent.saturating_add(STEPS_BETWEEN_LOOKS));
         Ok(())
+    }
+
+    pub(crate) fn set_limit(&mut self, max_work: u64) {
+        (self.max_work, self.next_look) = (max_work, 0);
     }
 
     pub fn work_left(&self) -> u64 {

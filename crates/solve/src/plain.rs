@@ -7,7 +7,7 @@ use crate::{Chance, Chances, Failure, Game, Odds, Options, Player, Step, cost};
 
 /// The odds when both players follow their scripts.
 ///
-/// Probability is poured forwards a level at a time, so whatever is still on its way, or was
+/// Probability is propagated forwards a level at a time, so whatever is still on its way, or was
 /// dropped as negligible, is a true bound on the error. Running out of work or levels is no
 /// failure: the result then has [`Odds::limit`] and wider bounds.
 pub fn odds<G: Game>(game: &G, options: &Options) -> Result<Odds, Failure<G::Error>> {

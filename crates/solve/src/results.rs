@@ -41,19 +41,43 @@ pub struct Odds {
     pub wins_by_level: Vec<[f64; 2]>,
     /// For each level from 0, the chance that the game ends on it with no winner.
     pub draws_by_level: Vec<f64>,
+    /// The games that end after the last of those levels, if a slow game was solved directly.
+    pub late: Late,
     /// The limit that stopped the solver short of the tolerance, if one did. The bounds still hold.
     pub limit: Option<Exceeded>,
     /// How far the figures can be trusted, if they are simulated.
     pub sample: Option<Sample>,
 }
 
+/// Games of which it is known how they end and how long they last on average, but not when each
+/// does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Late {
+    /// Each player's chance to win such a game.
+    pub wins: [f64; 2],
+    /// The chance of one with no winner.
+    pub draws: f64,
+    /// Their levels, weighted by their chances.
+    pub levels: f64,
+}
+
+impl Late {
+    /// The chance of such a game.
+    pub fn chance(&self) -> f64 {
+        self.wins[0] + self.wins[1] + self.draws
+    }
+}
+
 impl Odds {
     /// The mean length of the games that end, if any was seen to.
     pub fn mean_levels(&self) -> Option<f64> {
         let ends = self.wins_by_level.iter().zip(&self.draws_by_level).map(|([a, b], c)| a + b + c);
-        let (ended, levels) = (0..).zip(ends).fold((0.0, 0.0), |(ended, levels), (level, end)| {
-            (ended + end, levels + f64::from(level) * end)
-        });
+        let (ended, levels) = (0..)
+            .zip(ends)
+            .fold((self.late.chance(), self.late.levels), |(ended, levels), (level, end)| {
+                (ended + end, levels + f64::from(level) * end)
+            });
         (ended > 0.0).then(|| levels / ended)
     }
 }

@@ -58,7 +58,7 @@ pub struct Unusable {
 }
 
 /// Ranks the moves at the fight's opening if that is a pick, and else at the likeliest pick of
-/// level 0.
+/// level 0. Where `side` can have that pick, it is the likeliest of those.
 ///
 /// They are those of whoever acts, or in simultaneous turns those of `side`, by default the first.
 /// That side plays optimally, and the other as `options.play` says. With `options.within`, all that
@@ -68,7 +68,7 @@ pub fn advise(
     side: Option<Side>,
     options: &OddsOptions,
 ) -> Result<Counsel, Error> {
-    let position = likeliest_pick(encounter, &options.limits)?;
+    let position = likeliest_pick(encounter, side, &options.limits)?;
     let on_side = encounter.fighters().position(|(_, of)| of == side.unwrap_or(Side::A));
     let fighter = encounter.actor(&position).or(on_side).unwrap_or(0);
     let side = encounter.fighters().nth(fighter).map_or(Side::A, |(_, side)| side);
@@ -117,14 +117,26 @@ pub fn advise(
 }
 
 /// Who is to move where [`advise`] would advise, unless both sides pick at once.
-pub fn mover(encounter: &Encounter, limits: &Limits) -> Result<Option<usize>, Error> {
-    Ok(encounter.actor(&likeliest_pick(encounter, limits)?))
+pub fn mover(
+    encounter: &Encounter,
+    side: Option<Side>,
+    limits: &Limits,
+) -> Result<Option<usize>, Error> {
+    Ok(encounter.actor(&likeliest_pick(encounter, side, limits)?))
 }
 
-fn likeliest_pick(encounter: &Encounter, limits: &Limits) -> Result<Position, Error> {
+fn likeliest_pick(
+    encounter: &Encounter,
+    side: Option<Side>,
+    limits: &Limits,
+) -> Result<Position, Error> {
     let picks = encounter.roots(limits)?.into_iter().filter(|root| root.position.end().is_none());
-    let likeliest = picks.rev().max_by(|a, b| a.chance.as_ratio().cmp(b.chance.as_ratio()));
-    likeliest.map(|root| root.position).ok_or_else(|| {
+    let mover = |position| Some(encounter.fighters().nth(encounter.actor(position)?)?.1);
+    let picks: Vec<_> = picks.collect();
+    let likeliest = (picks.iter().rev()).max_by_key(|root| {
+        (side.is_some() && mover(&root.position) == side, root.chance.as_ratio())
+    });
+    likeliest.map(|root| root.position.clone()).ok_or_else(|| {
         Error::invalid(
             "the fight is over before anyone picks a move",
             "start from another position",

@@ -1,6 +1,6 @@
 //! The same questions, asked of a book.
 //!
-//! A book that [is a plain duel](battle_core::Encounter::as_duel) goes to the duel's solvers.
+//! A fight that [has the odds of a plain duel](battle_core::Encounter::duels) is solved as fast as one.
 //!
 //! ```
 //! use battle_analysis::{OddsOptions, book};
@@ -22,15 +22,15 @@ mod check;
 mod count;
 mod diff;
 mod drn;
+mod duels;
 mod guide;
 mod match_ups;
-mod method;
 mod odds;
+mod plan;
 mod progress;
 mod sensitivity;
 mod strategy;
 mod tables;
-mod toss;
 
 pub use self::advise::{Advice, Counsel, Unusable, advise, mover};
 pub use self::axis::{Axis, Value};

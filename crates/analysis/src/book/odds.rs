@@ -6,11 +6,11 @@ use battle_core::{
 use battle_solve::lattice::{self, Solved};
 
 use super::best::with_policy;
-use super::method::by_method;
+use super::plan;
 use crate::chances::Chances;
 use crate::exact::ExactOdds;
-use crate::odds::{Odds, Stop, Summary};
-use crate::options::{Method, OddsOptions};
+use crate::odds::{Detail, Odds, Stop, Summary};
+use crate::options::OddsOptions;
 use crate::tuning::batch::unless_cramped;
 
 /// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
@@ -18,10 +18,7 @@ use crate::tuning::batch::unless_cramped;
 /// Time is in proportion to the levels times the positions that are at all likely on each. A fight
 /// that is too large for that is simulated, unless [`OddsOptions::method`] says otherwise.
 pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
-    match encounter.as_duel() {
-        Some(battle) => crate::dispatch::odds(battle, options),
-        None => Ok(by_method(encounter, options, &options.limits)?.0),
-    }
+    Ok(plan::odds(encounter, options, &options.limits, Detail::Full)?.0)
 }
 
 /// The headline figures of [`odds`], and the work that they took if that is known. `whole` are the
@@ -31,13 +28,8 @@ pub(super) fn summary(
     options: &OddsOptions,
     whole: &Limits,
 ) -> Result<(Summary, u64), Error> {
-    let (odds, work) = match encounter.as_duel() {
-        Some(battle) if options.method != Method::Simulate => {
-            (crate::dispatch::summary(battle, options)?, 0)
-        }
-        _ => by_method(encounter, options, whole).map(|(odds, work)| (odds.summary(), work))?,
-    };
-    Ok((unless_cramped(odds, options, whole)?, work))
+    let (odds, work) = plan::odds(encounter, options, whole, Detail::Summary)?;
+    Ok((unless_cramped(odds.summary(), options, whole)?, work))
 }
 
 pub(super) fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
@@ -55,8 +47,13 @@ pub(super) fn may_win(encounter: &Encounter) -> Pair<bool> {
     Side::BOTH.map(|side| may_fall[side.foe()])
 }
 
-/// The exact odds of any fight, and the work that they took.
-pub(super) fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+/// The exact odds of any fight, and the work that they took. Scripted play may be given
+/// [`trial_work`](battle_solve::Options::trial_work).
+pub(super) fn general(
+    encounter: &Encounter,
+    options: &OddsOptions,
+    trial_work: Option<u64>,
+) -> Result<(Odds, u64), Error> {
     let mut question = question(options)?;
     if !options.is_uniform() {
         return with_policy(encounter, options, (Job::OptimalPlay, &question), |dense, policy| {
@@ -67,9 +64,10 @@ pub(super) fn general(encounter: &Encounter, options: &OddsOptions) -> Result<(O
             Ok((odds, solved.work))
         });
     }
-    question.tolerance = options.negligible(question.tolerance);
+    (question.tolerance, question.trial_work) =
+        (options.negligible(question.tolerance), trial_work);
     encounter.solve_dense(Job::Odds, &options.limits, |dense| {
-        let solved = lattice::odds(dense, &question)?;
+        let solved = dense.odds(&question)?;
         Ok((to_odds(encounter, dense, &solved, &options.limits), solved.work))
     })
 }
@@ -99,7 +97,10 @@ fn to_odds(
         exploitability: None,
         stop: Stop::of_solver(odds.limit, limits),
         sample: None,
+        late: odds.late,
+        may_be_solvable: false,
     }
+    .without_unknown_means()
 }
 
 /// [`odds`] as fractions. Under best play they are the exact odds of the moves that it picks.
@@ -108,10 +109,8 @@ fn to_odds(
 /// [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES) positions, so no stat that matters may grow for
 /// ever.
 pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
-    if let Some(battle) = encounter.as_duel() {
-        return crate::exact::exact_odds(battle, options);
-    } else if let Some(duels) = super::toss::duels(encounter, options) {
-        return super::toss::exact_odds(&duels, options);
+    if let Some(by_duels) = plan::exact_odds(encounter, options) {
+        return by_duels;
     }
     options.check_for_fractions()?;
     let question = question(options)?;

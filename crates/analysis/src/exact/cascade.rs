@@ -1,4 +1,4 @@
-//! Pours probability through a chain of squares, exactly.
+//! Propagates probability through a chain of squares, exactly.
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair};
@@ -22,7 +22,7 @@ impl Cascade<'_> {
         let mut pools = Pools::new(self.chain.bytes());
         for _ in 0..last_level {
             for (square, mass) in std::mem::take(&mut pools.waiting) {
-                pools.pour(&mass, self.edges(square), budget)?;
+                pools.propagate(&mass, self.edges(square), budget)?;
             }
         }
         Ok(pools.exits)

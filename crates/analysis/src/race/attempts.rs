@@ -77,7 +77,7 @@ fn charged(
     }
     // Running out of memory before any fight has ended is a refusal.
     let says_nothing = |odds: &Odds| {
-        matches!(odds.stop, Stop::Limit(Limit::Memory(_))) && odds.mean_levels().is_none()
+        matches!(odds.stop, Stop::Limit(Limit::Memory(_))) && odds.chances.wins == [0.0; 2]
     };
     best.filter(|odds| !says_nothing(odds)).ok_or_else(|| budget.refuse(met))
 }

@@ -14,26 +14,14 @@ use super::search::Search;
 use crate::dispatch::summary;
 use crate::options::{OddsOptions, Play};
 
-/// Finds where the chance to win of the fighter who owns `parameter` crosses `target`.
+/// Finds where the chance to win of `side` crosses `target`, whoever owns `parameter`.
 ///
 /// More HP, accuracy or damage can only help, so those are bisected, by default over all their
 /// values. More PP can hurt, by making a poor attack usable, so everything else is tried value by
 /// value, by default over a range round the present one. `progress` is called after each battle.
-pub fn balance(
-    battle: &Battle,
-    parameter: &Parameter,
-    range: Option<RangeInclusive<i64>>,
-    target: f64,
-    options: &OddsOptions,
-    progress: impl Fn() + Sync,
-) -> Result<Balance, Error> {
-    balance_for(battle, parameter, parameter.side(), range, target, options, progress)
-}
-
-/// [`balance`], aimed at the chance to win of `side`, whoever owns `parameter`.
 ///
 /// A draw is a win for neither, so this is not the same as aiming the foe at `1 - target`.
-pub fn balance_for(
+pub fn balance(
     battle: &Battle,
     parameter: &Parameter,
     side: Side,

@@ -9,7 +9,7 @@ pub(crate) mod search;
 pub(crate) mod sweep;
 mod without;
 
-pub use self::balance::{balance, balance_for};
+pub use self::balance::balance;
 pub use self::batch::MAX_CELLS;
 pub use self::crossing::{Balance, Crossing, Trial};
 pub use self::matrix::{Pairing, matrix};

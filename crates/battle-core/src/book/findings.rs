@@ -17,11 +17,12 @@ pub(super) struct Findings {
     warnings: BTreeMap<Place, Diagnostic>,
 }
 
+fn place(entry: &Entry, byte: usize) -> Place {
+    (format!("{}\n{}", entry.origin.file, entry.origin.sheet).to_lowercase(), entry.cell, byte)
+}
+
 fn add(found: &mut BTreeMap<Place, Diagnostic>, entry: &Entry, mistake: Mistake) {
-    let sheet = format!("{}\n{}", entry.origin.file, entry.origin.sheet).to_lowercase();
-    found
-        .entry((sheet, entry.cell, mistake.span.start))
-        .or_insert_with(|| entry.diagnostic(mistake));
+    found.entry(place(entry, mistake.span.start)).or_insert_with(|| entry.diagnostic(mistake));
 }
 
 impl Findings {
@@ -50,6 +51,12 @@ impl Findings {
 
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty()
+    }
+
+    /// Whether there is no error at all, and no warning about this cell.
+    pub fn has_nothing_against(&self, entry: &Entry) -> bool {
+        let mut warnings = self.warnings.range(place(entry, 0)..place(entry, usize::MAX));
+        !self.has_errors() && warnings.next().is_none()
     }
 
     /// The warnings, unless there are errors.

@@ -17,6 +17,7 @@ mod parsed;
 mod samples;
 mod save;
 mod scripting;
+mod surveyed;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -37,6 +38,7 @@ pub use self::looked_up::GridRow;
 use self::parsed::Parsed;
 pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
+use self::surveyed::Surveyed;
 use crate::attack_file::refuse_as_battle;
 use crate::encounter::position::Position;
 use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
@@ -59,7 +61,7 @@ use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
 /// ```
 #[derive(Clone)]
 pub struct Book {
-    draft: Draft,
+    draft: Surveyed,
     start: Vec<(String, String)>,
     /// These two override Rules.
     first: Option<String>,
@@ -97,13 +99,11 @@ impl From<&Battle> for Book {
 }
 
 impl Book {
-    fn new(mut draft: Draft) -> Self {
-        let synonyms = draft.synonyms();
-        if !synonyms.is_empty() {
-            let parsed = Parsed::new(&draft, &mut Findings::default());
-            let unread = synonyms.into_iter().filter(|(key, _)| !parsed.uses(key));
-            unread.for_each(|(key, column)| draft.adopt(&key, column));
-        }
+    fn new(draft: Draft) -> Self {
+        let mut draft = Surveyed::new(draft);
+        let mut synonyms = draft.synonyms();
+        synonyms.retain(|(key, _)| !draft.survey().0.uses(key));
+        synonyms.into_iter().for_each(|(key, column)| draft.adopt(&key, column));
         Self { draft, first: None, start: Vec::new(), refill: None }
     }
 
@@ -202,10 +202,7 @@ impl Book {
     /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN`, `GRID.ROW.COLUMN` or `rules.RULE`,
     /// which may be blank.
     pub fn address(&self, name: &str) -> Result<Address, Error> {
-        let is_stat = |key: &str| {
-            Parsed::new(&self.draft, &mut Findings::default()).names.is_stat_or_bound(key)
-        };
-        self.draft.address(name, &is_stat)
+        self.draft.address(name, &|key| self.draft.survey().0.names.is_stat_or_bound(key))
     }
 
     /// What a cell holds, unless it is blank.
@@ -315,8 +312,7 @@ impl Book {
         &self,
         finish: impl FnOnce(&Cast<'_>, Program, Position, Vec<Diagnostic>) -> T,
     ) -> Result<T, Error> {
-        let mut findings = self.draft.findings.clone();
-        let parsed = Parsed::new(&self.draft, &mut findings);
+        let (parsed, mut findings) = self.draft.of_fight();
         let prepared = self.cast(&parsed).and_then(|cast| {
             let (start, lead) =
                 (MidFight::read(&cast, &self.start)?, compile::lead(&cast, self.first.as_deref())?);
@@ -326,8 +322,7 @@ impl Book {
             Ok(prepared) => prepared,
             Err(error) => {
                 // A mistake in the book may well be the cause.
-                check_rows(&parsed, &mut findings);
-                return findings.finish().and(Err(error));
+                return self.check().and(Err(error));
             }
         };
         let refill = self.refill.unwrap_or(parsed.defaults.refill);
@@ -391,24 +386,17 @@ fn check_rows(parsed: &Parsed, findings: &mut Findings) {
     }
 }
 
-/// The one place that decides whether the duel's solvers can play a fight.
-/// After a toss, the duel is the one in which the first side won it.
+/// The duel that a fight is, if its book says no more than attack files could.
 fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Battle> {
     let [a, b] = &cast.members[..] else { return None };
-    let leaders = match program.lead {
-        Lead::These(leaders) => leaders,
-        Lead::Toss(_) => program.sides[Side::A].members,
-    };
+    let Lead::These(leaders) = program.lead else { return None };
     let first = match (opening.order.first(), leaders.first()) {
         (Some(&first), _) => usize::from(first),
         (None, Some(leader)) => leader,
         (None, None) if cast.parsed.has_initiative => return None,
         (None, None) => 0,
     };
-    let is_as_it_began = opening.cursor == 0
-        && opening.registers[register::ROUND] == 1
-        && program.resumes_with.has(first)
-        && (!opening.resumes || program.resumes_with.has(1 - first));
+    let is_as_it_began = opening.cursor == 0 && opening.registers[register::ROUND] == 1;
     // With Initiative rolled each round, only a lead keeps the order as it is.
     (is_as_it_began && (!program.rules.rolls_each_round || leaders.has(first))).then_some(())?;
     let starts = [0, 1].map(|fighter| match program.fighters[fighter].pp {

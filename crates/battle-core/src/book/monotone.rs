@@ -46,7 +46,7 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
             (side, address.key == HP.name() && is_unseen(side))
         }
         Sheet::Moves(row) => {
-            let row = &parsed.moves[row];
+            let row = parsed.moves.iter().find(|found| found.row == row)?;
             let mut users = cast
                 .members
                 .iter()

@@ -19,6 +19,8 @@ pub struct Dense<'e> {
     pub(super) axes: Axes,
     pub(super) limits: Limits,
     pub(super) setup: Setup<'e>,
+    /// How high the stats that can grow for ever may go, if they are cut off.
+    pub(super) headroom: Option<i64>,
 }
 
 /// Where a [`Dense`] starts, and who is free of its script.
@@ -81,7 +83,7 @@ impl Encounter {
             .zip(counted.iter().rev())
             .for_each(|(axis, &f)| *axis = Some(f as u8));
         loop {
-            match solve(&Dense { encounter: self, axes, limits: *limits, setup }) {
+            match solve(&Dense { encounter: self, axes, limits: *limits, setup, headroom: None }) {
                 Ok(answer) => return Ok(answer),
                 Err(Failure::Game(Trouble::Ragged(axis))) => axes[axis] = None,
                 Err(Failure::Game(Trouble::Fault(error))) => return Err(error),
@@ -111,6 +113,7 @@ impl Dense<'_> {
             true => folding.fold(self.encounter.program(), &mut folded),
             false => folding.forget(self.encounter.program(), &mut folded),
         }
+        self.cut_hoards(&mut folded);
         self.split_unfolded(folded)
     }
 
@@ -249,6 +252,10 @@ impl Lattice for Dense<'_> {
             let (path, fault) = explorer.faults.first().expect("a fault holds all over its region");
             Failure::Game(Trouble::Fault(self.encounter.fault(&path.position, fault, true)))
         })
+    }
+
+    fn is_lost(&self, key: &Position) -> bool {
+        self.has_lost_track(key)
     }
 
     fn is_endless(&self, key: &Position) -> bool {

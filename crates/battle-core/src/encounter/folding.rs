@@ -5,6 +5,7 @@ use std::ops::Range;
 use battle_formula::{Binary, Bounds, Node, Number, Unary};
 use battle_solve::fraction::gcd;
 
+use super::hoards::Hoard;
 use super::position::{Phase, Position};
 use super::program::{Action, Pp, Program, register};
 use super::twins;
@@ -64,6 +65,7 @@ pub struct Folding {
     partly_seen: Vec<(usize, Sight)>,
     /// The rows whose copies differ in nothing but HP, and are treated alike.
     pub twins: Vec<Range<usize>>,
+    pub hoards: Vec<Hoard>,
 }
 
 impl Folding {
@@ -89,28 +91,41 @@ impl Folding {
             let counters =
                 fighter.moves.iter().flat_map(|one| [one.uses, one.cooldown.map(|c| c.0)]);
             counters.chain(triggers).flatten().for_each(|index| sights[index] = Sight::All);
-            if let Pp::In(pp) = fighter.pp
-                && fighter.moves.iter().any(|one| one.pp < 0)
-            {
-                sights[pp] = Sight::All;
+            let cost = fighter.moves.iter().map(|one| -one.pp).max().filter(|&cost| cost > 0);
+            if let (Pp::In(pp), Some(cost)) = (fighter.pp, cost) {
+                let horizon = program.registers[pp].min + cost;
+                (sights[pp], may_fall[pp]) =
+                    (sights[pp].and(Sight::UpTo { horizon, period: 1 }), true);
             }
         }
         if program.rules.rounds.is_some() {
             sights[register::ROUND] = Sight::All;
         }
         let stats = register::hp(program.fighters.len())..sights.len();
+        let hoards = stats.clone().filter_map(|index| match sights[index] {
+            Sight::UpTo { horizon, period: 1 } => Hoard::new(program, index, horizon),
+            _ => None,
+        });
         let partly_seen =
             [register::ROUND].into_iter().chain(stats).filter_map(|index| match sights[index] {
                 Sight::All => None,
-                // What can come back down, or stop at a Max, must be known however high it goes.
-                Sight::UpTo { .. } if may_fall[index] || program.registers[index].max.is_some() => {
+                // What can come back down must be known however high it goes, and so must what
+                // goes round in a cycle until it stops at a Max.
+                Sight::UpTo { period, .. }
+                    if may_fall[index]
+                        || (period > 1 && program.registers[index].max.is_some()) =>
+                {
                     None
                 }
                 sight => Some((index, sight)),
             });
         let partly_seen: Vec<_> = partly_seen.collect();
         let is_unseen = |index: usize| partly_seen.contains(&(index, Sight::Nothing));
-        Self { twins: twins::find(program, start, is_unseen), partly_seen }
+        Self {
+            twins: twins::find(program, start, is_unseen),
+            partly_seen,
+            hoards: hoards.collect(),
+        }
     }
 
     /// Whether folding leaves a register as it is.

@@ -1,10 +1,13 @@
 //! Guesses from a few sampled fights how much the exact solver would need.
 //!
-//! The solver also follows all that is too unlikely to be sampled, so the guess errs low.
+//! On each level the solver holds, for every key, a box with every combination of the values that
+//! the counters take. The samples show how many keys and values there are. The solver also follows
+//! all that is too unlikely to be sampled, so the guess errs low.
 
 use std::hash::BuildHasher;
 
 use battle_solve::cost;
+use battle_solve::fraction::gcd;
 use battle_solve::lattice::{AXES, Lattice, Point};
 use battle_solve::sampling::{CutOff, Finish, Luck};
 use rustc_hash::FxBuildHasher;
@@ -13,30 +16,36 @@ use super::position::Position;
 use super::{Dense, Encounter};
 use crate::{Job, Limits};
 
-/// How many fights have been sampled after each look.
-const LOOKS: [u64; 4] = [12, 64, 256, 1024];
+/// How many fights have been sampled after each look, and by what factor later looks may yet raise
+/// the guess.
+const LOOKS: [(u64, f64); 4] = [(12, 2_000.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
 
-/// A further look is taken only if the solver seems to need this many times what the look would.
-const WORTH_A_LOOK: f64 = 8.0;
-
-/// The solver takes at least this many times the work that the sampled fights show, as it also
-/// follows rare fights, for far more levels.
-const RARE_FIGHTS: f64 = 4.0;
+/// The solver meets at least this many times the keys that the sampled fights show.
+const RARE_KEYS: f64 = 4.0;
 
 /// How far a fight is followed. One that goes on past it may be a stalemate, which the solver would
 /// soon set aside, so only its first levels count.
 const CUT_OFF: CutOff = CutOff { levels: 1_000, work: 2_000_000 };
 const STALEMATE_LEVELS: usize = 64;
 
-/// The work of noting one position, and of sorting it among the others.
-const SIGHTING_WORK: u64 = 8 * cost::ALLOCATION;
-
-/// The least that the solver spends on a key on one level, and on each position there.
+/// The least that the solver spends on a key on one level.
 const BLOCK_WORK: f64 = (16 * cost::ALLOCATION) as f64;
-const CELL_WORK: f64 = (2 * cost::ARITHMETIC) as f64;
 
-/// The least work of finding where a key leads. A few sampled keys may show it to be more.
-const KEY_WORK: u64 = 40 * cost::ALLOCATION;
+/// The least work of finding where a key leads, and of moving one cell. A few sampled keys may show
+/// them to be more.
+const LEAST: Prices = Prices { key: 40 * cost::ALLOCATION, cell: 2 * cost::ARITHMETIC };
+
+/// What the odds under scripted play would take. It is the same on every run.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// About the least work of solving the fight.
+    pub work: u64,
+    /// About the least memory of that.
+    pub bytes: u64,
+    /// The mean work of simulating it once, or `u64::MAX` if it may hardly ever end.
+    pub work_per_fight: u64,
+}
 
 /// A position that a sampled fight came to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,71 +55,91 @@ struct Sighting {
     point: Point,
 }
 
+#[derive(Clone, Copy)]
+struct Prices {
+    key: u64,
+    cell: u64,
+}
+
 impl Encounter {
-    /// Whether the exact odds under scripted play, up to a level if one is given, are all but sure
-    /// to pass the limits. The answer is the same on every run.
-    #[doc(hidden)]
-    pub fn is_too_large(&self, within: Option<u32>, limits: &Limits) -> bool {
+    /// The forecast for the odds, up to a level if one is given. It is only rough where the work is
+    /// far below `small`, or past the limit.
+    pub fn forecast(&self, within: Option<u32>, small: u64, limits: &Limits) -> Forecast {
         let cut_off = CutOff { levels: CUT_OFF.levels.min(within.unwrap_or(u32::MAX)), ..CUT_OFF };
-        let look = |dense: &Dense<'_>| Ok(self.seems_too_large(dense, cut_off, limits));
-        self.solve_dense(Job::Odds, limits, look).unwrap_or(false)
+        let sample = |dense: &Dense<'_>| {
+            Ok(self.sample(&dense.with_first_ceilings(), cut_off, [small, limits.max_work]))
+        };
+        // A fault is for the solver to report.
+        self.solve_dense(Job::Odds, limits, sample).ok().flatten().unwrap_or_default()
     }
 
-    fn seems_too_large(&self, dense: &Dense<'_>, cut_off: CutOff, limits: &Limits) -> bool {
-        let (mut playthrough, mut sightings) = (self.playthrough(), Vec::new());
-        let (mut fights, mut spent, mut key_work, mut some_keys) = (0, 0, KEY_WORK, Vec::new());
-        for (look, &wanted) in LOOKS.iter().enumerate() {
-            for fight in fights..wanted {
+    fn sample(&self, dense: &Dense<'_>, cut_off: CutOff, range: [u64; 2]) -> Option<Forecast> {
+        let [small, large] = range.map(|work| work as f64);
+        let (mut playthrough, mut sightings, mut some) =
+            (self.playthrough(), Vec::new(), Vec::new());
+        let (mut fights, mut playing, mut prices, mut forecast) = (0, 0_u64, LEAST, None);
+        for (wanted, growth) in LOOKS {
+            for fight in std::mem::replace(&mut fights, wanted)..wanted {
                 let first = sightings.len();
                 let run = playthrough.watch(Luck::new(0, fight), cut_off, &mut |position| {
                     let (key, point) = dense.split(position.clone());
                     let level = (sightings.len() - first) as u32;
                     sightings.push(Sighting { level, key: FxBuildHasher.hash_one(&key), point });
                     if fight < 4 && u64::from(level) == 3 * fight + 1 {
-                        some_keys.push(key);
+                        some.push((key, point));
                     }
                 });
-                // A fault is for the solver to report.
-                let Ok(run) = run else { return false };
-                spent += run.work + u64::from(run.levels) * SIGHTING_WORK;
+                let run = run.ok()?;
+                playing = playing.saturating_add(run.work);
                 if run.finish == Finish::OutOfLevels && run.levels == CUT_OFF.levels {
                     sightings.truncate(first + STALEMATE_LEVELS);
+                    playing = u64::MAX;
                 }
             }
-            fights = wanted;
             let size = Size::estimate(&mut sightings);
-            if size.keys >= 1000.0 && !some_keys.is_empty() {
-                key_work = work_of_a_key(dense, &std::mem::take(&mut some_keys));
+            let is_first_look = forecast.is_none();
+            if !is_first_look && size.work(size.spans, prices) > small / 100.0 && !some.is_empty() {
+                prices = Prices::of(dense, &std::mem::take(&mut some));
             }
-            let work = RARE_FIGHTS * (size.keys * key_work as f64 + size.pouring_work);
+            let work = size.work(size.cells, prices);
             let bytes =
-                size.keys * dense.key_bytes() as f64 + size.most_cells * cost::WORD_BYTES as f64;
+                size.keys * dense.key_bytes() as f64 + size.widest * cost::WORD_BYTES as f64;
+            let work_per_fight = if playing == u64::MAX { playing } else { playing / fights };
+            forecast = Some(Forecast { work: work as u64, bytes: bytes as u64, work_per_fight });
             // The first look is too rough to give up on.
-            if look > 0 && (work > limits.max_work as f64 || bytes > limits.max_memory as f64) {
-                return true;
-            }
-            let next_look = LOOKS.get(look + 1).map_or(0, |next| spent * next / fights);
-            if work < WORTH_A_LOOK * next_look as f64 {
+            if size.work(size.spans, prices) * growth < small || (!is_first_look && work > large) {
                 break;
             }
         }
-        false
+        forecast
     }
 }
 
-/// The least work among some keys, since those of a fight's opening have the most ways to go.
-fn work_of_a_key(dense: &Dense<'_>, keys: &[Position]) -> u64 {
-    const MOST: u64 = 1_000_000;
-    let works = keys.iter().map(|key| dense.layer::<f64>(key, MOST).map_or(MOST, |one| one.work));
-    works.min().unwrap_or(0).max(KEY_WORK)
+impl Prices {
+    /// The least among some positions, since those of a fight's opening have the most ways to go.
+    fn of(dense: &Dense<'_>, positions: &[(Position, Point)]) -> Self {
+        const MOST: Prices = Prices { key: 1_000_000, cell: 10 * LEAST.cell };
+        let each = positions.iter().map(|(key, point)| {
+            dense.layer::<f64>(key, MOST.key).map_or(MOST, |layer| {
+                let flows = layer.flows.iter().filter(|flow| flow.region.contains(*point)).count();
+                Self { key: layer.work, cell: cost::fused(flows as u64) / 2 }
+            })
+        });
+        let least = each.reduce(|a, b| Self { key: a.key.min(b.key), cell: a.cell.min(b.cell) });
+        least.map_or(LEAST, |it| Self { key: it.key.max(LEAST.key), cell: it.cell.max(LEAST.cell) })
+    }
 }
 
 #[derive(Default)]
 struct Size {
     keys: f64,
-    pouring_work: f64,
+    /// The keys of each level, and their cells, summed over the levels.
+    blocks: f64,
+    cells: f64,
+    /// The cells if the counters took every value between those seen.
+    spans: f64,
     /// The cells of the widest level.
-    most_cells: f64,
+    widest: f64,
 }
 
 impl Size {
@@ -118,32 +147,30 @@ impl Size {
         let mut size = Self::default();
         sightings.sort_unstable();
         for level in sightings.chunk_by(|a, b| a.level == b.level) {
-            let blocks = level.chunk_by(|a, b| a.key == b.key);
-            let count = kinds(blocks.clone().map(<[_]>::len));
-            let cells: f64 = blocks.map(cells).sum();
-            size.pouring_work += count * BLOCK_WORK + cells * CELL_WORK;
-            size.most_cells = size.most_cells.max(cells);
-            size.keys = size.keys.max(count);
+            let blocks = kinds(level.chunk_by(|a, b| a.key == b.key).map(<[_]>::len));
+            let (mut cells, mut spans) = (blocks, blocks);
+            for axis in 0..AXES {
+                let mut values: Vec<_> = level.iter().map(|seen| seen.point[axis].into()).collect();
+                values.sort_unstable();
+                let step = values.iter().fold(0, |step, value: &u64| gcd(step, value - values[0]));
+                let span = ((values[values.len() - 1] - values[0]) / step.max(1) + 1) as f64;
+                cells *= span.min(2.0 * kinds(values.chunk_by(u64::eq).map(<[_]>::len)));
+                spans *= span;
+            }
+            (size.blocks, size.keys) = (size.blocks + blocks, size.keys.max(blocks));
+            (size.cells, size.spans) = (size.cells + cells, size.spans + spans);
+            size.widest = size.widest.max(cells);
         }
         let mut keys: Vec<_> = sightings.iter().map(|sighting| sighting.key).collect();
         keys.sort_unstable();
         size.keys = size.keys.max(kinds(keys.chunk_by(u64::eq).map(<[_]>::len)));
         size
     }
-}
 
-/// The solver holds every combination of the values that each counter has at one key.
-fn cells(block: &[Sighting]) -> f64 {
-    if block.len() == 1 {
-        return 1.0;
+    fn work(&self, cells: f64, prices: Prices) -> f64 {
+        RARE_KEYS * (self.keys * prices.key as f64 + self.blocks * BLOCK_WORK)
+            + cells * prices.cell as f64
     }
-    let values_on = |axis: usize| {
-        let mut values: Vec<_> = block.iter().map(|sighting| sighting.point[axis]).collect();
-        values.sort_unstable();
-        let span = values[values.len() - 1] - values[0] + 1;
-        kinds(values.chunk_by(u32::eq).map(<[_]>::len)).min(span.into())
-    };
-    (0..AXES).map(values_on).product()
 }
 
 /// Chao's low estimate of how many kinds there are, from how often each was seen: the more that

@@ -3,12 +3,15 @@
 mod contest;
 mod dense;
 mod drill;
+mod duels;
 mod explorer;
 mod folding;
 mod forecast;
+mod foregone;
 mod gambit;
 mod harm;
 mod hindrance;
+mod hoards;
 mod initiative;
 mod path;
 mod playthrough;
@@ -29,11 +32,13 @@ use battle_table::Diagnostic;
 
 pub use self::dense::{Dense, Setup, Trouble};
 pub use self::drill::{Offer, Reading, Squad};
+pub use self::duels::Duels;
 use self::folding::Folding;
+pub use self::forecast::Forecast;
 pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES};
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
-use self::program::{Lead, Program, register};
+use self::program::{Program, register};
 use self::routine::Routine;
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
@@ -75,6 +80,7 @@ impl Encounter {
         duel: Option<Battle>,
         warnings: Vec<Diagnostic>,
     ) -> Self {
+        foregone::settle(&mut program, &start);
         program.needs_foe = program.switches_on(register::FOE);
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
@@ -90,16 +96,10 @@ impl Encounter {
         &self.0.program
     }
 
-    /// The same fight as a plain duel, if its book says no more than attack files could. Those have
-    /// far faster solvers, and a tree with a child for each damage.
+    /// The same fight as a plain duel, if its book says no more than attack files could. Its tree
+    /// then has a child for each damage.
     pub fn as_duel(&self) -> Option<&Battle> {
-        self.0.duel.as_ref().filter(|_| matches!(self.program().lead, Lead::These(_)))
-    }
-
-    /// The two duels that a toss for going first picks between, if that is all the book adds.
-    pub fn as_tossed_duels(&self) -> Option<Pair<Battle>> {
-        let duel = self.0.duel.as_ref().filter(|_| self.as_duel().is_none())?;
-        Some(Side::BOTH.map(|first| duel.clone().with_first(first)))
+        self.0.duel.as_ref()
     }
 
     /// What was read but may not be what the author meant.

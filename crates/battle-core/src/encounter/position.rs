@@ -71,6 +71,8 @@ pub struct Position {
     pub(crate) order: Order,
     /// The place in `order` of whoever acts.
     pub(crate) cursor: u8,
+    /// Which stats hold less than the truth, having been cut to a ceiling.
+    pub(crate) cut_hoards: u32,
     pub(crate) registers: Box<[i64]>,
 }
 
@@ -90,6 +92,7 @@ impl Position {
             level: 0,
             order: Order::new(),
             cursor: 0,
+            cut_hoards: 0,
             registers,
         }
     }

@@ -31,6 +31,9 @@ impl Session<'_> {
             })
         })?;
         self.warn_if_unsettled([&odds.summary()])?;
+        if odds.may_be_solvable {
+            self.note("simulated, as solving would take longer; --method exact may well fit");
+        }
         Ok(Finding::Odds { fight, odds, exact })
     }
 
@@ -78,7 +81,7 @@ impl Session<'_> {
         options: &OddsOptions,
     ) -> Result<Finding, Error> {
         let side = side.map(|name| encounter.find_side(name)).transpose()?;
-        let mover = analysis::book::mover(&encounter, &options.limits)?;
+        let mover = analysis::book::mover(&encounter, side, &options.limits)?;
         let mover = mover.and_then(|fighter| encounter.fighters().nth(fighter));
         if let Some((name, _)) = mover.filter(|&(_, of)| side == Some(of.foe())) {
             return Err(out_of_turn(name, "--at turn=NAME"));

@@ -107,7 +107,7 @@ impl Session<'_> {
                 self.note_if_rolled(&battle, &parameter);
                 let side = side.map_or(Ok(parameter.side()), |name| battle.find_fighter(name))?;
                 let balance = self.watcher.during("Balancing", || {
-                    analysis::balance_for(&battle, &parameter, side, range, target, options, || ())
+                    analysis::balance(&battle, &parameter, side, range, target, options, || ())
                 })?;
                 Ok(Finding::DuelBalance { battle, parameter, target, balance })
             }

@@ -26,21 +26,11 @@ const RUNS_WITHOUT_A_MOVE: u64 = 20_000;
 const RUNS_FROM_A_POSITION: u64 = 2_000;
 const SIMULATED_POSITIONS: usize = 300;
 
-/// A page about a book's fight under scripted play, like [`page`](super::page).
-pub fn book_page(
-    book: &Book,
-    depth: Option<u32>,
-    style: &Style,
-    limits: &Limits,
-) -> Result<String, Error> {
-    book_page_with(book, &PageOptions { depth, limits: *limits, ..PageOptions::default() }, style)
-}
-
-/// A page about a book's fight, like [`page_with`](super::page_with).
-pub fn book_page_with(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, Error> {
+/// A page about a book's fight, like [`page`](super::page()).
+pub fn book_page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, Error> {
     let encounter = &book.encounter()?;
     if let Some(battle) = encounter.as_duel() {
-        return super::duel::page_with(battle, asked, style);
+        return super::duel::page(battle, asked, style);
     }
     let PageOptions { depth, play, limits } = *asked;
     depth.map(check_level).transpose()?;

@@ -4,7 +4,7 @@ use battle_analysis::{
     Guide, Odds, OddsOptions, Summary, count, odds, state_odds, without_each_attack, work_of_odds,
 };
 use battle_core::plan::Plan;
-use battle_core::{Attack, Battle, Error, Job, Limit, Limits, Pair, Refill, Side};
+use battle_core::{Attack, Battle, Error, Job, Limit, Pair, Refill, Side};
 use battle_search::{Tie, WinError, WinSearch};
 
 use super::embedded::{DEFAULT_DEPTH, Extent, MAX_SIZE, Prospects, embed, is_fine};
@@ -28,18 +28,8 @@ const GROWTH_LEVELS: u32 = 16;
 const BRIEF_WORK: u64 = 50_000_000;
 const SHARED_MEMORY: u64 = 256 << 20;
 
-/// A page about the battle under random play. `depth` is as in [`PageOptions`].
-pub fn page(
-    battle: &Battle,
-    depth: Option<u32>,
-    style: &Style,
-    limits: &Limits,
-) -> Result<String, Error> {
-    page_with(battle, &PageOptions { depth, limits: *limits, ..PageOptions::default() }, style)
-}
-
 /// A page about the battle: its odds, its fighters, and an explorer.
-pub fn page_with(battle: &Battle, asked: &PageOptions, style: &Style) -> Result<String, Error> {
+pub fn page(battle: &Battle, asked: &PageOptions, style: &Style) -> Result<String, Error> {
     let PageOptions { depth, play, ref limits } = *asked;
     check_depth(battle, asked)?;
     let options = asked.for_odds();

@@ -18,8 +18,8 @@ pub mod views;
 use battle_analysis::{OddsOptions, Play};
 use battle_core::{Limits, Pair};
 
-pub use self::book::{book_page, book_page_with};
-pub use self::duel::{page, page_with};
+pub use self::book::book_page;
+pub use self::duel::page;
 pub use self::embedded::DEFAULT_DEPTH;
 
 /// What a page is to show.

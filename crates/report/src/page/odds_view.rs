@@ -98,32 +98,33 @@ fn note(odds: &Odds) -> String {
 }
 
 fn length(odds: &Odds) -> String {
-    let (Some(mean), [Some(median), Some(p90)]) =
-        (odds.mean_levels(), [0.5, 0.9].map(|share| odds.percentile(share)))
-    else {
-        let is_won = odds.chances.wins != [0.0; 2];
-        return if is_won { "No fight was followed to its end." } else { "No fight ends." }.into();
+    let Some(mean) = odds.mean_levels() else {
+        let is_known = odds.chances.wins == [0.0; 2] && odds.chances.undecided == 0.0;
+        let unknown = "Too many fights are undecided to say how long they last.";
+        return if is_known { "No fight ends." } else { unknown }.into();
     };
+    let spread = odds
+        .percentile(0.5)
+        .zip(odds.percentile(0.9))
+        .map(|(median, p90)| format!(" Half are over by level {median}, and 90% by level {p90}."));
     let decimals = sampled::mean_decimals(odds.sample).min(1);
     let rounds = odds.mean_rounds.map(|mean| format!(" ({mean:.decimals$} rounds)"));
     format!(
-        "{} {mean:.decimals$} levels{} on average. Half are over by level {median}, and 90% by \
-         level {p90}.",
+        "{} {mean:.decimals$} levels{} on average.{}",
         if odds.chances.draws().endless > 0.0 { "Fights that end last" } else { "Fights last" },
         rounds.unwrap_or_default(),
+        spread.unwrap_or_default(),
     )
 }
 
 /// Bars of equal width over the likely lengths. The first and the last take in the thin ends.
 fn bars(odds: &Odds, figures: Figures) -> Value {
-    let (Some(first), Some(last)) = (odds.percentile(0.0001), odds.percentile(0.999)) else {
-        return json!([]);
-    };
-    let (first, last) = (first as usize, last as usize);
     let at = |level: usize| {
         let [a, b] = odds.knockouts[level];
         [a, b, odds.stalemates.get(level).copied().unwrap_or(0.0)]
     };
+    let chances = (0..odds.knockouts.len()).map(|level| at(level).iter().sum());
+    let Some([first, last]) = crate::histogram::likely_levels(chances) else { return json!([]) };
     let ends = |level: &usize| at(*level) != [0.0; 3];
     let all = 0..odds.knockouts.len();
     let earliest = all.clone().find(ends).unwrap_or(first);
@@ -146,5 +147,10 @@ fn bars(odds: &Odds, figures: Figures) -> Value {
         let chance = figures.part(wins.iter().sum(), &odds.chances, odds.sample);
         json!({"label": label, "wins": wins, "chance": chance})
     });
-    bars.collect()
+    let late = (odds.late.chance() > 0.0).then(|| {
+        let wins = [odds.late.wins[0], odds.late.wins[1], odds.late.draws];
+        let chance = figures.part(odds.late.chance(), &odds.chances, None);
+        json!({"label": format!("{}+", odds.knockouts.len()), "wins": wins, "chance": chance})
+    });
+    bars.chain(late).collect()
 }

@@ -101,7 +101,7 @@ pub fn outlook(
             of_duel((battle, stage), &follow(stage, path)?, options, figures())
         }
         // The whole fight may have a faster solver than any later part of it.
-        None if path.is_empty() && encounter.as_tossed_duels().is_some() => {
+        None if path.is_empty() && encounter.duels().is_some() => {
             of_book(encounter, options, figures())
         }
         None => {

@@ -91,13 +91,8 @@ impl<W: Write> LayerWriter<W> {
         Ok(())
     }
 
-    /// Ends the output, and returns how many nodes were written.
-    pub fn finish(self) -> io::Result<u64> {
-        self.finish_with(&[])
-    }
-
-    /// [`LayerWriter::finish`], with these as the `warnings` of JSON.
-    pub fn finish_with(mut self, warnings: &[String]) -> io::Result<u64> {
+    /// Ends the output, with these as the `warnings` of JSON, and returns how many nodes were written.
+    pub fn finish(mut self, warnings: &[String]) -> io::Result<u64> {
         if self.style.format == Format::Json {
             self.buffer.extend(with_warnings("\n]}", warnings).into_bytes());
         }

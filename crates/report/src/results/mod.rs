@@ -27,5 +27,5 @@ pub use matrix::matrix;
 pub use odds::odds;
 pub use saved::saved;
 pub use sweep::sweep;
-pub use walk::{WalkTimes, walk, walk_of};
+pub use walk::{WalkTimes, walk};
 pub use win::win;

@@ -180,19 +180,21 @@ fn endings(
 }
 
 fn length(odds: &Odds, has_rounds: bool) -> String {
-    let (Some(mean), [Some(median), Some(p90), Some(p99)]) =
-        (odds.mean_levels(), PERCENTILES.map(|(_, share)| odds.percentile(share)))
-    else {
+    if odds.final_hp.iter().all(Vec::is_empty) && odds.mean_levels().is_none() {
         return String::new();
-    };
+    }
+    let known = |figure: Option<String>| figure.unwrap_or_else(|| "not known".into());
+    let [median, p90, p99] =
+        PERCENTILES.map(|(_, share)| known(odds.percentile(share).map(|level| level.to_string())));
     let decimals = mean_decimals(odds.sample);
+    let mean = known(odds.mean_levels().map(|mean| format!("{mean:.decimals$}")));
     let rounds = odds
         .mean_rounds
         .filter(|_| has_rounds)
         .map(|mean| format!("Mean rounds {mean:.decimals$}\n"));
     format!(
         "Length in levels, of the fights that end\n\
-         Mean {mean:.decimals$}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n{}",
+         Mean {mean}, median {median}, 90th percentile {p90}, 99th percentile {p99}\n{}",
         rounds.unwrap_or_default()
     )
 }

@@ -74,10 +74,7 @@ pub(super) fn closing_note<'a>(summaries: impl Iterator<Item = &'a Summary>) -> 
     let mixed =
         exploitability_note(all.iter().filter_map(|odds| odds.exploitability).reduce(f64::max));
     let unsettled = limit.map_or(String::new(), |limit| {
-        format!(
-            "\nToo slow to settle within {limit}.\n\
-             The bounds shown hold; lengths cover only the fights that had ended.\n"
-        )
+        format!("\nToo slow to settle within {limit}.\nThe bounds shown hold.\n")
     });
     sampled::note(&all).map_or(String::new(), |note| format!("\n{note}\n")) + &mixed + &unsettled
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use battle_core::{Error, Graph};
+use battle_core::Error;
 use battle_search::Order;
 use serde_json::json;
 
@@ -19,20 +19,9 @@ pub struct WalkTimes {
     pub walk: Duration,
 }
 
-/// A walk over `graph` that visited `nodes`, with at most `peak` entries in its queue or stack.
+/// A walk that visited `nodes` over a graph of so many `vertices`, with at most `peak` entries in
+/// its queue or stack.
 pub fn walk(
-    graph: &Graph,
-    order: Order,
-    nodes: u64,
-    peak: usize,
-    times: WalkTimes,
-    style: &Style,
-) -> Result<String, Error> {
-    walk_of(graph.vertex_count(), order, nodes, peak, times, style)
-}
-
-/// [`walk`] for any graph that had this many `vertices`.
-pub fn walk_of(
     vertices: usize,
     order: Order,
     nodes: u64,

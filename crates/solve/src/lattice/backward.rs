@@ -1,9 +1,9 @@
-//! Values of positions, found by retracing a pour from its last block to its first.
+//! Values of positions, found by retracing a propagation from its last block to its first.
 
 use super::forward::Ledger;
 use super::kernel::{Direction, Kernel};
 use super::model::{Kind, Lattice, Point};
-use super::pour::{Load, Pour, Record};
+use super::transient::{Load, Propagation, Record};
 use crate::meter::Meter;
 use crate::{Chances, End, Failure, Options, Player, cost};
 
@@ -14,23 +14,23 @@ pub fn odds_from<L: Lattice>(
     positions: &[(L::Key, Point)],
     options: &Options,
 ) -> Result<Vec<Chances<f64>>, Failure<L::Error>> {
-    let mut pour = Pour::new(lattice, options, Load::Chance);
-    pour.history = Some(Vec::new());
-    let (ids, mut ledger) = (pour.seed(positions)?, Ledger::default());
+    let mut propagation = Propagation::new(lattice, options, Load::Chance);
+    propagation.history = Some(Vec::new());
+    let (ids, mut ledger) = (propagation.seed(positions)?, Ledger::default());
     // Each position holds a small share of the probability, and all the error might be its own.
     let count = positions.len() as f64;
     let options = Options { tolerance: options.tolerance / count, within: None, ..*options };
-    ledger.follow(&mut pour, &options, false)?;
+    ledger.follow(&mut propagation, &options, false)?;
     let error = (ledger.live + ledger.dropped) * count;
 
     let mut wins = vec![[0.0; 2]; positions.len()];
     for player in [Player::First, Player::Second] {
         let mut seeds = vec![Vec::new(); ids.iter().max().map_or(0, |last| last + 1)];
         let worth = |end| f64::from(end == End::Win(player));
-        retrace(&pour, worth, |id, _, values| {
+        retrace(&propagation, worth, |id, _, values| {
             seeds.get_mut(id).into_iter().for_each(|seed| *seed = values.clone());
         })?;
-        let history = pour.history.as_deref().unwrap_or_default();
+        let history = propagation.history.as_deref().unwrap_or_default();
         for ((wins, &id), (_, point)) in wins.iter_mut().zip(&ids).zip(positions) {
             let value = history[id].shape.index(*point).and_then(|at| seeds[id].get(at));
             wins[player as usize] = value.map_or(0.0, |value| value.min(1.0));
@@ -47,25 +47,26 @@ pub fn odds_from<L: Lattice>(
 
 /// Works out what each position of each remembered block is worth, given what each ending is, and
 /// shows `visit` the id, record and values of every block that is worth anything. `visit` may
-/// change them before they are passed on. Whatever the pour did not follow is worth 0.
+/// change them before they are passed on. Whatever the propagation did not follow is worth 0.
 pub(super) fn retrace<L: Lattice>(
-    pour: &Pour<'_, L>,
+    propagation: &Propagation<'_, L>,
     worth: impl Fn(End) -> f64,
     mut visit: impl FnMut(usize, &Record, &mut Vec<f64>),
 ) -> Result<(), Failure<L::Error>> {
-    let history = pour.history.as_deref().unwrap_or_default();
+    let history = propagation.history.as_deref().unwrap_or_default();
     let (mut values, mut kernel) = (vec![Vec::new(); history.len()], Kernel::default());
     let mut cells = 0;
     for (id, record) in history.iter().enumerate().rev() {
         let mut own = std::mem::take(&mut values[id]);
         cells -= own.len() as u64;
-        if let Kind::End(end) = pour.atlas.keys.kind(record.key) {
+        if let Kind::End(end) = propagation.atlas.keys.kind(record.key) {
             own = vec![worth(end); record.shape.size];
         }
         if own.iter().all(|&value| value == 0.0) {
             continue;
         }
-        let (lattice, key) = (pour.atlas.keys.lattice, pour.atlas.keys.key(record.key));
+        let (lattice, key) =
+            (propagation.atlas.keys.lattice, propagation.atlas.keys.key(record.key));
         if lattice.is_gate(key) {
             let admit =
                 |first, lasts: &[u32], row: &mut [f64]| lattice.admit(key, first, lasts, row);
@@ -76,10 +77,10 @@ pub(super) fn retrace<L: Lattice>(
             let Record { key, shape, .. } = &history[source];
             if values[source].is_empty() {
                 cells += shape.size as u64;
-                pour.allowance.fit(pour.atlas.bytes() + cells * cost::WORD_BYTES)?;
+                propagation.allowance.fit(propagation.atlas.bytes() + cells * cost::WORD_BYTES)?;
                 values[source] = vec![0.0; shape.size];
             }
-            let operator = &pour.atlas.chart(*key).operators[at as usize];
+            let operator = &propagation.atlas.chart(*key).operators[at as usize];
             kernel.prepare(operator, [shape, &record.shape], Direction::Backward);
             kernel.apply(&own, &mut values[source], 1.0);
         }

@@ -67,7 +67,7 @@ fn within<L: Lattice>(
         for (at, mass) in wave {
             listing.expand(at, allowance)?;
             pools.other_bytes = listing.bytes();
-            pools.pour(&mass, edges(listing, at), allowance)?;
+            pools.propagate(&mass, edges(listing, at), allowance)?;
         }
     }
     Ok(pools.exits)

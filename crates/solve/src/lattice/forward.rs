@@ -1,15 +1,16 @@
-//! The odds under scripted play: pours probability forwards until what is left is negligible.
+//! The odds under scripted play: propagates probability forwards until what is left is negligible.
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::direct::Future;
 use super::model::{AXES, Kind, Lattice, Region};
-use super::pour::{Block, Load, Pour};
 use super::reach::Reach;
+use super::transient::{Block, Load, Propagation};
 use crate::meter::Meter;
-use crate::{Chances, End, Exceeded, Failure, Odds, Options, cost};
+use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 
 /// The first turn of the loop on which to look for positions that never end. Each later look comes
 /// after twice as many turns, so looking costs a small share of the work.
@@ -17,6 +18,12 @@ const FIRST_LOOK: u64 = 16;
 
 /// From this turn on a game may well not settle, so laps are followed position by position.
 pub(super) const LONG_GAME: u64 = 1024;
+
+/// A game that would take more work than this to settle level by level is solved directly.
+const SLOW_WORK: f64 = 5e8;
+
+/// A trial goes on past its work once no more than this is undecided.
+const PROMISING: f64 = 1e-3;
 
 /// The lattice's own proof that a key never ends.
 const PROOF_WORK: u64 = 200 * cost::SETUP;
@@ -29,6 +36,8 @@ pub struct Solved<K> {
     pub endings: Vec<Ending<K>>,
     /// The steps of work that it took.
     pub work: u64,
+    /// It was given up, as too much came to keys that are [lost](Lattice::is_lost).
+    pub has_lost_track: bool,
 }
 
 /// The games that end at one key.
@@ -59,31 +68,36 @@ pub fn odds<L: Lattice>(
     // Where every game ends, the laps of those that end are simply all laps. Only otherwise must
     // each position carry its own, at twice the cost.
     let load = if options.within.is_some() { Load::ChanceAndLaps } else { Load::Chance };
-    let (mut pour, start) = (Pour::new(lattice, options, load), [lattice.start()]);
-    pour.seed(&start)?;
+    let (mut propagation, start) = (Propagation::new(lattice, options, load), [lattice.start()]);
+    propagation.allowance.set_limit(options.trial_work.unwrap_or(u64::MAX).min(options.max_work));
+    propagation.seed(&start)?;
     let mut ledger = Ledger::default();
-    let mut halt = ledger.follow(&mut pour, options, load == Load::Chance)?;
+    let mut halt = ledger.follow(&mut propagation, options, load == Load::Chance)?;
     let has_laps = load == Load::ChanceAndLaps || matches!(halt, Halt::NeedsLaps);
     if matches!(halt, Halt::NeedsLaps) {
-        pour.restart(Load::ChanceAndLaps);
-        pour.seed(&start)?;
+        propagation.restart(Load::ChanceAndLaps);
+        propagation.seed(&start)?;
         ledger = Ledger::default();
-        halt = ledger.follow(&mut pour, options, false)?;
+        halt = ledger.follow(&mut propagation, options, false)?;
     }
 
-    let laps =
-        if has_laps { Some(ledger.laps) } else { halt.limit().is_none().then_some(pour.laps) };
-    let key = |number| pour.atlas.keys.key(number).clone();
-    Ok(ledger.close((halt, options), laps, pour.allowance.spent, key))
+    let laps = if has_laps {
+        Some(ledger.laps)
+    } else {
+        halt.limit().is_none().then_some(propagation.laps)
+    };
+    let key = |number| propagation.atlas.keys.key(number).clone();
+    Ok(ledger.close((halt, options), laps, propagation.allowance.spent, key))
 }
 
-/// Why a pour was stopped.
+/// Why a propagation was stopped.
 pub(super) enum Halt {
     Settled,
     AtLevel,
     Limit(Exceeded),
     /// Not every game ends, or not soon.
     NeedsLaps,
+    LostTrack,
 }
 
 impl Halt {
@@ -92,10 +106,32 @@ impl Halt {
     }
 }
 
-/// Where a pour's probability has gone.
+/// How a propagation stood on a turn whose number is a power of two.
+#[derive(Clone, Copy)]
+struct Look {
+    live: f64,
+    cells: usize,
+    spent: u64,
+}
+
+impl Look {
+    /// Whether the game goes round the same positions, and at this pace would take long to settle.
+    fn is_slow(self, before: Self, turn: u64, options: &Options) -> bool {
+        let fall = (before.live / self.live).ln().max(0.0);
+        let stretches = (self.live / options.tolerance).ln() / fall;
+        let work = stretches * (self.spent - before.spent) as f64;
+        let is_past_limits = work > SLOW_WORK.min(options.max_work as f64 / 2.0)
+            || stretches * (turn / 2) as f64 > f64::from(options.max_levels) / 2.0;
+        options.within.is_none() && self.cells <= before.cells + before.cells / 8 && is_past_limits
+    }
+}
+
+/// Where a propagation's probability has gone.
 #[derive(Default)]
 pub(super) struct Ledger {
     by_level: Vec<[f64; End::COUNT]>,
+    late: Late,
+    late_ends: [f64; End::COUNT],
     endings: IndexMap<u32, Ending<u32>, FxBuildHasher>,
     laps: f64,
     pub endless: f64,
@@ -113,7 +149,9 @@ impl Ledger {
         key: impl Fn(u32) -> K,
     ) -> Solved<K> {
         // The small late terms go first, so that they are not rounded away.
-        let total = |end: usize| self.by_level.iter().rev().map(|level| level[end]).sum();
+        let total = |end: usize| {
+            self.by_level.iter().rev().fold(self.late_ends[end], |sum, level| sum + level[end])
+        };
         let ends: [f64; End::COUNT] = std::array::from_fn(total);
         let (cut_off, unfinished) =
             if matches!(halt, Halt::AtLevel) { (self.live, 0.0) } else { (0.0, self.live) };
@@ -126,13 +164,15 @@ impl Ledger {
                 .map(|&[first, second, ..]| [first, second])
                 .collect(),
             draws_by_level: self.by_level.iter().map(|level| level[2..].iter().sum()).collect(),
+            late: self.late,
             limit: halt.limit(),
             sample: None,
         };
         let endings = self.endings.into_values().map(|ending| ending.map(|&number| key(number)));
         let ended = ends.iter().sum::<f64>();
         let mean_laps = laps.filter(|_| ended > 0.0).map(|laps| laps / ended);
-        Solved { odds, mean_laps, endings: endings.collect(), work }
+        let has_lost_track = matches!(halt, Halt::LostTrack);
+        Solved { odds, mean_laps, endings: endings.collect(), work, has_lost_track }
     }
 
     /// Makes room for the endings of every level up to this one.
@@ -143,44 +183,56 @@ impl Ledger {
     /// Counts games that end at a key on the last level, and returns its entry for their counters.
     pub fn end(&mut self, key: u32, end: End, chance: f64) -> &mut Ending<u32> {
         self.by_level.last_mut().into_iter().for_each(|level| level[end.index()] += chance);
+        self.ending(key, chance)
+    }
+
+    fn ending(&mut self, key: u32, chance: f64) -> &mut Ending<u32> {
         let new = || Ending { key, chance: 0.0, counters: Default::default() };
         let ending = self.endings.entry(key).or_insert_with(new);
         ending.chance += chance;
         ending
     }
 
-    /// Pours until there is a reason to stop. [`Halt::NeedsLaps`] is one only if `may_restart`.
+    /// Propagates until there is a reason to stop. [`Halt::NeedsLaps`] is one only if
+    /// `may_restart`.
     pub fn follow<L: Lattice>(
         &mut self,
-        pour: &mut Pour<'_, L>,
+        propagation: &mut Propagation<'_, L>,
         options: &Options,
         may_restart: bool,
     ) -> Result<Halt, Failure<L::Error>> {
         let mut reach = Reach::new(|_| true);
-        let mut live_at_last_look = 1.0;
+        let mut last_look = Look { live: 1.0, cells: 0, spent: 0 };
         for turn in 0_u64.. {
             // These stay as they are if the work runs out part of the way through a level.
-            self.live = pour.live.iter().map(|block| block.chance).sum();
-            self.dropped = pour.dropped;
-            let is_between_levels = pour.is_between_levels();
-            if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
+            self.live = propagation.live.iter().map(|block| block.chance).sum();
+            self.dropped = propagation.dropped;
+            let is_between_levels = propagation.is_between_levels();
+            if self.live <= PROMISING {
+                propagation.allowance.set_limit(options.max_work);
+            }
+            if propagation.lost > options.tolerance / 4.0 {
+                return Ok(Halt::LostTrack);
+            } else if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
                 return Ok(Halt::NeedsLaps);
-            } else if is_between_levels && options.within == Some(pour.level) {
+            } else if is_between_levels && options.within == Some(propagation.level) {
                 return Ok(Halt::AtLevel);
             } else if self.live <= options.tolerance / 2.0 {
                 return Ok(Halt::Settled);
-            } else if is_between_levels && pour.level >= options.max_levels {
+            } else if is_between_levels && propagation.level >= options.max_levels {
                 return Ok(Halt::Limit(Exceeded::Levels));
             }
 
-            let looks = turn >= FIRST_LOOK && turn.is_power_of_two();
-            let result = if looks
-                && self.live > std::mem::replace(&mut live_at_last_look, self.live) / 2.0
-            {
-                let effort = pour.allowance.spent / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
-                self.take_endless(pour, &mut reach, effort)
+            let result = if turn >= FIRST_LOOK && turn.is_power_of_two() {
+                let cells = propagation.live.iter().map(|block| block.shape.size).sum();
+                let look = Look { live: self.live, cells, spent: propagation.allowance.spent };
+                let before = std::mem::replace(&mut last_look, look);
+                let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
+                self.hasten(propagation, &mut reach, (is_slow, look.live > before.live / 2.0), turn)
             } else {
-                pour.advance(negligible(options, turn)).map(|ended| self.record(pour, ended))
+                propagation
+                    .advance(negligible(options, turn))
+                    .map(|ended| self.record(propagation, ended))
             };
             match result {
                 Err(Failure::Exceeded(Exceeded::Work)) => break,
@@ -190,10 +242,51 @@ impl Ledger {
         Ok(Halt::Limit(Exceeded::Work))
     }
 
-    fn record<L: Lattice>(&mut self, pour: &Pour<'_, L>, ended: Vec<Block>) {
-        self.reach_level(pour.level);
+    /// Solves what is live directly if the game `is_slow`. Failing that, if it `is_stuck`, takes
+    /// out what can never end.
+    fn hasten<L: Lattice>(
+        &mut self,
+        propagation: &mut Propagation<'_, L>,
+        reach: &mut Reach<impl Fn(End) -> bool>,
+        (is_slow, is_stuck): (bool, bool),
+        turn: u64,
+    ) -> Result<(), Failure<L::Error>> {
+        let effort = propagation.allowance.spent / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
+        if is_slow
+            && propagation.load == Load::ChanceAndLaps
+            && let Some(future) = propagation.future(propagation.allowance.spent / 2)?
+        {
+            self.record_future(propagation, future);
+        } else if is_stuck {
+            self.take_endless(propagation, reach, effort)?;
+        }
+        Ok(())
+    }
+
+    fn record_future<L: Lattice>(&mut self, propagation: &mut Propagation<'_, L>, future: Future) {
+        for (key, point, chance) in future.stops.into_iter().filter(|stop| stop.2 > 0.0) {
+            let Kind::End(end) = propagation.atlas.keys.kind(key) else {
+                (propagation.dropped, propagation.lost) =
+                    (propagation.dropped + chance, propagation.lost + chance);
+                continue;
+            };
+            self.late_ends[end.index()] += chance;
+            for (counter, value) in self.ending(key, chance).counters.iter_mut().zip(point) {
+                *counter.entry(value).or_default() += chance;
+            }
+        }
+        let [first, second, tie, time_up] = self.late_ends;
+        self.late = Late { wins: [first, second], draws: tie + time_up, levels: future.levels };
+        self.late.levels += self.late.chance() * f64::from(propagation.level);
+        (self.laps, self.endless) = (self.laps + future.laps, self.endless + future.endless);
+        propagation.dropped += future.error;
+        propagation.live.clear();
+    }
+
+    fn record<L: Lattice>(&mut self, propagation: &Propagation<'_, L>, ended: Vec<Block>) {
+        self.reach_level(propagation.level);
         for Block { key, shape, cells, chance, .. } in ended {
-            let Kind::End(end) = pour.atlas.keys.kind(key) else { continue };
+            let Kind::End(end) = propagation.atlas.keys.kind(key) else { continue };
             let (chances, with_laps) = cells.split_at(shape.size);
             self.laps += with_laps.iter().sum::<f64>();
             let ending = self.end(key, end, chance);
@@ -205,10 +298,11 @@ impl Ledger {
         }
     }
 
-    /// Takes the positions that can never end out of the pour, as far as `effort` finds them.
+    /// Takes the positions that can never end out of the propagation, as far as `effort` finds
+    /// them.
     fn take_endless<L: Lattice>(
         &mut self,
-        Pour { atlas, allowance, live, .. }: &mut Pour<'_, L>,
+        Propagation { atlas, allowance, live, .. }: &mut Propagation<'_, L>,
         reach: &mut Reach<impl Fn(End) -> bool>,
         effort: u64,
     ) -> Result<(), Failure<L::Error>> {

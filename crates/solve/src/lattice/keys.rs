@@ -34,11 +34,19 @@ impl<'g, L: Lattice> Keys<'g, L> {
         self.keys.get_index_of(key).map(|number| number as u32)
     }
 
-    /// Whether anything that flows to a position arrives, as it may not at a gate.
-    pub fn admits(&self, number: u32, point: Point) -> bool {
+    /// The share of what flows to a position that arrives, which at a gate may be less than all.
+    pub fn share(&self, number: u32, point: Point) -> f64 {
         let (key, mut chance) = (self.key(number), [1.0]);
         self.lattice.admit(key, point, &point[AXES - 1..], &mut chance);
-        chance[0] > 0.0
+        chance[0]
+    }
+
+    pub fn admits(&self, number: u32, point: Point) -> bool {
+        self.share(number, point) > 0.0
+    }
+
+    pub fn is_lost(&self, number: u32) -> bool {
+        self.lattice.is_lost(self.key(number))
     }
 
     pub fn key(&self, number: u32) -> &L::Key {

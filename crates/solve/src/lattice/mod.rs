@@ -8,6 +8,7 @@ mod atlas;
 mod backward;
 mod best;
 mod block;
+mod direct;
 mod exact;
 mod forward;
 mod kernel;
@@ -15,9 +16,9 @@ mod keys;
 mod listing;
 mod model;
 mod operator;
-mod pour;
 mod reach;
 mod shortest;
+mod transient;
 mod unscripted;
 
 pub use self::backward::odds_from;

@@ -42,6 +42,11 @@ pub trait Lattice: Sync {
         false
     }
 
+    /// Whether the game no longer knows what happens at this key. What gets there is undecided.
+    fn is_lost(&self, _key: &Self::Key) -> bool {
+        false
+    }
+
     /// Whether only a share of what flows to this key arrives, a share that depends on the point.
     fn is_gate(&self, _key: &Self::Key) -> bool {
         false

@@ -60,15 +60,15 @@ impl Operator {
         groups.into_iter().map(|(frame, pieces)| Self { frame, pieces: unnest(pieces) }).collect()
     }
 
-    /// The points that `point` leads to.
-    pub fn successors(&self, point: Point) -> impl Iterator<Item = Point> {
+    /// The points that `point` leads to, with their chances.
+    pub fn successors(&self, point: Point) -> impl Iterator<Item = (Point, f64)> {
         let Frame { axis, region, changes, .. } = self.frame;
         let pieces = if region.contains(point) { &self.pieces[..] } else { &[] };
         pieces.iter().filter(move |piece| (piece.low..=piece.high).contains(&point[axis])).map(
             move |piece| {
                 let mut next = Change::apply_all(&changes, point);
                 next[axis] = piece.change.apply(point[axis]);
-                next
+                (next, piece.chance)
             },
         )
     }

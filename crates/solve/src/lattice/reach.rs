@@ -60,16 +60,17 @@ impl<F: Fn(End) -> bool> Reach<F> {
                     (_, Some(&Verdict::Open(place))) => {
                         path.last_mut().into_iter().for_each(|f| f.lowest = f.lowest.min(place));
                     }
+                    (_, None) if atlas.keys.is_lost(key) => break Some(true),
                     (_, None) if allowance.spent > deadline => break None,
                     (_, None) => {
                         atlas.survey([key].into_iter(), allowance)?;
                         let chart = atlas.chart(key);
                         if chart.faults.iter().any(|region| region.contains(point)) {
-                            // The pour will get there, and report it.
+                            // The propagation will get there, and report it.
                             break Some(true);
                         }
                         let successors = chart.operators.iter().flat_map(|operator| {
-                            operator.successors(point).map(|next| (operator.frame.to, next))
+                            operator.successors(point).map(|(next, _)| (operator.frame.to, next))
                         });
                         let successors = successors.filter(|&(to, at)| atlas.keys.admits(to, at));
                         let place = open.len() as u32;

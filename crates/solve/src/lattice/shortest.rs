@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::backward::retrace;
 use super::block::Shape;
 use super::model::{Kind, Lattice, Point};
-use super::pour::{Load, Pour};
 use super::reach::Reach;
+use super::transient::{Load, Propagation};
 use crate::{End, Exceeded, Failure, Options, cost};
 
 /// A block whose cells are true for the positions on a shortest path.
@@ -34,24 +34,26 @@ pub fn shortest_paths<L: Lattice>(
     goal: End,
     options: &Options,
 ) -> Result<Option<ShortestPaths<L::Key>>, Failure<L::Error>> {
-    let mut pour = Pour::new(lattice, options, Load::Presence);
-    pour.history = Some(Vec::new());
+    let mut propagation = Propagation::new(lattice, options, Load::Presence);
+    propagation.history = Some(Vec::new());
     let (key, point) = lattice.start();
-    pour.seed(&[(key.clone(), point)])?;
-    let (start, mut reach) = ((pour.atlas.keys.number(key), point), Reach::new(|end| end == goal));
+    propagation.seed(&[(key.clone(), point)])?;
+    let (start, mut reach) =
+        ((propagation.atlas.keys.number(key), point), Reach::new(|end| end == goal));
     let mut is_found = false;
     for turn in 1_u64.. {
-        let ended = pour.advance(0.0)?;
-        is_found |= ended.iter().any(|block| pour.atlas.keys.kind(block.key) == Kind::End(goal));
-        if is_found && pour.is_between_levels() {
+        let ended = propagation.advance(0.0)?;
+        is_found |=
+            ended.iter().any(|block| propagation.atlas.keys.kind(block.key) == Kind::End(goal));
+        if is_found && propagation.is_between_levels() {
             break;
-        } else if pour.live.is_empty() {
+        } else if propagation.live.is_empty() {
             return Ok(None);
-        } else if pour.level >= options.max_levels {
+        } else if propagation.level >= options.max_levels {
             return Err(Exceeded::Levels.into());
         } else if turn >= 32 && turn.is_power_of_two() {
-            // A game that loops never runs out of positions to pour, but a search of it does.
-            let Pour { atlas, allowance, .. } = &mut pour;
+            // A game that loops never runs out of positions to propagate, but a search of it does.
+            let Propagation { atlas, allowance, .. } = &mut propagation;
             let deadline = allowance.spent * 3 / 2 + turn.pow(2) * 4 * cost::ALLOCATION;
             if reach.search(start, atlas, allowance, deadline)? == Some(false) {
                 return Ok(None);
@@ -60,14 +62,14 @@ pub fn shortest_paths<L: Lattice>(
     }
 
     let mut blocks = FxHashMap::<_, Vec<_>>::default();
-    let keys = &pour.atlas.keys;
+    let keys = &propagation.atlas.keys;
     let worth = |end| f64::from(end == goal);
-    retrace(&pour, worth, |_, record, values| {
+    retrace(&propagation, worth, |_, record, values| {
         values.iter_mut().for_each(|value| *value = f64::from(*value > 0.0));
         if keys.kind(record.key) != Kind::Chance {
             let block = (record.shape.clone(), values.iter().map(|&value| value > 0.0).collect());
             blocks.entry((record.level, keys.key(record.key).clone())).or_default().push(block);
         }
     })?;
-    Ok(Some(ShortestPaths { level: pour.level, blocks }))
+    Ok(Some(ShortestPaths { level: propagation.level, blocks }))
 }

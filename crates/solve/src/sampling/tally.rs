@@ -122,6 +122,7 @@ impl Tally {
             chances: Chances::new(self.ends().map(share), past_limit, true, undecided),
             wins_by_level: self.by_level.iter().map(|&[a, b, ..]| [a, b].map(share)).collect(),
             draws_by_level: self.by_level.iter().map(|&[.., a, b]| share(a + b)).collect(),
+            late: Default::default(),
             limit,
             sample: Some(Sample { runs: self.runs, seed, wins: [first, second], draw }),
         }

@@ -50,7 +50,7 @@ impl<'p> Cast<'p> {
         let (mut members, mut copies) = (Vec::new(), Vec::new());
         for &(row, side, count) in rows {
             let row = &parsed.fighters[row];
-            let rows = parsed.moves_of(row);
+            let rows = parsed.moves_of(&row.billing);
             copies.push(members.len()..members.len() + count);
             members.extend((1..=count).map(|copy| {
                 let numbered = |name: &String| {

@@ -243,7 +243,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
     /// What a name means, given its cell.
     fn of_cell(&mut self, name: &Name, held: Option<&Held>, owner: usize) -> Meaning {
         match held {
-            None if self.cast.parsed.texts.contains(&Key::from(name)) => text(0),
+            None if self.cast.parsed.texts.keys.contains(&Key::from(name)) => text(0),
             held => self.held(held, owner, &name.span),
         }
     }

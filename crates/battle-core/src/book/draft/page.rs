@@ -1,5 +1,6 @@
 //! A sheet whose cells are filed under their headings.
 
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use battle_formula::name_key;
@@ -10,8 +11,23 @@ use crate::book::findings::Findings;
 use crate::entry::{Entry, Origin};
 
 /// Cells by the key of their column: a known column's own name, which has a capital, or else the
-/// heading as a formula would name it, which has none.
-pub type Cells = IndexMap<String, Arc<Entry>>;
+/// heading as a formula would name it, which has none. Copies share them until one is changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cells(Arc<IndexMap<String, Arc<Entry>>>);
+
+impl Deref for Cells {
+    type Target = IndexMap<String, Arc<Entry>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl DerefMut for Cells {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        Arc::make_mut(&mut self.0)
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Page {

@@ -213,12 +213,20 @@ impl Draft {
     /// What a cell holds, under the name by which it was found.
     pub fn text_at(&self, address: &Address) -> Option<String> {
         let entry = match address.sheet {
-            Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(&address.key),
-            Sheet::Moves(row) => self.moves.rows.get(row)?.get(&address.key),
+            Sheet::Fighters(_) | Sheet::Moves(_) => self.in_a_row(address),
             Sheet::Rules => self.rules.rows[self.rule_row(&address.key)?].get(VALUE.name()),
             Sheet::Grid(place) => return self.grids.text_at(&address.key, place),
         };
         entry.map(|entry| turn_sign(&entry.text, address.is_turned))
+    }
+
+    /// A cell of Fighters or Moves, unless it is blank.
+    pub fn in_a_row(&self, address: &Address) -> Option<&Arc<Entry>> {
+        match address.sheet {
+            Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(&address.key),
+            Sheet::Moves(row) => self.moves.rows.get(row)?.get(&address.key),
+            Sheet::Rules | Sheet::Grid(_) => None,
+        }
     }
 
     fn rule_row(&self, rule: &str) -> Option<usize> {

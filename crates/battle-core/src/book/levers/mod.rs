@@ -9,7 +9,6 @@ use indexmap::IndexMap;
 use self::nudge::{Nudge, nudges};
 use super::draft::columns::*;
 use super::draft::page::{Cells, Page, bare, is_known};
-use super::draft::setting::Sheet;
 use super::{Address, Book};
 use crate::{Encounter, Error};
 
@@ -107,7 +106,12 @@ impl Lever {
     ) -> Result<Option<(Notch, Encounter)>, Error> {
         let Some(nudge) = &self.nudge else {
             return (!is_up)
-                .then(|| Ok((Notch::whole("0"), self.without(book, plain)?)))
+                .then(|| {
+                    Ok((
+                        Notch::whole("0"),
+                        book.clone().with_cell(&self.address, "0")?.encounter()?,
+                    ))
+                })
                 .transpose();
         };
         let attempt = |steps: i64| {
@@ -127,19 +131,5 @@ impl Lever {
             steps = taken.midpoint(refused);
         }
         Ok(best)
-    }
-
-    fn without(&self, book: &Book, plain: &Encounter) -> Result<Encounter, Error> {
-        // A When would make a plain duel a slower kind of fight, so there the row itself goes.
-        if let Sheet::Moves(row) = self.address.sheet
-            && (plain.as_duel().is_some() || plain.as_tossed_duels().is_some())
-        {
-            let mut shorter = book.clone();
-            shorter.draft.moves.rows.remove(row);
-            if let Ok(duel) = shorter.encounter() {
-                return Ok(duel);
-            }
-        }
-        book.clone().with_cell(&self.address, "0")?.encounter()
     }
 }

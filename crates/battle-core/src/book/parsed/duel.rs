@@ -31,7 +31,7 @@ impl Parsed {
         let is_plain =
             row.billing.side == row.billing.name && row.min("hp") == 0 && row.min("pp") == 0;
         is_plain.then_some(())?;
-        let attacks = self.moves_of(row).into_iter().map(attack).collect::<Option<_>>()?;
+        let attacks = self.moves_of(&row.billing).into_iter().map(attack).collect::<Option<_>>()?;
         Fighter::new(&row.billing.name, hp.try_into().ok()?, attacks)
             .ok()?
             .with_pp(pp.try_into().ok()?)
@@ -42,6 +42,7 @@ impl Parsed {
 fn attack(row: &MoveRow) -> Option<Attack> {
     // All fields are named, so that a new one cannot be overlooked.
     let MoveRow {
+        row: _,
         name,
         entry: _,
         owners: _,

@@ -59,9 +59,9 @@ impl FighterRow {
     }
 }
 
-/// The Initiative of each row.
-pub fn initiatives(draft: &Draft, findings: &mut Findings) -> Vec<Option<Written>> {
-    let each = draft.fighters.rows.iter().map(|row| {
+/// The Initiative of each of these rows.
+pub fn initiatives(rows: &[Cells], findings: &mut Findings) -> Vec<Option<Written>> {
+    let each = rows.iter().map(|row| {
         let entry = row.get(INITIATIVE.name())?;
         Some(Written {
             expr: findings.take(entry, spelling::formula(entry))?,
@@ -71,12 +71,16 @@ pub fn initiatives(draft: &Draft, findings: &mut Findings) -> Vec<Option<Written
     each.collect()
 }
 
-/// Reads the rows, but for their Initiative and their stats.
-pub fn read(draft: &Draft, parsed: &Parsed, findings: &mut Findings) -> Vec<FighterRow> {
-    super::totals::check(&draft.fighters, &FIGHTER, None, findings);
+/// Reads the first so many rows, but for their Initiative and their stats.
+pub fn read(
+    draft: &Draft,
+    count: usize,
+    parsed: &Parsed,
+    findings: &mut Findings,
+) -> Vec<FighterRow> {
     let needed = draft.fighters.headings.keys().filter(|key| parsed.needs_bound(key));
     let bounds: Vec<_> = needed.filter_map(|key| Some((key, parsed.names.bound(key)?))).collect();
-    let rows = draft.fighters.rows.iter().zip(&draft.billings);
+    let rows = draft.fighters.rows[..count].iter().zip(&draft.billings);
     let fighters: Vec<_> =
         rows.map(|(row, billing)| read_row(draft, row, billing, &bounds, findings)).collect();
     let mut seen = FxHashSet::default();

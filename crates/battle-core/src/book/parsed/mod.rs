@@ -13,6 +13,7 @@ mod totals;
 mod unread;
 pub mod vocabulary;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use battle_formula::{Action, Name, text_key};
@@ -28,9 +29,9 @@ use self::spelling::Written;
 use self::text_columns::TextColumns;
 use self::unread::Unread;
 use self::vocabulary::Vocabulary;
-use super::draft::columns::INITIATIVE;
+use super::draft::columns::{FIGHTER, INITIATIVE};
 use super::draft::page::{Page, bare, is_known};
-use super::draft::{Draft, Grids};
+use super::draft::{Billing, Draft, Grids};
 use super::findings::Findings;
 use crate::encounter::program::FightRules;
 use crate::entry::Entry;
@@ -45,7 +46,7 @@ pub struct Parsed {
     pub names: Names,
     /// The names that some formula reads, and those of them that hold text.
     reads: FxHashSet<Key>,
-    pub texts: FxHashSet<Key>,
+    pub texts: Arc<TextColumns>,
     pub grids: Arc<Grids>,
     /// The rows of each fighter's own moves, by its key, and under `None`, those of everyone.
     rows_by_owner: FxHashMap<Option<String>, Vec<usize>>,
@@ -58,7 +59,7 @@ impl Parsed {
     pub fn new(draft: &Draft, findings: &mut Findings) -> Self {
         let (rules, defaults) = rules::read(draft, findings);
         let moves = moves::read(draft, rules.is_simultaneous, findings);
-        let initiatives = fighters::initiatives(draft, findings);
+        let initiatives = fighters::initiatives(&draft.fighters.rows, findings);
         let assignments = assignments(&moves);
         let names = names(draft, &assignments);
 
@@ -67,35 +68,73 @@ impl Parsed {
         let assigned = || assignments.keys().cloned().map(Key::Stat);
         let mut own = OwnColumns::read(draft, &names, assigned().chain(named.clone()).collect());
         let texts = TextColumns::infer(&known, &own, &names, &draft.grids);
-        texts.apply(&mut own);
+        for (key, cells) in &mut own.0 {
+            cells.iter_mut().for_each(|(_, held)| texts.apply(key, held));
+        }
         let starts = assigned().flat_map(|key| own_columns::named_in(&own.0[&key]));
 
-        let mut rows_by_owner = FxHashMap::<_, Vec<_>>::default();
-        for (index, row) in moves.iter().enumerate() {
-            let owners =
-                row.owners.clone().map_or(vec![None], |o| o.into_iter().map(Some).collect());
-            owners
-                .into_iter()
-                .for_each(|owner| rows_by_owner.entry(owner).or_default().push(index));
-        }
         let mut parsed = Self {
             reads: own.reads(starts.chain(named).collect()),
-            texts: texts.keys.clone(),
+            texts: texts.into(),
             fighters: Vec::new(),
+            rows_by_owner: rows_by_owner(&moves),
             moves,
             rules,
             defaults,
             has_initiative: draft.fighters.headings.contains_key(INITIATIVE.name()),
             names,
             grids: draft.grids.clone(),
-            rows_by_owner,
         };
-        parsed.fighters = fighters::read(draft, &parsed, findings);
+        parsed.fighters = fighters::read(draft, initiatives.len(), &parsed, findings);
+        totals::check(&draft.fighters, &FIGHTER, None, findings);
         own.0.retain(|key, _| parsed.reads.contains(key) || assigned().any(|other| other == *key));
         let equations = Equations::new(&formulas(&parsed.moves, &initiatives), &own);
-        Vocabulary { parsed: &parsed, own: &own, texts: &texts, equations }.check(findings);
+        Vocabulary { parsed: &parsed, own: &own, texts: &parsed.texts, equations }.check(findings);
         Unread { parsed: &parsed, draft, assignments: &assignments, findings }.check();
         parsed.fill_in(own, initiatives);
+        parsed
+    }
+
+    /// The rows of a draft that take part. It must differ from the one that this was parsed from
+    /// in nothing but who is picked, and in plain numbers.
+    pub fn of_fight(&self, draft: &Draft, findings: &mut Findings) -> Self {
+        // Those who sit out are listed last.
+        let count = draft.billings.partition_point(|billing| !billing.sits_out);
+        let own = draft.billings[..count].iter().flat_map(|billing| self.moves_of(billing));
+        let own: BTreeMap<_, _> = own.map(|found| (found.row, &found.owners)).collect();
+        let is_simultaneous = self.rules.is_simultaneous;
+        let moves = own.into_iter().map(|(row, owners)| {
+            moves::read_row(draft, row, owners.clone(), is_simultaneous, findings)
+        });
+        let moves: Vec<_> = moves.collect();
+        let used = self.names.stats.keys().filter(|key| self.uses(key)).cloned().map(Key::Stat);
+        let values = self.reads.iter().filter(|key| matches!(key, Key::Value(_))).cloned();
+        let columns = used.chain(values).map(|column| {
+            let (rows, key): (Vec<_>, _) = match &column {
+                Key::Stat(key) => (draft.fighters.rows[..count].iter().collect(), key),
+                Key::Value(key) => (moves.iter().map(|m| &draft.moves.rows[m.row]).collect(), key),
+            };
+            let cells = rows.into_iter().enumerate().filter_map(|(at, row)| {
+                let mut held = self.names.held(row.get(key)?, &draft.grids);
+                self.texts.apply(&column, &mut held);
+                Some((at, held))
+            });
+            let cells = cells.collect();
+            (column, cells)
+        });
+        let own = OwnColumns(columns.collect());
+        let mut parsed = Self {
+            fighters: fighters::read(draft, count, self, findings),
+            rows_by_owner: rows_by_owner(&moves),
+            moves,
+            defaults: self.defaults.clone(),
+            names: self.names.clone(),
+            reads: self.reads.clone(),
+            texts: self.texts.clone(),
+            grids: draft.grids.clone(),
+            ..*self
+        };
+        parsed.fill_in(own, fighters::initiatives(&draft.fighters.rows[..count], findings));
         parsed
     }
 
@@ -112,8 +151,8 @@ impl Parsed {
     }
 
     /// A fighter's moves and triggers, in table order.
-    pub fn moves_of(&self, fighter: &FighterRow) -> Vec<&MoveRow> {
-        let owners = [None, Some(text_key(&fighter.billing.own_name))];
+    pub fn moves_of(&self, fighter: &Billing) -> Vec<&MoveRow> {
+        let owners = [None, Some(text_key(&fighter.own_name))];
         let rows = owners.iter().filter_map(|owner| self.rows_by_owner.get(owner));
         let mut rows: Vec<_> = rows.flatten().copied().collect();
         rows.sort_unstable();
@@ -137,6 +176,15 @@ impl Parsed {
     pub fn uses(&self, key: &str) -> bool {
         self.is_read(key) || self.names.stats.get(key).is_some_and(|stat| stat.is_assigned)
     }
+}
+
+fn rows_by_owner(moves: &[MoveRow]) -> FxHashMap<Option<String>, Vec<usize>> {
+    let mut rows = FxHashMap::<_, Vec<_>>::default();
+    for (index, row) in moves.iter().enumerate() {
+        let owners = row.owners.clone().map_or(vec![None], |o| o.into_iter().map(Some).collect());
+        owners.into_iter().for_each(|owner| rows.entry(owner).or_default().push(index));
+    }
+    rows
 }
 
 /// Every formula in a known column.

@@ -47,6 +47,8 @@ pub struct Odds {
 
 #[derive(Clone, Debug)]
 pub struct MoveRow {
+    /// Its index in the sheet.
+    pub row: usize,
     pub name: String,
     /// Its Move cell.
     pub entry: Arc<Entry>,
@@ -107,7 +109,7 @@ pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Ve
     doubt(draft, &CRIT_CHANCE, |cells| doubts::about_scale(cells, true), findings);
     doubt(draft, &DAMAGE, doubts::about_dates, findings);
     doubt(draft, &HEAL, doubts::about_dates, findings);
-    let rows = draft.moves.rows.iter().map(|row| {
+    let rows = draft.moves.rows.iter().enumerate().map(|(at, row)| {
         let owners = draft.owners(row, |key| fighters.contains(key));
         let entry = draft.moves.cell_or_blank(row, &FIGHTER);
         if owners.as_ref().is_some_and(Vec::is_empty) {
@@ -122,11 +124,23 @@ pub fn read(draft: &Draft, is_simultaneous: bool, findings: &mut Findings) -> Ve
         {
             findings.error(&entry, unknown_fighter(draft, &entry, key));
         }
-        let found = Reader { row, findings }.read(draft.moves.cell_or_blank(row, &MOVE), owners);
-        Reader { row, findings }.check_idle_cells(&found, is_simultaneous);
-        found
+        read_row(draft, at, owners, is_simultaneous, findings)
     });
     rows.collect()
+}
+
+/// Reads a row, but for its values.
+pub fn read_row(
+    draft: &Draft,
+    at: usize,
+    owners: Option<Vec<String>>,
+    is_simultaneous: bool,
+    findings: &mut Findings,
+) -> MoveRow {
+    let mut reader = Reader { row: &draft.moves.rows[at], findings };
+    let found = reader.read(at, draft.moves.cell_or_blank(reader.row, &MOVE), owners);
+    reader.check_idle_cells(&found, is_simultaneous);
+    found
 }
 
 fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {
@@ -158,6 +172,11 @@ fn doubt(
         // A value from outside the sheet is as it was meant.
         let is_typed = entries[cell].cell.is_some();
         let report = if is_fatal || is_typed { Findings::error } else { Findings::warn };
+        let problem = if is_typed && column != &DAMAGE && column != &HEAL {
+            doubts::OF_SCALE
+        } else {
+            problem
+        };
         report(findings, entries[cell], entries[cell].mistake(format!("this {problem}"), cure));
     }
 }
@@ -205,7 +224,7 @@ impl Reader<'_> {
         Some(Script { statements, entry })
     }
 
-    fn read(&mut self, entry: Arc<Entry>, owners: Option<Vec<String>>) -> MoveRow {
+    fn read(&mut self, row: usize, entry: Arc<Entry>, owners: Option<Vec<String>>) -> MoveRow {
         let most = i64::from(MAX_VALUE);
         let [pp, cost] = [PP, COST].map(|column| self.whole(&column, -most..=most));
         if let (Some(_), Some(entry)) = (pp, self.row.get(COST.name())) {
@@ -213,6 +232,7 @@ impl Reader<'_> {
                 .error(entry, entry.mistake("the move has both PP and a Cost", "keep one of them"));
         }
         MoveRow {
+            row,
             name: self.findings.take(&entry, spelling::name(&entry)).unwrap_or_default(),
             entry,
             owners,

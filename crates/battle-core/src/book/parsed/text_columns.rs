@@ -60,22 +60,22 @@ impl TextColumns {
         inference.found
     }
 
-    /// Makes text of every phrase in these columns.
-    pub fn apply(&self, own: &mut OwnColumns) {
-        let columns = own.0.iter_mut().filter(|(key, _)| self.keys.contains(key));
-        for (_, held) in columns.flat_map(|(_, cells)| cells).filter(|c| c.1.could_be_phrase()) {
-            let entry = held.entry().clone();
-            *held = match held.formula().map(|formula| &formula.expr.kind) {
-                Some(Kind::Number(number)) => Held::Text(entry, number.as_text(), None),
-                Some(Kind::Name(name)) if self.could_be_alias(name) => {
-                    let word = &name.typed;
-                    let problem = format!("this could be the word {word}, or what that stat holds");
-                    let cure = format!("write \"{word}\" for the word, or ({word}) for the stat");
-                    Held::Mistaken(entry.clone(), entry.mistake(problem, cure))
-                }
-                _ => Held::Text(entry.clone(), entry.words(), None),
-            };
+    /// Makes text of a cell that is a phrase, if it is in one of these columns.
+    pub fn apply(&self, column: &Key, held: &mut Held) {
+        if !self.keys.contains(column) || !held.could_be_phrase() {
+            return;
         }
+        let entry = held.entry().clone();
+        *held = match held.formula().map(|formula| &formula.expr.kind) {
+            Some(Kind::Number(number)) => Held::Text(entry, number.as_text(), None),
+            Some(Kind::Name(name)) if self.could_be_alias(name) => {
+                let word = &name.typed;
+                let problem = format!("this could be the word {word}, or what that stat holds");
+                let cure = format!("write \"{word}\" for the word, or ({word}) for the stat");
+                Held::Mistaken(entry.clone(), entry.mistake(problem, cure))
+            }
+            _ => Held::Text(entry.clone(), entry.words(), None),
+        };
     }
 
     fn could_be_alias(&self, name: &Name) -> bool {

@@ -15,7 +15,7 @@ pub fn check(page: &Page, name: &Column, owner: Option<&Column>, findings: &mut 
         };
         let (first, rest) = entry.text.split_once(' ').unwrap_or((&entry.text, ""));
         let is_heading = || page.headings.values().any(|h| name_key(&h.text) == name_key(rest));
-        if !is_summary_word(&entry.text) && !(is_summary_word(first) && is_heading()) {
+        if !(is_summary_word(&entry.text) || (is_summary_word(first) && is_heading())) {
             continue;
         }
         let owner = owner.map(|owner| page.cell_or_blank(row, owner));

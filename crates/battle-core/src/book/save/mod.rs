@@ -89,7 +89,7 @@ impl Book {
             let cure = "write it without that position, and give the position when you use it";
             return Err(Error::invalid("a book cannot start in mid-fight", cure));
         }
-        let mut draft = draft.clone();
+        let mut draft = Draft::clone(draft);
         let had_leader = rules::names_a_leader(&draft);
         draft.write_down_pick()?;
         if draft.moves.rows.len() < self.draft.moves.rows.len() {

@@ -61,7 +61,7 @@ pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
 pub fn refuse_flaws(draft: &Draft) -> Result<(), Error> {
     let mut findings = draft.findings.clone();
     let pages = [&draft.fighters, &draft.moves, &draft.rules];
-    for entry in pages.iter().flat_map(|page| &page.rows).flat_map(Cells::values) {
+    for entry in pages.iter().flat_map(|page| &page.rows).flat_map(|row| row.values()) {
         if let Some((problem, cure)) = &entry.flaw {
             findings.error(entry, entry.mistake(problem, cure));
         }

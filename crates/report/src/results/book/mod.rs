@@ -12,8 +12,6 @@ mod win;
 use battle_analysis::book::{Sweep, Value};
 use battle_analysis::{Balance, ExactOdds, Odds, OddsOptions, Pairing};
 use battle_core::{Address, Book, Encounter, Error};
-use battle_search::Order;
-use battle_search::book::Graph;
 
 pub use self::advice::advice;
 pub use self::diff::diff;
@@ -22,7 +20,6 @@ pub use self::review::review;
 pub use self::sensitivity::sensitivity;
 pub use self::strategy::strategy;
 pub use self::win::win;
-use super::WalkTimes;
 use crate::series::Series;
 use crate::subject::{Subject, book_play_name};
 use crate::words::{level_limit, shared_with};
@@ -88,16 +85,4 @@ pub fn matrix(
     );
     let names: Vec<_> = sides.iter().map(String::as_str).collect();
     super::matrix::render(&names, &title, true, pairings, style)
-}
-
-/// A walk over `graph` that visited `nodes`, with at most `peak` entries in its queue or stack.
-pub fn walk(
-    graph: &Graph,
-    order: Order,
-    nodes: u64,
-    peak: usize,
-    times: WalkTimes,
-    style: &Style,
-) -> Result<String, Error> {
-    super::walk_of(graph.vertex_count(), order, nodes, peak, times, style)
 }

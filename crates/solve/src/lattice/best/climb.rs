@@ -1,6 +1,6 @@
 //! The least fixed point of a web on which both players want the same.
 
-use super::eddy::Eddy;
+use super::gauss_seidel::GaussSeidel;
 use super::patience::{Patience, ROUNDING};
 use super::web::Web;
 use crate::meter::Meter;
@@ -13,7 +13,7 @@ pub(super) fn climb(
     patience: &mut Patience,
     allowance: &mut Allowance,
 ) -> Result<Vec<f64>, Exceeded> {
-    let (mut values, mut eddy) = (vec![0.0; web.nodes.len()], Eddy::default());
+    let (mut values, mut sweeper) = (vec![0.0; web.nodes.len()], GaussSeidel::default());
     for members in web.components().iter() {
         let work = web.work_of(members);
         if !web.is_loop(members) {
@@ -23,14 +23,14 @@ pub(super) fn climb(
             values[at] = sign * worths.reduce(f64::max).unwrap_or(0.0);
             continue;
         }
-        allowance.spend(2 * Eddy::SETUP_SWEEPS * work + 5 * cost::ALLOCATION)?;
+        allowance.spend(2 * GaussSeidel::SETUP_SWEEPS * work + 5 * cost::ALLOCATION)?;
         let mut sorted = members.to_vec();
         sorted.sort_unstable();
-        eddy.lay(web, &sorted);
-        let mut lanes = [eddy.open((web, 1.0), &mut values, |at| web.nodes[at].sign > 0.0)];
-        eddy.settle(&mut lanes, rise, patience, allowance)?;
+        sweeper.lay(web, &sorted);
+        let mut lanes = [sweeper.open((web, 1.0), &mut values, |at| web.nodes[at].sign > 0.0)];
+        sweeper.settle(&mut lanes, rise, patience, allowance)?;
         let [lane] = lanes;
-        eddy.close(lane).for_each(|(at, value, _)| values[at] = value);
+        sweeper.close(lane).for_each(|(at, value, _)| values[at] = value);
     }
     Ok(values)
 }

@@ -1,27 +1,27 @@
-//! Best play: values worked out backwards over a table of positions, and then poured forwards.
+//! Best play: values worked out backwards over a table of positions, and then propagated forwards.
 
 mod chances;
 mod climb;
 mod deadline;
 mod deepen;
-mod eddy;
-mod floors;
+mod end_components;
+mod flat;
 mod following;
+mod gauss_seidel;
 mod grid;
 mod guide;
+mod interval_iteration;
 mod marks;
 mod matrix;
 mod pass;
 mod patience;
 mod policy;
-mod refuge;
 mod slabs;
 mod solution;
 mod survey;
 mod sweep;
 mod table;
 mod tile;
-mod trickle;
 mod web;
 mod worths;
 

@@ -1,7 +1,7 @@
 //! Works out one figure for every position of a table, tile by tile.
 
 use super::climb::climb;
-use super::floors::Floors;
+use super::interval_iteration::IntervalIteration;
 use super::marks::Marks;
 use super::patience::{Pace, Patience};
 use super::slabs::Slabs;
@@ -15,7 +15,8 @@ use crate::meter::Meter;
 use crate::options::Allowance;
 use crate::{Exceeded, cost};
 
-/// A tile whose floors stay further apart than this gives a bound, and not a value with an error.
+/// A tile whose lower bounds stay further apart than this gives a bound, and not a value with an
+/// error.
 const LOOSE: f64 = 1e-11;
 
 /// With fewer cells than this for each key, a loop is solved sooner position by position.
@@ -184,11 +185,14 @@ impl Pass<'_> {
         if let Aim::Opposed { leaning } = figure.aim {
             let bound = (figure.bound)
                 .map(|(player, mixes)| web.bound_to(player, &Marks::mixes_in(mixes, tile)));
-            let solved =
-                Floors::solve(bound.as_ref().unwrap_or(&web), (patience, pace), allowance)?;
+            let solved = IntervalIteration::solve(
+                bound.as_ref().unwrap_or(&web),
+                (patience, pace),
+                allowance,
+            )?;
             let gap = (0..tile.cells as u32).map(|node| solved.gap(node)).fold(0.0, f64::max);
             let lean = if gap > LOOSE { leaning } else { 0.0 };
-            let bounds = solved.floors[0].iter().zip(&solved.floors[1]);
+            let bounds = solved.lower_bounds[0].iter().zip(&solved.lower_bounds[1]);
             planes.values.clear();
             planes.values.extend(bounds.map(|(a, b)| ((1.0 - lean) * a - (1.0 + lean) * b) / 2.0));
             error = if gap > LOOSE { 0.0 } else { gap / 2.0 };

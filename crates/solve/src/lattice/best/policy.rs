@@ -5,17 +5,18 @@ use std::sync::OnceLock;
 use dashu_ratio::RBig;
 
 use super::chances::Backwards;
+use super::flat::propagate_flat;
 use super::following::Following;
 use super::solution::Solution;
 use super::survey::Survey;
-use super::trickle::trickle;
 use crate::lattice::exact::exact_odds;
 use crate::lattice::forward::{Solved, odds};
 use crate::lattice::model::Contest;
 use crate::options::Allowance;
 use crate::{Chances, Exceeded, Failure, Odds, Options, Player};
 
-/// If more than this is left of a pour that met a limit, its lengths and endings would mislead.
+/// If more than this is left of a propagation that met a limit, its lengths and endings would
+/// mislead.
 const UNFINISHED: f64 = 1e-4;
 
 /// The picks of the free players, wherever they matter.
@@ -26,7 +27,8 @@ pub struct Policy<'g, L: Contest> {
     pub(super) options: Options,
     pub(super) limit: Option<Exceeded>,
     pub(super) work: u64,
-    /// Worked out once a pour has been left unfinished, and kept with the odds of that pour.
+    /// Worked out once a propagation has been left unfinished, and kept with the odds of that
+    /// propagation.
     pub(super) backwards: OnceLock<Option<(Backwards, Odds)>>,
 }
 
@@ -90,7 +92,8 @@ impl<'g, L: Contest> Policy<'g, L> {
         let [low, high] = match self.solution.table.is_mixed {
             true => (self.solution.guarantees(&self.survey, &mut Allowance::new(&self.options)))
                 .unwrap_or([-1.0, 1.0]),
-            // Against a script the values are those of a best reply, and the pour is the check.
+            // Against a script the values are those of a best reply, and the propagation is the
+            // check.
             false => {
                 let [low, high] = self.solution.value;
                 let got = self.worth(odds).unwrap_or(low);
@@ -118,7 +121,7 @@ impl<'g, L: Contest> Policy<'g, L> {
         [low, high]: [f64; 2],
     ) -> Result<Solved<L::Key>, Failure<L::Error>> {
         let alone = || self.chances_alone(opening.as_deref());
-        let mut solved = alone().map_or_else(|| self.pour(opening.clone()), Ok)?;
+        let mut solved = alone().map_or_else(|| self.propagate(opening.clone()), Ok)?;
         if solved.odds.limit.is_some()
             && solved.odds.chances.undecided > UNFINISHED
             && self.options.within.is_none()
@@ -143,27 +146,40 @@ impl<'g, L: Contest> Policy<'g, L> {
         Ok(solved)
     }
 
-    /// `None` unless they have been worked out, and leave out far less than the pour did.
+    /// `None` unless they have been worked out, and leave out far less than the propagation did.
     fn chances_alone(&self, opening: Option<&[f64]>) -> Option<Solved<L::Key>> {
-        let (backwards, poured) = self.backwards.get()?.as_ref()?;
+        let (backwards, forwards) = self.backwards.get()?.as_ref()?;
         let chances = backwards.chances(opening);
-        (chances.undecided <= poured.chances.undecided / 10.0).then_some(())?;
+        (chances.undecided <= forwards.chances.undecided / 10.0).then_some(())?;
         let (wins_by_level, draws_by_level) = (vec![[0.0; 2]], vec![0.0]);
-        let odds = Odds { chances, wins_by_level, draws_by_level, ..*poured };
-        Some(Solved { odds, mean_laps: None, endings: Vec::new(), work: self.options.max_work })
+        let odds = Odds { chances, wins_by_level, draws_by_level, ..*forwards };
+        Some(Solved {
+            odds,
+            mean_laps: None,
+            endings: Vec::new(),
+            work: self.options.max_work,
+            has_lost_track: false,
+        })
     }
 
-    fn pour(&self, opening: Option<Vec<f64>>) -> Result<Solved<L::Key>, Failure<L::Error>> {
+    fn propagate(&self, opening: Option<Vec<f64>>) -> Result<Solved<L::Key>, Failure<L::Error>> {
         let tolerance = self.options.tolerance;
         // With a level limit the user is often after a tiny chance, so far less is dropped.
         let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
         let options = Options { tolerance: tolerance * share, ..self.options };
         let lattice = self.following(opening);
         let in_blocks = || {
-            let Solved { odds, mean_laps, endings, work } = odds(&lattice, &options)?;
+            let Solved { odds, mean_laps, endings, work, has_lost_track } =
+                odds(&lattice, &options)?;
             let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
-            Ok::<_, Failure<L::Error>>(Solved { odds, mean_laps, endings: endings.collect(), work })
+            Ok::<_, Failure<L::Error>>(Solved {
+                odds,
+                mean_laps,
+                endings: endings.collect(),
+                work,
+                has_lost_track,
+            })
         };
-        trickle(&lattice, &options).map_or_else(in_blocks, Ok)
+        propagate_flat(&lattice, &options).map_or_else(in_blocks, Ok)
     }
 }

@@ -35,7 +35,7 @@ pub(super) enum Load {
 
 /// The probability at one key on one level.
 pub(super) struct Block {
-    /// Its place among all the blocks of this pour.
+    /// Its place among all the blocks of this propagation.
     pub id: usize,
     pub key: u32,
     pub shape: Shape,
@@ -62,7 +62,7 @@ struct Order<'a> {
     shape: Shape,
 }
 
-pub(super) struct Pour<'g, L: Lattice> {
+pub(super) struct Propagation<'g, L: Lattice> {
     pub atlas: Atlas<'g, L>,
     pub allowance: Allowance,
     pub level: u32,
@@ -70,17 +70,19 @@ pub(super) struct Pour<'g, L: Lattice> {
     pub live: Vec<Block>,
     /// The chance of all that was trimmed away.
     pub dropped: f64,
+    /// The part of that which came to keys that are [lost](Lattice::is_lost).
+    pub lost: f64,
     /// The laps that have begun, weighted by their chances.
     pub laps: f64,
     pub history: Option<Vec<Record>>,
-    load: Load,
+    pub load: Load,
     blocks_made: usize,
     history_bytes: u64,
     kernel: Kernel,
     outline: Outline,
 }
 
-impl<'g, L: Lattice> Pour<'g, L> {
+impl<'g, L: Lattice> Propagation<'g, L> {
     pub fn new(lattice: &'g L, options: &Options, load: Load) -> Self {
         Self {
             atlas: Atlas::new(lattice),
@@ -88,6 +90,7 @@ impl<'g, L: Lattice> Pour<'g, L> {
             level: 0,
             live: Vec::new(),
             dropped: 0.0,
+            lost: 0.0,
             laps: 0.0,
             history: None,
             load,
@@ -101,6 +104,7 @@ impl<'g, L: Lattice> Pour<'g, L> {
     /// Begins again with another load, keeping what is known of the game and the work spent.
     pub fn restart(&mut self, load: Load) {
         (self.level, self.dropped, self.laps, self.load) = (0, 0.0, 0.0, load);
+        self.lost = 0.0;
         self.live.clear();
     }
 
@@ -141,7 +145,7 @@ impl<'g, L: Lattice> Pour<'g, L> {
     pub fn advance(&mut self, negligible: f64) -> Result<Vec<Block>, Failure<L::Error>> {
         let starts_level = self.is_between_levels();
         self.level += u32::from(starts_level);
-        let kind = |pour: &Self, key: u32| pour.atlas.keys.kind(key);
+        let kind = |propagation: &Self, key: u32| propagation.atlas.keys.kind(key);
         let (mut sources, mut ended) = (Vec::new(), Vec::new());
         for block in std::mem::take(&mut self.live) {
             match kind(self, block.key) {
@@ -247,7 +251,9 @@ impl<'g, L: Lattice> Pour<'g, L> {
         let mut blocks = Vec::with_capacity(made.len());
         for ((mut block, dropped, laps), inflows) in made.into_iter().zip(inflows.values()) {
             (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);
-            if block.chance > 0.0 && !block.shape.is_empty() {
+            if self.atlas.keys.is_lost(block.key) {
+                (self.dropped, self.lost) = (self.dropped + block.chance, self.lost + block.chance);
+            } else if block.chance > 0.0 && !block.shape.is_empty() {
                 let by_id = |&(source, at): &(u32, u32)| (sources[source as usize].id, at);
                 self.enrol(&mut block, || inflows.iter().map(by_id).collect());
                 blocks.push(block);

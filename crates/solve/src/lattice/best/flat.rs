@@ -1,7 +1,7 @@
 //! Follows best play forwards where each key is one position.
 //!
 //! A block of one cell costs a hundred times its arithmetic, so here probability is a flat array.
-//! Whatever needs more care than that is left to the general pour.
+//! Whatever needs more care than that is left to the general propagation.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use super::following::Following;
 use super::grid::Grid;
 use crate::lattice::forward::{Halt, LONG_GAME, Ledger, Solved, negligible};
 use crate::lattice::model::{Contest, Kind, Point};
-use crate::lattice::pour::MAX_WAVES;
+use crate::lattice::transient::MAX_WAVES;
 use crate::meter::Meter;
 use crate::options::Allowance;
 use crate::{Options, cost};
@@ -21,7 +21,7 @@ struct Edge {
     chance: f64,
 }
 
-struct Trickle<'a, 'g, L: Contest> {
+struct Flat<'a, 'g, L: Contest> {
     following: &'a Following<'a, 'g, L>,
     /// Each key's part of `edges`, once it has been reached.
     spans: Vec<Option<Range<u32>>>,
@@ -31,7 +31,7 @@ struct Trickle<'a, 'g, L: Contest> {
 }
 
 /// The odds of the picks, if the game has no counters, stays in the table and is soon sure to end.
-pub(super) fn trickle<L: Contest>(
+pub(super) fn propagate_flat<L: Contest>(
     following: &Following<'_, '_, L>,
     options: &Options,
 ) -> Option<Solved<L::Key>> {
@@ -41,21 +41,22 @@ pub(super) fn trickle<L: Contest>(
         return None;
     }
     let (spans, arrived) = (vec![None; count], vec![0.0; count]);
-    let mut trickle = Trickle { following, spans, edges: Vec::new(), arrived };
+    let mut propagate_flat = Flat { following, spans, edges: Vec::new(), arrived };
     let (mut ledger, mut allowance) = (Ledger::default(), Allowance::new(options));
     let (mut moving, mut waiting, mut laps) = (Vec::new(), Vec::new(), 0.0);
     match survey.keys.kind(0) {
         Kind::Choice => waiting.push(0),
         _ => moving.push(0),
     }
-    trickle.arrived[0] = 1.0;
+    propagate_flat.arrived[0] = 1.0;
 
     for level in 0..(LONG_GAME as u32).min(options.max_levels) {
         ledger.reach_level(level);
         // Half may go on the waves, since chance can lead round in a circle for ever.
         let spare = negligible(options, level.into()) / 2.0;
         for wave in 0.. {
-            let sources: Vec<_> = moving.drain(..).map(|key| (key, trickle.take(key))).collect();
+            let sources: Vec<_> =
+                moving.drain(..).map(|key| (key, propagate_flat.take(key))).collect();
             if sources.is_empty() {
                 break;
             }
@@ -70,10 +71,11 @@ pub(super) fn trickle<L: Contest>(
                     ledger.dropped += chance;
                     continue;
                 }
-                let span = trickle.edges_of(key, level == 1 && wave == 0)?;
+                let span = propagate_flat.edges_of(key, level == 1 && wave == 0)?;
                 allowance.spend(cost::LOOKUP * (1 + span.len() as u64)).ok()?;
-                for &Edge { to, laps: new_laps, chance: share } in &trickle.edges[span] {
-                    let (arrived, moved) = (&mut trickle.arrived[to as usize], chance * share);
+                for &Edge { to, laps: new_laps, chance: share } in &propagate_flat.edges[span] {
+                    let (arrived, moved) =
+                        (&mut propagate_flat.arrived[to as usize], chance * share);
                     if *arrived == 0.0 && moved > 0.0 {
                         let waits = survey.keys.kind(to) == Kind::Choice;
                         (if waits { &mut waiting } else { &mut moving }).push(to);
@@ -86,10 +88,10 @@ pub(super) fn trickle<L: Contest>(
         let least = spare / waiting.len() as f64;
         ledger.live = 0.0;
         for key in waiting.drain(..) {
-            if trickle.arrived[key as usize] <= least {
-                ledger.dropped += trickle.take(key);
+            if propagate_flat.arrived[key as usize] <= least {
+                ledger.dropped += propagate_flat.take(key);
             } else {
-                ledger.live += trickle.arrived[key as usize];
+                ledger.live += propagate_flat.arrived[key as usize];
                 moving.push(key);
             }
         }
@@ -101,7 +103,7 @@ pub(super) fn trickle<L: Contest>(
     None
 }
 
-impl<L: Contest> Trickle<'_, '_, L> {
+impl<L: Contest> Flat<'_, '_, L> {
     fn take(&mut self, key: u32) -> f64 {
         std::mem::take(&mut self.arrived[key as usize])
     }

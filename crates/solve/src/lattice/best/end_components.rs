@@ -40,18 +40,18 @@ impl Reply {
 
 /// Each of `members` at which `player` can keep the game among losing nodes while the other
 /// replies best, with what that is sure of and the mix that does it.
-pub(super) fn refuges(
+pub(super) fn end_components(
     web: &Web,
     members: &[u32],
     player: usize,
-    floors: &[f64],
+    lower_bounds: &[f64],
     mixes: &[f64],
 ) -> Vec<(usize, f64, Vec<f64>)> {
     let losing: Vec<_> =
-        members.iter().copied().filter(|&at| floors[at as usize] < -CLOSE).collect();
+        members.iter().copied().filter(|&at| lower_bounds[at as usize] < -CLOSE).collect();
     let places: FxHashMap<u32, u32> = losing.iter().copied().zip(0..).collect();
     let mut plans: Vec<_> = (losing.iter())
-        .map(|&at| best_plans(web, at as usize, player, (floors, mixes), &places))
+        .map(|&at| best_plans(web, at as usize, player, (lower_bounds, mixes), &places))
         .collect();
 
     let mut sources = vec![Vec::new(); losing.len()];
@@ -89,7 +89,7 @@ fn best_plans(
     web: &Web,
     at: usize,
     player: usize,
-    (floors, mixes): (&[f64], &[f64]),
+    (lower_bounds, mixes): (&[f64], &[f64]),
     places: &FxHashMap<u32, u32>,
 ) -> Vec<Plan> {
     let node = &web.nodes[at];
@@ -97,7 +97,7 @@ fn best_plans(
         let (mut worth, mut targets) = (0.0, Some(Vec::new()));
         for (own, share) in mix.iter().enumerate().filter(|(_, share)| **share > 0.0) {
             let pair = node.pair(player, own, reply);
-            worth += share * web.worth(pair, [1.0, -1.0][player], floors);
+            worth += share * web.worth(pair, [1.0, -1.0][player], lower_bounds);
             targets = targets.filter(|_| !web.pairs[pair].leaks).and_then(|mut targets| {
                 for (to, _) in web.edges(pair) {
                     targets.push(*places.get(to)?);

@@ -1,42 +1,43 @@
 //! What each player is sure of at each node of a web, raised until the two meet.
 //!
-//! A floor starts at a sure loss, and a step only gives a node what its player can get by one pick
-//! and then the floors that follow. So floors are true at every moment. Steps alone never learn
-//! that a game which goes on for ever is worth 0: that is what [`refuges`] are for.
+//! A lower bound starts at a sure loss, and a step only gives a node what its player can get by one
+//! pick and then the lower bounds that follow. So lower bounds are true at every moment. Steps
+//! alone never learn that a game which goes on for ever is worth 0: that is what [`end_components`]
+//! are for.
 
-use super::eddy::Eddy;
+use super::end_components::end_components;
+use super::gauss_seidel::GaussSeidel;
 use super::matrix::Matrix;
 use super::patience::{Pace, Patience, ROUNDING, Watch};
-use super::refuge::refuges;
 use super::web::Web;
 use crate::Exceeded;
 use crate::meter::Meter;
 use crate::options::Allowance;
 
-/// Floors this close have met.
+/// Lower bounds this close have met.
 const MET: f64 = 1e-14;
 
-/// Looking for refuges takes about as much as this many sweeps.
+/// Looking for end components takes about as much as this many sweeps.
 const REFUGE_SWEEPS: u64 = 16;
 
-/// A loop whose floors are still this far apart after so many sweeps is a slow one.
+/// A loop whose lower bounds are still this far apart after so many sweeps is a slow one.
 const SLOW_GAP: f64 = 0.1;
 const SLOW_SWEEPS: u64 = 8;
 
-pub(super) struct Floors<'w> {
+pub(super) struct IntervalIteration<'w> {
     web: &'w Web,
     /// For each player and node, in that player's own terms.
-    pub floors: [Vec<f64>; 2],
-    /// The mix with which each floor last rose. A later mix that only ties with it might go round
-    /// in a circle for ever.
+    pub lower_bounds: [Vec<f64>; 2],
+    /// The mix with which each lower bound last rose. A later mix that only ties with it might go
+    /// round in a circle for ever.
     pub mixes: Vec<f64>,
     pub has_loops: bool,
     matrix: Matrix,
-    eddy: Eddy,
+    sweeper: GaussSeidel,
     options: [Vec<usize>; 2],
 }
 
-impl<'w> Floors<'w> {
+impl<'w> IntervalIteration<'w> {
     pub fn solve(
         web: &'w Web,
         (patience, pace): (&mut Patience, &mut Pace),
@@ -48,9 +49,10 @@ impl<'w> Floors<'w> {
                 mixes[node.shares(player)][web.open_options(at, player).next().unwrap_or(0)] = 1.0;
             }
         }
-        let floors = [(); 2].map(|()| vec![-1.0; web.nodes.len()]);
-        let (matrix, eddy, options) = Default::default();
-        let mut this = Self { web, floors, mixes, has_loops: false, matrix, eddy, options };
+        let lower_bounds = [(); 2].map(|()| vec![-1.0; web.nodes.len()]);
+        let (matrix, sweeper, options) = Default::default();
+        let mut this =
+            Self { web, lower_bounds, mixes, has_loops: false, matrix, sweeper, options };
         for members in web.components().iter() {
             let (work, before) = (web.work_of(members), allowance.spent + patience.0);
             if web.is_loop(members) {
@@ -67,7 +69,7 @@ impl<'w> Floors<'w> {
     }
 
     pub fn gap(&self, node: u32) -> f64 {
-        (-self.floors[0][node as usize] - self.floors[1][node as usize]).max(0.0)
+        (-self.lower_bounds[0][node as usize] - self.lower_bounds[1][node as usize]).max(0.0)
     }
 
     fn squeeze(
@@ -83,7 +85,8 @@ impl<'w> Floors<'w> {
         let outside = targets.filter(|to| sorted.binary_search(to).is_err());
         let inherited = outside.map(|to| self.gap(to)).fold(0.0, f64::max);
         let takes_turns = members.iter().all(|&at| web.nodes[at as usize].options.contains(&1));
-        // For each player: whether nothing more can raise its floors, and whether it has no refuge.
+        // For each player: whether nothing more can raise its lower bounds, and whether it has no
+        // end component.
         let (mut is_stuck, mut is_exposed) = ([false; 2], [false; 2]);
         // A rush that was given up is not tried again.
         let (mut watch, mut has_rushed) = (Watch::new(2 * work, 256), None);
@@ -106,20 +109,21 @@ impl<'w> Floors<'w> {
             for player in 0..2 {
                 if !is_stuck[player] && (is_due || rises[player] == 0.0) {
                     allowance.spend(REFUGE_SWEEPS * work)?;
-                    let rise = self.take_refuge(&sorted, player);
+                    let rise = self.take_end_component(&sorted, player);
                     rises[player] = rises[player].max(rise.unwrap_or(0.0));
                     (is_stuck[player], is_exposed[player]) = (rises[player] == 0.0, rise.is_none());
                 }
             }
-            // With turns, floors that nothing can raise and that have no refuge are the values.
-            // That settles a loop in which the other's floors only creep. If neither's move at all,
-            // creeping may be hidden by rounding, and then neither is believed.
+            // With turns, lower bounds that nothing can raise and that have no end component are
+            // the values. That settles a loop in which the other's lower bounds only creep. If
+            // neither's move at all, creeping may be hidden by rounding, and then neither is
+            // believed.
             let settled = (0..2).find(|&p| is_stuck[p] && is_exposed[p] && !is_stuck[1 - p]);
             let is_tried = has_rushed == Some(true) || watch.sweeps >= 60;
             if let Some(player) = settled.filter(|_| takes_turns && is_tried) {
                 for &member in members {
-                    let sure = -self.floors[player][member as usize] - inherited - MET;
-                    let other = &mut self.floors[1 - player][member as usize];
+                    let sure = -self.lower_bounds[player][member as usize] - inherited - MET;
+                    let other = &mut self.lower_bounds[1 - player][member as usize];
                     *other = other.max(sure);
                 }
                 return Ok(());
@@ -136,9 +140,10 @@ impl<'w> Floors<'w> {
         }
     }
 
-    /// Sweeps a slow loop with turns until steps can add no more to one player's floors, and says
-    /// whether it came to that, if it was tried. A player with no choice is left out: its floors
-    /// settle as slowly as the other could stall, and the other's as quickly as best play ends.
+    /// Sweeps a slow loop with turns until steps can add no more to one player's lower bounds, and
+    /// says whether it came to that, if it was tried. A player with no choice is left out: its
+    /// lower bounds settle as slowly as the other could stall, and the other's as quickly as best
+    /// play ends.
     fn rush(
         &mut self,
         (members, work): (&[u32], u64),
@@ -146,7 +151,7 @@ impl<'w> Floors<'w> {
         patience: &mut Patience,
         allowance: &mut Allowance,
     ) -> Result<Option<bool>, Exceeded> {
-        let Self { web, floors, mixes, eddy, .. } = self;
+        let Self { web, lower_bounds, mixes, sweeper, .. } = self;
         let picks_at = |player: usize, at: usize| web.nodes[at].options[player] > 1;
         let picks = [0, 1].map(|player| members.iter().any(|&at| picks_at(player, at as usize)));
         let players = (0..2).filter(|&p| !is_stuck[p] && (picks[p] || (p == 0 && !picks[1])));
@@ -154,16 +159,17 @@ impl<'w> Floors<'w> {
         if players.is_empty() || patience.0 == 0 {
             return Ok(None);
         }
-        allowance.spend(Eddy::SETUP_SWEEPS * work * (1 + players.len() as u64))?;
-        eddy.lay(web, members);
-        let open =
-            |&p: &usize| eddy.open((web, [1.0, -1.0][p]), &mut floors[p], |at| picks_at(p, at));
+        allowance.spend(GaussSeidel::SETUP_SWEEPS * work * (1 + players.len() as u64))?;
+        sweeper.lay(web, members);
+        let open = |&p: &usize| {
+            sweeper.open((web, [1.0, -1.0][p]), &mut lower_bounds[p], |at| picks_at(p, at))
+        };
         let mut lanes: Vec<_> = players.iter().map(open).collect();
         let rise = |old: f64, new: f64| if new - old > ROUNDING { new - old } else { 0.0 };
-        let is_done = eddy.settle(&mut lanes, rise, patience, allowance)?;
+        let is_done = sweeper.settle(&mut lanes, rise, patience, allowance)?;
         for (player, lane) in players.into_iter().zip(lanes) {
-            for (at, floor, pair) in eddy.close(lane) {
-                floors[player][at] = floor.min(1.0);
+            for (at, lower_bound, pair) in sweeper.close(lane) {
+                lower_bounds[player][at] = lower_bound.min(1.0);
                 if let Some(pair) = pair.filter(|_| picks_at(player, at)) {
                     let mix = &mut mixes[web.nodes[at].shares(player)];
                     mix.fill(0.0);
@@ -174,11 +180,11 @@ impl<'w> Floors<'w> {
         Ok(Some(is_done))
     }
 
-    /// Raises a floor to what one pick can make sure of, and returns the rise.
+    /// Raises a lower bound to what one pick can make sure of, and returns the rise.
     fn step(&mut self, at: usize, player: usize) -> f64 {
-        let Self { web, floors, mixes, matrix, options, .. } = self;
-        let (node, floors) = (&web.nodes[at], &mut floors[player]);
-        let worth = |pair| web.worth(pair, [1.0, -1.0][player], floors);
+        let Self { web, lower_bounds, mixes, matrix, options, .. } = self;
+        let (node, lower_bounds) = (&web.nodes[at], &mut lower_bounds[player]);
+        let worth = |pair| web.worth(pair, [1.0, -1.0][player], lower_bounds);
         let (sure, pick) = if node.options[player] == 1 {
             (web.open_pairs(at).map(worth).reduce(f64::min).unwrap_or(0.0), Some(0))
         } else if node.options[1 - player] == 1 {
@@ -200,11 +206,11 @@ impl<'w> Floors<'w> {
             matrix.mix.extend(owns.iter().map(|&own| mixes[node.shares(player)][own]));
             (matrix.solve(), None)
         };
-        let rise = sure.min(1.0) - floors[at];
+        let rise = sure.min(1.0) - lower_bounds[at];
         if rise <= ROUNDING {
             return 0.0;
         }
-        floors[at] = sure.min(1.0);
+        lower_bounds[at] = sure.min(1.0);
         let mix = &mut mixes[node.shares(player)];
         mix.fill(0.0);
         match pick {
@@ -214,15 +220,17 @@ impl<'w> Floors<'w> {
         rise
     }
 
-    /// Raises the floors in each refuge to its worth. Returns the most rise, if there is a refuge.
-    fn take_refuge(&mut self, members: &[u32], player: usize) -> Option<f64> {
-        let found = refuges(self.web, members, player, &self.floors[player], &self.mixes);
+    /// Raises the lower bounds in each end component to its worth. Returns the most rise, if there
+    /// is an end component.
+    fn take_end_component(&mut self, members: &[u32], player: usize) -> Option<f64> {
+        let found =
+            end_components(self.web, members, player, &self.lower_bounds[player], &self.mixes);
         let rises = found.into_iter().map(|(at, worth, mix)| {
-            let rise = worth - self.floors[player][at];
+            let rise = worth - self.lower_bounds[player][at];
             if rise <= ROUNDING {
                 return 0.0;
             }
-            self.floors[player][at] = worth;
+            self.lower_bounds[player][at] = worth;
             self.mixes[self.web.nodes[at].shares(player)].copy_from_slice(&mix);
             rise
         });

@@ -16,7 +16,7 @@ const OUTSIDE: u32 = u32::MAX;
 
 /// It is reused, so that its buffers are too.
 #[derive(Default)]
-pub(super) struct Eddy {
+pub(super) struct GaussSeidel {
     /// The web's nodes in the order of a sweep, each with the end of its part of `options`.
     nodes: Vec<(u32, u32)>,
     /// The web's open pairs, each with the end of its part of `targets` and `chances`.
@@ -27,7 +27,7 @@ pub(super) struct Eddy {
     places: Vec<u32>,
 }
 
-/// One figure for each node of an [`Eddy`], which only rises.
+/// One figure for each node of a [`GaussSeidel`] sweep, which only rises.
 pub(super) struct Lane {
     values: Vec<f64>,
     /// 1 where the most is picked and -1 where the least.
@@ -38,7 +38,7 @@ pub(super) struct Lane {
     picks: Vec<Option<u32>>,
 }
 
-impl Eddy {
+impl GaussSeidel {
     /// Laying a loop, or starting a lane, takes about as much as this many sweeps of the web.
     pub const SETUP_SWEEPS: u64 = 2;
 

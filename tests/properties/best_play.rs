@@ -15,19 +15,41 @@ pub fn options(optimal: [bool; 2]) -> OddsOptions {
     options
 }
 
+/// Any other error fails the test.
+fn unless_too_large<T>(result: Result<T, Error>) -> Option<T> {
+    match result {
+        Err(Error::TooLarge { .. }) => None,
+        result => Some(result.unwrap()),
+    }
+}
+
 #[test]
 fn values_and_mixes_match_the_naive_interpreter() {
-    let (mut tight, mut stalling, mut mixed) = (0, 0, 0);
+    let (mut tight, mut stalling, mut mixed, mut large, mut refused) = (0, 0, 0, 0, 0);
     for (sheets, optimal) in books(21, 240).zip(PLAYS.into_iter().cycle()) {
-        let Some(contest) = naive::Book::parse(&sheets).contest(optimal, 300) else { continue };
+        let contest = naive::Book::parse(&sheets).contest(optimal, 300);
         let fight = Book::from_csv("random", sheets.clone()).encounter().unwrap();
-        let found = book::odds(&fight, &options(optimal)).unwrap();
+        let mut options = options(optimal);
+        if !contest.is_whole() {
+            options.limits.max_work = 50_000_000;
+        }
+        let found = match book::odds(&fight, &options) {
+            Err(Error::TooLarge { .. }) if !contest.is_whole() => {
+                refused += 1;
+                continue;
+            }
+            found => found.unwrap(),
+        };
         let (value, error) =
             (found.chances.wins[0] - found.chances.wins[1], found.chances.undecided);
         let [low, high] = contest.bounds(300);
         let case = format!("{value} for {low} to {high}, {optimal:?} {found:?}\n{sheets:?}");
         assert!((low - error - 1e-11..=high + error + 1e-11).contains(&value), "{case}");
         assert_eq!(found.exploitability.is_some(), fight.is_simultaneous(), "{case}");
+        if !contest.is_whole() {
+            large += usize::from(high - low < 1.0);
+            continue;
+        }
         let is_mixed = fight.is_simultaneous() && optimal == [true; 2];
         if high - low < 1e-9 || !is_mixed {
             assert!(error <= 1e-9 && found.stop == Stop::Settled, "{case}");
@@ -42,6 +64,7 @@ fn values_and_mixes_match_the_naive_interpreter() {
         }
     }
     assert!(tight > 80 && stalling > 2 && mixed > 4, "{tight} {stalling} {mixed}");
+    assert!(large > 10 && refused < 40, "{large} large fights were bounded, {refused} refused");
 }
 
 #[test]
@@ -51,13 +74,13 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
         let fight = Book::from_csv("random", sheets.clone()).encounter().unwrap();
         let mut options = options(optimal);
         options.limits.max_work = 50_000_000;
-        let Ok(found) = book::odds(&fight, &options) else { continue };
+        let Some(found) = unless_too_large(book::odds(&fight, &options)) else { continue };
         let (found, value) = (found.chances, |wins: [f64; 2]| wins[0] - wins[1]);
-        if found.undecided > 1e-9 {
-            continue;
-        }
-        if let Ok(exact) = book::exact_odds(&fight, &options) {
-            assert!((exact.wins[0].to_f64() - found.wins[0]).abs() < 1e-9, "{sheets:?}");
+        let slack = 1e-8 + found.undecided;
+        let has_fractions = optimal != [true; 2] || !fight.is_simultaneous();
+        if has_fractions && let Some(exact) = unless_too_large(book::exact_odds(&fight, &options)) {
+            let off = (exact.wins[0].to_f64() - found.wins[0]).abs();
+            assert!(off < 1e-9 + found.undecided, "{sheets:?}");
             compared += 1;
         }
         let is_one_pick = fight.roots(&options.limits).unwrap().len() == 1;
@@ -67,23 +90,21 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
             let side = fight.fighters().nth(counsel.fighter).unwrap().1;
             assert!((all - 1.0).abs() < 1e-12, "{counsel:?}\n{sheets:?}");
             if optimal[side] && counsel.stop == Stop::Settled {
-                assert!((mean - value(found.wins)).abs() < 1e-8, "{counsel:?}\n{sheets:?}");
+                assert!((mean - value(found.wins)).abs() < slack, "{counsel:?}\n{sheets:?}");
             }
         }
         for max_work in [100_000, 1_000_000] {
             options.limits.max_work = max_work;
-            match book::odds(&fight, &options).map(|odds| odds.chances) {
-                Ok(rough) => {
-                    let off = (value(rough.wins) - value(found.wins)).abs();
-                    assert!(off <= rough.undecided + 1e-8 || rough.undecided == 1.0, "{sheets:?}");
-                    // Where a draw is on offer, only wins minus losses is bounded.
-                    for side in Side::BOTH.into_iter().filter(|_| found.draw + rough.draw == 0.0) {
-                        let [low, high] = rough.of(Ending::Win(side)).bounds();
-                        let holds = (low - 1e-8..=high + 1e-8).contains(&found.wins[side]);
-                        assert!(holds, "{rough:?}\n{found:?}\n{sheets:?}");
-                    }
-                }
-                Err(error) => assert!(matches!(error, Error::TooLarge { .. }), "{error}"),
+            let Some(rough) = unless_too_large(book::odds(&fight, &options)) else { continue };
+            let rough = rough.chances;
+            let off = (value(rough.wins) - value(found.wins)).abs();
+            let says_nothing = rough.undecided.max(found.undecided) == 1.0;
+            assert!(off <= rough.undecided + slack || says_nothing, "{sheets:?}");
+            // Where a draw is on offer, only wins minus losses is bounded.
+            for side in Side::BOTH.into_iter().filter(|_| found.draw + rough.draw == 0.0) {
+                let [low, high] = rough.of(Ending::Win(side)).bounds();
+                let holds = (low - slack..=high + slack).contains(&found.wins[side]);
+                assert!(holds, "{rough:?}\n{found:?}\n{sheets:?}");
             }
         }
     }

@@ -75,14 +75,20 @@ fn squares_left_out_of_a_band_change_no_value() {
     assert!(banded >= 3, "only {banded} had room for values alone");
 }
 
+/// A sure winner loses the PP past its hoarding limit, which can make it a hair slower. Nothing
+/// else may differ.
+fn assert_as_quick([found, whole]: [f64; 2], duel: &Duel, options: &OddsOptions) {
+    let hoards = |side: usize| {
+        options.play[side] == Play::Optimal && duel.moves[side].iter().any(|one| one.pp > 0)
+    };
+    let delay = if duel.max_pp.is_none() && (0..2).any(hoards) { 1e-3 * whole } else { 0.0 };
+    let is_equal = (-1e-5..1e-5 + delay).contains(&(found - whole));
+    assert!(is_equal, "{found} levels for {whole}: {options:?} {duel:?}");
+}
+
 #[test]
 fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
-    let (mut solved, mut gaps, mut other_hp) = (0, Vec::new(), Vec::new());
-    // A sure winner loses the PP past its hoarding limit, which now and then makes it a hair slower.
-    let mut compare = |[found, whole]: [f64; 2], case: &dyn std::fmt::Debug| {
-        assert!((found - whole).abs() < 1e-3 * whole, "{found} {whole} {case:?}");
-        gaps.push((found - whole).abs());
-    };
+    let mut solved = 0;
     for (duel, optimal) in
         duels(22, 300, Size { attacks: 4, hp: 7, capped: false }).zip(PLAYS.into_iter().cycle())
     {
@@ -92,13 +98,19 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
         assert!(found.chances.undecided <= 1e-9, "{:?} {duel:?}", found.chances);
         let error = found.chances.undecided + whole.chances.undecided + 1e-13;
         assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() <= error, "{duel:?}");
-        compare([&found, &whole].map(|odds| odds.mean_levels().unwrap()), &(optimal, &duel));
+        assert_as_quick([&found, &whole].map(|odds| odds.mean_levels().unwrap()), &duel, &options);
         for side in 0..2 {
             let hp = |chances: &[(u32, f64)]| {
                 chances.iter().map(|&(hp, p)| f64::from(hp) * p).sum::<f64>()
             };
             let gap = hp(&found.final_hp[side]) - hp(&whole.final_hp[side]);
-            other_hp.extend((gap.abs() >= 1e-4).then(|| format!("{gap} {optimal:?} {duel:?}")));
+            // A slower win shows in the winner's HP, as does a sure loser who strikes where it
+            // could stand still.
+            let may_stand_still = optimal[1 - side]
+                && duel.moves[1 - side].iter().any(|one| one.pp >= 0 && one.damage.1 == 0);
+            let is_slower = found.mean_levels().unwrap() > whole.mean_levels().unwrap() + 1e-7;
+            let is_explained = is_slower || may_stand_still && gap < 0.0;
+            assert!(gap.abs() < 1e-4 || is_explained, "{gap} {optimal:?} {duel:?}");
         }
 
         options.level = solved % 3;
@@ -107,13 +119,10 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
         let Some(found) = rolling_advice(&battle, &options).unwrap() else { continue };
         for (found, whole) in found.iter().zip(advise(&battle, options.level, &options).unwrap()) {
             assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() < 1e-8, "{duel:?}");
-            compare([found, &whole].map(|advice| advice.mean_levels.unwrap()), &(options, &duel));
+            let lengths = [found, &whole].map(|advice| advice.mean_levels.unwrap());
+            assert_as_quick(lengths, &duel, &options);
         }
     }
-    let apart = gaps.iter().filter(|&&gap| gap >= 1e-5).count();
-    assert!(apart <= gaps.len() / 500, "{apart} of {} lengths differ", gaps.len());
-    // A slower win shows in the winner's HP, as does a sure loser who strikes where it could stand still.
-    assert!(other_hp.len() <= solved as usize / 250, "of {solved}: {other_hp:#?}");
     assert!(solved > 100, "too few cases were sure to end: {solved}");
 }
 

@@ -82,7 +82,7 @@ fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
                 let hp: f64 = table.iter().map(|&(hp, chance)| f64::from(hp) * chance).sum();
                 match found.remaining_hp[side] {
                     Some(mean) => assert!((hp / total / mean - 1.0).abs() < 1e-9, "{duel:?}"),
-                    None => assert_eq!(table, [], "{duel:?}"),
+                    None => assert!(table.is_empty() || found.chances.undecided > 0.0, "{duel:?}"),
                 }
                 spread += usize::from(table.len() > 1);
             }

@@ -96,7 +96,8 @@ fn a_duels_page_agrees_with_itself_under_every_play() {
 
 /// Random books whose positions are few.
 pub fn small_sheets(seed: u64, count: usize) -> impl Iterator<Item = naive::Sheets> {
-    books(seed, count).filter(|sheets| naive::Book::parse(sheets).contest([true; 2], 150).is_some())
+    books(seed, count)
+        .filter(|sheets| naive::Book::parse(sheets).contest([true; 2], 150).is_whole())
 }
 
 fn small_books(seed: u64, count: usize) -> impl Iterator<Item = (Book, String)> {

@@ -27,6 +27,7 @@ impl Page {
     fn new(book: &Book, optimal: [bool; 2], max_work: u64, case: &str) -> Self {
         let (mut asked, mut options) = (asked(optimal), options(optimal));
         (asked.limits.max_work, options.limits.max_work) = (max_work, max_work);
+        options.has_no_shortcuts = false;
         let html = book_page(book, &asked, &Style::new(Format::Text)).unwrap();
         let (fight, case) = (book.encounter().unwrap(), format!("{optimal:?} {case}"));
         Self { graph: data(&html), html, fight, options, case }

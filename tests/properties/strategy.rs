@@ -10,7 +10,7 @@ fn rules_lie_between_the_script_and_best_play_and_mostly_near_the_top() {
     let (mut shares, options) = (Vec::new(), OddsOptions::default());
     for (sheets, side) in books(31, 150).zip(Side::BOTH.into_iter().cycle()) {
         let optimal = [side == Side::A, side == Side::B];
-        if naive::Book::parse(&sheets).contest(optimal, 300).is_none() {
+        if !naive::Book::parse(&sheets).contest(optimal, 300).is_whole() {
             continue;
         }
         let found = book::strategy(&Book::from_csv("random", sheets.clone()), side, 3, &options);

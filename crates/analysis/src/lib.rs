@@ -39,8 +39,6 @@ mod size;
 mod tuning;
 mod vertex_odds;
 
-// Not supported: it is there for the tests.
-#[doc(hidden)]
 pub mod forced;
 
 pub use advice::Advice;
@@ -58,5 +56,4 @@ pub use tuning::{
     sweep, without_each_attack,
 };
 pub use vertex_odds::vertex_odds;
-#[doc(hidden)]
 pub use {joint::guide::Guide, race::work_of_odds, vertex_odds::state_odds};

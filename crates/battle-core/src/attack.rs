@@ -118,7 +118,6 @@ impl Attack {
     }
 
     /// For each damage that a critical hit can deal, the chance that one does.
-    #[doc(hidden)]
     pub fn crits(&self) -> BTreeMap<u32, Probability> {
         let (spec, mut crits) = (&self.spec, BTreeMap::new());
         let chance = &spec.accuracy * &spec.crit_chance;

@@ -143,7 +143,6 @@ impl Battle {
     }
 
     /// The most PP that a fighter can have.
-    #[doc(hidden)]
     #[inline]
     pub fn pp_ceiling(&self) -> u64 {
         self.rules.max_pp.map_or(u64::MAX, u64::from)

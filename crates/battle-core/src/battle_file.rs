@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use battle_table::{Cell, Decoder, Diagnostic, MAX_FILE_BYTES};
+use battle_table::{Cell, Decoder, Diagnostic, HeldFile, MAX_FILE_BYTES};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::attack_file::refuse_as_battle;
 use crate::roster::{Peek, ReadAttacks, on_disk};
-use crate::{Error, Fighter, MAX_VALUE, Roster};
+use crate::{AttackFile, Error, Fighter, MAX_VALUE, Roster};
 
 const MAX_FIGHTERS: usize = 100;
 
@@ -41,12 +41,39 @@ struct RawFighter {
     attacks: Field,
 }
 
+impl Roster {
+    /// Reads a TOML battle file and the attack files that it names.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
+        read(path.as_ref(), &mut Self::read_attacks)
+    }
+
+    /// [`Roster::from_file`] if `path` is among the `files`, and else [`Roster::from_dir`], with
+    /// nothing read from disk.
+    pub fn from_held(path: &Path, files: &[HeldFile]) -> Result<Self, Error> {
+        let find = |path: &Path| files.iter().find(|(held, _)| held == path)?.1.as_deref();
+        let read = &mut |roster: &mut Self, _: &str, file: &Path, decoder| {
+            let name = file.display().to_string();
+            let missing = || Diagnostic::new(&name, "no such file", "check the path");
+            Ok(roster.take(AttackFile::parse_with(
+                decoder,
+                &name,
+                find(file).ok_or_else(missing)?,
+            )?))
+        };
+        let peek = &|file: &Path| find(file).map(<[u8]>::to_vec);
+        match find(path) {
+            Some(bytes) => parse(path, bytes, peek, read),
+            None => Self::from_dir_with(path, peek, read),
+        }
+    }
+}
+
 pub(crate) fn read(path: &Path, read_attacks: ReadAttacks<'_>) -> Result<Roster, Error> {
     parse(path, &battle_table::read_bytes(path)?, &on_disk, read_attacks)
 }
 
 /// [`read`] for files that need not be on disk.
-pub(crate) fn parse(
+fn parse(
     path: &Path,
     bytes: &[u8],
     peek: Peek<'_>,

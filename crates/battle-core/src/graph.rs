@@ -34,7 +34,6 @@ impl Graph {
     }
 
     /// Builds the graph that was measured.
-    #[doc(hidden)]
     pub fn from_plan(plan: Plan<'_>) -> Self {
         let mut states = Vec::with_capacity(plan.vertices as usize);
         let mut skeleton = Skeleton::new(1, plan.vertices as usize, plan.edges as usize);
@@ -56,7 +55,6 @@ impl Graph {
     }
 
     /// The vertices and edges alone.
-    #[doc(hidden)]
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
     }

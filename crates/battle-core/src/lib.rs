@@ -38,23 +38,13 @@ mod roster;
 mod rules;
 mod side;
 
-// The battle crates share the hidden modules. They are not supported, which is why those crates
-// depend on one exact version of this one.
-#[doc(hidden)]
 pub mod budget;
-#[doc(hidden)]
 pub mod census;
-#[doc(hidden)]
 pub mod digits;
-#[doc(hidden)]
 pub mod plan;
-#[doc(hidden)]
 pub mod range;
-#[doc(hidden)]
 pub mod skeleton;
-#[doc(hidden)]
 pub mod stamina;
-#[doc(hidden)]
 pub mod tally;
 
 pub use attack::{Attack, AttackSpec, Outcome};
@@ -66,13 +56,11 @@ pub use book::{
     Address, Book, Check, Checks, Comparison, Conversion, Difference, Listed, Measure, Sample,
     Saved, SavedSheet,
 };
-#[doc(hidden)]
 pub use book::{GridRow, Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
 pub use encounter::{Deed, Duels, Encounter, Forecast, Hindrance, Position, Stat, Transition};
-#[doc(hidden)]
 pub use encounter::{
     Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble,
 };

@@ -34,7 +34,6 @@ impl Default for Limits {
 
 impl Limits {
     /// The same limits for the general solvers.
-    #[doc(hidden)]
     pub fn for_solver(&self) -> battle_solve::Options {
         let mut options = battle_solve::Options::default();
         (options.max_memory, options.max_work) = (self.max_memory, self.max_work);
@@ -43,7 +42,6 @@ impl Limits {
     }
 
     /// The limit that a general solver met, having been given [`Limits::for_solver`].
-    #[doc(hidden)]
     pub fn met(&self, exceeded: Exceeded) -> Limit {
         match exceeded {
             Exceeded::Memory => Limit::Memory(self.max_memory),

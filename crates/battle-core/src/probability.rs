@@ -48,7 +48,6 @@ impl Probability {
     }
 
     /// `part / whole`, for the solvers, whose `part` is never more than their `whole`.
-    #[doc(hidden)]
     pub fn share(part: UBig, whole: UBig) -> Self {
         debug_assert!(part <= whole);
         Self(RBig::from_parts(part.into(), whole))

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use battle_table::{Decoder, Diagnostic, HeldFile, read_bytes};
+use battle_table::{Decoder, Diagnostic, read_bytes};
 
 use crate::fighter::find_name;
 use crate::{Attack, AttackFile, Battle, Error, Fighter, Rules, Side};
@@ -56,32 +56,6 @@ impl Roster {
     /// Pikachu and Blastoise with the attacks in `pikachu.txt` and `blastoise.txt` in `dir`.
     pub fn from_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
         Self::from_dir_with(dir.as_ref(), &on_disk, &mut Self::read_attacks)
-    }
-
-    /// Reads a TOML battle file and the attack files that it names.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        crate::battle_file::read(path.as_ref(), &mut Self::read_attacks)
-    }
-
-    /// [`Roster::from_file`] if `path` is among the `files`, and else [`Roster::from_dir`], with
-    /// nothing read from disk.
-    #[doc(hidden)]
-    pub fn from_held(path: &Path, files: &[HeldFile]) -> Result<Self, Error> {
-        let find = |path: &Path| files.iter().find(|(held, _)| held == path)?.1.as_deref();
-        let read = &mut |roster: &mut Self, _: &str, file: &Path, decoder| {
-            let name = file.display().to_string();
-            let missing = || Diagnostic::new(&name, "no such file", "check the path");
-            Ok(roster.take(AttackFile::parse_with(
-                decoder,
-                &name,
-                find(file).ok_or_else(missing)?,
-            )?))
-        };
-        let peek = &|file: &Path| find(file).map(<[u8]>::to_vec);
-        match find(path) {
-            Some(bytes) => crate::battle_file::parse(path, bytes, peek, read),
-            None => Self::from_dir_with(path, peek, read),
-        }
     }
 
     pub(crate) fn from_dir_with(

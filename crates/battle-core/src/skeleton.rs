@@ -65,33 +65,40 @@ impl Skeleton {
         self.widths = widths;
     }
 
+    /// The vertices of level 0.
     pub fn roots(&self) -> &[VertexId] {
         &self.roots
     }
 
+    /// How many vertices there are in all.
     #[inline]
     pub fn vertex_count(&self) -> usize {
         self.level_starts[self.level_starts.len() - 1] as usize
     }
 
+    /// How many edges there are in all.
     pub fn edge_count(&self) -> usize {
         self.children.len()
     }
 
+    /// The last level.
     #[inline]
     pub fn depth(&self) -> u32 {
         self.widths.len() as u32 - 1
     }
 
+    /// The vertices of one level.
     pub fn vertices(&self, level: u32) -> impl ExactSizeIterator<Item = VertexId> + Clone + use<> {
         let bounds = self.level_starts.get(level as usize..).and_then(<[u32]>::first_chunk);
         bounds.map_or(0..0, |&[start, end]| start..end).map(VertexId)
     }
 
+    /// The level that a vertex is on.
     pub fn level(&self, vertex: VertexId) -> u32 {
         self.level_starts.partition_point(|&start| start <= vertex.0) as u32 - 1
     }
 
+    /// A vertex's children, in tree order.
     #[inline]
     pub fn children(&self, vertex: VertexId) -> &[VertexId] {
         let at = vertex.index();

@@ -1,13 +1,9 @@
 //! Formulas with dice: text to [`Expr`], [`Expr`] to [`Node`], and [`Node`] to exact chances.
 //!
-//! The crate knows nothing of fights: a [`Scope`] says what each name means. It serves
-//! `battle-core`, which pins its exact version, and is not a supported interface.
-#![doc(hidden)]
+//! The crate knows nothing of fights: a [`Scope`] says what each name means.
 
 mod ambiguity;
 mod bounds;
-mod calls;
-mod comparison;
 mod dice;
 mod draw;
 mod edges;
@@ -25,10 +21,9 @@ mod types;
 mod value;
 
 pub use bounds::Bounds;
-pub use calls::is_function;
 pub use dice::Dice;
 pub use eval::{Registers, Spread};
-pub use lower::{Scope, lower};
+pub use lower::{Meaning, Scope, is_function, lower, lower_amount, lower_number, lower_test};
 pub use mistake::{Mistake, Span, did_you_mean};
 pub use node::{Grid, Node};
 pub use number::Number;
@@ -36,5 +31,5 @@ pub use parser::{MAX_CHARS, MAX_NESTING, parse};
 pub use statement::{Action, Statement, parse_statements};
 pub use syntax::{Expr, Kind, Name, name_key, text_key};
 pub use table::{Table, Tables};
-pub use types::{Meaning, Type, lower_amount, lower_number, lower_test};
+pub use types::Type;
 pub use value::{Binary, Fault, FaultKind, Site, Unary, Value};

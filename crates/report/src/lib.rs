@@ -32,7 +32,6 @@ mod subject;
 mod tree;
 mod words;
 
-#[doc(hidden)]
 pub use page::views;
 pub use page::{DEFAULT_DEPTH, PageOptions, book_page, page};
 pub use prism::prism;

@@ -15,10 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod bfs;
 pub mod book;
 mod chance;
-mod dfs;
 mod earliest;
 mod easiest;
 mod layer;

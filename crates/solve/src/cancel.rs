@@ -3,11 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-/// How much work a meter lets pass between looks at its [`Cancel`], so that a charge stays one
-/// comparison.
-#[doc(hidden)]
-pub const STEPS_BETWEEN_LOOKS: u64 = 1 << 16;
-
 /// Counters that no [`Canceller`] has. They are never freed, which lets a [`Cancel`] be `Copy`, and
 /// there are only as many as there have been cancellers at one time.
 static SPARE: Mutex<Vec<&'static AtomicU64>> = Mutex::new(Vec::new());

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::components::Components;
 use crate::cost;
 use crate::fraction::{Fraction, lcm};
-use crate::meter::Meter;
 use crate::visits::expected_visits;
+use crate::{Exceeded, Meter};
 
 /// Where an edge leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +21,19 @@ pub enum Target {
 
 /// An edge, whose chance is `chance / out_of`.
 pub struct Edge<'a> {
+    /// Where it leads.
     pub to: Target,
+    /// Its chance, once its move is picked.
     pub chance: &'a RBig,
+    /// How many moves share the pick evenly.
     pub out_of: usize,
 }
 
 /// Probability that has arrived somewhere and not yet moved on, with `EXITS` ways out.
 pub struct Pools<const EXITS: usize> {
+    /// By position.
     pub waiting: FxHashMap<u32, Fraction>,
+    /// All that has left by each way out.
     pub exits: [Fraction; EXITS],
     /// The memory that the caller's positions take.
     pub other_bytes: u64,
@@ -42,12 +47,12 @@ impl<const EXITS: usize> Pools<EXITS> {
     }
 
     /// Sends `mass` along some edges.
-    pub fn propagate<'a, M: Meter>(
+    pub fn propagate<'a>(
         &mut self,
         mass: &Fraction,
         edges: impl Iterator<Item = Edge<'a>>,
-        meter: &mut M,
-    ) -> Result<(), M::Error> {
+        meter: &Meter,
+    ) -> Result<(), Exceeded> {
         for Edge { to, chance, out_of } in edges {
             meter.spend(cost::fraction_sum(mass.bytes()))?;
             let pool = match to {
@@ -62,12 +67,12 @@ impl<const EXITS: usize> Pools<EXITS> {
 
     /// Propagates until all has left the `count` positions, or is caught where nothing leaves.
     /// Components are taken in order, so each is solved once, with all its inflow known.
-    pub fn drain<'a, I: Iterator<Item = Edge<'a>>, M: Meter>(
+    pub fn drain<'a, I: Iterator<Item = Edge<'a>>>(
         &mut self,
         count: usize,
         edges: impl Fn(u32) -> I,
-        meter: &mut M,
-    ) -> Result<(), M::Error> {
+        meter: &Meter,
+    ) -> Result<(), Exceeded> {
         let position = |edge: &Edge<'_>| match edge.to {
             Target::Position(position) => Some(position),
             Target::Exit(_) => None,
@@ -98,11 +103,11 @@ impl<const EXITS: usize> Pools<EXITS> {
 }
 
 /// The expected visits to each member of a loop, given what flows into each.
-fn circulate<M: Meter>(
+fn circulate(
     inflow: &[Fraction],
     steps: impl Iterator<Item = (usize, usize, RBig)>,
-    meter: &mut M,
-) -> Result<Vec<Fraction>, M::Error> {
+    meter: &Meter,
+) -> Result<Vec<Fraction>, Exceeded> {
     // With the huge common denominator set aside, the loop's own fractions stay small.
     let scale = inflow.iter().map(|part| &part.denominator).fold(UBig::ONE, lcm);
     let whole = inflow.iter().map(|part| RBig::from(&scale / &part.denominator * &part.numerator));

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::components::Components;
 use crate::cost;
-use crate::meter::Meter;
+use crate::{Exceeded, Meter};
 
 /// How far one solve should cut what is left in a loop, and how many iterations it may take.
 const GAIN: f64 = 1e-8;
@@ -57,12 +57,12 @@ impl Chain {
 
     /// Follows `mass` until all but the share `tolerance` of it is at rest or trapped. `None` if a
     /// loop is too slow for floats to solve.
-    pub fn absorb<M: Meter>(
+    pub fn absorb(
         &self,
         mass: Vec<f64>,
         tolerance: f64,
-        meter: &mut M,
-    ) -> Result<Option<Absorbed>, M::Error> {
+        meter: &Meter,
+    ) -> Result<Option<Absorbed>, Exceeded> {
         let count = self.len();
         let successors = |state: usize| self.edges[self.span(state)].iter().map(|edge| edge.to);
         meter.spend(self.edges.len() as u64 * cost::COMPARISON)?;
@@ -162,7 +162,7 @@ impl Component {
     }
 
     /// About the visits to each member before `mass` has all left.
-    fn visits<M: Meter>(&self, mass: &[f64], meter: &mut M) -> Result<Vec<f64>, M::Error> {
+    fn visits(&self, mass: &[f64], meter: &Meter) -> Result<Vec<f64>, Exceeded> {
         let work = self.inner.edges.len() as u64 * 2 * cost::ARITHMETIC
             + mass.len() as u64 * 2 * cost::COMPARISON
             + 10 * cost::ALLOCATION;

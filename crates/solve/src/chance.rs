@@ -8,7 +8,6 @@ use crate::cost;
 /// both. No other type can implement it.
 pub trait Chance: Clone + PartialEq + Send + Sync + sealed::Sealed + 'static {
     /// Whether this is the fraction.
-    #[doc(hidden)]
     const IS_EXACT: bool;
 
     /// `part / whole`. A `whole` of 0 counts as 1.
@@ -18,7 +17,6 @@ pub trait Chance: Clone + PartialEq + Send + Sync + sealed::Sealed + 'static {
     fn from_ratio(ratio: &RBig) -> Self;
 
     /// The float, or the fraction that it is.
-    #[doc(hidden)]
     fn from_float(float: f64) -> Self;
 
     /// The product.
@@ -39,7 +37,6 @@ pub trait Chance: Clone + PartialEq + Send + Sync + sealed::Sealed + 'static {
     }
 
     /// The steps of work in one operation on it.
-    #[doc(hidden)]
     fn work(&self) -> u64;
 }
 

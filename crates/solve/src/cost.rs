@@ -1,4 +1,4 @@
-//! What operations and tables cost, for charging a [`Meter`](crate::meter::Meter).
+//! What operations and tables cost, for charging a [`Meter`](crate::Meter).
 //!
 //! Work is counted in steps of about a nanosecond rather than timed, so that what is refused is the
 //! same on every machine. The figures are rough, but changing one moves the point of refusal.

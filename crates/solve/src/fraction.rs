@@ -12,7 +12,9 @@ use crate::cost::bytes_of;
 /// A fraction of 0 or more, which need not be in lowest terms. The default is 0.
 #[derive(Clone, Debug)]
 pub struct Fraction {
+    /// The top.
     pub numerator: UBig,
+    /// The bottom, which is never 0.
     pub denominator: UBig,
 }
 
@@ -23,6 +25,7 @@ impl Default for Fraction {
 }
 
 impl Fraction {
+    /// Certainty.
     pub const ONE: Self = Self { numerator: UBig::ONE, denominator: UBig::ONE };
 
     /// `ratio / scale`, for a `ratio` of 0 or more.
@@ -39,6 +42,7 @@ impl Fraction {
         }
     }
 
+    /// Adds without reducing.
     pub fn add(&mut self, other: Self) {
         if self.numerator.is_zero() {
             *self = other;

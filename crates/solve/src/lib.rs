@@ -67,39 +67,26 @@ mod cancel;
 mod chain;
 mod chance;
 mod game;
+mod meter;
 mod options;
 mod plain;
 mod results;
 mod sample;
 mod simulate;
 
-// The battle crates share the hidden modules. They are not supported, which is why those crates
-// depend on one exact version of this one.
-#[doc(hidden)]
 pub mod cascade;
-#[doc(hidden)]
 pub mod components;
-#[doc(hidden)]
 pub mod cost;
-#[doc(hidden)]
 pub mod fraction;
-#[doc(hidden)]
 pub mod lattice;
-#[doc(hidden)]
-pub mod meter;
-#[doc(hidden)]
 pub mod sampling;
-#[doc(hidden)]
 pub mod visits;
 
-#[doc(hidden)]
-pub use cancel::STEPS_BETWEEN_LOOKS;
 pub use cancel::{Cancel, Canceller};
 pub use chance::Chance;
 pub use dashu_ratio::RBig;
 pub use game::{End, Game, Player, Step};
-#[doc(hidden)]
-pub use options::Allowance;
+pub use meter::Meter;
 pub use options::{Exceeded, Failure, Options};
 pub use plain::{best_odds, exact_odds, odds};
 pub use results::{Chances, Late, Odds};

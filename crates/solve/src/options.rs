@@ -1,7 +1,6 @@
 //! What is asked of a solver, what it may use, and why it may fail.
 
-use crate::cancel::{Cancel, STEPS_BETWEEN_LOOKS};
-use crate::meter::Meter;
+use crate::Cancel;
 
 /// The question put to a solver.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +67,6 @@ pub enum Exceeded {
 
 /// Why a solver has no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Failure<E> {
     /// The game's own error, from a position that can be reached.
     #[error(transparent)]
@@ -76,52 +74,4 @@ pub enum Failure<E> {
     /// The game is too large.
     #[error(transparent)]
     Exceeded(#[from] Exceeded),
-}
-
-/// Holds one solve to its [`Options`].
-#[doc(hidden)]
-pub struct Allowance {
-    max_memory: u64,
-    max_work: u64,
-    cancel: Cancel,
-    /// The work past which a charge looks at the limit and at `cancel`.
-    next_look: u64,
-    pub spent: u64,
-}
-
-impl Allowance {
-    pub fn new(options: &Options) -> Self {
-        let Options { max_memory, max_work, cancel, .. } = *options;
-        Self { max_memory, max_work, cancel, next_look: 0, spent: 0 }
-    }
-
-    #[cold]
-    fn look(&mut self) -> Result<(), Exceeded> {
-        if self.spent > self.max_work || self.cancel.is_cancelled() {
-            return Err(Exceeded::Work);
-        }
-        self.next_look = self.max_work.min(self.spent.saturating_add(STEPS_BETWEEN_LOOKS));
-        Ok(())
-    }
-
-    pub(crate) fn set_limit(&mut self, max_work: u64) {
-        (self.max_work, self.next_look) = (max_work, 0);
-    }
-
-    pub fn work_left(&self) -> u64 {
-        self.max_work.saturating_sub(self.spent)
-    }
-}
-
-impl Meter for Allowance {
-    type Error = Exceeded;
-
-    fn spend(&mut self, steps: u64) -> Result<(), Exceeded> {
-        self.spent = self.spent.saturating_add(steps);
-        if self.spent > self.next_look { self.look() } else { Ok(()) }
-    }
-
-    fn fit(&self, bytes: u64) -> Result<(), Exceeded> {
-        if bytes > self.max_memory { Err(Exceeded::Memory) } else { Ok(()) }
-    }
 }

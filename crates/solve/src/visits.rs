@@ -4,14 +4,14 @@ use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cost::{self, bytes_of};
-use crate::meter::Meter;
+use crate::{Exceeded, Meter};
 
 /// `steps` are the chances of moving from one state to another. Some probability must leave.
-pub fn expected_visits<M: Meter>(
+pub fn expected_visits(
     mut inflow: Vec<RBig>,
     steps: impl Iterator<Item = (usize, usize, RBig)>,
-    meter: &mut M,
-) -> Result<Vec<RBig>, M::Error> {
+    meter: &Meter,
+) -> Result<Vec<RBig>, Exceeded> {
     let count = inflow.len();
     let mut outgoing = vec![FxHashMap::<usize, RBig>::default(); count];
     let mut incoming = vec![FxHashSet::<usize>::default(); count];

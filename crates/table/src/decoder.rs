@@ -8,7 +8,6 @@ use crate::text::{COMPOUND_FILE_SIGNATURE, ZIP_SIGNATURE, tidy};
 
 /// Decodes files that belong together. Those that are not Unicode share one guessed encoding, so a
 /// name is the same in all of them even if the guess is wrong.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decoder {
     legacy: &'static Encoding,

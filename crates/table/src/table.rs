@@ -32,7 +32,6 @@ impl Table {
     }
 
     /// [`Table::parse`] for a file that has been [decoded](crate::Decoder).
-    #[doc(hidden)]
     pub fn from_text(file: &str, text: &str, columns: &[Column]) -> Result<Self, Diagnostic> {
         let Layout { separator, skipped_lines, places, width, others, mut warnings } =
             Layout::find(file, text, columns)?;

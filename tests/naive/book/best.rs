@@ -10,7 +10,7 @@ use super::sheets::Book;
 
 type Edges = Vec<(usize, f64)>;
 
-/// Every position that any play can reach.
+/// The positions that any play can reach, the nearest first.
 pub struct Contest {
     roots: Edges,
     endings: Vec<Option<Ending>>,
@@ -19,8 +19,8 @@ pub struct Contest {
 }
 
 impl Book {
-    /// `None` if there are more than `max_nodes` positions.
-    pub fn contest(&self, optimal: [bool; 2], max_nodes: usize) -> Option<Contest> {
+    /// It stops after about `max_nodes` positions, and those not yet played stay unfinished.
+    pub fn contest(&self, optimal: [bool; 2], max_nodes: usize) -> Contest {
         let (mut numbers, mut positions) = (HashMap::new(), Vec::new());
         let mut number = |outcomes: Chances<Position>, positions: &mut Vec<Position>| -> Edges {
             let edges = outcomes.into_iter().map(|(position, chance)| {
@@ -47,10 +47,10 @@ impl Book {
             }
             matrices.push(matrix);
             if positions.len() > max_nodes {
-                return None;
+                break;
             }
         }
-        Some(Contest { roots, endings: positions.iter().map(|at| at.ending).collect(), matrices })
+        Contest { roots, endings: positions.iter().map(|at| at.ending).collect(), matrices }
     }
 
     /// A side's options. To follow its script is one.
@@ -71,6 +71,10 @@ impl Book {
 }
 
 impl Contest {
+    pub fn is_whole(&self) -> bool {
+        self.matrices.len() == self.endings.len()
+    }
+
     /// Bounds on the first side's wins minus its losses. They stay apart if a side can stall.
     pub fn bounds(&self, levels: usize) -> [f64; 2] {
         [-1.0, 1.0].map(|unfinished| self.look_ahead(levels, unfinished, 1.0))

@@ -5,7 +5,7 @@ use battle_solve::Failure;
 use battle_solve::lattice::{Contest, Deadline, Goal, Lattice, Opening, Policy};
 
 use super::best::{attempt, solve};
-use super::odds::question;
+use super::general::question;
 use crate::chances::Chances;
 use crate::odds::Stop;
 use crate::options::{OddsOptions, Play};
@@ -96,7 +96,7 @@ pub fn advise(
     })?;
 
     let limit = openings.iter().find_map(|opening| opening.odds.limit);
-    let may_win = super::odds::may_win(encounter);
+    let may_win = super::general::may_win(encounter);
     let moves =
         ranked(openings, side).into_iter().map(|Opening { option, share, odds, .. }| Advice {
             name: encounter.move_name(&deeds[option]).map(str::to_owned),

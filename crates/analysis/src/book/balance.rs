@@ -6,7 +6,7 @@ use battle_core::{Address, Book, Error, MAX_VALUE, Side};
 use battle_formula::Number;
 
 use super::axis::{Axis, Value, last_place, set};
-use super::odds::summary;
+use super::plan::summary;
 use crate::options::{Method, OddsOptions};
 use crate::tuning::batch::{check_cells, solve_each};
 use crate::tuning::crossing::{Balance, Goal};

@@ -4,7 +4,7 @@ use battle_core::{Book, Check, Diagnostic, Encounter, Error, Limits, Measure, Pa
 use indexmap::{IndexMap, IndexSet};
 
 use super::match_ups::{MatchUps, Pairs, pairs_among};
-use super::odds::summary;
+use super::plan::summary;
 use super::progress::solve_jobs;
 use crate::chances::Ending;
 use crate::odds::{Stop, Summary};

@@ -5,7 +5,7 @@ use battle_formula::text_key;
 use indexmap::{IndexMap, IndexSet};
 
 use super::match_ups::{MatchUps, Pairs, is_small, pairs_among};
-use super::odds::summary;
+use super::plan::summary;
 use super::progress::solve_jobs;
 use crate::odds::Summary;
 use crate::options::OddsOptions;

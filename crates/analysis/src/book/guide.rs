@@ -8,7 +8,7 @@ use battle_solve::lattice::Policy;
 use rustc_hash::FxHashMap;
 
 use super::best::with_policy;
-use super::odds::{may_win, question, question_from_many};
+use super::general::{may_win, question, question_from_many};
 use crate::chances::Chances;
 use crate::options::OddsOptions;
 

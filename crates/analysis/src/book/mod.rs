@@ -23,9 +23,9 @@ mod count;
 mod diff;
 mod drn;
 mod duels;
+mod general;
 mod guide;
 mod match_ups;
-mod odds;
 mod plan;
 mod progress;
 mod sensitivity;
@@ -39,12 +39,10 @@ pub use self::check::{Checked, Review, Verdict, check};
 pub use self::count::count;
 pub use self::diff::{Diff, Shift, diff};
 pub use self::drn::export_drn;
-#[doc(hidden)]
+pub use self::general::odds_from;
 pub use self::guide::{Guide, with_guide};
 pub use self::match_ups::MatchUps;
-#[doc(hidden)]
-pub use self::odds::odds_from;
-pub use self::odds::{exact_odds, odds};
+pub use self::plan::{exact_odds, odds};
 pub use self::sensitivity::{Influence, Sensitivity, Setting, sensitivity};
 pub use self::strategy::{MAX_RULES, Rule, Strategy, strategy};
 pub use self::tables::{Sweep, matrix, sweep};

@@ -8,12 +8,12 @@
 
 use battle_core::{Encounter, Error, Limit, Limits};
 
-use super::duels;
-use super::odds::general;
+use super::{duels, general};
 use crate::exact::ExactOdds;
-use crate::odds::{Detail, Odds, Stop};
+use crate::odds::{Detail, Odds, Stop, Summary};
 use crate::options::{Method, OddsOptions};
 use crate::simulation;
+use crate::tuning::batch::unless_cramped;
 
 /// The share of the limit of work that is spent on solving without being asked to.
 const QUICK_DIVISOR: u64 = 10;
@@ -33,14 +33,28 @@ const FAULT_WORK: u64 = 100_000_000;
 /// Odds, and the work that they took if that is known.
 type Answer = Result<(Odds, u64), Error>;
 
-/// `whole` are the limits of the whole job. A fight that has only a share of its memory is refused
-/// and not simulated if that runs out, since the method must not depend on the number of cores.
-pub(super) fn odds(
+/// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
+///
+/// Time is in proportion to the levels times the positions that are at all likely on each. A fight
+/// that is too large for that is simulated, unless [`OddsOptions::method`] says otherwise.
+pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
+    Ok(answer(encounter, options, &options.limits, Detail::Full)?.0)
+}
+
+/// The headline figures of [`odds`], and the work that they took if that is known. `whole` are the
+/// limits of the job that this fight is one of.
+pub(super) fn summary(
     encounter: &Encounter,
     options: &OddsOptions,
     whole: &Limits,
-    detail: Detail,
-) -> Answer {
+) -> Result<(Summary, u64), Error> {
+    let (odds, work) = answer(encounter, options, whole, Detail::Summary)?;
+    Ok((unless_cramped(odds.summary(), options, whole)?, work))
+}
+
+/// `whole` are the limits of the whole job. A fight that has only a share of its memory is refused
+/// and not simulated if that runs out, since the method must not depend on the number of cores.
+fn answer(encounter: &Encounter, options: &OddsOptions, whole: &Limits, detail: Detail) -> Answer {
     options.check()?;
     if let Some(battle) = encounter.as_duel().filter(|_| !options.has_no_shortcuts) {
         return Ok((crate::dispatch::solve(battle, options, detail)?, 0));
@@ -56,7 +70,7 @@ pub(super) fn odds(
     };
     let answer = match options.method {
         Method::Auto if options.is_uniform() => solve_or_simulate(encounter, options, whole),
-        _ => general(encounter, options, None),
+        _ => general::odds(encounter, options, None),
     };
     match (answer, bounds) {
         (Ok((odds, work)), Some(bounds)) => Ok((better(odds, bounds), work)),
@@ -65,16 +79,19 @@ pub(super) fn odds(
     }
 }
 
-/// The odds as fractions, if the duel's solvers can give them.
-pub(super) fn exact_odds(
-    encounter: &Encounter,
-    options: &OddsOptions,
-) -> Option<Result<ExactOdds, Error>> {
+/// [`odds`] as fractions. Under best play they are the exact odds of the moves that it picks.
+///
+/// Without `options.within`, the fight must have at most
+/// [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES) positions, so no stat that matters may grow for
+/// ever.
+pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     if let Some(battle) = encounter.as_duel().filter(|_| !options.has_no_shortcuts) {
-        return Some(crate::exact::exact_odds(battle, options));
+        return crate::exact::exact_odds(battle, options);
     }
-    let duels = duels::of(encounter, options).filter(|duels| duels.last_level.is_none())?;
-    Some(duels::exact_odds(&duels, options))
+    match duels::of(encounter, options).filter(|duels| duels.last_level.is_none()) {
+        Some(duels) => duels::exact_odds(&duels, options),
+        None => general::exact_odds(encounter, options),
+    }
 }
 
 fn solve_or_simulate(encounter: &Encounter, options: &OddsOptions, whole: &Limits) -> Answer {
@@ -84,20 +101,32 @@ fn solve_or_simulate(encounter: &Encounter, options: &OddsOptions, whole: &Limit
     let trial_work = (simulating / 4).clamp(quick, whole.max_work);
     let fits = |work: u64| forecast.work <= work && forecast.bytes <= whole.max_memory;
     let has_more = trial_work < whole.max_work;
-    let instead = |may_be_solvable| {
+    let instead = |may_be_solvable| -> Answer {
         let (odds, work) = simulate(encounter, options)?;
         Ok((Odds { may_be_solvable, ..odds }, work))
     };
+    // Fights that are too long to simulate get all the work for solving.
+    let instead_for_now = |may_be_solvable| -> Answer {
+        let (sampled, work) = instead(may_be_solvable)?;
+        if sampled.chances.unfollowed() <= MUCH_UNDECIDED {
+            return Ok((sampled, work));
+        }
+        match general::odds(encounter, options, None) {
+            Ok((bounds, more)) => Ok((better(sampled, bounds), work.saturating_add(more))),
+            Err(Error::TooLarge { .. }) if options.limits == *whole => Ok((sampled, work)),
+            Err(error) => Err(error),
+        }
+    };
     // The forecast errs low, and seldom by less than this.
     if !fits(if has_more { trial_work / 5 * 2 } else { trial_work }) {
-        return instead(fits(whole.max_work));
+        return instead_for_now(fits(whole.max_work));
     }
-    match general(encounter, options, Some(trial_work).filter(|_| has_more)) {
+    match general::odds(encounter, options, Some(trial_work).filter(|_| has_more)) {
         Err(Error::TooLarge { limit: Limit::Memory(_), .. }) if options.limits == *whole => {
             instead(false)
         }
         Ok((bounds, work)) if work < whole.max_work && is_out_of_work(&bounds) => {
-            instead(true).map(|(odds, more)| (odds, work.saturating_add(more)))
+            instead_for_now(true).map(|(odds, more)| (odds, work.saturating_add(more)))
         }
         Ok((bounds, work)) if is_too_large_to_settle(&bounds) => {
             instead(false).map(|(odds, more)| (better(odds, bounds), work.saturating_add(more)))
@@ -111,7 +140,7 @@ fn simulate(encounter: &Encounter, options: &OddsOptions) -> Answer {
         // The solver names the earliest position with a fault, which does not turn on the seed.
         let mut brief = *options;
         brief.limits.max_work = FAULT_WORK;
-        let earliest = general(encounter, &brief, None).err();
+        let earliest = general::odds(encounter, &brief, None).err();
         earliest.filter(|error| matches!(error, Error::File(_))).unwrap_or(fault)
     })
 }

@@ -3,7 +3,7 @@
 use battle_core::{Address, Book, Error, Lever, Limit, Notch, Pair, Side};
 
 use super::axis::sharers;
-use super::odds::summary;
+use super::plan::summary;
 use super::progress::solve_jobs;
 use crate::odds::Summary;
 use crate::options::OddsOptions;

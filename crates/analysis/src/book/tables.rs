@@ -3,7 +3,7 @@
 use battle_core::{Book, Error};
 
 use super::axis::{Axis, Value, set};
-use super::odds::summary;
+use super::plan::summary;
 use crate::odds::Summary;
 use crate::options::OddsOptions;
 use crate::tuning::Pairing;

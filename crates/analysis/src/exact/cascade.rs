@@ -18,20 +18,20 @@ pub(super) struct Cascade<'a> {
 
 impl Cascade<'_> {
     /// Each side's chance to win by `last_level`.
-    pub fn within(&self, last_level: u32, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
+    pub fn within(&self, last_level: u32, budget: &Budget) -> Result<Pair<Fraction>, Error> {
         let mut pools = Pools::new(self.chain.bytes());
         for _ in 0..last_level {
             for (square, mass) in std::mem::take(&mut pools.waiting) {
-                pools.propagate(&mass, self.edges(square), budget)?;
+                budget.metered(|meter| pools.propagate(&mass, self.edges(square), meter))?;
             }
         }
         Ok(pools.exits)
     }
 
     /// Each side's chance to win.
-    pub fn whole(&self, budget: &mut Budget) -> Result<Pair<Fraction>, Error> {
+    pub fn whole(&self, budget: &Budget) -> Result<Pair<Fraction>, Error> {
         let mut pools = Pools::new(self.chain.bytes());
-        pools.drain(self.chain.len(), |square| self.edges(square), budget)?;
+        budget.metered(|meter| pools.drain(self.chain.len(), |at| self.edges(at), meter))?;
         Ok(pools.exits)
     }
 

@@ -35,11 +35,11 @@ pub(crate) fn solve_each<T: Send>(
     solve: impl Fn(usize, &OddsOptions) -> Result<T, Error> + Sync,
 ) -> Result<Vec<T>, Error> {
     options.check()?;
-    let budget = Budget::new(Job::ManyBattles, &options.limits);
-    budget.fit(RESULT_BYTES * count as u64)?;
+    let budget = || Budget::new(Job::ManyBattles, &options.limits);
+    budget().fit(RESULT_BYTES * count as u64)?;
     // A cancelled battle may still give bounds, which would not stop the others.
     let solve =
-        |index, options: &OddsOptions| budget.afford(0).and_then(|()| solve(index, options));
+        |index, options: &OddsOptions| budget().afford(0).and_then(|()| solve(index, options));
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
     shared.limits.max_memory /= rayon::current_num_threads() as u64;

@@ -42,7 +42,6 @@ struct Fight {
 impl Book {
     /// A warning for each move that can never be used, or that no script ever picks, in any of the
     /// fights between these [sides](Self::sides). A row that several share needs only one use.
-    #[doc(hidden)]
     pub fn idle_moves(
         &self,
         fights: &[Pair<String>],

@@ -21,7 +21,6 @@ pub struct GridRow {
 impl Book {
     /// The cells that this fight's formulas may read, in the book's order. A label that is worked
     /// out in the fight could be any.
-    #[doc(hidden)]
     pub fn looked_up(&self) -> Vec<GridRow> {
         let lookups = self.compiled(|_, program, _, _| program.lookups).unwrap_or_default();
         let mut found = Vec::new();

@@ -130,7 +130,6 @@ impl Book {
     }
 
     /// The sheets of the book at a path.
-    #[doc(hidden)]
     pub fn workbook_at(path: &Path) -> Result<Workbook, Diagnostic> {
         draft::sheets::open(path)
     }
@@ -145,7 +144,6 @@ impl Book {
     }
 
     /// Reads a workbook that is open.
-    #[doc(hidden)]
     pub fn from_workbook(workbook: Workbook) -> Self {
         Self::new(Draft::read(workbook))
     }
@@ -211,7 +209,6 @@ impl Book {
     }
 
     /// The plain number that a cell holds, however it is spelt, or that a blank one stands for.
-    #[doc(hidden)]
     pub fn number_at(&self, address: &Address) -> Option<String> {
         let Some(text) = self.cell(address) else {
             return Some(address.default_number()?.to_string());
@@ -300,7 +297,6 @@ impl Book {
 
     /// Whether a higher number in a cell can only raise `side`'s chance under scripted play (true),
     /// or can only lower it (false). `None` if neither can be proven.
-    #[doc(hidden)]
     pub fn only_helps(&self, address: &Address, side: Side) -> Option<bool> {
         let proof =
             self.compiled(|cast, program, _, _| monotone::favoured(cast, &program, address));

@@ -25,7 +25,6 @@ impl Book {
     /// An empty condition always does. If none is left, it picks among its usable moves at random.
     ///
     /// `moves` are all that it can choose from, and `fighter` is the name of a row of Fighters.
-    #[doc(hidden)]
     pub fn with_rules(
         mut self,
         fighter: &str,

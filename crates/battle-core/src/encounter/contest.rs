@@ -53,11 +53,11 @@ impl Dense<'_> {
         path: Path,
     ) -> Result<Offer<C>, Halt> {
         let (program, optimal) = (self.encounter.program(), self.setup.optimal);
-        let parts = explorer.ask_pickers(path, |path, user, fuel| {
+        let parts = explorer.ask_pickers(path, |path, user, meter| {
             if !optimal[program.fighters[user].side] {
-                return program.scripted(path, user, fuel);
+                return program.scripted(path, user, meter);
             }
-            let usable = program.usable(path, user, fuel)?;
+            let usable = program.usable(path, user, meter)?;
             let aimed = usable.iter().flat_map(|&pick| program.each_target(user, pick));
             let picks = aimed.map(Some).chain(usable.is_empty().then_some(None));
             Ok(picks.map(|pick| (pick, C::one())).collect())

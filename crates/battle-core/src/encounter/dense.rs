@@ -52,7 +52,6 @@ pub enum Trouble {
 
 impl Encounter {
     /// Runs a lattice solver. If an HP is no use as a counter, it starts again without that one.
-    #[doc(hidden)]
     pub fn solve_dense<T>(
         &self,
         job: Job,
@@ -64,7 +63,6 @@ impl Encounter {
     }
 
     /// [`Self::solve_dense`] from any position, and with sides that are free of their scripts.
-    #[doc(hidden)]
     pub fn solve_from<T>(
         &self,
         setup: Setup<'_>,
@@ -90,7 +88,6 @@ impl Encounter {
                 Err(Failure::Exceeded(limit)) => {
                     return Err(Budget::new(job, limits).exceeded(limit));
                 }
-                Err(other) => unreachable!("the solver's version is pinned: {other:?}"),
             }
         }
     }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use battle_solve::Meter;
 use battle_solve::sampling::{CutOff, Luck, Run};
 use indexmap::IndexMap;
 
-use super::path::{Fuel, Interrupt, Path};
+use super::path::{Interrupt, Path};
 use super::playthrough::Playthrough;
 use super::position::{Pick, Position};
 use super::program::{Among, Combatant, Group, Program, register};
@@ -75,7 +76,6 @@ impl Reading {
 
 impl Encounter {
     /// The rows of a side that have more than one move to choose from.
-    #[doc(hidden)]
     pub fn squads(&self, side: Side) -> Vec<Squad> {
         let program = self.program();
         let rows = program.rows.iter().enumerate().filter_map(|(row, copies)| {
@@ -167,11 +167,11 @@ impl Playthrough<'_> {
         mut coach: impl FnMut(&Position, usize, &mut [Offer]) -> bool,
     ) -> Result<Run, Error> {
         let program = self.program;
-        let mut amend = |path: &mut Path, user: usize, fuel: &Fuel, best: &mut Favourites| {
+        let mut amend = |path: &mut Path, user: usize, meter: &Meter, best: &mut Favourites| {
             if program.fighters[user].side != side {
                 return Ok(());
             }
-            let mut offers = offers(program, path, user, fuel, best)?;
+            let mut offers = offers(program, path, user, meter, best)?;
             if coach(&path.position, user, &mut offers) {
                 let picked = offers.iter().filter(|offer| offer.weight > 0.0);
                 *best = picked.map(|offer| (offer.pick, battle_formula::Number::ONE)).collect();
@@ -186,10 +186,10 @@ fn offers(
     program: &Program,
     path: &mut Path,
     user: usize,
-    fuel: &Fuel,
+    meter: &Meter,
     favourites: &Favourites,
 ) -> Result<Vec<Offer>, Interrupt> {
-    let (fighter, usable) = (&program.fighters[user], program.usable(path, user, fuel)?);
+    let (fighter, usable) = (&program.fighters[user], program.usable(path, user, meter)?);
     (path.position.registers[register::TARGET], path.position.registers[register::FOE]) = (0, 0);
     let first_foe = path.position.standing(program.sides[fighter.side.foe()].members).first();
     let offer = |Pick { index, targets }| {

@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use battle_formula::{Node, Number, Value};
+use battle_solve::Meter;
 use battle_solve::cost;
 use dashu_ratio::RBig;
 
 use super::Encounter;
-use super::path::{Fuel, Path};
+use super::path::Path;
 use super::program::{Among, Combatant, Formula, Lead, MAX_HITS, Move, Pp, Program, register};
 use super::turn::saturated;
 use crate::{
@@ -46,8 +47,9 @@ impl Encounter {
 
         let mut turns = Vec::from_iter(program.rules.rounds);
         let max_pp = self.common_ceiling(&mut turns);
-        let fuel = Fuel::new(MAX_WORK, Default::default());
-        let fighters = [self.duellist(0, &mut turns, &fuel)?, self.duellist(1, &mut turns, &fuel)?];
+        let meter = Meter::of_work(MAX_WORK, Default::default());
+        let fighters =
+            [self.duellist(0, &mut turns, &meter)?, self.duellist(1, &mut turns, &meter)?];
         let battle = Battle::new(fighters, Rules { refill: program.refill, max_pp }).ok()?;
         let roots = self.roots(&Limits { max_work: MAX_WORK, ..Limits::default() }).ok()?;
         let each = roots.into_iter().map(|root| {
@@ -80,7 +82,7 @@ impl Encounter {
         common.map(|most| most as u32)
     }
 
-    fn duellist(&self, user: usize, turns: &mut Vec<i64>, fuel: &Fuel) -> Option<Fighter> {
+    fn duellist(&self, user: usize, turns: &mut Vec<i64>, meter: &Meter) -> Option<Fighter> {
         let (program, start) = (self.program(), self.opening());
         let fighter = &program.fighters[user];
         let has_floor = |index: usize| program.registers[index].min != 0;
@@ -94,14 +96,14 @@ impl Encounter {
         let attacks = moves.map(|one| {
             script(one).filter(|&own| Some(own) == first && own.0 > Number::ZERO)?;
             turns.extend(one.uses.map(|uses| start.registers[uses]));
-            self.attack(one, fuel)
+            self.attack(one, meter)
         });
         let duellist =
             Fighter::new(&fighter.name, self.hp(start, user), attacks.collect::<Option<_>>()?);
         duellist.ok()?.with_pp(self.pp(start, user).try_into().ok()?).ok()
     }
 
-    fn attack(&self, one: &Move, fuel: &Fuel) -> Option<Attack> {
+    fn attack(&self, one: &Move, meter: &Meter) -> Option<Attack> {
         // All fields are named, so that a new one cannot be overlooked.
         let Move {
             name,
@@ -140,10 +142,10 @@ impl Encounter {
             && !one.amounts().any(reads))
         .then_some(())?;
         let hits = Some(saturated(hits.node.number()?)).filter(|&hits| hits <= MAX_HITS)?;
-        let strike = self.strike(one, fuel)?;
+        let strike = self.strike(one, meter)?;
         let mut outcomes = Outcomes::from([((false, 0), RBig::ONE)]);
         for _ in 0..hits {
-            fuel.burn((outcomes.len() * strike.len()) as u64 * cost::FRACTION).then_some(())?;
+            meter.spend((outcomes.len() * strike.len()) as u64 * cost::FRACTION).ok()?;
             for ((has_hit, dealt), p) in std::mem::take(&mut outcomes) {
                 for (&(hits, more), q) in &strike {
                     *outcomes.entry((has_hit || hits, MAX_VALUE.min(dealt + more))).or_default() +=
@@ -157,16 +159,16 @@ impl Encounter {
     }
 
     /// One strike of a move that reads nothing but its Roll, unless it can meet a fault.
-    fn strike(&self, one: &Move, fuel: &Fuel) -> Option<Outcomes> {
+    fn strike(&self, one: &Move, meter: &Meter) -> Option<Outcomes> {
         let (mut path, mut outcomes) = (Path::at(self.opening().clone()), Outcomes::new());
         let none = Formula::new(Node::whole(0), one.roll.site);
-        for (roll, p) in path.spread::<RBig>(&one.roll, fuel).ok()?.iter() {
+        for (roll, p) in path.spread::<RBig>(&one.roll, meter).ok()?.iter() {
             path.locals = vec![*roll];
-            for (hits, q) in path.spread::<RBig>(&one.accuracy, fuel).ok()?.iter() {
+            for (hits, q) in path.spread::<RBig>(&one.accuracy, meter).ok()?.iter() {
                 let (hits, reach) = (Value::is_true(*hits), p * q);
                 let damage = one.damage.as_ref().filter(|_| hits).unwrap_or(&none);
-                for (damage, r) in path.spread::<RBig>(damage, fuel).ok()?.iter() {
-                    fuel.burn(cost::FRACTION).then_some(())?;
+                for (damage, r) in path.spread::<RBig>(damage, meter).ok()?.iter() {
+                    meter.spend(cost::FRACTION).ok()?;
                     let damage = saturated(damage.number().ok()?).clamp(0, MAX_VALUE.into());
                     *outcomes.entry((hits, damage as u32)).or_default() += &reach * r;
                 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use battle_formula::{Fault, FaultKind, Value};
+use battle_solve::Meter;
 use battle_solve::lattice::AXES;
 use battle_solve::{Chance, Exceeded, cost};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::path::{Fuel, Interrupt, Path};
+use super::path::{Interrupt, Path};
 use super::position::{Phase, Pick};
 use super::program::register::{FOE, TARGET};
 use super::program::{Crit, Program};
@@ -36,7 +37,7 @@ pub enum Halt {
 
 pub struct Explorer<'p, C> {
     program: &'p Program,
-    fuel: Fuel,
+    meter: Meter,
     max_memory: u64,
     /// Paths that go on at once. One that is marked must not stop to wait again.
     ready: Vec<(Path, C, bool)>,
@@ -62,7 +63,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
     pub fn new(program: &'p Program, limits: &Limits) -> Self {
         Self {
             program,
-            fuel: Fuel::new(limits.max_work, limits.cancel),
+            meter: Meter::of_work(limits.max_work, limits.cancel),
             max_memory: limits.max_memory,
             ready: Vec::new(),
             waiting: BTreeMap::new(),
@@ -75,7 +76,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
     }
 
     pub fn work(&self) -> u64 {
-        self.fuel.spent.get()
+        self.meter.spent()
     }
 
     /// Who picks at a [`Phase::Pick`].
@@ -87,14 +88,14 @@ impl<'p, C: Chance> Explorer<'p, C> {
     pub fn ask_pickers(
         &mut self,
         path: Path,
-        ask: impl Fn(&mut Path, usize, &Fuel) -> Result<Picks<C>, Interrupt>,
+        ask: impl Fn(&mut Path, usize, &Meter) -> Result<Picks<C>, Interrupt>,
     ) -> Result<Vec<Asked<C>>, Halt> {
         let (mut parts, mut answered) = (vec![path], Vec::new());
         while let Some(mut path) = parts.pop() {
             let mut picks = [vec![(None, C::one())], vec![(None, C::one())]];
             let asked = self.pickers(&path).try_for_each(|user| {
-                self.fuel.burn(self.program.fighters[user].moves.len() as u64 * cost::SETUP);
-                picks[self.program.fighters[user].side] = ask(&mut path, user, &self.fuel)?;
+                self.meter.charge(self.program.fighters[user].moves.len() as u64 * cost::SETUP);
+                picks[self.program.fighters[user].side] = ask(&mut path, user, &self.meter)?;
                 Ok(())
             });
             (path.position.registers[TARGET], path.position.registers[FOE]) = (0, 0);
@@ -112,7 +113,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
     pub fn scripted(&mut self, path: Path) -> Result<Vec<(Path, Picked, C)>, Halt> {
         let (program, mut begun) = (self.program, Vec::new());
         for (path, picks) in
-            self.ask_pickers(path, |path, user, fuel| program.scripted(path, user, fuel))?
+            self.ask_pickers(path, |path, user, meter| program.scripted(path, user, meter))?
         {
             for (first, p) in &picks[Side::A] {
                 for (second, q) in &picks[Side::B] {
@@ -185,7 +186,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
                 self.waiting_count += paths.len();
                 return Ok(());
             }
-            self.fuel.burn(cost::COMPARISON);
+            self.meter.charge(cost::COMPARISON);
             let result = if phase == Phase::Initiative {
                 match self.fork_on_order(&mut path, &chance) {
                     Ok(result) => return result,
@@ -197,12 +198,12 @@ impl<'p, C: Chance> Explorer<'p, C> {
                     Err(interrupt) => Err(interrupt),
                 }
             } else if let Some(formula) = rolls {
-                match path.spread::<C>(formula, &self.fuel) {
+                match path.spread::<C>(formula, &self.meter) {
                     Ok(spread) => return self.fork(&path, &chance, &spread),
                     Err(interrupt) => Err(interrupt),
                 }
             } else {
-                (question.map_or(Ok(Value::whole(0)), |formula| path.value(formula, &self.fuel)))
+                (question.map_or(Ok(Value::whole(0)), |formula| path.value(formula, &self.meter)))
                     .and_then(|value| program.answer(&mut path, value))
             };
             if let Err(interrupt) = result {
@@ -218,7 +219,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
         let mut parts = Vec::new();
         for (value, share) in spread.iter().rev() {
             let chance = chance.times(share);
-            self.fuel.burn(chance.work());
+            self.meter.charge(chance.work());
             parts.push(path.clone());
             while let Some(mut path) = parts.pop() {
                 self.charge(&path, 0)?;
@@ -239,10 +240,10 @@ impl<'p, C: Chance> Explorer<'p, C> {
         chance: &C,
         crit: &Crit,
     ) -> Result<Result<(), Halt>, Interrupt> {
-        for (happens, share) in path.spread::<C>(&crit.happens, &self.fuel)?.iter() {
+        for (happens, share) in path.spread::<C>(&crit.happens, &self.meter)?.iter() {
             let mut path = path.clone();
             let damage = self.program.note_crit(&mut path, crit, *happens);
-            let spread = path.spread::<C>(damage, &self.fuel)?;
+            let spread = path.spread::<C>(damage, &self.meter)?;
             if let Err(halt) = self.fork(&path, &chance.times(share), &spread) {
                 return Ok(Err(halt));
             }
@@ -256,7 +257,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
         chance: &C,
     ) -> Result<Result<(), Halt>, Interrupt> {
         let (mut orders, most) = (Vec::new(), self.max_memory / (2 * path.position.bytes()));
-        let listed = self.program.for_each_order::<C>(path, &self.fuel, &mut |order, share| {
+        let listed = self.program.for_each_order::<C>(path, &self.meter, &mut |order, share| {
             orders.push((order, chance.times(&share)));
             orders.len() as u64 <= most
         });
@@ -305,7 +306,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
             path.position.bytes() + (size_of::<Path>() - size_of_val(&path.position)) as u64;
         let held =
             self.ready.len() + self.waiting_count + self.stopped.len() + self.faults.len() + others;
-        if !self.fuel.burn(cost::ALLOCATION + cost::INSERT + bytes / 4) {
+        if self.meter.spend(cost::ALLOCATION + cost::INSERT + bytes / 4).is_err() {
             Err(Halt::Exceeded(Exceeded::Work))
         } else if 2 * bytes * held as u64 > self.max_memory {
             Err(Halt::Exceeded(Exceeded::Memory))

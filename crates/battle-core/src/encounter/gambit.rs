@@ -44,7 +44,6 @@ type Tally = IndexMap<(Position, bool), (RBig, Strikes), FxBuildHasher>;
 
 impl Encounter {
     /// All that can be picked at a position, whether or not a script would. An ending has nothing.
-    #[doc(hidden)]
     pub fn gambits(&self, position: &Position, limits: &Limits) -> Result<Vec<Gambit>, Error> {
         if position.end().is_some() {
             return Ok(Vec::new());
@@ -53,8 +52,8 @@ impl Encounter {
         }
         let (program, budget) = (self.program(), Budget::new(Job::Explorer, limits));
         let explorer = &mut Explorer::<RBig>::new(program, limits);
-        let asked = explorer.ask_pickers(Path::at(position.clone()), |path, user, fuel| {
-            program.options(path, user, fuel)
+        let asked = explorer.ask_pickers(Path::at(position.clone()), |path, user, meter| {
+            program.options(path, user, meter)
         });
         let mut asked = asked.map_err(|halt| budget.exceeded(exceeded(halt)))?;
         if let Some((path, fault)) = explorer.faults.first() {
@@ -131,7 +130,6 @@ impl Encounter {
     }
 
     /// The same fight, taken up at one of its positions.
-    #[doc(hidden)]
     #[must_use]
     pub fn taken_up_at(&self, position: Position) -> Self {
         Self(Arc::new(Inner {
@@ -145,7 +143,6 @@ impl Encounter {
     }
 
     /// Whether it is proved that no play at all can end a fight that is still going here.
-    #[doc(hidden)]
     pub fn cannot_end(&self, position: &Position) -> bool {
         let program = self.program();
         program.rules.rounds.is_none() && harm::may_fall(program, position) == [false; 2]
@@ -153,7 +150,6 @@ impl Encounter {
 
     /// A position without whatever can no longer matter, for telling whether a fight has come
     /// round to it again.
-    #[doc(hidden)]
     pub fn essence(&self, position: &Position) -> Position {
         let mut essence = position.clone();
         self.0.folding.forget(self.program(), &mut essence);
@@ -161,13 +157,11 @@ impl Encounter {
     }
 
     /// The round that a position is in.
-    #[doc(hidden)]
     pub fn round(&self, position: &Position) -> i64 {
         position.registers[super::program::register::ROUND]
     }
 
     /// Whether a position is before level 0, with initiative or the first triggers still to come.
-    #[doc(hidden)]
     pub fn is_before_start(&self, position: &Position) -> bool {
         position.phase != Phase::Pick && position.end().is_none()
     }

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use battle_solve::Exceeded;
+use battle_solve::Meter;
 
 use super::Encounter;
-use super::path::{Fuel, Interrupt, Path};
+use super::path::{Interrupt, Path};
 use super::position::Position;
 use super::program::{Follow, Move, Pp};
 use super::turn::has_uses;
@@ -61,8 +62,8 @@ impl Encounter {
         fighter: usize,
     ) -> Result<Vec<(String, Hindrance)>, Error> {
         let (program, limits) = (self.program(), Limits::default());
-        let fuel = Fuel::new(limits.max_work, limits.cancel);
-        let allowed = match program.allowed(&mut Path::at(position.clone()), fighter, &fuel) {
+        let meter = Meter::of_work(limits.max_work, limits.cancel);
+        let allowed = match program.allowed(&mut Path::at(position.clone()), fighter, &meter) {
             Ok(allowed) => allowed,
             Err(Interrupt::Fault(fault)) => return Err(self.fault(position, &fault, false)),
             // One position has no ranges to split.

@@ -1,9 +1,10 @@
 //! The orders in which fighters can act, with their chances.
 
 use battle_formula::{FaultKind, Number};
+use battle_solve::Meter;
 use battle_solve::{Chance, cost};
 
-use super::path::{Fuel, Interrupt, Path, number};
+use super::path::{Interrupt, Path, number};
 use super::position::{Order, Position};
 use super::program::{Group, Lead, Program};
 
@@ -22,7 +23,7 @@ impl Program {
     pub fn for_each_order<C: Chance>(
         &self,
         path: &mut Path,
-        fuel: &Fuel,
+        meter: &Meter,
         visit: &mut impl FnMut(Order, C) -> bool,
     ) -> Result<(), Interrupt> {
         let mut entrants = Vec::new();
@@ -32,7 +33,7 @@ impl Program {
             let mut rolls = vec![(Number::whole(-place), C::one())];
             if let Some(formula) = &self.fighters[first].initiative {
                 path.position.face(self, first);
-                let spread = path.spread::<C>(formula, fuel)?;
+                let spread = path.spread::<C>(formula, meter)?;
                 let numbers =
                     spread.iter().map(|(roll, p)| Ok((number(*roll, formula)?, p.clone())));
                 rolls = numbers.collect::<Result<_, Interrupt>>()?;
@@ -44,7 +45,7 @@ impl Program {
             let order = rows.iter().flat_map(|&row| entrants[row].copies.iter());
             visit(self.led(&path.position, order), chance)
         };
-        let is_done = place(&entrants, &mut Vec::new(), None, fuel, &mut finish);
+        let is_done = place(&entrants, &mut Vec::new(), None, meter, &mut finish);
         is_done.then_some(()).ok_or_else(|| FaultKind::OutOfWork.at(Default::default()).into())
     }
 
@@ -52,8 +53,8 @@ impl Program {
     pub fn sure_order(&self, position: &Position) -> Option<Order> {
         let (mut path, mut sure) = (Path::at(position.clone()), None);
         let mut is_alone = |order: Order, _: f64| *sure.get_or_insert(order.clone()) == order;
-        let fuel = Fuel::new(1_000_000, Default::default());
-        self.for_each_order(&mut path, &fuel, &mut is_alone).ok()?;
+        let meter = Meter::of_work(1_000_000, Default::default());
+        self.for_each_order(&mut path, &meter, &mut is_alone).ok()?;
         sure.filter(|_| matches!(self.lead, Lead::These(_)))
     }
 
@@ -77,7 +78,7 @@ fn place<C: Chance>(
     entrants: &[Entrant<C>],
     placed: &mut Vec<usize>,
     tail: Option<&Tail<C>>,
-    fuel: &Fuel,
+    meter: &Meter,
     finish: &mut impl FnMut(&[usize], C) -> bool,
 ) -> bool {
     let left: Vec<_> = (0..entrants.len()).filter(|row| !placed.contains(row)).collect();
@@ -96,8 +97,8 @@ fn place<C: Chance>(
             .first()
             .map_or(0, |(_, _, chance)| next.len() as u64 * (cost::SETUP + chance.work()));
         placed.push(row);
-        let is_done = fuel.burn(cost::ALLOCATION + 2 * work)
-            && (next.is_empty() || place(entrants, placed, Some(&next), fuel, finish));
+        let is_done = meter.spend(cost::ALLOCATION + 2 * work).is_ok()
+            && (next.is_empty() || place(entrants, placed, Some(&next), meter, finish));
         placed.pop();
         is_done
     })

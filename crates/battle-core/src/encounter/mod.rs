@@ -139,7 +139,6 @@ impl Encounter {
     }
 
     /// About the memory that a position takes in a table.
-    #[doc(hidden)]
     pub fn position_bytes(&self) -> u64 {
         self.0.start.bytes() + battle_solve::cost::ENTRY_BYTES
     }

@@ -6,10 +6,10 @@
 use std::cell::Cell;
 
 use battle_formula::{Fault, FaultKind, Number, Registers, Value};
+use battle_solve::Meter;
 use battle_solve::cost;
 use battle_solve::lattice::{AXES, Change, Region};
 use battle_solve::sampling::Luck;
-use battle_solve::{Cancel, STEPS_BETWEEN_LOOKS};
 
 use super::position::Position;
 use super::program::{Formula, Group, Program, register};
@@ -55,47 +55,10 @@ pub struct Path {
     pub strikes: Option<Strikes>,
 }
 
-/// Counts the work of following paths, up to a limit.
-pub struct Fuel {
-    pub spent: Cell<u64>,
-    pub limit: u64,
-    cancel: Cancel,
-    /// The work past which a charge looks at the limit and at `cancel`.
-    next_look: Cell<u64>,
-}
-
-impl Fuel {
-    pub fn new(limit: u64, cancel: Cancel) -> Self {
-        Self { spent: Cell::new(0), limit, cancel, next_look: Cell::new(0) }
-    }
-
-    /// For work that its caller cuts off.
-    pub fn endless() -> Self {
-        Self::new(u64::MAX, Cancel::default())
-    }
-
-    /// Charges work, and says whether the limit allows it.
-    #[inline]
-    pub fn burn(&self, steps: u64) -> bool {
-        self.spent.set(self.spent.get().saturating_add(steps));
-        self.spent.get() <= self.next_look.get() || self.look()
-    }
-
-    #[cold]
-    fn look(&self) -> bool {
-        let goes_on = self.spent.get() <= self.limit && !self.cancel.is_cancelled();
-        if goes_on {
-            self.next_look
-                .set(self.limit.min(self.spent.get().saturating_add(STEPS_BETWEEN_LOOKS)));
-        }
-        goes_on
-    }
-}
-
 /// What a formula sees of a path. It notes whose HP is read.
 pub struct View<'a> {
     path: &'a Path,
-    fuel: &'a Fuel,
+    meter: &'a Meter,
     hp_read: Cell<u64>,
 }
 
@@ -116,7 +79,7 @@ impl Registers for View<'_> {
 
     #[inline]
     fn spend(&self, steps: u64) -> bool {
-        self.fuel.burn(steps)
+        self.meter.spend(steps).is_ok()
     }
 }
 
@@ -260,20 +223,20 @@ impl Path {
     /// is tried only on those that it reads, and only at the values where it may change.
     fn uniformly<T: PartialEq>(
         &mut self,
-        (formula, fuel): (&Formula, &Fuel),
+        (formula, meter): (&Formula, &Meter),
         work_out: &mut impl FnMut(&View<'_>) -> Result<T, Box<Fault>>,
     ) -> Result<T, Interrupt> {
-        Ok(self.scan(0, (formula, fuel), work_out)??)
+        Ok(self.scan(0, (formula, meter), work_out)??)
     }
 
     /// `pinned` has a bit for each axis that is being scanned already.
     fn scan<T: PartialEq>(
         &mut self,
         pinned: u32,
-        task @ (formula, fuel): (&Formula, &Fuel),
+        task @ (formula, meter): (&Formula, &Meter),
         work_out: &mut impl FnMut(&View<'_>) -> Result<T, Box<Fault>>,
     ) -> Result<Result<T, Box<Fault>>, Interrupt> {
-        let view = View { path: self, fuel, hp_read: Cell::new(0) };
+        let view = View { path: self, meter, hp_read: Cell::new(0) };
         let (lowest, read) = (work_out(&view), view.hp_read.get());
         let ranging = (0..AXES).find_map(|axis| {
             let fighter = self.axes[axis].filter(|fighter| read >> fighter & 1 == 1)?;
@@ -303,16 +266,16 @@ impl Path {
 
     /// The value of a formula that rolls no dice.
     #[inline(always)]
-    pub fn value(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Value, Interrupt> {
+    pub fn value(&mut self, formula: &Formula, meter: &Meter) -> Result<Value, Interrupt> {
         match formula.node.constant() {
             Some(value) => Ok(value),
-            None => self.worked_out(formula, fuel),
+            None => self.worked_out(formula, meter),
         }
     }
 
-    fn worked_out(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Value, Interrupt> {
-        self.uniformly((formula, fuel), &mut |view| {
-            charge(formula, fuel)?;
+    fn worked_out(&mut self, formula: &Formula, meter: &Meter) -> Result<Value, Interrupt> {
+        self.uniformly((formula, meter), &mut |view| {
+            charge(formula, meter)?;
             match formula.node.value(view)? {
                 Some(value) => Ok(value),
                 // A fault among constants is kept in the form of a roll.
@@ -323,35 +286,35 @@ impl Path {
 
     /// The number that a formula which rolls no dice comes to.
     #[inline(always)]
-    pub fn number(&mut self, formula: &Formula, fuel: &Fuel) -> Result<Number, Interrupt> {
-        number(self.value(formula, fuel)?, formula)
+    pub fn number(&mut self, formula: &Formula, meter: &Meter) -> Result<Number, Interrupt> {
+        number(self.value(formula, meter)?, formula)
     }
 
     /// One value of a formula, on a path with no ranges.
     pub fn draw(
         &self,
         formula: &Formula,
-        fuel: &Fuel,
+        meter: &Meter,
         luck: &mut Luck,
     ) -> Result<Value, Interrupt> {
-        charge(formula, fuel)?;
-        Ok(formula.node.draw(&View { path: self, fuel, hp_read: Cell::new(0) }, luck)?)
+        charge(formula, meter)?;
+        Ok(formula.node.draw(&View { path: self, meter, hp_read: Cell::new(0) }, luck)?)
     }
 
     /// Every value that a formula can come to, with its chance.
     pub fn spread<'f, C: battle_solve::Chance>(
         &mut self,
         formula: &'f Formula,
-        fuel: &Fuel,
+        meter: &Meter,
     ) -> Result<battle_formula::Spread<'f, C>, Interrupt> {
-        self.uniformly((formula, fuel), &mut |view| {
-            charge(formula, fuel).and_then(|()| formula.node.spread(view))
+        self.uniformly((formula, meter), &mut |view| {
+            charge(formula, meter).and_then(|()| formula.node.spread(view))
         })
     }
 }
 
-fn charge(formula: &Formula, fuel: &Fuel) -> Result<(), Box<Fault>> {
-    let is_allowed = fuel.burn(cost::SETUP + formula.size * cost::COMPARISON);
+fn charge(formula: &Formula, meter: &Meter) -> Result<(), Box<Fault>> {
+    let is_allowed = meter.spend(cost::SETUP + formula.size * cost::COMPARISON).is_ok();
     is_allowed.then_some(()).ok_or_else(|| FaultKind::OutOfWork.at(formula.site))
 }
 

@@ -1,11 +1,12 @@
 //! Plays one fight at a time, by rolling the dice that the rules ask about.
 
 use battle_formula::{Number, Value};
+use battle_solve::Meter;
 use battle_solve::cost;
 use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
 
 use super::Encounter;
-use super::path::{Fuel, Interrupt, Path, number};
+use super::path::{Interrupt, Path, number};
 use super::position::{Phase, Pick, Position};
 use super::program::register::{FOE, TARGET};
 use super::program::{Follow, Formula, Group, Program, Select};
@@ -35,7 +36,7 @@ pub struct Playthrough<'e> {
     routines: &'e [Option<Routine>],
     path: Path,
     luck: Luck,
-    fuel: Fuel,
+    meter: Meter,
     /// For each fighter, the event that its first pick is, and that its next will be. Its dice then
     /// stay the same when a change to the book gives others more or fewer turns.
     first_events: Vec<u64>,
@@ -47,7 +48,6 @@ pub struct Playthrough<'e> {
 
 impl Encounter {
     /// What simulates this fight on one thread. Its counters are each fighter's HP.
-    #[doc(hidden)]
     pub fn playthrough(&self) -> Playthrough<'_> {
         let program = self.program();
         let first_events = (0_u64..).zip(&program.rows).flat_map(|(row, copies)| {
@@ -62,7 +62,7 @@ impl Encounter {
             }),
             path: Path::at(self.opening().clone()),
             luck: Luck::new(0, 0),
-            fuel: Fuel::endless(),
+            meter: Meter::endless(),
             first_events: first_events.collect(),
             events: Vec::new(),
             favourites: Favourites::new(),
@@ -112,7 +112,7 @@ impl Playthrough<'_> {
     ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
         self.luck = luck;
-        self.fuel.spent.set(0);
+        self.meter = Meter::endless();
         self.events.clone_from(&self.first_events);
         self.play(cut_off, pick).map_err(|interrupt| self.error(interrupt))
     }
@@ -163,8 +163,8 @@ impl Playthrough<'_> {
                 levels += 1;
                 pick(self)?;
             }
-            self.fuel.burn(PASS_WORK);
-            if self.fuel.spent.get() > cut_off.work {
+            self.meter.charge(PASS_WORK);
+            if self.meter.spent() > cut_off.work {
                 break Finish::OutOfWork;
             }
             if self.path.position.phase != Phase::AfterMove {
@@ -172,7 +172,7 @@ impl Playthrough<'_> {
             }
             self.pass_to_pick()?;
         };
-        Ok(Run { finish, levels, laps: self.path.laps, work: self.fuel.spent.get() })
+        Ok(Run { finish, levels, laps: self.path.laps, work: self.meter.spent() })
     }
 
     #[inline(never)]
@@ -212,7 +212,7 @@ impl Playthrough<'_> {
         let (target, fighters) = (self.path.position.target(), self.program.fighters.len());
         match formula.tables.get(&formula.node, TARGET, target, fighters) {
             Some(table) => Ok(table.draw(&mut self.luck)),
-            None => self.path.draw(formula, &self.fuel, &mut self.luck),
+            None => self.path.draw(formula, &self.meter, &mut self.luck),
         }
     }
 
@@ -234,14 +234,14 @@ impl Playthrough<'_> {
     #[inline(never)]
     pub(super) fn pick_by_script(
         &mut self,
-        mut amend: impl FnMut(&mut Path, usize, &Fuel, &mut Favourites) -> Result<(), Interrupt>,
+        mut amend: impl FnMut(&mut Path, usize, &Meter, &mut Favourites) -> Result<(), Interrupt>,
     ) -> Result<(), Interrupt> {
         let (program, mut picks) = (self.program, [None; 2]);
         for user in program.pickers(&self.path.position) {
             self.events[user] += 1;
             self.luck.turn_to(self.events[user]);
-            program.favourites(&mut self.path, user, &self.fuel, &mut self.favourites)?;
-            amend(&mut self.path, user, &self.fuel, &mut self.favourites)?;
+            program.favourites(&mut self.path, user, &self.meter, &mut self.favourites)?;
+            amend(&mut self.path, user, &self.meter, &mut self.favourites)?;
             picks[program.fighters[user].side] = self.draw_favourite(user);
             (self.path.position.registers[TARGET], self.path.position.registers[FOE]) = (0, 0);
         }
@@ -278,7 +278,7 @@ impl Playthrough<'_> {
             }
             self.entrants.push((roll, self.luck.word(), copies));
         }
-        self.fuel.burn(self.entrants.len() as u64 * cost::INSERT);
+        self.meter.charge(self.entrants.len() as u64 * cost::INSERT);
         self.entrants.sort_by_key(|&(roll, lot, _)| std::cmp::Reverse((roll, lot)));
         let position = &mut self.path.position;
         let order = program.led(position, self.entrants.iter().flat_map(|row| row.2.iter()));

@@ -4,9 +4,10 @@
 //! numbers that the steps would, so a test holds the two equal fight by fight.
 
 use battle_formula::{Number, Table};
+use battle_solve::Meter;
 use battle_solve::sampling::Luck;
 
-use super::path::{Fuel, Interrupt, Path};
+use super::path::{Interrupt, Path};
 use super::position::{Phase, Pick, Position};
 use super::program::register::{self, TARGET};
 use super::program::{Aim, Among, Formula, Group, MAX_FIGHTERS, MAX_HITS, Moment, Move};
@@ -49,8 +50,8 @@ impl Routine {
             return None;
         }
         let (mut path, mut favourites) = (Path::at(opening.clone()), Favourites::new());
-        let fuel = Fuel::endless();
-        program.favourites(&mut path, user, &fuel, &mut favourites).ok()?;
+        let meter = Meter::endless();
+        program.favourites(&mut path, user, &meter, &mut favourites).ok()?;
         let strikes = favourites.iter().map(|&(Pick { index, .. }, weight)| {
             let one = &moves[index as usize];
             let foe = |fighter: usize| {

@@ -2,10 +2,11 @@
 
 use battle_formula::{Number, Value};
 use battle_solve::Chance;
+use battle_solve::Meter;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
-use super::path::{Fuel, Interrupt, Path};
+use super::path::{Interrupt, Path};
 use super::position::Pick;
 use super::program::register::TARGET;
 use super::program::{Follow, Group, Move, Pp, Program, Select};
@@ -24,12 +25,17 @@ type Usable = SmallVec<[Pick; 4]>;
 impl Program {
     /// Each usable move, with the targets that its When allows.
     #[inline(always)]
-    pub fn usable(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Usable, Interrupt> {
-        Ok(self.without_waiting_refills(user, self.allowed(path, user, fuel)?))
+    pub fn usable(&self, path: &mut Path, user: usize, meter: &Meter) -> Result<Usable, Interrupt> {
+        Ok(self.without_waiting_refills(user, self.allowed(path, user, meter)?))
     }
 
     /// The usable moves, and any refills that only wait for there to be no others.
-    pub fn allowed(&self, path: &mut Path, user: usize, fuel: &Fuel) -> Result<Usable, Interrupt> {
+    pub fn allowed(
+        &self,
+        path: &mut Path,
+        user: usize,
+        meter: &Meter,
+    ) -> Result<Usable, Interrupt> {
         let fighter = &self.fighters[user];
         let follow = path.position.follows[fighter.side];
         path.position.face(self, user);
@@ -47,7 +53,8 @@ impl Program {
             if one.when.node.constant() != Some(Value::whole(1)) {
                 for target in targets.iter() {
                     path.position.registers[TARGET] = target as i64;
-                    targets.0 ^= u64::from(path.number(&one.when, fuel)? == Number::ZERO) << target;
+                    targets.0 ^=
+                        u64::from(path.number(&one.when, meter)? == Number::ZERO) << target;
                 }
             }
             if targets.first().is_some() {
@@ -84,22 +91,22 @@ impl Program {
         &self,
         path: &mut Path,
         user: usize,
-        fuel: &Fuel,
+        meter: &Meter,
         best: &mut Favourites,
     ) -> Result<(), Interrupt> {
         let fighter = &self.fighters[user];
         let is_forced = matches!(path.position.follows[fighter.side], Follow::Then(_));
         let mut highest = None;
         best.clear();
-        for &Pick { index, targets } in &self.usable(path, user, fuel)? {
+        for &Pick { index, targets } in &self.usable(path, user, meter)? {
             let one = &fighter.moves[index as usize];
             let targets = narrowed(path, one.aim.select, targets)?;
             path.position.registers[TARGET] = targets.first().unwrap_or(user) as i64;
-            let weight = if is_forced { Number::ONE } else { path.number(&one.weight, fuel)? };
+            let weight = if is_forced { Number::ONE } else { path.number(&one.weight, meter)? };
             if weight <= Number::ZERO {
                 continue;
             }
-            let prefer = if is_forced { None } else { Some(path.number(&one.prefer, fuel)?) };
+            let prefer = if is_forced { None } else { Some(path.number(&one.prefer, meter)?) };
             if prefer > highest {
                 best.clear();
                 highest = prefer;
@@ -116,10 +123,10 @@ impl Program {
         &self,
         path: &mut Path,
         user: usize,
-        fuel: &Fuel,
+        meter: &Meter,
     ) -> Result<Picks<C>, Interrupt> {
         let (mut best, mut picks) = (Favourites::new(), Vec::new());
-        self.favourites(path, user, fuel, &mut best)?;
+        self.favourites(path, user, meter, &mut best)?;
         for (&(pick, _), share) in
             best.iter().zip(shares::<C>(best.iter().map(|&(_, weight)| weight)))
         {
@@ -137,11 +144,11 @@ impl Program {
         &self,
         path: &mut Path,
         user: usize,
-        fuel: &Fuel,
+        meter: &Meter,
     ) -> Result<Picks<C>, Interrupt> {
-        let scripted = self.scripted::<C>(path, user, fuel)?;
+        let scripted = self.scripted::<C>(path, user, meter)?;
         let usable = self
-            .usable(path, user, fuel)?
+            .usable(path, user, meter)?
             .into_iter()
             .flat_map(|pick| self.each_target(user, pick));
         let options = usable.map(Some).chain(scripted[0].0.is_none().then_some(None));

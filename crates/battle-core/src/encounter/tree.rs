@@ -61,11 +61,12 @@ impl Encounter {
     /// A node's children in tree order: one for each move, target and distinct position that
     /// follows. An ending has none.
     pub fn children(&self, position: &Position, limits: &Limits) -> Result<Vec<Transition>, Error> {
-        Ok(self.expand_one(position, &Budget::new(Job::Tree, limits))?.0)
+        let (children, _) =
+            Budget::new(Job::Tree, limits).worded(self.expand_one(position, limits))?;
+        Ok(children)
     }
 
     /// Calls `visit` with the index and the children of each position in turn, using all cores.
-    #[doc(hidden)]
     pub fn expand<'a>(
         &self,
         positions: impl Iterator<Item = &'a Position>,
@@ -77,14 +78,15 @@ impl Encounter {
         let (mut positions, mut size, mut index) = (positions.peekable(), 1, 0);
         while positions.peek().is_some() {
             let batch: Vec<_> = positions.by_ref().take(size).collect();
-            let expand = |position: &&Position| self.expand_one(position, budget);
+            let left = budget.limits_left();
+            let expand = |position: &&Position| self.expand_one(position, &left);
             let all: Vec<_> = match batch.len() {
                 ..64 => batch.iter().map(expand).collect(),
                 _ => batch.par_iter().map(expand).collect(),
             };
             let mut batch_work = 1;
             for one in all {
-                let (children, work) = one?;
+                let (children, work) = budget.worded(one)?;
                 budget.spend(work)?;
                 visit(index, children, budget)?;
                 (index, batch_work) = (index + 1, batch_work + work);
@@ -98,14 +100,13 @@ impl Encounter {
     fn expand_one(
         &self,
         position: &Position,
-        budget: &Budget,
-    ) -> Result<(Vec<Transition>, u64), Error> {
-        let explorer = &mut Explorer::<RBig>::new(self.program(), &budget.limits_left());
-        let refuse = |halt| budget.exceeded(exceeded(halt));
+        limits: &Limits,
+    ) -> Result<(Vec<Transition>, u64), Failure<Error>> {
+        let explorer = &mut Explorer::<RBig>::new(self.program(), limits);
         let path = Path::at(position.clone());
         let pickers = explorer.pickers(&path);
         let begun = match position.phase {
-            Phase::Pick => explorer.scripted(path).map_err(refuse)?,
+            Phase::Pick => explorer.scripted(path).map_err(exceeded)?,
             _ if position.end().is_some() => Vec::new(),
             _ => vec![(path, [None; 2], RBig::ONE)],
         };
@@ -113,7 +114,7 @@ impl Encounter {
         for (mut path, picked, chance) in begun {
             path.strikes = Some(Default::default());
             let mut outcomes = IndexMap::<Position, (RBig, Strikes), FxBuildHasher>::default();
-            for (path, chance) in explorer.finish_level(path, chance).map_err(refuse)? {
+            for (path, chance) in explorer.finish_level(path, chance).map_err(exceeded)? {
                 let (sum, strikes) = outcomes.entry(path.position).or_default();
                 Chance::add(sum, &chance);
                 let seen = path.strikes.unwrap_or_default();
@@ -136,7 +137,7 @@ impl Encounter {
             children[first..].sort_by_cached_key(|child| self.rank(position, child));
         }
         match explorer.faults.first() {
-            Some((path, fault)) => Err(self.fault(&path.position, fault, false)),
+            Some((path, fault)) => Err(Failure::Game(self.fault(&path.position, fault, false))),
             None => Ok((children, explorer.work())),
         }
     }
@@ -195,7 +196,7 @@ impl Game for Encounter {
             Step::End(end)
         } else if position.phase == Phase::Pick {
             let asked =
-                explorer.ask_pickers(path, |path, user, fuel| program.options(path, user, fuel));
+                explorer.ask_pickers(path, |path, user, meter| program.options(path, user, meter));
             let options =
                 asked.map_err(exceeded)?.pop().map(|(_, options)| options).unwrap_or_default();
             let pairs = options[0].iter().flat_map(|a| options[1].iter().map(|b| [a.0, b.0]));

@@ -45,7 +45,6 @@ impl Encounter {
     }
 
     /// Whether one of a few sampled fights is still going after very many levels.
-    #[doc(hidden)]
     pub fn seems_to_stall(&self) -> bool {
         let mut playthrough = self.playthrough();
         (0..16).any(|fight| {
@@ -146,7 +145,8 @@ impl Encounter {
         uses: &mut Uses,
     ) -> Result<(), Halt> {
         let (program, pickers) = (self.program(), explorer.pickers(&path));
-        let parts = explorer.ask_pickers(path, |at, user, fuel| program.options(at, user, fuel))?;
+        let parts =
+            explorer.ask_pickers(path, |at, user, meter| program.options(at, user, meter))?;
         for (_, options) in parts.iter().filter(|(part, _)| overlap(part.region, within).is_some())
         {
             for user in pickers.clone() {

@@ -50,7 +50,6 @@ impl Encounter {
     }
 
     /// The part of [`Self::describe`] after the colon, which may be nothing.
-    #[doc(hidden)]
     pub fn tell_results(&self, before: &Position, step: &Transition) -> String {
         let deeds: Vec<_> = step.deeds.iter().flatten().collect();
         let subject = match deeds[..] {
@@ -110,7 +109,6 @@ impl Encounter {
     }
 
     /// A deed in words: `Cleric used Cure on Knight`.
-    #[doc(hidden)]
     pub fn tell(&self, deed: &Deed) -> String {
         let (fighter, name) = (&self.program().fighters[deed.fighter], self.name(deed.fighter));
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
@@ -124,7 +122,6 @@ impl Encounter {
     }
 
     /// How a fight began: `The order is Knight, Ogre`.
-    #[doc(hidden)]
     pub fn tell_order(&self, position: &Position) -> String {
         match self.order(position).map(|fighter| self.name(fighter)).collect::<Vec<_>>() {
             names if names.is_empty() => "The fight began".into(),

@@ -5,8 +5,7 @@
 use battle_core::{Dense, Limits, Position, Probability, RBig, Transition, Trouble, UBig};
 use battle_solve::fraction::{Fraction, lcm};
 use battle_solve::lattice::{AXES, Change, Lattice, Point, Region, ShortestPaths};
-use battle_solve::meter::Meter;
-use battle_solve::{Allowance, Failure, cost};
+use battle_solve::{Failure, Meter, cost};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -48,7 +47,7 @@ impl<'a> Wins<'a> {
         let all = ShortestWins { sequences: UBig::ZERO, probability: Probability::ZERO };
         let (keys, flows, chances, levels) = Default::default();
         let mut wins = Self { dense, keys, flows, chances, levels, all };
-        let (allowance, mut bytes) = (&mut Allowance::new(&limits.for_solver()), 0);
+        let (meter, mut bytes) = (&Meter::new(&limits.for_solver()), 0);
         let mut children: Vec<_> = (roots.iter())
             .map(|root| {
                 let (key, point) = dense.split_unfolded(root.position.clone());
@@ -63,7 +62,7 @@ impl<'a> Wins<'a> {
             let (mut level, mut places) = (Level::default(), FxHashMap::default());
             for parent in 0..wins.levels.last().map_or(1, |above| above.nodes.len()) {
                 if let Some(above) = wins.levels.last() {
-                    wins.find_children(above.nodes[parent], &mut children, allowance)?;
+                    wins.find_children(above.nodes[parent], &mut children, meter)?;
                 }
                 for &(_, node @ (key, point), chance) in &children {
                     let place = places.entry(node).or_insert_with(|| {
@@ -76,13 +75,13 @@ impl<'a> Wins<'a> {
                 }
                 let held =
                     (level.edges.len() as u64 * 3 + places.len() as u64 * 12) * cost::WORD_BYTES;
-                allowance.fit(bytes + held + wins.keys.len() as u64 * dense.key_bytes())?;
+                meter.fit(bytes + held + wins.keys.len() as u64 * dense.key_bytes())?;
             }
             bytes +=
                 (level.edges.len() as u64 * 2 + level.nodes.len() as u64 * 6) * cost::WORD_BYTES;
             wins.levels.push(level);
         }
-        wins.work_back(allowance)?;
+        wins.work_back(meter)?;
         Ok(wins)
     }
 
@@ -95,11 +94,11 @@ impl<'a> Wins<'a> {
         &mut self,
         (key, point): Node,
         children: &mut Vec<(u32, Node, u32)>,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Failure<Trouble>> {
         if !self.flows.contains_key(&key) {
-            let layer = self.dense.children(&self.keys[key as usize], allowance.work_left())?;
-            allowance.spend(layer.work)?;
+            let layer = self.dense.children(&self.keys[key as usize], meter.work_left())?;
+            meter.spend(layer.work)?;
             let flows = layer.flows.into_iter().map(|flow| {
                 let to = self.keys.insert_full(flow.to.1).0 as u32;
                 (flow.region, flow.to.0, to, flow.changes, self.number(flow.chance))
@@ -114,8 +113,7 @@ impl<'a> Wins<'a> {
                 (*pick, (*to, Change::apply_all(changes, point)), *chance)
             },
         ));
-        allowance
-            .spend(flows.len() as u64 * cost::EDGE + children.len() as u64 * 2 * cost::INSERT)?;
+        meter.spend(flows.len() as u64 * cost::EDGE + children.len() as u64 * 2 * cost::INSERT)?;
         children.sort_unstable();
         children.dedup_by(|next, kept| {
             let is_same = (next.0, next.1) == (kept.0, kept.1);
@@ -129,7 +127,7 @@ impl<'a> Wins<'a> {
     }
 
     /// Finds the likeliest way on from each node, and counts and adds up all the ways.
-    fn work_back(&mut self, allowance: &mut Allowance) -> Result<(), Failure<Trouble>> {
+    fn work_back(&mut self, meter: &Meter) -> Result<(), Failure<Trouble>> {
         let (one, count) = (self.number(RBig::ONE), self.levels[self.levels.len() - 1].nodes.len());
         // A level's totals are numerators over one denominator.
         let (mut best, mut ways, mut totals) =
@@ -152,7 +150,7 @@ impl<'a> Wins<'a> {
             }
             denominator *= scale;
             let bytes = cost::bytes_of(&denominator);
-            allowance.spend(edges.len() as u64 * (2 * cost::ALLOCATION + bytes))?;
+            meter.spend(edges.len() as u64 * (2 * cost::ALLOCATION + bytes))?;
 
             let parents = depth.checked_sub(1).map_or(1, |above| self.levels[above].nodes.len());
             let mut above =
@@ -165,8 +163,8 @@ impl<'a> Wins<'a> {
                     )
                 });
                 if self.chances.len() > known {
-                    allowance.spend(cost::FRACTION + cost::reduction(bytes))?;
-                    allowance.fit(self.chances.len() as u64 * (bytes + 4 * cost::ENTRY_BYTES))?;
+                    meter.spend(cost::FRACTION + cost::reduction(bytes))?;
+                    meter.fit(self.chances.len() as u64 * (bytes + 4 * cost::ENTRY_BYTES))?;
                 }
                 let is_better = |old: u32| {
                     old != new && self.chances[new as usize] > self.chances[old as usize]

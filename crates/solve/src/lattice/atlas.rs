@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use super::keys::Keys;
 use super::model::{Lattice, Layer, Region};
 use super::operator::Operator;
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{Failure, cost};
 
 /// How many keys are worked out between checks of the limits.
@@ -48,7 +47,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
     pub fn survey(
         &mut self,
         keys: impl Iterator<Item = u32>,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Failure<L::Error>> {
         self.charts.resize_with(self.keys.len(), || None);
         let mut new: Vec<_> = keys.filter(|&key| self.charts[key as usize].is_none()).collect();
@@ -60,7 +59,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             let size = (50 * PARALLEL_WORK).checked_div(self.last_work).unwrap_or(0);
             let batch;
             (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
-            let max_work = allowance.work_left();
+            let max_work = meter.work_left();
             let layer = |&key: &u32| self.keys.lattice.layer::<f64>(self.keys.key(key), max_work);
             let layers: Vec<_> = match self.last_work * (batch.len() as u64 - 1) > PARALLEL_WORK {
                 true => batch.par_iter().map(layer).collect(),
@@ -69,12 +68,12 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             for (&key, layer) in batch.iter().zip(layers) {
                 let Layer { flows, faults, work } = layer?;
                 self.last_work = work.max(1);
-                allowance.spend(work + flows.len() as u64 * 4 * cost::INSERT)?;
+                meter.spend(work + flows.len() as u64 * 4 * cost::INSERT)?;
                 let operators = Operator::group(&self.keys.numbered(flows));
                 self.chart_bytes += operators.iter().map(Operator::bytes).sum::<u64>();
                 self.charts[key as usize] =
                     Some(Chart { operators: operators.into(), faults: faults.into() });
-                allowance.fit(self.bytes())?;
+                meter.fit(self.bytes())?;
             }
         }
         Ok(())

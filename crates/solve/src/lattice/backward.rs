@@ -4,7 +4,6 @@ use super::forward::Ledger;
 use super::kernel::{Direction, Kernel};
 use super::model::{Kind, Lattice, Point};
 use super::transient::{Load, Propagation, Record};
-use crate::meter::Meter;
 use crate::{Chances, End, Failure, Options, Player, cost};
 
 /// The odds from each of some positions, at the cost of a few solves however many there are.
@@ -77,7 +76,7 @@ pub(super) fn retrace<L: Lattice>(
             let Record { key, shape, .. } = &history[source];
             if values[source].is_empty() {
                 cells += shape.size as u64;
-                propagation.allowance.fit(propagation.atlas.bytes() + cells * cost::WORD_BYTES)?;
+                propagation.meter.fit(propagation.atlas.bytes() + cells * cost::WORD_BYTES)?;
                 values[source] = vec![0.0; shape.size];
             }
             let operator = &propagation.atlas.chart(*key).operators[at as usize];

@@ -7,7 +7,6 @@ use rustc_hash::FxBuildHasher;
 use super::model::{Kind, Lattice, Point, Region};
 use super::transient::Propagation;
 use crate::chain::{Chain, Edge};
-use crate::meter::Meter;
 use crate::{Failure, cost};
 
 /// The share of the chances, and of the means, that may be left unfollowed.
@@ -55,7 +54,7 @@ impl<L: Lattice> Propagation<'_, L> {
         let Listed { positions, chain, laps: new_laps } = &listed;
         chances.resize(chain.len(), 0.0);
         laps.resize(chain.len(), 0.0);
-        let Some(found) = chain.absorb(chances, CHANCE_TOLERANCE, &mut self.allowance)? else {
+        let Some(found) = chain.absorb(chances, CHANCE_TOLERANCE, &self.meter)? else {
             return Ok(None);
         };
 
@@ -70,9 +69,9 @@ impl<L: Lattice> Propagation<'_, L> {
             }
         }
         let stops = || (0..chain.len()).filter(|&state| chain.span(state).is_empty());
-        let mut of_those_that_end = |mass: Vec<f64>| match found.trapped > 0.0 {
+        let of_those_that_end = |mass: Vec<f64>| match found.trapped > 0.0 {
             false => Ok(Some(mass.iter().sum())),
-            true => (chain.absorb(mass, MEAN_TOLERANCE, &mut self.allowance))
+            true => (chain.absorb(mass, MEAN_TOLERANCE, &self.meter))
                 .map(|found| found.map(|found| stops().map(|state| found.rest[state]).sum())),
         };
         let Some((levels, laps)) = of_those_that_end(levels)?.zip(of_those_that_end(laps)?) else {
@@ -85,12 +84,12 @@ impl<L: Lattice> Propagation<'_, L> {
 
     /// Adds all that the listed positions lead to, and says whether that could be done.
     fn list(&mut self, listed: &mut Listed, effort: u64) -> Result<bool, Failure<L::Error>> {
-        let (Self { atlas, allowance, .. }, Listed { positions, chain, laps }) = (self, listed);
-        let deadline = allowance.spent.saturating_add(effort);
+        let (Self { atlas, meter, .. }, Listed { positions, chain, laps }) = (self, listed);
+        let deadline = meter.spent().saturating_add(effort);
         while let Some(&(key, point)) = positions.get_index(chain.len()) {
             let before = chain.edges.len();
             if !matches!(atlas.keys.kind(key), Kind::End(_)) && !atlas.keys.is_lost(key) {
-                atlas.survey([key].into_iter(), allowance)?;
+                atlas.survey([key].into_iter(), meter)?;
                 let chart = atlas.chart(key);
                 if chart.faults.iter().any(|region| region.contains(point)) {
                     return Err(atlas.keys.lattice.fault(atlas.keys.key(key), point));
@@ -107,10 +106,10 @@ impl<L: Lattice> Propagation<'_, L> {
                 }
             }
             chain.end_state();
-            allowance.spend(cost::INSERT + (chain.edges.len() - before) as u64 * cost::LOOKUP)?;
+            meter.spend(cost::INSERT + (chain.edges.len() - before) as u64 * cost::LOOKUP)?;
             let words = 5 * chain.edges.len() + 24 * positions.len();
             let bytes = atlas.bytes() + words as u64 * cost::WORD_BYTES;
-            if allowance.spent > deadline || allowance.fit(bytes).is_err() {
+            if meter.spent() > deadline || meter.fit(bytes).is_err() {
                 return Ok(false);
             }
         }

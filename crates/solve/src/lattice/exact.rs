@@ -4,10 +4,9 @@ use dashu_ratio::RBig;
 
 use super::listing::Listing;
 use super::model::{Kind, Lattice};
+use crate::Meter;
 use crate::cascade::{Edge, Pools, Target};
 use crate::fraction::Fraction;
-use crate::meter::Meter;
-use crate::options::Allowance;
 use crate::{Chances, End, Failure, Options, cost};
 
 /// The exact odds of a lattice, as [`crate::exact_odds`] gives those of a game.
@@ -15,21 +14,21 @@ pub fn exact_odds<L: Lattice>(
     lattice: &L,
     options: &Options,
 ) -> Result<Chances<RBig>, Failure<L::Error>> {
-    let (mut listing, allowance) = (Listing::new(lattice, options), &mut Allowance::new(options));
+    let (mut listing, meter) = (Listing::new(lattice, options), &Meter::new(options));
     let exits = match (listing.kind(0), options.within) {
         (Kind::End(end), _) => std::array::from_fn(|at| match at == end.index() {
             true => Fraction::ONE,
             false => Fraction::default(),
         }),
-        (_, Some(last_level)) => within(&mut listing, last_level, allowance)?,
+        (_, Some(last_level)) => within(&mut listing, last_level, meter)?,
         (_, None) => {
-            listing.expand_all(allowance)?;
+            listing.expand_all(meter)?;
             let mut pools = Pools::new(listing.bytes());
-            pools.drain(listing.count() as usize, |at| edges(&listing, at), allowance)?;
+            pools.drain(listing.count() as usize, |at| edges(&listing, at), meter)?;
             pools.exits
         }
     };
-    allowance.spend(exits.iter().map(|exit| cost::reduction(exit.bytes())).sum())?;
+    meter.spend(exits.iter().map(|exit| cost::reduction(exit.bytes())).sum())?;
     let ends = exits.map(Fraction::reduce);
     let rest = ends.iter().fold(RBig::ONE, |rest, end| rest - end);
     Ok(Chances::new(ends, rest, options.within.is_some(), RBig::ZERO))
@@ -53,7 +52,7 @@ fn edges<'a, L: Lattice>(
 fn within<L: Lattice>(
     listing: &mut Listing<'_, L, RBig>,
     last_level: u32,
-    allowance: &mut Allowance,
+    meter: &Meter,
 ) -> Result<[Fraction; End::COUNT], Failure<L::Error>> {
     let (mut pools, mut level) = (Pools::new(0), 0);
     while !pools.waiting.is_empty() {
@@ -65,9 +64,9 @@ fn within<L: Lattice>(
             (wave, level) = (pools.waiting.drain().collect(), level + 1);
         }
         for (at, mass) in wave {
-            listing.expand(at, allowance)?;
+            listing.expand(at, meter)?;
             pools.other_bytes = listing.bytes();
-            pools.propagate(&mass, edges(listing, at), allowance)?;
+            pools.propagate(&mass, edges(listing, at), meter)?;
         }
     }
     Ok(pools.exits)

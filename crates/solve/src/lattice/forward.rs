@@ -9,7 +9,6 @@ use super::direct::Future;
 use super::model::{AXES, Kind, Lattice, Region};
 use super::reach::Reach;
 use super::transient::{Block, Load, Propagation};
-use crate::meter::Meter;
 use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 
 /// The first turn of the loop on which to look for positions that never end. Each later look comes
@@ -30,9 +29,11 @@ const PROOF_WORK: u64 = 200 * cost::SETUP;
 
 /// The result of [`odds`].
 pub struct Solved<K> {
+    /// The chances and the lengths.
     pub odds: Odds,
     /// The mean laps of the games that end, if any was seen to and that could be worked out.
     pub mean_laps: Option<f64>,
+    /// Where the games end.
     pub endings: Vec<Ending<K>>,
     /// The steps of work that it took.
     pub work: u64,
@@ -42,7 +43,9 @@ pub struct Solved<K> {
 
 /// The games that end at one key.
 pub struct Ending<K> {
+    /// The key at which they end.
     pub key: K,
+    /// The chance of them all.
     pub chance: f64,
     /// For each counter, the chance of ending here with each value.
     pub counters: [BTreeMap<u32, f64>; AXES],
@@ -69,7 +72,7 @@ pub fn odds<L: Lattice>(
     // each position carry its own, at twice the cost.
     let load = if options.within.is_some() { Load::ChanceAndLaps } else { Load::Chance };
     let (mut propagation, start) = (Propagation::new(lattice, options, load), [lattice.start()]);
-    propagation.allowance.set_limit(options.trial_work.unwrap_or(u64::MAX).min(options.max_work));
+    propagation.meter.set_limit(options.trial_work.unwrap_or(u64::MAX).min(options.max_work));
     propagation.seed(&start)?;
     let mut ledger = Ledger::default();
     let mut halt = ledger.follow(&mut propagation, options, load == Load::Chance)?;
@@ -87,7 +90,7 @@ pub fn odds<L: Lattice>(
         halt.limit().is_none().then_some(propagation.laps)
     };
     let key = |number| propagation.atlas.keys.key(number).clone();
-    Ok(ledger.close((halt, options), laps, propagation.allowance.spent, key))
+    Ok(ledger.close((halt, options), laps, propagation.meter.spent(), key))
 }
 
 /// Why a propagation was stopped.
@@ -209,7 +212,7 @@ impl Ledger {
             self.dropped = propagation.dropped;
             let is_between_levels = propagation.is_between_levels();
             if self.live <= PROMISING {
-                propagation.allowance.set_limit(options.max_work);
+                propagation.meter.set_limit(options.max_work);
             }
             if propagation.lost > options.tolerance / 4.0 {
                 return Ok(Halt::LostTrack);
@@ -225,7 +228,7 @@ impl Ledger {
 
             let result = if turn >= FIRST_LOOK && turn.is_power_of_two() {
                 let cells = propagation.live.iter().map(|block| block.shape.size).sum();
-                let look = Look { live: self.live, cells, spent: propagation.allowance.spent };
+                let look = Look { live: self.live, cells, spent: propagation.meter.spent() };
                 let before = std::mem::replace(&mut last_look, look);
                 let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
                 self.hasten(propagation, &mut reach, (is_slow, look.live > before.live / 2.0), turn)
@@ -251,10 +254,10 @@ impl Ledger {
         (is_slow, is_stuck): (bool, bool),
         turn: u64,
     ) -> Result<(), Failure<L::Error>> {
-        let effort = propagation.allowance.spent / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
+        let effort = propagation.meter.spent() / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
         if is_slow
             && propagation.load == Load::ChanceAndLaps
-            && let Some(future) = propagation.future(propagation.allowance.spent / 2)?
+            && let Some(future) = propagation.future(propagation.meter.spent() / 2)?
         {
             self.record_future(propagation, future);
         } else if is_stuck {
@@ -302,11 +305,11 @@ impl Ledger {
     /// them.
     fn take_endless<L: Lattice>(
         &mut self,
-        Propagation { atlas, allowance, live, .. }: &mut Propagation<'_, L>,
+        Propagation { atlas, meter, live, .. }: &mut Propagation<'_, L>,
         reach: &mut Reach<impl Fn(End) -> bool>,
         effort: u64,
     ) -> Result<(), Failure<L::Error>> {
-        let deadline = allowance.spent.saturating_add(effort);
+        let deadline = meter.spent().saturating_add(effort);
         let mut take = |block: &mut Block, at: usize| {
             let chance = std::mem::take(&mut block.cells[at]);
             block.cells.get_mut(block.shape.size + at).into_iter().for_each(|laps| *laps = 0.0);
@@ -315,14 +318,14 @@ impl Ledger {
         // The likeliest go first, in case the effort does not stretch to all.
         live.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let mut is_proven = Vec::new();
-        while is_proven.len() < live.len() && allowance.spent < deadline - effort / 2 {
-            allowance.spend(PROOF_WORK)?;
+        while is_proven.len() < live.len() && meter.spent() < deadline - effort / 2 {
+            meter.spend(PROOF_WORK)?;
             is_proven
                 .push(atlas.keys.lattice.is_endless(atlas.keys.key(live[is_proven.len()].key)));
         }
         for (index, block) in live.iter_mut().enumerate() {
             let is_proven = is_proven.get(index) == Some(&true);
-            if !is_proven && allowance.spent > deadline {
+            if !is_proven && meter.spent() > deadline {
                 continue;
             }
             let (shape, mut has_changed) = (block.shape.clone(), false);
@@ -331,11 +334,9 @@ impl Ledger {
                     continue;
                 } else if is_proven {
                     take(block, at);
-                } else if allowance.spent > deadline {
+                } else if meter.spent() > deadline {
                     break;
-                } else if reach.search((block.key, point), atlas, allowance, deadline)?
-                    == Some(false)
-                {
+                } else if reach.search((block.key, point), atlas, meter, deadline)? == Some(false) {
                     take(block, at);
                 } else {
                     continue;

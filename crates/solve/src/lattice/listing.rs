@@ -5,8 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::keys::Keys;
 use super::model::{Change, Flow, Kind, Lattice, Layer, Point};
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{Chance, Exceeded, Failure, Options, cost};
 
 /// Positions by number, the start being 0. Edges are worked out again whenever they are asked for,
@@ -23,7 +22,7 @@ impl<'g, L: Lattice, C: Chance> Listing<'g, L, C> {
     /// Every position that can be reached, unless they pass the limits in `options`.
     pub fn whole(lattice: &'g L, options: &Options) -> Result<Self, Failure<L::Error>> {
         let mut listing = Self::new(lattice, options);
-        listing.expand_all(&mut Allowance::new(options))?;
+        listing.expand_all(&Meter::new(options))?;
         Ok(listing)
     }
 
@@ -34,32 +33,25 @@ impl<'g, L: Lattice, C: Chance> Listing<'g, L, C> {
         Self { keys, layers: Vec::new(), positions, flow_count: 0, max_positions }
     }
 
-    pub(super) fn expand_all(
-        &mut self,
-        allowance: &mut Allowance,
-    ) -> Result<(), Failure<L::Error>> {
+    pub(super) fn expand_all(&mut self, meter: &Meter) -> Result<(), Failure<L::Error>> {
         let mut next = 0;
         while next < self.count() {
-            self.expand(next, allowance)?;
+            self.expand(next, meter)?;
             next += 1;
         }
         Ok(())
     }
 
     /// Numbers the successors of a position.
-    pub(super) fn expand(
-        &mut self,
-        at: u32,
-        allowance: &mut Allowance,
-    ) -> Result<(), Failure<L::Error>> {
+    pub(super) fn expand(&mut self, at: u32, meter: &Meter) -> Result<(), Failure<L::Error>> {
         let (key, point) = self.positions[at as usize];
         self.layers.resize_with(self.keys.len(), || None);
         let layer = match &mut self.layers[key as usize] {
             Some(layer) => layer,
             unknown => {
                 let Layer { flows, faults, work } =
-                    self.keys.lattice.layer(self.keys.key(key), allowance.work_left())?;
-                allowance.spend(work)?;
+                    self.keys.lattice.layer(self.keys.key(key), meter.work_left())?;
+                meter.spend(work)?;
                 self.flow_count += flows.len() as u64;
                 unknown.insert(Layer { flows: self.keys.numbered(flows), faults, work })
             }
@@ -74,8 +66,8 @@ impl<'g, L: Lattice, C: Chance> Listing<'g, L, C> {
             }
             work += cost::INSERT;
         }
-        allowance.spend(work)?;
-        allowance.fit(self.bytes())?;
+        meter.spend(work)?;
+        meter.fit(self.bytes())?;
         if self.count() > self.max_positions { Err(Exceeded::Positions.into()) } else { Ok(()) }
     }
 

@@ -76,6 +76,7 @@ pub trait Contest: Lattice {
 pub struct Menu<K, C> {
     /// How many options each player has. One that follows its script, or must wait, has 1.
     pub options: [u32; 2],
+    /// The flows of every pair, each marked with its own.
     pub layer: Layer<K, C>,
 }
 
@@ -103,9 +104,13 @@ pub struct Layer<K, C> {
 /// One thing that can happen at each position in a region.
 #[derive(Clone, Debug)]
 pub struct Flow<K, C> {
+    /// Where it holds.
     pub region: Region,
+    /// What it does to each counter.
     pub changes: [Change; AXES],
+    /// Its chance, at each of those positions.
     pub chance: C,
+    /// The key that it leads to.
     pub to: K,
     /// How many of the game's own units of time, such as rounds, begin on the way.
     pub laps: u32,
@@ -129,13 +134,17 @@ impl<K, C> Flow<K, C> {
 /// The points from `low` to `high` on every axis, both included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Region {
+    /// The least value of each counter.
     pub low: Point,
+    /// The most.
     pub high: Point,
 }
 
 impl Region {
+    /// Every point.
     pub const EVERYWHERE: Self = Self { low: [0; AXES], high: [u32::MAX; AXES] };
 
+    /// Whether the point is in it.
     #[inline]
     pub fn contains(&self, point: Point) -> bool {
         (0..AXES).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
@@ -145,11 +154,14 @@ impl Region {
 /// What a flow does to one counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Change {
+    /// Adds this much.
     By(i32),
+    /// Sets it to this.
     To(u32),
 }
 
 impl Change {
+    /// The counter's value afterwards.
     #[inline]
     pub fn apply(self, value: u32) -> u32 {
         match self {

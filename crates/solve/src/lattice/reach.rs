@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::atlas::Atlas;
 use super::model::{Kind, Lattice, Point};
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{End, Failure, cost};
 
 type Position = (u32, Point);
@@ -37,7 +36,7 @@ impl<F: Fn(End) -> bool> Reach<F> {
     }
 
     /// Whether a goal can be reached from `root`, or `None` if that is not known by the time that
-    /// `allowance` has spent `deadline`.
+    /// `meter` has spent `deadline`.
     ///
     /// This is Tarjan's search, stopped at the first goal. Every position that is then open leads
     /// to the path, and so to the goal; every component that was closed before leads to none.
@@ -45,13 +44,13 @@ impl<F: Fn(End) -> bool> Reach<F> {
         &mut self,
         root: Position,
         atlas: &mut Atlas<'_, L>,
-        allowance: &mut Allowance,
+        meter: &Meter,
         deadline: u64,
     ) -> Result<Option<bool>, Failure<L::Error>> {
         let (mut open, mut path) = (Vec::new(), Vec::<Frame>::new());
         let mut next = Some(root);
         let answer = loop {
-            allowance.spend(cost::LOOKUP)?;
+            meter.spend(cost::LOOKUP)?;
             if let Some(position @ (key, point)) = next {
                 match (atlas.keys.kind(key), self.verdicts.get(&position)) {
                     (Kind::End(end), _) if (self.is_goal)(end) => break Some(true),
@@ -61,9 +60,9 @@ impl<F: Fn(End) -> bool> Reach<F> {
                         path.last_mut().into_iter().for_each(|f| f.lowest = f.lowest.min(place));
                     }
                     (_, None) if atlas.keys.is_lost(key) => break Some(true),
-                    (_, None) if allowance.spent > deadline => break None,
+                    (_, None) if meter.spent() > deadline => break None,
                     (_, None) => {
-                        atlas.survey([key].into_iter(), allowance)?;
+                        atlas.survey([key].into_iter(), meter)?;
                         let chart = atlas.chart(key);
                         if chart.faults.iter().any(|region| region.contains(point)) {
                             // The propagation will get there, and report it.
@@ -78,8 +77,8 @@ impl<F: Fn(End) -> bool> Reach<F> {
                         self.verdicts.insert(position, Verdict::Open(place));
                         open.push(position);
                         let pieces = chart.operators.iter().map(|o| o.pieces.len() as u64);
-                        allowance.spend(4 * cost::INSERT + pieces.sum::<u64>())?;
-                        allowance.fit(self.verdicts.len() as u64 * 8 * cost::ENTRY_BYTES)?;
+                        meter.spend(4 * cost::INSERT + pieces.sum::<u64>())?;
+                        meter.fit(self.verdicts.len() as u64 * 8 * cost::ENTRY_BYTES)?;
                     }
                 }
             }

@@ -53,9 +53,9 @@ pub fn shortest_paths<L: Lattice>(
             return Err(Exceeded::Levels.into());
         } else if turn >= 32 && turn.is_power_of_two() {
             // A game that loops never runs out of positions to propagate, but a search of it does.
-            let Propagation { atlas, allowance, .. } = &mut propagation;
-            let deadline = allowance.spent * 3 / 2 + turn.pow(2) * 4 * cost::ALLOCATION;
-            if reach.search(start, atlas, allowance, deadline)? == Some(false) {
+            let Propagation { atlas, meter, .. } = &mut propagation;
+            let deadline = meter.spent() * 3 / 2 + turn.pow(2) * 4 * cost::ALLOCATION;
+            if reach.search(start, atlas, meter, deadline)? == Some(false) {
                 return Ok(None);
             }
         }

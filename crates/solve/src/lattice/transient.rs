@@ -9,8 +9,7 @@ use super::atlas::{Atlas, PARALLEL_WORK};
 use super::block::{Outline, Shape};
 use super::kernel::{Direction, Kernel};
 use super::model::{Kind, Lattice, Point};
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{Exceeded, Failure, Options, cost};
 
 /// How many chance steps one call follows. They can go round in a circle without a level passing.
@@ -31,6 +30,12 @@ pub(super) enum Load {
     ChanceAndLaps,
     /// 1 for a position that can be reached, which cannot underflow as a chance could.
     Presence,
+}
+
+impl Load {
+    fn planes(self) -> usize {
+        if self == Self::ChanceAndLaps { 2 } else { 1 }
+    }
 }
 
 /// The probability at one key on one level.
@@ -64,7 +69,7 @@ struct Order<'a> {
 
 pub(super) struct Propagation<'g, L: Lattice> {
     pub atlas: Atlas<'g, L>,
-    pub allowance: Allowance,
+    pub meter: Meter,
     pub level: u32,
     /// The blocks at which the game goes on.
     pub live: Vec<Block>,
@@ -86,7 +91,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     pub fn new(lattice: &'g L, options: &Options, load: Load) -> Self {
         Self {
             atlas: Atlas::new(lattice),
-            allowance: Allowance::new(options),
+            meter: Meter::new(options),
             level: 0,
             live: Vec::new(),
             dropped: 0.0,
@@ -108,10 +113,6 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         self.live.clear();
     }
 
-    fn planes(&self) -> usize {
-        if self.load == Load::ChanceAndLaps { 2 } else { 1 }
-    }
-
     /// Spreads all probability evenly over some positions, and returns the id of each one's block.
     pub fn seed(&mut self, positions: &[(L::Key, Point)]) -> Result<Vec<usize>, Exceeded> {
         let mut by_key = IndexMap::<u32, Vec<Point>, FxBuildHasher>::default();
@@ -126,7 +127,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             points.iter().for_each(|&point| self.outline.add_point(point));
             let shape = self.outline.take_shape();
             self.fit(&shape, &mut cells_made)?;
-            let mut cells = SmallVec::from_elem(0.0, shape.size * self.planes());
+            let mut cells = SmallVec::from_elem(0.0, shape.size * self.load.planes());
             points.iter().filter_map(|&point| shape.index(point)).for_each(|at| cells[at] += share);
             let mut block = Block { id: 0, key, shape, cells, chance: share * points.len() as f64 };
             self.enrol(&mut block, Vec::new);
@@ -158,7 +159,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         // A choice waits for the next level, so all that flows into it can make one block.
         let (mut waiting, mut first) = (Inflows::default(), 0);
         for wave in 1..=MAX_WAVES {
-            self.atlas.survey(sources[first..].iter().map(|b| b.key), &mut self.allowance)?;
+            self.atlas.survey(sources[first..].iter().map(|b| b.key), &self.meter)?;
             let (mut now, mut spent) = (Inflows::default(), Vec::new());
             for (index, block) in sources.iter().enumerate().skip(first) {
                 self.check_faults(block)?;
@@ -209,8 +210,8 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     fn fit(&self, shape: &Shape, cells: &mut u64) -> Result<(), Exceeded> {
         let size = u32::try_from(shape.size).or(Err(Exceeded::Memory))?;
         let overhead = (size_of::<Block>() + size_of::<Order<'_>>()) as u64 / cost::WORD_BYTES;
-        *cells += u64::from(size) * self.planes() as u64 + shape.marks() as u64 + overhead;
-        self.allowance.fit(self.atlas.bytes() + self.history_bytes + *cells * cost::WORD_BYTES)
+        *cells += u64::from(size) * self.load.planes() as u64 + shape.marks() as u64 + overhead;
+        self.meter.fit(self.atlas.bytes() + self.history_bytes + *cells * cost::WORD_BYTES)
     }
 
     /// Makes the block of each key in `inflows`, leaving out any that is empty. Those that are to
@@ -236,12 +237,13 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             work += BLOCK_WORK + (shape.size + cost::EDGE as usize * shape.marks()) as u64;
             orders.push(Order { key, inflows, shape });
         }
-        work *= self.planes() as u64;
-        self.allowance.spend(work)?;
+        work *= self.load.planes() as u64;
+        self.meter.spend(work)?;
 
         let each = negligible.map(|all| all / (super::AXES * orders.len()) as f64);
         let mut kernel = std::mem::take(&mut self.kernel);
-        let make = |kernel: &mut Kernel, order| self.make(order, sources, each, kernel);
+        let rules = (&self.atlas, self.load);
+        let make = |kernel: &mut Kernel, order| Self::make(rules, order, sources, each, kernel);
         let made: Vec<_> = match work > PARALLEL_WORK && orders.len() > 1 {
             true => orders.into_par_iter().map_init(Kernel::default, make).collect(),
             false => orders.into_iter().map(|order| make(&mut kernel, order)).collect(),
@@ -264,34 +266,34 @@ impl<'g, L: Lattice> Propagation<'g, L> {
 
     /// A block, with the chance that trimming dropped and the laps that began on the way to it.
     fn make(
-        &self,
+        (atlas, load): (&Atlas<'g, L>, Load),
         Order { key, inflows, mut shape }: Order<'_>,
         sources: &[Block],
         negligible: Option<f64>,
         kernel: &mut Kernel,
     ) -> (Block, f64, f64) {
-        let mut cells = SmallVec::from_elem(0.0, shape.size * self.planes());
+        let mut cells = SmallVec::from_elem(0.0, shape.size * load.planes());
         let (chances, with_laps) = cells.split_at_mut(shape.size);
         let (mut chance, mut dropped, mut laps) = (0.0, 0.0, 0.0);
         for &(source, at) in inflows {
             let source = &sources[source as usize];
-            let operator = &self.atlas.chart(source.key).operators[at as usize];
+            let operator = &atlas.chart(source.key).operators[at as usize];
             let (before, before_with_laps) = source.cells.split_at(source.shape.size);
             kernel.prepare(operator, [&source.shape, &shape], Direction::Forward);
             let (moved, new_laps) =
                 (kernel.apply(before, chances, 1.0), f64::from(operator.frame.laps));
             (chance, laps) = (chance + moved, laps + moved * new_laps);
-            if self.load == Load::ChanceAndLaps {
+            if load == Load::ChanceAndLaps {
                 kernel.apply(before_with_laps, with_laps, 1.0);
                 if new_laps > 0.0 {
                     kernel.apply(before, with_laps, new_laps);
                 }
             }
         }
-        if self.load == Load::Presence {
+        if load == Load::Presence {
             chances.iter_mut().for_each(|cell| *cell = f64::from(*cell > 0.0));
         }
-        let (lattice, own_key) = (self.atlas.keys.lattice, self.atlas.keys.key(key));
+        let (lattice, own_key) = (atlas.keys.lattice, atlas.keys.key(key));
         let is_gate = lattice.is_gate(own_key);
         if is_gate {
             for plane in [&mut *chances, with_laps].into_iter().filter(|it| !it.is_empty()) {

@@ -48,12 +48,15 @@ const PIECE_WORK: u64 = 2_000_000;
 /// Where a run must stop.
 #[derive(Clone, Copy, Debug)]
 pub struct CutOff {
+    /// After this many levels.
     pub levels: u32,
+    /// After this much work.
     pub work: u64,
 }
 
 /// Plays one game again and again, on one thread.
 pub trait Runner {
+    /// A fault in the game's rules.
     type Error: Send;
 
     /// Plays from the start. The result must depend on nothing but the arguments.
@@ -67,7 +70,9 @@ pub trait Runner {
 
 /// The result of [`play_many`].
 pub struct Sampled {
+    /// The shares of the runs, with their intervals.
     pub odds: Odds,
+    /// The counts behind those.
     pub tally: Tally,
     /// The earliest level at which a run may have been cut off.
     pub cut_off_level: u32,

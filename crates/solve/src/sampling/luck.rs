@@ -20,6 +20,7 @@ fn derived(key: u64, index: u64) -> u64 {
 }
 
 impl Luck {
+    /// The numbers for one run of a simulation.
     pub fn new(seed: u64, run: u64) -> Self {
         // Scrambling the seed twice keeps it from being interchangeable with the run.
         let run = derived(derived(0, seed), run);
@@ -33,6 +34,7 @@ impl Luck {
         self.stream = SplitMix64::seed_from_u64(derived(self.run, event));
     }
 
+    /// The next 64 random bits.
     #[inline]
     pub fn word(&mut self) -> u64 {
         self.stream.next_u64()

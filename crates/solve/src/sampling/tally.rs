@@ -8,26 +8,33 @@ use crate::{Chances, End, Exceeded, Odds};
 /// Why a run stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finish {
+    /// The game ended.
     End(End),
     /// It reached the last level that it was allowed.
     OutOfLevels,
+    /// It was cut off for its work.
     OutOfWork,
 }
 
 /// How one run went.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
+    /// Why it stopped.
     pub finish: Finish,
+    /// The levels that it played.
     pub levels: u32,
     /// How many of the game's own units of time, such as rounds, began.
     pub laps: u32,
+    /// The work that it took.
     pub work: u64,
 }
 
 /// How many runs went.
 #[derive(Default)]
 pub struct Tally {
+    /// How many were played.
     pub runs: u64,
+    /// The work that they took in all.
     pub work: u64,
     /// The runs that passed the question's level limit.
     pub(super) past_limit: u64,

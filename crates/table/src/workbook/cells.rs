@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
-use super::header::Line;
+use super::line::Line;
 use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, MAX_SHEET_TEXT_BYTES, Refusal};
 use super::value;
 use crate::layout::SEARCHED_LINES;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cells::Extent;
-use super::header::{self, Line};
+use super::header;
+use super::line::Line;
 use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, Refusal};
 use super::value;
 use crate::layout::{SEARCHED_LINES, SEPARATORS, declared_separator, is_comment};

@@ -10,13 +10,11 @@ use crate::Diagnostic;
 use crate::text::read_up_to;
 
 /// A file with its bytes, or with none if it is left on disk.
-#[doc(hidden)]
 pub type HeldFile = (PathBuf, Option<Vec<u8>>);
 
 impl Workbook {
     /// The files that it was opened from. A CSV file that is not wanted, or cannot be read, is left
     /// on disk, so that it is an error only for whoever asks for its sheet.
-    #[doc(hidden)]
     pub fn hold(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<HeldFile>, Diagnostic> {
         match &self.source {
             Source::Csv(files) => {
@@ -33,7 +31,6 @@ impl Workbook {
     }
 
     /// The workbook called `name` that [held](Self::hold) these files.
-    #[doc(hidden)]
     pub fn from_held(name: &str, files: &[HeldFile]) -> Result<Self, Diagnostic> {
         if let [(path, Some(bytes))] = files
             && !has_extension(path, super::folder::EXTENSIONS)

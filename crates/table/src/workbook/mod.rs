@@ -1,6 +1,6 @@
 //! Sheets by name, from a spreadsheet file or from CSV files.
 //!
-//! Each format has a reader that yields [`header::Line`]s; [`header`] makes a sheet of them.
+//! Each format has a reader that yields [`line::Line`]s; [`header`] makes a sheet of them.
 
 mod archive;
 mod cells;
@@ -9,6 +9,7 @@ mod folder;
 mod format;
 mod header;
 mod held;
+mod line;
 mod ods;
 mod package;
 mod refusal;
@@ -145,14 +146,12 @@ impl Workbook {
     }
 
     /// Says which rows are hidden or filtered out, of a sheet that has been read. They are read too.
-    #[doc(hidden)]
     pub fn hidden_rows_note(&self, sheet: &str) -> Option<Diagnostic> {
         self.hidden.get(sheet).cloned()
     }
 
     /// From now on, decodes every CSV file by one guess from these sheets. Returns whether that
     /// guess is new, so that sheets may read otherwise than before.
-    #[doc(hidden)]
     pub fn decode_together(&mut self, is_used: impl Fn(&str) -> bool) -> bool {
         let Source::Csv(files) = &self.source else { return false };
         let used = || files.iter().filter(|file| is_used(&file.sheet));
@@ -162,7 +161,6 @@ impl Workbook {
     }
 
     /// Gives a sheet another name. Diagnostics still show its file, or its name in a spreadsheet.
-    #[doc(hidden)]
     pub fn rename(&mut self, sheet: &str, new: &str) {
         match &mut self.source {
             Source::Csv(files) => {
@@ -174,13 +172,11 @@ impl Workbook {
     }
 
     /// Whether its sheets are CSV files.
-    #[doc(hidden)]
     pub fn is_folder(&self) -> bool {
         matches!(self.source, Source::Csv(_))
     }
 
     /// Forgets the CSV files that are another book's.
-    #[doc(hidden)]
     pub fn retain_files(&mut self, is_own: impl Fn(&str) -> bool) {
         if let Source::Csv(files) = &mut self.source {
             files.retain(|file| is_own(&file.sheet));
@@ -189,7 +185,6 @@ impl Workbook {
 
     /// The first rows of a sheet, without comments, to tell what it is for. They cost little
     /// however large it is, and there are none if it cannot be read. Only their ASCII is sure.
-    #[doc(hidden)]
     pub fn top_rows(&mut self, name: &str, header: Header<'_>) -> Vec<SheetRow> {
         let lines = match &mut self.source {
             Source::Csv(files) => (files.iter().find(|file| file.sheet == name))

@@ -24,6 +24,9 @@ const BATCHES: u64 = 8;
 /// Rules that take this many times as long as best play are taken to stall.
 const PATIENCE: f64 = 10.0;
 
+/// A fight that may well be longer than this is judged by its picks so far, which bounds the work.
+const MOST_LEVELS: u32 = 4_000;
+
 /// What it costs to make a move that is as good as best play's, but may never get on with it.
 const TIE_BREAK: f64 = 1e-9;
 
@@ -65,6 +68,7 @@ impl<'a, 'g> Practice<'a, 'g> {
         limits: Limits,
     ) -> Self {
         let fights = ((LEVELS as f64 / mean_levels) as u64).clamp(FIGHTS[0], FIGHTS[1]);
+        let levels = MOST_LEVELS.min((PATIENCE * (mean_levels + 10.0)) as u32);
         Self {
             encounter,
             dense,
@@ -73,7 +77,7 @@ impl<'a, 'g> Practice<'a, 'g> {
             squads,
             deeds: vec![OnceLock::new(); policy.key_count()],
             fights: fights.next_multiple_of(BATCHES),
-            cut_off: CutOff { levels: (PATIENCE * (mean_levels + 10.0)) as u32, work: u64::MAX },
+            cut_off: CutOff { levels, work: u64::MAX },
             limits,
         }
     }
@@ -114,6 +118,7 @@ impl<'a, 'g> Practice<'a, 'g> {
                 let dice = (Luck::new(seed, fight), self.cut_off);
                 let result = match playthrough.coached(dice, self.side, coach)?.finish {
                     Finish::End(_) if is_judged => continue,
+                    _ if is_judged && self.cut_off.levels == MOST_LEVELS => continue,
                     Finish::End(End::Win(winner)) if winner == self.side.into() => 1.0,
                     Finish::End(End::Win(_)) => -1.0,
                     _ => 0.0,

@@ -173,20 +173,20 @@ fn value_all(
     (first, question): (Side, Question),
     budget: &mut Budget,
 ) -> Result<Vec<Valuation>, Error> {
-    let value = |&(grid, lanes): &(&Grid, usize)| {
-        let (mut own, tie) = (budget.clone(), question.tie());
+    let value = |((grid, lanes), mut own): ((&Grid, usize), Budget)| {
+        let (before, tie) = (own.left(), question.tie());
         // Ties can be told only from values that are finer than they are.
         let gap = question.tolerance / 16.0 / (grid.most_turns + 1.0);
         let valuation = match lanes {
             2 => backward::solve::<2>(grid, first, (tie, gap.min(tie)), &mut own),
             _ => backward::solve::<1>(grid, first, (tie, gap), &mut own),
         };
-        (valuation, budget.left() - own.left())
+        (valuation, before - own.left())
     };
-    let jobs: Vec<_> = with_lanes(grids, lanes).collect();
-    let solved: Vec<_> = match budget.fit(jobs.iter().map(|(it, n)| it.peak_bytes(*n)).sum()) {
-        Ok(()) => jobs.par_iter().rev().map(value).collect(),
-        Err(_) => jobs.iter().rev().map(value).collect(),
+    let jobs: Vec<_> = with_lanes(grids, lanes).map(|job| (job, budget.clone())).collect();
+    let solved: Vec<_> = match budget.fit(jobs.iter().map(|((it, n), _)| it.peak_bytes(*n)).sum()) {
+        Ok(()) => jobs.into_par_iter().rev().map(value).collect(),
+        Err(_) => jobs.into_iter().rev().map(value).collect(),
     };
     // The estimate has allowed this work, so what is done is kept even if it came to more.
     _ = budget.spend(solved.iter().map(|(_, work)| work).sum::<u64>().min(budget.left()));

@@ -70,6 +70,9 @@ pub const VALUE: Column = Column::optional("Value");
 
 pub const OF_RULES: &[Column] = &[RULE, VALUE];
 
+/// What the Rule column may hold.
+pub const RULES: [&str; 5] = ["Turns", "Initiative", "Rounds", "First", "Refill"];
+
 /// Whether a key is that of one of these columns.
 pub fn is_one_of(key: &str, columns: &[Column]) -> bool {
     columns.iter().any(|column| column.name() == key)

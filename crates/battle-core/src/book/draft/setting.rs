@@ -13,8 +13,6 @@ use crate::Error;
 use crate::entry::Entry;
 use crate::fighter::find_name;
 
-pub const RULES: [&str; 5] = ["Turns", "Initiative", "Rounds", "First", "Refill"];
-
 /// A cell of a book, by name. It displays as `Dragon.Claw.damage`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {

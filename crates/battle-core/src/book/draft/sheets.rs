@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use super::columns::*;
 use super::page::Page;
-use super::setting::RULES;
 use super::{is_one_slip, sheet_names};
 use crate::book::findings::Findings;
 

@@ -40,7 +40,6 @@ impl Notch {
 
 impl Book {
     /// The levers of the fighters who take part, in table order. A shared row is listed once.
-    #[doc(hidden)]
     pub fn levers(&self) -> Vec<Lever> {
         let (draft, mut levers, mut moves) = (&self.draft, Vec::new(), IndexMap::new());
         for (row, billing) in draft.playing() {

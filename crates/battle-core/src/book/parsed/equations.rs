@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use battle_formula::{Binary, Expr, Kind, Name, Span, is_function};
 
-use super::own_columns::{Key, OwnColumns, Placed};
+use super::own_columns::{Key, OwnColumns};
+use super::placed::Placed;
 use crate::entry::Entry;
 
 /// One thing that a formula can come to, once its `if`s and `let`s are seen through.

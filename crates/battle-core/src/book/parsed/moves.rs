@@ -10,7 +10,7 @@ use battle_table::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Held;
-use super::own_columns::Placed;
+use super::placed::Placed;
 use super::spelling::{self, Written};
 use crate::book::draft::Draft;
 use crate::book::draft::columns::*;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use battle_formula::{Expr, Kind, Mistake, Name, did_you_mean, is_function};
 use indexmap::IndexMap;
 
-use super::own_columns::Placed;
+use super::placed::Placed;
 use super::spelling::{self, Written};
 use crate::book::draft::Grids;
 use crate::entry::Entry;

@@ -2,16 +2,13 @@
 //!
 //! A column that no formula reads is never looked at, so it may hold anything.
 
-use std::sync::Arc;
-
-use battle_formula::{Action, Expr, Kind, Name, Statement};
+use battle_formula::{Kind, Name};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::names::{Held, Names};
 use crate::book::draft::Draft;
 use crate::book::draft::page::Cells;
-use crate::entry::Entry;
 
 /// A stat, or a value of moves, whether or not it has a column.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,34 +23,6 @@ impl From<&Name> for Key {
             Some("move") => Self::Value(name.key.clone()),
             _ => Self::Stat(name.key.clone()),
         }
-    }
-}
-
-/// A formula, with its cell and the statements before it there.
-#[derive(Clone, Copy)]
-pub struct Placed<'a> {
-    pub expr: &'a Expr,
-    pub entry: &'a Arc<Entry>,
-    pub before: &'a [Statement],
-}
-
-impl<'a> Placed<'a> {
-    /// The formula that a `let` has given this name.
-    pub fn local(self, name: &Name) -> Option<Self> {
-        let mut statements = self.before.iter().enumerate().rev().filter(|_| name.owner.is_none());
-        statements.find_map(|(at, statement)| match &statement.action {
-            Action::Let(given, expr) if given.key == name.key => {
-                Some(Self { expr, before: &self.before[..at], ..self })
-            }
-            _ => None,
-        })
-    }
-
-    /// The names in it, other than those given by `let`.
-    pub fn names(self) -> Vec<&'a Name> {
-        let mut names = self.expr.names();
-        names.retain(|name| self.local(name).is_none());
-        names
     }
 }
 

@@ -3,8 +3,8 @@
 use battle_formula::{Mistake, did_you_mean, name_key, text_key};
 
 use super::spelling;
+use crate::book::draft::columns::RULES;
 use crate::book::draft::columns::{FIGHTER, INITIATIVE, RULE, SIDE, VALUE};
-use crate::book::draft::setting::RULES;
 use crate::book::draft::{Draft, page};
 use crate::book::findings::Findings;
 use crate::encounter::program::FightRules;

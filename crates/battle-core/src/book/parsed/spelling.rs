@@ -6,7 +6,7 @@ use std::sync::Arc;
 use battle_formula::{Binary, Expr, Kind, MAX_CHARS, Mistake, Name, Number, Unary, parse};
 use battle_table::{Cell, Decimal, check_name};
 
-use super::own_columns::Placed;
+use super::placed::Placed;
 use crate::Damage;
 use crate::damage::{Misspelling, plain_range};
 use crate::entry::Entry;

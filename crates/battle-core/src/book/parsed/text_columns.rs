@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::equations::{Equations, Term};
 use super::names::{Held, Names, is_built_in_text};
-use super::own_columns::{Key, OwnColumns, Placed};
+use super::own_columns::{Key, OwnColumns};
+use super::placed::Placed;
 use crate::book::draft::Grids;
 use crate::book::draft::grids::labels;
 

@@ -4,8 +4,8 @@ use super::pass::{Aim, Figure, pass};
 use super::solution::Solution;
 use super::survey::Survey;
 use super::table::Spot;
+use crate::Meter;
 use crate::lattice::model::{Change, Contest};
-use crate::options::Allowance;
 use crate::{Chances, End, Exceeded};
 
 /// A lower bound on the chance of each end.
@@ -21,7 +21,7 @@ impl Backwards {
     /// The solution must have one option left at each position.
     pub fn new<L: Contest>(
         (survey, solution): (&Survey<'_, L>, &Solution),
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Self, Exceeded> {
         let (table, mut marks) = (&solution.table, solution.marks.clone());
         let (mut start, mut openings) =
@@ -29,7 +29,7 @@ impl Backwards {
         for end in (0..End::COUNT).filter(|&end| table.has_exit[end]) {
             let exits = std::array::from_fn(|exit| f64::from(exit == end));
             let figure = Figure { aim: Aim::Most, exits, tie: solution.tie, bound: None };
-            let found = pass((survey, table), figure, &mut marks, allowance)?;
+            let found = pass((survey, table), figure, &mut marks, meter)?;
             // Sweeps and climbs both rise from 0, so their errors are all on one side.
             start[end] = found.start;
             let flows = table.place(0).into_iter().flat_map(|_| &survey.menu(0).layer.flows);

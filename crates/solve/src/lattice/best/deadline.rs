@@ -5,7 +5,9 @@ use crate::{Chance, Failure};
 
 /// A contest whose keys also hold the levels that are left.
 pub struct Deadline<'g, L> {
+    /// The contest without a deadline.
     pub contest: &'g L,
+    /// The last level that counts.
     pub level: u32,
 }
 

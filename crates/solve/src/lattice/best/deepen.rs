@@ -6,8 +6,8 @@ use super::policy::Policy;
 use super::solution::{Goal, Solution};
 use super::survey::Survey;
 use super::table::{FRONTIER, Table, affordable};
+use crate::Meter;
 use crate::lattice::model::{AXES, Contest, Lattice};
-use crate::options::Allowance;
 use crate::{Exceeded, Failure, Options};
 
 /// The work of the first survey, which is enough for the whole of most games.
@@ -21,6 +21,7 @@ const USELESS_GAP: f64 = 1.0;
 
 /// A game that is too large for best play.
 pub struct Sprawl<K> {
+    /// The limit that it met.
     pub limit: Exceeded,
     /// Some of its keys, from all that were met.
     pub keys: Vec<K>,
@@ -42,9 +43,9 @@ pub fn best_policy<'g, L: Contest>(
     goal: Goal,
     options: &Options,
 ) -> Result<Verdict<'g, L>, Failure<L::Error>> {
-    let (mut survey, mut allowance) = (Survey::new(lattice), Allowance::new(options));
+    let (mut survey, meter) = (Survey::new(lattice), Meter::new(options));
     let mut best = None;
-    let limit = match deepen(&mut survey, &mut best, (goal, options), &mut allowance) {
+    let limit = match deepen(&mut survey, &mut best, (goal, options), &meter) {
         Ok(()) => None,
         Err(Failure::Exceeded(limit)) => Some(limit),
         Err(error) => return Err(error),
@@ -53,11 +54,11 @@ pub fn best_policy<'g, L: Contest>(
         return Ok(Err(sprawl(&survey, limit.unwrap_or(Exceeded::Work))));
     };
     let mut rest = *options;
-    rest.max_work = allowance.work_left().max(options.max_work / 4);
-    let allowance = &mut Allowance::new(&rest);
-    let limit = limit.or(solution.break_ties(&survey, allowance).err());
-    let work = options.max_work - rest.max_work + allowance.spent;
-    rest.max_work = allowance.work_left().max(options.max_work / 4);
+    rest.max_work = meter.work_left().max(options.max_work / 4);
+    let meter = &Meter::new(&rest);
+    let limit = limit.or(solution.break_ties(&survey, meter).err());
+    let work = options.max_work - rest.max_work + meter.spent();
+    rest.max_work = meter.work_left().max(options.max_work / 4);
     Ok(Ok(Policy { survey, solution, options: rest, limit, work, backwards: OnceLock::new() }))
 }
 
@@ -65,23 +66,23 @@ pub fn best_policy<'g, L: Contest>(
 pub fn has_few_keys<L: Contest>(lattice: &L, work: u64, options: &Options) -> bool {
     let options = Options { max_work: work.saturating_mul(2), ..*options };
     let mut survey = Survey::new(lattice);
-    survey.extend(work, &mut Allowance::new(&options)).is_ok() && survey.is_whole()
+    survey.extend(work, &Meter::new(&options)).is_ok() && survey.is_whole()
 }
 
 fn deepen<L: Contest>(
     survey: &mut Survey<'_, L>,
     best: &mut Option<Solution>,
     (goal, options): (Goal, &Options),
-    allowance: &mut Allowance,
+    meter: &Meter,
 ) -> Result<(), Failure<L::Error>> {
     let [trial, most] = [16, 4].map(|share| options.max_work / share);
     let (mut budget, mut solved, mut gap) = (FIRST_BUDGET.min(trial), None, f64::MAX);
     // How many times their estimate tables take. Slow loops can make it a hundred.
     let mut overrun = None::<f64>;
     loop {
-        survey.extend(budget, allowance)?;
+        survey.extend(budget, meter)?;
         let (all, room) = (survey.charted.len(), options.max_memory.saturating_sub(survey.bytes()));
-        let spare = allowance.work_left() / 2;
+        let spare = meter.work_left() / 2;
         let is_whole = survey.is_whole() && affordable(survey, spare, room) == all;
         let is_probe = overrun.is_none();
         let estimate = match overrun {
@@ -89,7 +90,7 @@ fn deepen<L: Contest>(
             Some(overrun) => budget.min(spare).min((1.5 * spare as f64 / overrun) as u64),
         };
         let size = if is_whole { all } else { affordable(survey, estimate, room) };
-        let before = allowance.spent;
+        let before = meter.spent();
         let earlier_gap = gap;
         if is_whole || Some(size) > solved {
             let included = &survey.charted[..size];
@@ -97,8 +98,8 @@ fn deepen<L: Contest>(
             // With no other way out than the frontier, there is nothing to learn.
             if is_whole || table.has_exit.iter().enumerate().any(|(at, &has)| has && at != FRONTIER)
             {
-                survey.check_faults(included, allowance)?;
-                let solution = Solution::new(survey, table, (goal, options.tolerance), allowance)?;
+                survey.check_faults(included, meter)?;
+                let solution = Solution::new(survey, table, (goal, options.tolerance), meter)?;
                 (solved, gap) = (Some(size), solution.gap());
                 *best = Some(solution);
             }
@@ -107,7 +108,7 @@ fn deepen<L: Contest>(
             return Ok(());
         }
         // A table that the survey cut short seems cheaper than it is, so the most is kept.
-        let seen = (allowance.spent - before) as f64 / estimate.max(1) as f64;
+        let seen = (meter.spent() - before) as f64 / estimate.max(1) as f64;
         overrun = Some(overrun.map_or(seen.max(1.0), |known| known.max(seen)));
         if is_probe {
             gap = f64::MAX;

@@ -7,11 +7,10 @@ use std::ops::Range;
 
 use super::following::Following;
 use super::grid::Grid;
+use crate::Meter;
 use crate::lattice::forward::{Halt, LONG_GAME, Ledger, Solved, negligible};
 use crate::lattice::model::{Contest, Kind, Point};
 use crate::lattice::transient::MAX_WAVES;
-use crate::meter::Meter;
-use crate::options::Allowance;
 use crate::{Options, cost};
 
 #[derive(Clone, Copy)]
@@ -42,7 +41,7 @@ pub(super) fn propagate_flat<L: Contest>(
     }
     let (spans, arrived) = (vec![None; count], vec![0.0; count]);
     let mut propagate_flat = Flat { following, spans, edges: Vec::new(), arrived };
-    let (mut ledger, mut allowance) = (Ledger::default(), Allowance::new(options));
+    let (mut ledger, meter) = (Ledger::default(), Meter::new(options));
     let (mut moving, mut waiting, mut laps) = (Vec::new(), Vec::new(), 0.0);
     match survey.keys.kind(0) {
         Kind::Choice => waiting.push(0),
@@ -72,7 +71,7 @@ pub(super) fn propagate_flat<L: Contest>(
                     continue;
                 }
                 let span = propagate_flat.edges_of(key, level == 1 && wave == 0)?;
-                allowance.spend(cost::LOOKUP * (1 + span.len() as u64)).ok()?;
+                meter.spend(cost::LOOKUP * (1 + span.len() as u64)).ok()?;
                 for &Edge { to, laps: new_laps, chance: share } in &propagate_flat.edges[span] {
                     let (arrived, moved) =
                         (&mut propagate_flat.arrived[to as usize], chance * share);
@@ -97,7 +96,7 @@ pub(super) fn propagate_flat<L: Contest>(
         }
         if ledger.live <= options.tolerance / 2.0 {
             let key = |number| survey.keys.key(number).clone();
-            return Some(ledger.close((Halt::Settled, options), Some(laps), allowance.spent, key));
+            return Some(ledger.close((Halt::Settled, options), Some(laps), meter.spent(), key));
         }
     }
     None

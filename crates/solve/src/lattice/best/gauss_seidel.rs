@@ -5,8 +5,7 @@
 
 use super::patience::{Patience, Watch};
 use super::web::Web;
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{Exceeded, cost};
 
 /// This many sweeps cost about what one of the web does for both players, and count as one.
@@ -94,7 +93,7 @@ impl GaussSeidel {
         lanes: &mut [Lane],
         rise: impl Fn(f64, f64) -> f64,
         patience: &mut Patience,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<bool, Exceeded> {
         let work = self.work() * lanes.len() as u64;
         // A count of levels rises evenly until stalling is seen to be the slower way.
@@ -102,7 +101,7 @@ impl GaussSeidel {
         loop {
             let mut step = 0.0;
             for _ in 0..BURST {
-                allowance.spend(work)?;
+                meter.spend(work)?;
                 step =
                     lanes.iter_mut().map(|lane| self.sweep(lane, &rise)).fold(f64::MAX, f64::min);
                 if step == 0.0 {

@@ -3,9 +3,9 @@
 use super::following::{Following, Leg};
 use super::policy::Policy;
 use super::table::{FRONTIER, Spot};
+use crate::Meter;
 use crate::lattice::backward::odds_from;
 use crate::lattice::model::{Contest, Point};
-use crate::options::Allowance;
 use crate::{Chances, Failure, Options};
 
 impl<L: Contest> Policy<'_, L> {
@@ -36,7 +36,7 @@ impl<L: Contest> Policy<'_, L> {
         let mut all = odds_from(&following, &legs.collect::<Vec<_>>(), options)?;
 
         let cells: Vec<_> = positions.iter().map(|(key, point)| self.cell(key, *point)).collect();
-        let bounds = self.solution.bounds_at(&self.survey, &cells, &mut Allowance::new(options))?;
+        let bounds = self.solution.bounds_at(&self.survey, &cells, &Meter::new(options))?;
         let [first, second] = self.solution.goal.stakes();
         for (chances, [low, high]) in all.iter_mut().zip(bounds.into_iter().flatten()) {
             let got = first * chances.wins[0] + second * chances.wins[1];

@@ -11,14 +11,13 @@ use super::matrix::Matrix;
 use super::patience::{Pace, Patience, ROUNDING, Watch};
 use super::web::Web;
 use crate::Exceeded;
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 
 /// Lower bounds this close have met.
 const MET: f64 = 1e-14;
 
 /// Looking for end components takes about as much as this many sweeps.
-const REFUGE_SWEEPS: u64 = 16;
+const END_COMPONENT_SWEEPS: u64 = 16;
 
 /// A loop whose lower bounds are still this far apart after so many sweeps is a slow one.
 const SLOW_GAP: f64 = 0.1;
@@ -41,7 +40,7 @@ impl<'w> IntervalIteration<'w> {
     pub fn solve(
         web: &'w Web,
         (patience, pace): (&mut Patience, &mut Pace),
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Self, Exceeded> {
         let mut mixes = vec![0.0; web.share_count];
         for (at, node) in web.nodes.iter().enumerate() {
@@ -54,16 +53,16 @@ impl<'w> IntervalIteration<'w> {
         let mut this =
             Self { web, lower_bounds, mixes, has_loops: false, matrix, sweeper, options };
         for members in web.components().iter() {
-            let (work, before) = (web.work_of(members), allowance.spent + patience.0);
+            let (work, before) = (web.work_of(members), meter.spent() + patience.0);
             if web.is_loop(members) {
                 this.has_loops = true;
-                this.squeeze(members, work, patience, allowance)?;
+                this.squeeze(members, work, patience, meter)?;
             } else {
-                allowance.spend(2 * work + std::mem::take(&mut this.matrix.work))?;
+                meter.spend(2 * work + std::mem::take(&mut this.matrix.work))?;
                 (0..2).for_each(|player| _ = this.step(members[0] as usize, player));
             }
-            let unbounded = (allowance.spent + patience.0).saturating_sub(before);
-            pace.note(members.len(), unbounded, allowance)?;
+            let unbounded = (meter.spent() + patience.0).saturating_sub(before);
+            pace.note(members.len(), unbounded, meter)?;
         }
         Ok(this)
     }
@@ -77,7 +76,7 @@ impl<'w> IntervalIteration<'w> {
         members: &[u32],
         work: u64,
         patience: &mut Patience,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Exceeded> {
         let (web, mut sorted) = (self.web, members.to_vec());
         sorted.sort_unstable();
@@ -96,7 +95,7 @@ impl<'w> IntervalIteration<'w> {
                 if is_stuck[player] {
                     continue;
                 }
-                allowance.spend(work + std::mem::take(&mut self.matrix.work))?;
+                meter.spend(work + std::mem::take(&mut self.matrix.work))?;
                 for &member in &sorted {
                     rises[player] = rises[player].max(self.step(member as usize, player));
                 }
@@ -108,7 +107,7 @@ impl<'w> IntervalIteration<'w> {
             let is_due = watch.sweeps >= 32 && watch.sweeps.is_power_of_two();
             for player in 0..2 {
                 if !is_stuck[player] && (is_due || rises[player] == 0.0) {
-                    allowance.spend(REFUGE_SWEEPS * work)?;
+                    meter.spend(END_COMPONENT_SWEEPS * work)?;
                     let rise = self.take_end_component(&sorted, player);
                     rises[player] = rises[player].max(rise.unwrap_or(0.0));
                     (is_stuck[player], is_exposed[player]) = (rises[player] == 0.0, rise.is_none());
@@ -134,8 +133,7 @@ impl<'w> IntervalIteration<'w> {
             }
             let is_slow = watch.sweeps == SLOW_SWEEPS && gap > inherited + SLOW_GAP;
             if takes_turns && (is_due || is_slow) && has_rushed != Some(false) {
-                has_rushed =
-                    self.rush((&sorted, work), is_stuck, patience, allowance)?.or(has_rushed);
+                has_rushed = self.rush((&sorted, work), is_stuck, patience, meter)?.or(has_rushed);
             }
         }
     }
@@ -149,7 +147,7 @@ impl<'w> IntervalIteration<'w> {
         (members, work): (&[u32], u64),
         is_stuck: [bool; 2],
         patience: &mut Patience,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Option<bool>, Exceeded> {
         let Self { web, lower_bounds, mixes, sweeper, .. } = self;
         let picks_at = |player: usize, at: usize| web.nodes[at].options[player] > 1;
@@ -159,14 +157,14 @@ impl<'w> IntervalIteration<'w> {
         if players.is_empty() || patience.0 == 0 {
             return Ok(None);
         }
-        allowance.spend(GaussSeidel::SETUP_SWEEPS * work * (1 + players.len() as u64))?;
+        meter.spend(GaussSeidel::SETUP_SWEEPS * work * (1 + players.len() as u64))?;
         sweeper.lay(web, members);
         let open = |&p: &usize| {
             sweeper.open((web, [1.0, -1.0][p]), &mut lower_bounds[p], |at| picks_at(p, at))
         };
         let mut lanes: Vec<_> = players.iter().map(open).collect();
         let rise = |old: f64, new: f64| if new - old > ROUNDING { new - old } else { 0.0 };
-        let is_done = sweeper.settle(&mut lanes, rise, patience, allowance)?;
+        let is_done = sweeper.settle(&mut lanes, rise, patience, meter)?;
         for (player, lane) in players.into_iter().zip(lanes) {
             for (at, lower_bound, pair) in sweeper.close(lane) {
                 lower_bounds[player][at] = lower_bound.min(1.0);

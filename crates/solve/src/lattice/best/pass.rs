@@ -10,9 +10,8 @@ use super::sweep::{Planes, gather, work_of};
 use super::table::{EXITS, Spot, Table};
 use super::tile::Tile;
 use super::web::Web;
+use crate::Meter;
 use crate::lattice::model::{Contest, Point};
-use crate::meter::Meter;
-use crate::options::Allowance;
 use crate::{Exceeded, cost};
 
 /// A tile whose lower bounds stay further apart than this gives a bound, and not a value with an
@@ -78,13 +77,13 @@ pub(super) fn pass<L: Contest>(
     (survey, table): (&Survey<'_, L>, &Table),
     figure: Figure<'_>,
     marks: &mut Marks,
-    allowance: &mut Allowance,
+    meter: &Meter,
 ) -> Result<Found, Exceeded> {
     let other_bytes = survey.bytes() + table.bytes();
-    allowance.fit(other_bytes)?;
+    meter.fit(other_bytes)?;
     let mut found = Found { values: vec![0.0; table.cells], ..Found::default() };
     found.values[..EXITS].copy_from_slice(&figure.exits);
-    let (patience, (tile, planes)) = (Patience(allowance.work_left() / 8), Default::default());
+    let (patience, (tile, planes)) = (Patience(meter.work_left() / 8), Default::default());
     let pace = Pace::new(0);
     let mut pass = Pass { figure, table, marks, tile, planes, patience, pace, other_bytes, found };
     // By rank. Errors add up along a game's way through tiles.
@@ -95,14 +94,14 @@ pub(super) fn pass<L: Contest>(
         let places = keys.iter().filter_map(|&key| table.place(key));
         pass.pace = Pace::new(places.map(|place| place.grid.size()).sum());
         for region in slabs.tiles() {
-            pass.tile.lay((survey, table), (&ranks, &region), other_bytes, allowance)?;
+            pass.tile.lay((survey, table), (&ranks, &region), other_bytes, meter)?;
             if pass.tile.cells > 0 {
-                error = error.max(pass.solve_tile(allowance)?);
+                error = error.max(pass.solve_tile(meter)?);
                 pass.note_openings(survey.start);
             }
         }
         let flows = keys.iter().flat_map(|&key| &survey.menu(key).layer.flows);
-        allowance.spend(cost::ALLOCATION * 4 + flows.clone().count() as u64 * cost::SETUP)?;
+        meter.spend(cost::ALLOCATION * 4 + flows.clone().count() as u64 * cost::SETUP)?;
         let inherited = flows.filter_map(|flow| table.place(flow.to)).map(|to| errors[to.rank]);
         let error = inherited.fold(0.0, f64::max) + error * slabs.depth() as f64;
         errors[ranks].fill(error);
@@ -120,20 +119,20 @@ pub(super) fn pass<L: Contest>(
 
 impl Pass<'_> {
     /// Solves the tile that is laid, and returns the error that it adds.
-    fn solve_tile(&mut self, allowance: &mut Allowance) -> Result<f64, Exceeded> {
+    fn solve_tile(&mut self, meter: &Meter) -> Result<f64, Exceeded> {
         self.marks.open(&mut self.tile, &mut self.planes.is_open);
-        allowance.spend(work_of(&self.tile.outer) + 4 * self.tile.slots as u64)?;
+        meter.spend(work_of(&self.tile.outer) + 4 * self.tile.slots as u64)?;
         self.prepare();
         let (tile, planes) = (&self.tile, &mut self.planes);
         let is_small = !tile.inner.is_empty() && tile.cells < FEW_CELLS * tile.members.len();
         let swept = match self.table.is_mixed || is_small {
             true => None,
-            false => planes.settle(tile, self.figure.tie / 8.0, allowance)?,
+            false => planes.settle(tile, self.figure.tie / 8.0, meter)?,
         };
         if swept.is_some() {
-            self.pace.note(tile.cells, 0, allowance)?;
+            self.pace.note(tile.cells, 0, meter)?;
         }
-        let error = swept.map_or_else(|| self.solve_one_by_one(allowance), Ok)?;
+        let error = swept.map_or_else(|| self.solve_one_by_one(meter), Ok)?;
 
         let Self { tile, planes, found, .. } = self;
         for member in &tile.members {
@@ -176,20 +175,17 @@ impl Pass<'_> {
         gather(&tile.outer, &self.found.values, base);
     }
 
-    fn solve_one_by_one(&mut self, allowance: &mut Allowance) -> Result<f64, Exceeded> {
+    fn solve_one_by_one(&mut self, meter: &Meter) -> Result<f64, Exceeded> {
         let Self { figure, tile, planes, patience, pace, found, .. } = self;
         let (bytes, work) = Web::price(tile);
-        allowance.fit(self.other_bytes + tile.bytes() + bytes)?;
-        allowance.spend(work)?;
+        meter.fit(self.other_bytes + tile.bytes() + bytes)?;
+        meter.spend(work)?;
         let (web, mut error) = (Web::new(tile, planes), 0.0);
         if let Aim::Opposed { leaning } = figure.aim {
             let bound = (figure.bound)
                 .map(|(player, mixes)| web.bound_to(player, &Marks::mixes_in(mixes, tile)));
-            let solved = IntervalIteration::solve(
-                bound.as_ref().unwrap_or(&web),
-                (patience, pace),
-                allowance,
-            )?;
+            let solved =
+                IntervalIteration::solve(bound.as_ref().unwrap_or(&web), (patience, pace), meter)?;
             let gap = (0..tile.cells as u32).map(|node| solved.gap(node)).fold(0.0, f64::max);
             let lean = if gap > LOOSE { leaning } else { 0.0 };
             let bounds = solved.lower_bounds[0].iter().zip(&solved.lower_bounds[1]);
@@ -202,7 +198,7 @@ impl Pass<'_> {
                 self.marks.keep_mixes(tile, &solved.mixes);
             }
         } else {
-            planes.values = climb(&web, patience, allowance)?;
+            planes.values = climb(&web, patience, meter)?;
         }
         let worth = |&pair: &u32| web.worth(pair as usize, 1.0, &planes.values);
         planes.worths = web.pair_of_slot.iter().map(worth).collect();

@@ -1,7 +1,7 @@
 //! Decides when loops that settle slowly are no longer worth sweeping.
 
 use crate::Exceeded;
-use crate::options::Allowance;
+use crate::Meter;
 
 /// Any loop may take this much before its progress is judged.
 const FREE_WORK: u64 = 2_000_000;
@@ -29,11 +29,11 @@ impl Pace {
 
     /// Counts some cells and their work, and gives up once it is plain that the rest cannot be
     /// afforded. Work that was charged to patience has its own end, and is to be left out.
-    pub fn note(&mut self, cells: usize, work: u64, allowance: &Allowance) -> Result<(), Exceeded> {
+    pub fn note(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<(), Exceeded> {
         (self.cells_done, self.spent) = (self.cells_done + cells, self.spent + work);
         self.cells_left = self.cells_left.saturating_sub(cells);
         let needed = || self.spent as f64 / self.cells_done as f64 * self.cells_left as f64;
-        let left = allowance.work_left();
+        let left = meter.work_left();
         if self.spent > left / 8 && needed() > 1.5 * left as f64 {
             Err(Exceeded::Work)
         } else {

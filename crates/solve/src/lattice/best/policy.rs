@@ -9,10 +9,10 @@ use super::flat::propagate_flat;
 use super::following::Following;
 use super::solution::Solution;
 use super::survey::Survey;
+use crate::Meter;
 use crate::lattice::exact::exact_odds;
 use crate::lattice::forward::{Solved, odds};
 use crate::lattice::model::Contest;
-use crate::options::Allowance;
 use crate::{Chances, Exceeded, Failure, Odds, Options, Player};
 
 /// If more than this is left of a propagation that met a limit, its lengths and endings would
@@ -40,6 +40,7 @@ pub struct Opening {
     pub share: f64,
     /// What it is worth to its player.
     pub worth: f64,
+    /// The odds after it, with best play from then on.
     pub odds: Odds,
 }
 
@@ -90,7 +91,7 @@ impl<'g, L: Contest> Policy<'g, L> {
     /// `odds` are those of the picks.
     pub fn exploitability(&self, odds: &Odds) -> f64 {
         let [low, high] = match self.solution.table.is_mixed {
-            true => (self.solution.guarantees(&self.survey, &mut Allowance::new(&self.options)))
+            true => (self.solution.guarantees(&self.survey, &Meter::new(&self.options)))
                 .unwrap_or([-1.0, 1.0]),
             // Against a script the values are those of a best reply, and the propagation is the
             // check.
@@ -130,8 +131,8 @@ impl<'g, L: Contest> Policy<'g, L> {
             self.backwards.get_or_init(|| {
                 // It takes no more than finding the picks did, so it is always worth that much.
                 let max_work = self.options.max_work.max(self.work);
-                let allowance = &mut Allowance::new(&Options { max_work, ..self.options });
-                let found = Backwards::new((&self.survey, &self.solution), allowance).ok()?;
+                let meter = &Meter::new(&Options { max_work, ..self.options });
+                let found = Backwards::new((&self.survey, &self.solution), meter).ok()?;
                 Some((found, solved.odds.clone()))
             });
             solved = alone().unwrap_or(solved);

@@ -4,8 +4,8 @@ use super::marks::Marks;
 use super::pass::{Aim, Figure, Found, pass};
 use super::survey::Survey;
 use super::table::{ENDLESS, EXITS, FRONTIER, Table};
+use crate::Meter;
 use crate::lattice::model::Contest;
-use crate::options::Allowance;
 use crate::{End, Exceeded, Player};
 
 /// Counts of levels this close are equal. They run to hundreds, so they have fewer decimals.
@@ -74,12 +74,12 @@ impl Solution {
         survey: &Survey<'_, L>,
         table: Table,
         (goal, tolerance): (Goal, f64),
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Self, Exceeded> {
         let (tie, leaning) = ((tolerance / 1000.0).clamp(4e-15, 1e-12), goal.leaning());
-        let mut solve = |leaning: f64, marks: &mut Marks, keeps_values: bool| {
+        let solve = |leaning: f64, marks: &mut Marks, keeps_values: bool| {
             let figure = opposed(goal.stakes(), leaning, tie);
-            let found = pass((survey, &table), figure, marks, allowance)?;
+            let found = pass((survey, &table), figure, marks, meter)?;
             Ok::<_, Exceeded>(if keeps_values {
                 found
             } else {
@@ -120,9 +120,9 @@ impl Solution {
     pub fn break_ties<L: Contest>(
         &mut self,
         survey: &Survey<'_, L>,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Exceeded> {
-        let result = self.narrow(survey, allowance);
+        let result = self.narrow(survey, meter);
         self.marks.break_ties(&self.table);
         result
     }
@@ -133,14 +133,14 @@ impl Solution {
     fn narrow<L: Contest>(
         &mut self,
         survey: &Survey<'_, L>,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Exceeded> {
         let Self { table, marks, goal, has_ties, may_not_end, tie, .. } = self;
         let mut narrow = |figure: Figure<'_>| -> Result<Vec<f64>, Exceeded> {
             if !*has_ties {
                 return Ok(Vec::new());
             }
-            let found = pass((survey, table), figure, marks, allowance)?;
+            let found = pass((survey, table), figure, marks, meter)?;
             *has_ties = found.has_ties;
             Ok(found.values)
         };
@@ -166,7 +166,7 @@ impl Solution {
         &self,
         survey: &Survey<'_, L>,
         cells: &[usize],
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Option<Vec<[f64; 2]>>, Exceeded> {
         if !self.is_open {
             return Ok(None);
@@ -174,8 +174,7 @@ impl Solution {
         let mut bounds = vec![[0.0; 2]; cells.len()];
         for (end, leaning) in [-1.0, 1.0].into_iter().enumerate() {
             let figure = opposed(self.goal.stakes(), leaning, self.tie);
-            let found =
-                pass((survey, &self.table), figure, &mut Marks::new(&self.table), allowance)?;
+            let found = pass((survey, &self.table), figure, &mut Marks::new(&self.table), meter)?;
             for (bounds, &cell) in bounds.iter_mut().zip(cells) {
                 bounds[end] = found.values[cell] + leaning * found.error;
             }
@@ -188,13 +187,12 @@ impl Solution {
     pub fn guarantees<L: Contest>(
         &self,
         survey: &Survey<'_, L>,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<[f64; 2], Exceeded> {
-        let mut against = |player: usize, leaning: f64| {
+        let against = |player: usize, leaning: f64| {
             let bound = Some((player, &self.marks.mixes[..]));
             let figure = Figure { bound, ..opposed(self.goal.stakes(), leaning, self.tie) };
-            let found =
-                pass((survey, &self.table), figure, &mut Marks::new(&self.table), allowance)?;
+            let found = pass((survey, &self.table), figure, &mut Marks::new(&self.table), meter)?;
             Ok::<_, Exceeded>(found.start + leaning * found.error)
         };
         Ok([against(0, -1.0)?, against(1, 1.0)?])

@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use super::grid::Grid;
+use crate::Meter;
 use crate::lattice::keys::Keys;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Layer, Menu, Point};
-use crate::meter::Meter;
-use crate::options::Allowance;
 use crate::{Failure, cost};
 
 /// Cutting a grid down to a flow's region, and joining its image to another.
@@ -60,34 +59,30 @@ impl<'g, L: Contest> Survey<'g, L> {
 
     /// Charts keys until the survey as a whole has taken `budget`. On return, the flows of every
     /// charted key lead from its grid into those of others.
-    pub fn extend(
-        &mut self,
-        budget: u64,
-        allowance: &mut Allowance,
-    ) -> Result<(), Failure<L::Error>> {
-        let (before, mut put_off) = (allowance.spent - self.work, VecDeque::new());
+    pub fn extend(&mut self, budget: u64, meter: &Meter) -> Result<(), Failure<L::Error>> {
+        let (before, mut put_off) = (meter.spent() - self.work, VecDeque::new());
         while let Some(key) = self.queue.pop_front() {
             if self.sites[key as usize].menu.is_none() {
                 if matches!(self.keys.kind(key), Kind::End(_))
                     || self.keys.lattice.is_past_deadline(self.keys.key(key))
                 {
                     continue;
-                } else if allowance.spent - before > budget {
+                } else if meter.spent() - before > budget {
                     put_off.push_back(key);
                     continue;
                 }
-                self.chart(key, allowance)?;
+                self.chart(key, meter)?;
             }
-            allowance.spend(self.spread(key))?;
+            meter.spend(self.spread(key))?;
         }
-        (self.queue, self.work) = (put_off, allowance.spent - before);
+        (self.queue, self.work) = (put_off, meter.spent() - before);
         Ok(())
     }
 
-    fn chart(&mut self, key: u32, allowance: &mut Allowance) -> Result<(), Failure<L::Error>> {
+    fn chart(&mut self, key: u32, meter: &Meter) -> Result<(), Failure<L::Error>> {
         let Menu { options, layer: Layer { flows, faults, work } } =
-            self.keys.lattice.menu(self.keys.key(key), allowance.work_left())?;
-        allowance.spend(work + flows.len() as u64 * cost::INSERT)?;
+            self.keys.lattice.menu(self.keys.key(key), meter.work_left())?;
+        meter.spend(work + flows.len() as u64 * cost::INSERT)?;
         self.flow_count += flows.len() as u64;
         let mut flows = self.keys.numbered(flows);
         flows.shrink_to_fit();
@@ -95,7 +90,7 @@ impl<'g, L: Contest> Survey<'g, L> {
         let layer = Layer { flows, faults, work };
         self.sites[key as usize].menu = Some(Menu { options, layer });
         self.charted.push(key);
-        Ok(allowance.fit(self.bytes())?)
+        Ok(meter.fit(self.bytes())?)
     }
 
     /// Widens the grids that a key leads to, and returns the work.
@@ -117,11 +112,7 @@ impl<'g, L: Contest> Survey<'g, L> {
 
     /// Reports a fault that some play can reach by way of the `included` keys. Grids also hold
     /// positions that none can, so a fault in one proves nothing.
-    pub fn check_faults(
-        &self,
-        included: &[u32],
-        allowance: &mut Allowance,
-    ) -> Result<(), Failure<L::Error>> {
+    pub fn check_faults(&self, included: &[u32], meter: &Meter) -> Result<(), Failure<L::Error>> {
         let is_faulty = |&key: &u32| {
             let mut faults = self.menu(key).layer.faults.iter();
             faults.any(|region| self.grid(key).and_then(|grid| grid.within(region)).is_some())
@@ -142,7 +133,7 @@ impl<'g, L: Contest> Survey<'g, L> {
             if faults.iter().any(|region| region.contains(point)) {
                 return Err(self.keys.lattice.fault(self.keys.key(key), point));
             }
-            allowance.spend(flows.len() as u64 * cost::COMPARISON)?;
+            meter.spend(flows.len() as u64 * cost::COMPARISON)?;
             let open = flows.iter().filter(|flow| flow.region.contains(point));
             pending.extend(open.map(|flow| (flow.to, Change::apply_all(&flow.changes, point))));
         }

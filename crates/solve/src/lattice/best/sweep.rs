@@ -4,8 +4,7 @@
 //! last step bounds the error, and nobody can stall there.
 
 use super::tile::{Run, Tile};
-use crate::meter::Meter;
-use crate::options::Allowance;
+use crate::Meter;
 use crate::{Exceeded, cost};
 
 /// Within this many sweeps, any play must have left the tile more likely than not.
@@ -88,11 +87,11 @@ impl Planes {
         &mut self,
         tile: &Tile<'_>,
         precision: f64,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Option<f64>, Exceeded> {
         let work = work_of(&tile.inner) + (tile.slots + tile.cells) as u64 * cost::ARITHMETIC;
         self.worths.resize(tile.slots, 0.0);
-        let Some((half_life, reach)) = self.contraction(tile, work, allowance)? else {
+        let Some((half_life, reach)) = self.contraction(tile, work, meter)? else {
             return Ok(None);
         };
         self.staying.clone_from(&self.base);
@@ -102,7 +101,7 @@ impl Planes {
         let mut error = f64::MAX;
         // A float has no more bits to halve than this.
         for _ in 0..half_life * 64 {
-            allowance.spend(work)?;
+            meter.spend(work)?;
             error = reach * self.sweep(tile, false);
             if error <= precision {
                 break;
@@ -116,7 +115,7 @@ impl Planes {
         &mut self,
         tile: &Tile<'_>,
         work: u64,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<Option<(usize, f64)>, Exceeded> {
         if tile.inner.is_empty() {
             return Ok(Some((1, 0.0)));
@@ -128,7 +127,7 @@ impl Planes {
         self.values.resize(tile.cells, 1.0);
         let mut sum = 0.0;
         for sweeps in 1..=MAX_HALF_LIFE {
-            allowance.spend(work)?;
+            meter.spend(work)?;
             self.sweep(tile, true);
             let most = self.values.iter().fold(0.0, |most, &value| larger(most, value));
             sum += most;

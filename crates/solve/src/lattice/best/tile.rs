@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::grid::{Grid, LAST};
 use super::survey::Survey;
 use super::table::{Place, Spot, Table};
+use crate::Meter;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Region};
-use crate::meter::Meter;
-use crate::options::Allowance;
 use crate::{Exceeded, cost};
 
 /// One flow along one row: `slots[slot + i] += chance * cells[cell + i * stride]`.
@@ -72,7 +71,7 @@ impl<'t> Tile<'t> {
         (survey, table): (&Survey<'_, L>, &'t Table),
         (ranks, region): (&Range<usize>, &Region),
         other_bytes: u64,
-        allowance: &mut Allowance,
+        meter: &Meter,
     ) -> Result<(), Exceeded> {
         (self.cells, self.slots) = (0, 0);
         self.members.clear();
@@ -89,7 +88,7 @@ impl<'t> Tile<'t> {
             let is_choice = survey.keys.kind(key) == Kind::Choice;
             self.members.push(Member { key, place, grid, is_choice, cells, slots, inner: 0..0 });
         }
-        allowance.spend(ranks.len() as u64 * cost::SETUP)?;
+        meter.spend(ranks.len() as u64 * cost::SETUP)?;
         for member in 0..self.members.len() {
             let (first, runs) = (self.inner.len(), self.inner.len() + self.outer.len());
             let flows = &survey.menu(self.members[member].key).layer.flows;
@@ -99,8 +98,8 @@ impl<'t> Tile<'t> {
             self.members[member].inner = first..self.inner.len();
             self.inner[first..].sort_by_key(|run| run.slots().end);
             let added = self.inner.len() + self.outer.len() - runs;
-            allowance.spend((flows.len() + added) as u64 * cost::COMPARISON)?;
-            allowance.fit(other_bytes + self.bytes())?;
+            meter.spend((flows.len() + added) as u64 * cost::COMPARISON)?;
+            meter.fit(other_bytes + self.bytes())?;
         }
         Ok(())
     }

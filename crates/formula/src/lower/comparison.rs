@@ -1,7 +1,7 @@
 //! Compiles a comparison, whose two sides must be of a kind.
 
-use crate::lower::{Scope, lower};
-use crate::types::share_of;
+use super::meaning::share_of;
+use super::{Scope, lower};
 use crate::{Binary, Expr, Kind, Meaning, Node, Number, Span, Type, Value};
 
 pub(crate) fn comparison<S: Scope>(

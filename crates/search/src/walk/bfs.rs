@@ -3,7 +3,7 @@
 use battle_core::skeleton::Skeleton;
 use battle_core::{UBig, VertexId};
 
-use crate::walk::Run;
+use super::Run;
 
 /// Yields the nodes below level 0 as they are discovered, which is the order in which they leave
 /// the queue. The last level has no children, so it need not be queued.

@@ -1,6 +1,6 @@
 //! Compiles a call of a function or a grid.
 
-use crate::lower::{Scope, chain, dice, lower, unary};
+use super::{Scope, chain, dice, lower, unary};
 use crate::{
     Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Span, Type, Unary, Value, lower_number,
     lower_test,

@@ -1,4 +1,4 @@
-//! Who wins a book's fight, and how soon.
+//! Puts a book's fight to the general solver.
 
 use battle_core::{
     Dense, Encounter, End, Error, Job, Limits, Pair, Position, Probability, RBig, Side,
@@ -6,31 +6,10 @@ use battle_core::{
 use battle_solve::lattice::{self, Solved};
 
 use super::best::with_policy;
-use super::plan;
 use crate::chances::Chances;
 use crate::exact::ExactOdds;
-use crate::odds::{Detail, Odds, Stop, Summary};
+use crate::odds::{Odds, Stop};
 use crate::options::OddsOptions;
-use crate::tuning::batch::unless_cramped;
-
-/// Each side's chance to win, how long the fight lasts, and what is left of each fighter.
-///
-/// Time is in proportion to the levels times the positions that are at all likely on each. A fight
-/// that is too large for that is simulated, unless [`OddsOptions::method`] says otherwise.
-pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error> {
-    Ok(plan::odds(encounter, options, &options.limits, Detail::Full)?.0)
-}
-
-/// The headline figures of [`odds`], and the work that they took if that is known. `whole` are the
-/// limits of the job that this fight is one of.
-pub(super) fn summary(
-    encounter: &Encounter,
-    options: &OddsOptions,
-    whole: &Limits,
-) -> Result<(Summary, u64), Error> {
-    let (odds, work) = plan::odds(encounter, options, whole, Detail::Summary)?;
-    Ok((unless_cramped(odds.summary(), options, whole)?, work))
-}
 
 pub(super) fn question(options: &OddsOptions) -> Result<battle_solve::Options, Error> {
     if options.level != 0 {
@@ -49,7 +28,7 @@ pub(super) fn may_win(encounter: &Encounter) -> Pair<bool> {
 
 /// The exact odds of any fight, and the work that they took. Scripted play may be given
 /// [`trial_work`](battle_solve::Options::trial_work).
-pub(super) fn general(
+pub(super) fn odds(
     encounter: &Encounter,
     options: &OddsOptions,
     trial_work: Option<u64>,
@@ -103,15 +82,8 @@ fn to_odds(
     .without_unknown_means()
 }
 
-/// [`odds`] as fractions. Under best play they are the exact odds of the moves that it picks.
-///
-/// Without `options.within`, the fight must have at most
-/// [`MAX_EXACT_STATES`](crate::MAX_EXACT_STATES) positions, so no stat that matters may grow for
-/// ever.
-pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
-    if let Some(by_duels) = plan::exact_odds(encounter, options) {
-        return by_duels;
-    }
+/// [`odds`] as fractions.
+pub(super) fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     options.check_for_fractions()?;
     let question = question(options)?;
     let found = match options.optimal() {

@@ -1,14 +1,19 @@
 //! Checks a formula as written, and compiles it.
 
+mod calls;
+mod comparison;
+mod meaning;
+
 use std::sync::Arc;
 
-use crate::calls::call;
-use crate::comparison::comparison;
+use self::calls::call;
+pub use self::calls::is_function;
+use self::comparison::comparison;
+pub use self::meaning::{Meaning, lower_amount, lower_number, lower_test};
 use crate::dice::Dice;
 use crate::eval::{range_length, whole_numbers};
 use crate::{
-    Binary, Expr, FaultKind, Grid, Kind, Meaning, Mistake, Name, Node, Site, Span, Type, Unary,
-    Value, lower_number, lower_test,
+    Binary, Expr, FaultKind, Grid, Kind, Mistake, Name, Node, Site, Span, Type, Unary, Value,
 };
 
 /// What the names in a formula mean, and where its mistakes go.
@@ -80,7 +85,7 @@ pub fn lower<S: Scope>(expr: &Expr, scope: &mut S) -> Meaning {
     })
 }
 
-pub(crate) fn unary<S: Scope>(operator: Unary, inner: &Expr, site: Site, scope: &mut S) -> Meaning {
+fn unary<S: Scope>(operator: Unary, inner: &Expr, site: Site, scope: &mut S) -> Meaning {
     let Meaning { node, kind } = match operator {
         Unary::Not => Meaning { node: lower_test(inner, scope), kind: Type::Condition },
         _ => lower_number(inner, scope),
@@ -94,7 +99,7 @@ pub(crate) fn unary<S: Scope>(operator: Unary, inner: &Expr, site: Site, scope: 
     Meaning { node: node.unary(operator, site), kind }
 }
 
-pub(crate) fn chain<'a, S: Scope>(
+fn chain<'a, S: Scope>(
     first: &Expr,
     rest: impl Iterator<Item = (Binary, &'a Expr)>,
     scope: &mut S,
@@ -140,12 +145,7 @@ fn check_constants<T>(
     }
 }
 
-pub(crate) fn dice(
-    parts: [Node; 2],
-    keep: Option<i64>,
-    span: &Span,
-    scope: &mut impl Scope,
-) -> Meaning {
+fn dice(parts: [Node; 2], keep: Option<i64>, span: &Span, scope: &mut impl Scope) -> Meaning {
     check_constants(&parts, span, scope, |[count, sides]| Dice::new(count, sides, keep));
     let node = Node::Dice(parts.into(), keep, scope.site(span)).remembered();
     Meaning { node, kind: Type::Whole }

@@ -1,13 +1,16 @@
 //! A visit to every node of the tree, by following the graph's edges.
 
+mod bfs;
+mod dfs;
+
 use battle_core::budget::Budget;
 use battle_core::plan::Plan;
 use battle_core::skeleton::Skeleton;
 use battle_core::{Battle, Error, Graph, Job, Limits, VertexId};
 use serde::{Deserialize, Serialize};
 
-use crate::bfs::{Bfs, queue_bytes};
-use crate::dfs::Dfs;
+use self::bfs::{Bfs, queue_bytes};
+use self::dfs::Dfs;
 
 /// The order of a [`Walk`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]

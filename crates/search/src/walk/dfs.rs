@@ -3,7 +3,7 @@
 use battle_core::VertexId;
 use battle_core::skeleton::Skeleton;
 
-use crate::walk::Run;
+use super::Run;
 
 /// Yields the nodes in preorder. A stack entry is the siblings still to be visited
 /// on one level; the top entry is kept out of the vector, since nearly all the work is on it.

@@ -131,3 +131,14 @@ fn a_number_that_does_not_fit_its_column_gets_a_warning_and_in_a_book_an_error()
     assert!(bonus.warnings[0].to_string().contains("\"+5\" is read as a 5% chance to hit"));
     assert_eq!(attack_file("B,+70,5").unwrap().warnings, []);
 }
+
+#[test]
+fn a_row_that_sums_up_an_attack_file_is_refused() {
+    for summary in ["Total,170,12", "Average,85,6"] {
+        let error = attack_file(&format!("A,90,5\nB,80,7\n{summary}")).unwrap_err().to_string();
+        assert!(error.contains("looks like a summary of the rows above"), "{error}");
+    }
+    for attack in ["Total,50,30", "Total Eclipse,85,12"] {
+        assert_eq!(attack_file(&format!("A,90,5\nB,80,7\n{attack}")).unwrap().attacks.len(), 3);
+    }
+}

@@ -10,7 +10,7 @@ const MOST_PAIRS: usize = 5_000;
 /// The most pairs in a sample, where there are more than that.
 const SAMPLE: usize = 500;
 
-/// Each fight reads the whole roster, so both are halved past this many sides, and so on.
+/// Picking two sides scans the whole roster, so both are halved past this many sides, and so on.
 const FULL_ROSTER: usize = 1_000;
 
 /// Which of a book's match-ups were tried.

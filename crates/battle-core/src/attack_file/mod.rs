@@ -7,10 +7,11 @@ mod warnings;
 
 use std::path::Path;
 
-use battle_table::{Decoder, Diagnostic, MAX_FILE_BYTES, Table, read_bytes};
+use battle_table::{Decimal, Decoder, Diagnostic, MAX_FILE_BYTES, Row, Table, read_bytes};
 use rustc_hash::FxHashMap;
 
 use self::columns::{COST, DAMAGE, NAME, PP};
+use crate::doubts::{is_summary_word, sums_up};
 use crate::fighter::{MAX_OUTCOMES, name_key};
 use crate::{Attack, Error, MAX_ATTACKS};
 
@@ -54,6 +55,8 @@ impl AttackFile {
             return Err(refuse(problem, "remove some").at_line(row.line()));
         }
 
+        refuse_totals(table)?;
+
         let (mut attacks, mut lines, mut outcomes) = (Vec::new(), FxHashMap::default(), 0);
         for row in table.rows() {
             let (spec, name) = (cells::attack(row)?, row.cell(&NAME)?);
@@ -72,6 +75,24 @@ impl AttackFile {
         let warnings = warnings::about(table, &attacks)?;
         Ok(Self { attacks, warnings, notes: Vec::new() })
     }
+}
+
+/// Refuses a row that only sums up those above it, and would be played as an attack.
+fn refuse_totals(table: &Table) -> Result<(), Diagnostic> {
+    for (at, row) in table.rows().enumerate() {
+        let Some(name) = row.get(&NAME).filter(|name| is_summary_word(name.text())) else {
+            continue;
+        };
+        let adds_up = columns::ALL.iter().any(|column| {
+            let number = |row: Row<'_>| Decimal::parse(row.get(column)?.text());
+            number(row).is_some_and(|last| sums_up(table.rows().take(at).filter_map(number), last))
+        });
+        if adds_up {
+            let cure = "put # at the start of the row, or if it is an attack, rename it";
+            return Err(name.error("looks like a summary of the rows above", cure));
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn table(decoder: Decoder, file: &str, bytes: &[u8]) -> Result<Table, Diagnostic> {

@@ -1,4 +1,4 @@
-//! Moves blocks of probability forwards, a level at a time.
+//! Transient propagation: moves blocks of probability forwards, a level at a time.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;

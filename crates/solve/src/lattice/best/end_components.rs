@@ -1,4 +1,4 @@
-//! Finds where a player who is losing can keep the game going for ever.
+//! Finds end components: where a player who is losing can keep the game going for ever.
 //!
 //! Take any set of nodes, and a mix for the player at each. The game either stays in the set for
 //! ever, which is worth 0, or the other player picks a reply that may leave it. So the player is

@@ -40,22 +40,21 @@ pub(super) fn propagate_flat<L: Contest>(
         return None;
     }
     let (spans, arrived) = (vec![None; count], vec![0.0; count]);
-    let mut propagate_flat = Flat { following, spans, edges: Vec::new(), arrived };
+    let mut flat = Flat { following, spans, edges: Vec::new(), arrived };
     let (mut ledger, meter) = (Ledger::default(), Meter::new(options));
     let (mut moving, mut waiting, mut laps) = (Vec::new(), Vec::new(), 0.0);
     match survey.keys.kind(0) {
         Kind::Choice => waiting.push(0),
         _ => moving.push(0),
     }
-    propagate_flat.arrived[0] = 1.0;
+    flat.arrived[0] = 1.0;
 
     for level in 0..(LONG_GAME as u32).min(options.max_levels) {
         ledger.reach_level(level);
         // Half may go on the waves, since chance can lead round in a circle for ever.
         let spare = negligible(options, level.into()) / 2.0;
         for wave in 0.. {
-            let sources: Vec<_> =
-                moving.drain(..).map(|key| (key, propagate_flat.take(key))).collect();
+            let sources: Vec<_> = moving.drain(..).map(|key| (key, flat.take(key))).collect();
             if sources.is_empty() {
                 break;
             }
@@ -70,11 +69,10 @@ pub(super) fn propagate_flat<L: Contest>(
                     ledger.dropped += chance;
                     continue;
                 }
-                let span = propagate_flat.edges_of(key, level == 1 && wave == 0)?;
+                let span = flat.edges_of(key, level == 1 && wave == 0)?;
                 meter.spend(cost::LOOKUP * (1 + span.len() as u64)).ok()?;
-                for &Edge { to, laps: new_laps, chance: share } in &propagate_flat.edges[span] {
-                    let (arrived, moved) =
-                        (&mut propagate_flat.arrived[to as usize], chance * share);
+                for &Edge { to, laps: new_laps, chance: share } in &flat.edges[span] {
+                    let (arrived, moved) = (&mut flat.arrived[to as usize], chance * share);
                     if *arrived == 0.0 && moved > 0.0 {
                         let waits = survey.keys.kind(to) == Kind::Choice;
                         (if waits { &mut waiting } else { &mut moving }).push(to);
@@ -87,10 +85,10 @@ pub(super) fn propagate_flat<L: Contest>(
         let least = spare / waiting.len() as f64;
         ledger.live = 0.0;
         for key in waiting.drain(..) {
-            if propagate_flat.arrived[key as usize] <= least {
-                ledger.dropped += propagate_flat.take(key);
+            if flat.arrived[key as usize] <= least {
+                ledger.dropped += flat.take(key);
             } else {
-                ledger.live += propagate_flat.arrived[key as usize];
+                ledger.live += flat.arrived[key as usize];
                 moving.push(key);
             }
         }

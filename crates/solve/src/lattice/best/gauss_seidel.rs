@@ -1,4 +1,4 @@
-//! One loop of a web, packed tight for sweeping.
+//! Gauss–Seidel sweeps of one strongly connected component of a web, packed tight.
 //!
 //! A healer who can mend as fast as it is hurt makes loops that need hundreds of sweeps. All that
 //! lies outside is solved, so it is added up once. At most one player may have a choice at a node.

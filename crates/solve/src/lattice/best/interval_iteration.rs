@@ -1,4 +1,4 @@
-//! What each player is sure of at each node of a web, raised until the two meet.
+//! Interval iteration: what each player is sure of at each node of a web, raised until the two meet.
 //!
 //! A lower bound starts at a sure loss, and a step only gives a node what its player can get by one
 //! pick and then the lower bounds that follow. So lower bounds are true at every moment. Steps

@@ -18,6 +18,9 @@ use super::rules::{Choice, Decision, Rule};
 const LEVELS: u64 = 60_000;
 const FIGHTS: [u64; 2] = [64, 8_192];
 
+/// Rules that drag fights out get fewer of them, so that a practice has at most about these levels.
+const LEVELS_OF_SLOW_RULES: u64 = 2 * LEVELS;
+
 /// Fights go to the threads in so many batches, whatever their number.
 const BATCHES: u64 = 8;
 
@@ -90,14 +93,18 @@ impl<'a, 'g> Practice<'a, 'g> {
     pub fn play(&self, player: Player<'_>, seed: u64, takes_notes: bool) -> Result<Record, Error> {
         let batch = |batch: u64| {
             let (mut playthrough, mut record) = (self.encounter.playthrough(), Record::default());
+            let (mut played, mut levels) = (0, 0);
             for fight in (batch..self.fights).step_by(BATCHES as usize) {
+                if fight >= FIGHTS[0] && levels > LEVELS_OF_SLOW_RULES / BATCHES {
+                    break;
+                }
                 // Practice is not charged for, so it must look for itself.
                 if self.limits.cancel.is_cancelled() {
                     let limit = Limit::Work(self.limits.max_work);
                     return Err(Error::refused(Job::OptimalPlay, limit));
                 }
                 // What the last pick that could be judged was worth, and whether all could be.
-                let (mut worth, mut is_judged) = (None, true);
+                let (mut worth, mut is_judged, earlier) = (None, true, record.decisions.len());
                 let coach = |position: &Position, user: usize, offers: &mut [Offer]| {
                     let judged = self.judge(position, user, offers).filter(|_| is_judged);
                     let regrets = judged.as_ref().map(|(_, regrets)| &regrets[..]);
@@ -116,21 +123,29 @@ impl<'a, 'g> Practice<'a, 'g> {
                     overrules
                 };
                 let dice = (Luck::new(seed, fight), self.cut_off);
-                let result = match playthrough.coached(dice, self.side, coach)?.finish {
+                let run = playthrough.coached(dice, self.side, coach)?;
+                (played, levels) = (played + 1, levels + u64::from(run.levels));
+                let result = match run.finish {
                     Finish::End(_) if is_judged => continue,
                     _ if is_judged && self.cut_off.levels == MOST_LEVELS => continue,
                     Finish::End(End::Win(winner)) if winner == self.side.into() => 1.0,
                     Finish::End(End::Win(_)) => -1.0,
                     _ => 0.0,
                 };
-                record.loss += worth.unwrap_or(1.0) - result;
+                let shortfall = worth.unwrap_or(1.0) - result;
+                record.loss += shortfall;
+                if is_judged {
+                    blame_for_stalling(&mut record.decisions[earlier..], shortfall);
+                }
             }
-            Ok(record)
+            let weight = 1.0 / (played * BATCHES) as f64;
+            record.decisions.iter_mut().for_each(|decision| decision.weight = weight);
+            Ok(Record { loss: record.loss * weight, ..record })
         };
         let batches: Vec<_> =
             (0..BATCHES).into_par_iter().map(batch).collect::<Result<_, Error>>()?;
         Ok(Record {
-            loss: batches.iter().map(|record| record.loss).sum::<f64>() / self.fights as f64,
+            loss: batches.iter().map(|record| record.loss).sum(),
             decisions: batches.into_iter().flat_map(|record| record.decisions).collect(),
         })
     }
@@ -172,8 +187,15 @@ impl<'a, 'g> Practice<'a, 'g> {
                 .map(|it| it.value(position, offer))
                 .collect(),
         });
-        Some(Decision { squad, weight: 1.0 / self.fights as f64, choices: choices.collect() })
+        Some(Decision { squad, weight: 1.0, choices: choices.collect() })
     }
+}
+
+/// No one pick loses anything by putting off a sure win, so those that did share what a stall lost.
+fn blame_for_stalling(decisions: &mut [Decision], shortfall: f64) {
+    let share = shortfall.max(0.0) / decisions.len() as f64;
+    let choices = decisions.iter_mut().flat_map(|decision| &mut decision.choices);
+    choices.filter(|choice| choice.regret > 0.0).for_each(|choice| choice.regret += share);
 }
 
 /// Weights the offers as `player` would, and says whether that overrules the script.

@@ -208,11 +208,11 @@ fn each_cell_of_a_sweep_equals_the_standalone_run() {
             cell["wins"]
         );
     }
-    desk.fails("sweep --vary pikachu.hp=0..9", 2, "Pikachu.hp cannot be 0");
+    desk.fails("sweep --vary pikachu.hp=0..9", 2, "Pikachu.hp: \"0\" is out of range");
     desk.fails(
         "sweep --vary pikachu.zap.damage=1..9",
         2,
-        "no attack called \"zap\"; choose from Thundershock",
+        "no move called \"zap\"; choose from Thundershock",
     );
     desk.fails(
         "sweep --vary pikachu.hp=1..1000 --vary blastoise.hp=1..1000",
@@ -268,4 +268,22 @@ fn a_model_needs_a_ceiling_only_where_pp_can_grow() {
     desk.prints("export prism --max-pp 300 --play optimal,random", "[a_4] a_acts & a_can_4 ->");
     Desk::with(&[("A", 1, "Hit,-1,50,1,0"), ("B", 2, "Hit,0,60,1,0")])
         .prints("export prism", "a_pp : [0..100] init 100;");
+}
+
+#[test]
+fn attack_files_are_tuned_under_any_names_that_they_allow() {
+    let desk = Desk::new();
+    let fighter =
+        |name| format!("[[fighter]]\nname = \"{name}\"\nhp = 2\nattacks = \"{name}.csv\"\n");
+    desk.write("duel.toml", &(fighter("Everyone") + &fighter("rules")));
+    desk.write("Everyone.csv", "Attack,Accuracy,Damage\nHit!,50,2\nHit?,50,2");
+    desk.write("rules.csv", "Attack,Accuracy,Damage\nPoke,25,1-3");
+    let odds = desk.json("odds --battle duel.toml")["wins"].clone();
+    assert_eq!(desk.json("matrix --battle duel.toml")["pairings"][0]["wins"], odds);
+    let sweep = desk.json("sweep --battle duel.toml --vary everyone.hit?.first_usage=0..1");
+    assert_eq!(sweep["parameters"][0], "Everyone.Hit?.first-usage");
+    assert_eq!(sweep["cells"][0]["wins"], odds);
+    // Against 1 in 2 from the first mover, a knock-out 1 time in 4 wins 1/5, and two hits 1/25.
+    let balance = desk.json("balance --battle duel.toml --vary rules.poke.damage --target 0.1");
+    assert_eq!([&balance["below"]["value"], &balance["above"]["value"]], [1, 2]);
 }

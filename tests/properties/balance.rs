@@ -1,8 +1,9 @@
 //! The search for balance, aimed at either side.
 
-use battle_analysis::{OddsOptions, Parameter, Play, balance, odds};
-use battle_core::{Battle, Side};
-use battle_report::{Format, Style, results};
+use battle_analysis::book::{Axis, balance};
+use battle_analysis::{OddsOptions, Play, odds};
+use battle_core::{Battle, Book, Side};
+use battle_report::{Format, Style, Subject, results};
 
 use crate::naive::{Size, duels};
 
@@ -14,23 +15,33 @@ fn compare_with_every_value(side: Side, play: [Play; 2]) -> usize {
     options.play = play;
     let duels = duels(9, 100, Size { attacks: 3, hp: 7, capped: false });
     for duel in duels.filter(|duel| duel.start.hp[1] < 30 && duel.max_pp.is_none()) {
-        let battle = duel.battle();
+        let book = Book::from(&duel.battle());
         for (name, range) in
             [("a.hp", 1..=14), ("a.pp", 0..=12), ("a.m0.damage", 0..=9), ("a.m0.accuracy", 40..=70)]
         {
-            let parameter = Parameter::parse(&battle, name).unwrap();
-            let reaches = |value| {
-                let battle = parameter.apply(&battle, value).unwrap();
-                (value, odds(&battle, &options).unwrap().chances.wins[side] >= TARGET)
+            let axis = Axis::parse(&book, &format!("{name}={}..{}", range.start(), range.end()));
+            let axis = axis.unwrap();
+            let reaches = |value: u32| {
+                let mut duel = duel.clone();
+                match name {
+                    "a.hp" => duel.start.hp[0] = value,
+                    "a.pp" => duel.start.pp[0] = value.into(),
+                    "a.m0.damage" => duel.moves[0][0].damage = (value, value),
+                    _ => duel.moves[0][0].accuracy = 10 * value,
+                }
+                (value, odds(&duel.battle(), &options).unwrap().chances.wins[side] >= TARGET)
             };
             let tried: Vec<_> = range.clone().map(reaches).collect();
             let changes = tried.windows(2).filter(|pair| pair[0].1 != pair[1].1);
             let expected: Vec<_> = changes.map(|pair| pair[1].0).collect();
 
             let found =
-                balance(&battle, &parameter, side, Some(range), TARGET, &options, || ()).unwrap();
-            let mut values: Vec<_> =
-                found.crossings.iter().map(|c| c.below.value.max(c.above.value)).collect();
+                balance(&book, axis.address(), Some(&axis), side, TARGET, &options, || ()).unwrap();
+            let mut values: Vec<_> = found
+                .crossings
+                .iter()
+                .map(|c| c.below.value.to_f64().max(c.above.value.to_f64()) as u32)
+                .collect();
             values.sort_unstable();
             assert_eq!(values, expected, "{name} {duel:?}");
             bisected += usize::from(found.is_monotone) * values.len();
@@ -56,15 +67,14 @@ fn so_it_does_for_the_foe_of_an_optimal_fighter() {
 #[test]
 fn the_result_is_worded_for_the_side_that_was_aimed_at() {
     let (battle, options) = (Battle::builtin(), OddsOptions::default());
-    let hp = Parameter::parse(&battle, "pikachu.hp").unwrap();
-    assert_eq!(balance(&battle, &hp, hp.side(), None, 0.5, &options, || ()).unwrap().side, Side::A);
-
-    let found = balance(&battle, &hp, Side::B, None, 0.5, &options, || ()).unwrap();
+    let book = Book::from(&battle);
+    let hp = book.address("pikachu.hp").unwrap();
+    let found = balance(&book, &hp, None, Side::B, 0.5, &options, || ()).unwrap();
     let crossing = found.crossings[0];
-    assert_eq!((found.side, crossing.below.value, crossing.above.value), (Side::B, 351, 350));
-    let view = |format| {
-        results::balance(&battle, &options, &hp, 0.5, &found, &Style::new(format)).unwrap()
-    };
+    let values = [crossing.below, crossing.above].map(|trial| trial.value.to_f64());
+    assert_eq!((found.side, values), (Side::B, [351.0, 350.0]));
+    let subject = Subject::duel(&battle, &options);
+    let view = |format| results::balance(&subject, &hp, 0.5, &found, &Style::new(format)).unwrap();
     let text = view(Format::Text);
     assert!(text.contains("Blastoise's chance to win crosses 0.5 here:"), "{text}");
     assert!(text.contains("A higher value can only hurt Blastoise"), "{text}");

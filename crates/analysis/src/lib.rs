@@ -1,21 +1,23 @@
 //! Answers for a whole battle: who wins, how soon, the best move, and how to balance it.
 //!
 //! ```
-//! use battle_analysis::{OddsOptions, Parameter, balance, odds};
-//! use battle_core::Battle;
+//! use battle_analysis::{OddsOptions, book, odds};
+//! use battle_core::{Battle, Book, Side};
 //!
 //! let (battle, options) = (Battle::builtin(), OddsOptions::default());
 //! let result = odds(&battle, &options)?;
 //! assert_eq!(format!("{:.9}", result.chances.wins[0]), "0.187018943");
 //! assert_eq!(result.percentile(0.5), Some(18));
 //!
-//! let hp = Parameter::parse(&battle, "pikachu.hp")?;
-//! let even = balance(&battle, &hp, hp.side(), None, 0.5, &options, || ())?.crossings.remove(0);
-//! assert_eq!((even.below.value, even.above.value), (350, 351));
+//! let cells = Book::from(&battle);
+//! let hp = cells.address("pikachu.hp")?;
+//! let even = book::balance(&cells, &hp, None, Side::A, 0.5, &options, || ())?.crossings.remove(0);
+//! assert_eq!([even.below.value.to_f64(), even.above.value.to_f64()], [350.0, 351.0]);
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 //!
-//! Those take a duel from attack files. [`book`] asks the same questions of a book.
+//! The functions here take a duel from attack files. Those of [`book`] take a book, which any duel
+//! can be.
 
 mod advice;
 mod advise;
@@ -51,9 +53,6 @@ pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
 pub use odds::{Odds, Stop, Summary};
 pub use options::{Method, OddsOptions, Play};
 pub use size::{Spread, spread};
-pub use tuning::{
-    Axis, Balance, Crossing, Field, MAX_CELLS, Pairing, Parameter, Sweep, Trial, balance, matrix,
-    sweep, without_each_attack,
-};
+pub use tuning::{Balance, Crossing, MAX_CELLS, Trial, without_each_attack};
 pub use vertex_odds::vertex_odds;
 pub use {joint::guide::Guide, race::work_of_odds, vertex_odds::state_odds};

@@ -66,11 +66,6 @@ impl Fighter {
     pub fn attacks(&self) -> &[Attack] {
         &self.attacks
     }
-
-    /// The index of the attack with this name, in any letter case.
-    pub fn find_attack(&self, name: &str) -> Result<usize, Error> {
-        find_name("attack", name, self.attacks.iter().map(Attack::name))
-    }
 }
 
 pub(crate) fn checked_name(name: &str) -> Result<&str, Error> {

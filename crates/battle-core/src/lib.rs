@@ -53,8 +53,8 @@ pub use battle::{Battle, Refill, Rules, State};
 pub use battle_solve::{Cancel, Canceller, End};
 pub use battle_table::Diagnostic;
 pub use book::{
-    Address, Book, Check, Checks, Comparison, Conversion, Difference, Listed, Measure, Sample,
-    Saved, SavedSheet,
+    Address, Book, Check, Checks, Comparison, Conversion, Difference, Field, Listed, Measure,
+    Sample, Saved, SavedSheet,
 };
 pub use book::{GridRow, Lever, Notch};
 pub use damage::Damage;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::{Error, MAX_LEVEL};
 
 /// Refuses a `value` outside `range`; `what` begins the message.
-pub fn check_range<T: PartialOrd + fmt::Display>(
+pub(crate) fn check_range<T: PartialOrd + fmt::Display>(
     what: impl fmt::Display,
     value: T,
     range: RangeInclusive<T>,

@@ -1,7 +1,7 @@
 //! What a request comes to.
 
-use battle_analysis::{self as analysis, ExactOdds, LevelCount, Odds, OddsOptions, Pairing, book};
-use battle_core::{Address, Battle, Book, Encounter, Error, Roster, Saved};
+use battle_analysis::{self as analysis, ExactOdds, LevelCount, Odds, OddsOptions, book};
+use battle_core::{Address, Battle, Encounter, Error, Saved};
 use battle_report::results::WalkTimes;
 use battle_search::{Leaves, Order, ShortestWins, Win};
 use battle_verify::{Mark, Output, Verdict};
@@ -26,110 +26,29 @@ pub struct Answer {
 #[expect(missing_docs, reason = "these are the results of the questions of the same names")]
 #[expect(clippy::large_enum_variant, reason = "there is one for a whole request")]
 pub enum Finding {
-    Layer {
-        fight: Fight,
-        level: u32,
-        leaves: Leaves,
-        merged: bool,
-    },
-    Walk {
-        vertices: usize,
-        order: Order,
-        nodes: u64,
-        peak: usize,
-        times: WalkTimes,
-    },
-    DuelWin {
-        battle: Battle,
-        win: Win,
-        all: Option<ShortestWins>,
-    },
-    Win {
-        encounter: Encounter,
-        win: battle_search::book::Win,
-        details: bool,
-    },
-    Marks {
-        outputs: Vec<Output>,
-        marks: Vec<Mark>,
-    },
+    Layer { fight: Fight, level: u32, leaves: Leaves, merged: bool },
+    Walk { vertices: usize, order: Order, nodes: u64, peak: usize, times: WalkTimes },
+    DuelWin { battle: Battle, win: Win, all: Option<ShortestWins> },
+    Win { encounter: Encounter, win: battle_search::book::Win, details: bool },
+    Marks { outputs: Vec<Output>, marks: Vec<Mark> },
     Count(Vec<LevelCount>),
-    Odds {
-        fight: Fight,
-        odds: Odds,
-        exact: Option<ExactOdds>,
-    },
-    DuelAdvice {
-        battle: Battle,
-        deadline: Option<u32>,
-        moves: Vec<analysis::Advice>,
-    },
-    Advice {
-        encounter: Encounter,
-        counsel: book::Counsel,
-    },
-    Strategy {
-        encounter: Encounter,
-        strategy: book::Strategy,
-    },
-    DuelSweep {
-        battle: Battle,
-        sweep: analysis::Sweep,
-    },
-    Sweep {
-        encounter: Encounter,
-        sweep: book::Sweep,
-    },
-    DuelBalance {
-        battle: Battle,
-        parameter: analysis::Parameter,
-        target: f64,
-        balance: analysis::Balance,
-    },
-    Balance {
-        encounter: Encounter,
-        address: Address,
-        target: f64,
-        balance: analysis::Balance<book::Value>,
-    },
-    DuelMatrix {
-        roster: Roster,
-        pairings: Vec<Pairing>,
-    },
-    Matrix {
-        book: Book,
-        pairings: Vec<Pairing>,
-    },
+    Odds { fight: Fight, odds: Odds, exact: Option<ExactOdds> },
+    DuelAdvice { battle: Battle, deadline: Option<u32>, moves: Vec<analysis::Advice> },
+    Advice { encounter: Encounter, counsel: book::Counsel },
+    Strategy { encounter: Encounter, strategy: book::Strategy },
+    Sweep { fight: Fight, sweep: book::Sweep },
+    Balance { fight: Fight, address: Address, target: f64, balance: analysis::Balance },
+    Matrix { source: Source, pairings: Vec<book::Pairing> },
     Review(book::Review),
     Diff(book::Diff),
-    Sensitivity {
-        encounter: Encounter,
-        sensitivity: book::Sensitivity,
-    },
-    Tree {
-        fight: Fight,
-        level: u32,
-        merged: bool,
-    },
-    DuelPath {
-        battle: Battle,
-        win: Win,
-    },
-    Path {
-        encounter: Encounter,
-        win: battle_search::book::Win,
-    },
-    Page {
-        source: Source,
-        fight: Fight,
-        depth: Option<u32>,
-    },
+    Sensitivity { encounter: Encounter, sensitivity: book::Sensitivity },
+    Tree { fight: Fight, level: u32, merged: bool },
+    DuelPath { battle: Battle, win: Win },
+    Path { encounter: Encounter, win: battle_search::book::Win },
+    Page { source: Source, fight: Fight, depth: Option<u32> },
     Prism(Battle),
     Drn(Encounter),
-    Saved {
-        saved: Saved,
-        sides: usize,
-    },
+    Saved { saved: Saved, sides: usize },
 }
 
 impl Answer {
@@ -141,7 +60,6 @@ impl Answer {
             Failure::NoAnswer(format!("No value crosses the target; {cure}."))
         };
         match &self.finding {
-            Finding::DuelBalance { balance, .. } => balance.crossings.is_empty().then(uncrossed),
             Finding::Balance { balance, .. } => balance.crossings.is_empty().then(uncrossed),
             Finding::Review(review) => (review.failures() > 0).then(|| {
                 let rows = review.checks.iter().filter(|row| row.verdict != book::Verdict::Passed);

@@ -6,10 +6,12 @@ use battle_analysis::book::export_drn;
 use battle_core::budget::Budget;
 use battle_core::{Battle, Cancel, Encounter, Error, Job, Limit, Limits};
 use battle_report::results::{self, LayerWriter};
-use battle_report::{Format, PageOptions, Style, Tree, book_page, page, prism, with_warnings};
+use battle_report::{
+    Format, PageOptions, Style, Subject, Tree, book_page, page, prism, with_warnings,
+};
 use battle_search::{LayerNode, Leaves, book, layer, merged_layer};
 
-use crate::{Answer, Failure, Fight, Finding, Remark, Watcher};
+use crate::{Answer, Failure, Fight, Finding, Remark, Source, Watcher};
 
 /// The outer error is the job's, and the inner one the writer's.
 type Written = Result<io::Result<()>, Error>;
@@ -107,20 +109,16 @@ impl Writing<'_> {
             Finding::Strategy { encounter, strategy } => {
                 results::book::strategy(encounter, strategy, style)
             }
-            Finding::DuelSweep { battle, sweep } => results::sweep(battle, options, sweep, style),
-            Finding::Sweep { encounter, sweep } => {
-                results::book::sweep(encounter, options, sweep, style)
+            Finding::Sweep { fight, sweep } => {
+                results::sweep(&self.subject(fight), options, sweep, style)
             }
-            Finding::DuelBalance { battle, parameter, target, balance } => {
-                results::balance(battle, options, parameter, *target, balance, style)
+            Finding::Balance { fight, address, target, balance } => {
+                results::balance(&self.subject(fight), address, *target, balance, style)
             }
-            Finding::Balance { encounter, address, target, balance } => {
-                results::book::balance(encounter, options, address, *target, balance, style)
-            }
-            Finding::DuelMatrix { roster, pairings } => {
+            Finding::Matrix { source: Source::Files(roster), pairings } => {
                 results::matrix(roster, options, pairings, style)
             }
-            Finding::Matrix { book, pairings } => {
+            Finding::Matrix { source: Source::Book(book), pairings } => {
                 results::book::matrix(book, options, pairings, style)
             }
             Finding::Review(review) => results::book::review(review, style),
@@ -142,6 +140,13 @@ impl Writing<'_> {
         let text =
             if style.format == Format::Json { with_warnings(&text, &self.said()) } else { text };
         Ok(out.write_all(text.as_bytes()))
+    }
+
+    fn subject<'f>(&self, fight: &'f Fight) -> Subject<'f> {
+        match fight {
+            Fight::Duel(battle) => Subject::duel(battle, &self.answer.options),
+            Fight::Book(encounter) => Subject::book(encounter, &self.answer.options),
+        }
     }
 
     fn draw<'t>(&self, tree: impl FnOnce() -> Result<Tree<'t>, Error>) -> Result<String, Error> {

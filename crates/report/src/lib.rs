@@ -36,4 +36,5 @@ pub use page::views;
 pub use page::{DEFAULT_DEPTH, PageOptions, book_page, page};
 pub use prism::prism;
 pub use style::{Format, Style, with_warnings};
+pub use subject::Subject;
 pub use tree::{MAX_PICTURE_NODES, Tree};

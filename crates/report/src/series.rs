@@ -1,51 +1,26 @@
-//! A sweep's values and odds, whatever kind of number it varies.
+//! A sweep's values and odds, under the names that a view gives them.
 
-use std::fmt::Display;
+use battle_analysis::Summary;
+use battle_analysis::book::Value;
+use serde_json::json;
 
-use battle_analysis::{Summary, book};
-use serde_json::{Value, json};
-
-/// A value that was tried: a duel's whole number, or what was typed into a book's cell.
-pub(crate) trait Tried: Copy + Display {
-    fn number(self) -> f64;
-
-    /// A whole number has no decimal point.
-    fn json(self) -> Value {
-        match self.number() {
-            whole if whole.fract() == 0.0 => json!(whole as i64),
-            other => json!(other),
-        }
-    }
-}
-
-impl Tried for i64 {
-    fn number(self) -> f64 {
-        self as f64
-    }
-}
-
-impl Tried for book::Value {
-    fn number(self) -> f64 {
-        self.to_f64()
-    }
-}
-
-pub(crate) struct Series<'a, V> {
+pub(crate) struct Series<'a> {
     /// Each parameter's name and values.
-    pub axes: Vec<(String, Vec<V>)>,
+    pub axes: Vec<(String, Vec<Value>)>,
     /// The last axis changes fastest.
-    pub cells: &'a [(Vec<V>, Summary)],
+    pub cells: &'a [(Vec<Value>, Summary)],
 }
 
-impl<'a, V> Series<'a, V> {
-    pub fn new(
-        axes: impl IntoIterator<Item = (String, Vec<V>)>,
-        cells: &'a [(Vec<V>, Summary)],
-    ) -> Self {
-        Self { axes: axes.into_iter().collect(), cells }
-    }
-
+impl Series<'_> {
     pub fn parameters(&self) -> impl Iterator<Item = String> {
         self.axes.iter().map(|(name, _)| name.clone())
+    }
+}
+
+/// A value that was tried. A whole number has no decimal point.
+pub(crate) fn datum(value: &Value) -> serde_json::Value {
+    match value.to_f64() {
+        whole if whole.fract() == 0.0 => json!(whole as i64),
+        other => json!(other),
     }
 }

@@ -1,20 +1,22 @@
 //! What a result is about, whether that is a duel or a book's fight.
 
 use battle_analysis::{OddsOptions, Play};
-use battle_core::{Battle, Encounter, Pair, Position, Side};
+use battle_core::{Address, Battle, Encounter, Field, Pair, Position, Side};
 
 use crate::words::{level_limit, names, setting};
 
-pub(crate) struct Subject<'a> {
-    pub sides: Pair<&'a str>,
-    pub fighters: Vec<&'a str>,
+/// Whose fight a result is about, and under what rules.
+pub struct Subject<'a> {
+    pub(crate) sides: Pair<&'a str>,
+    pub(crate) fighters: Vec<&'a str>,
     /// Who fights and under what rules, in two lines.
-    pub setting: String,
+    pub(crate) setting: String,
     /// It can have what no duel has: teams, and draws that end.
-    pub is_book: bool,
+    pub(crate) is_book: bool,
 }
 
 impl<'a> Subject<'a> {
+    /// A duel from attack files.
     pub fn duel(battle: &'a Battle, options: &OddsOptions) -> Self {
         let sides = names(battle);
         Self {
@@ -25,11 +27,16 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// A book's fight.
     pub fn book(encounter: &'a Encounter, options: &OddsOptions) -> Self {
         Self::book_at(encounter, encounter.opening(), options)
     }
 
-    pub fn book_at(encounter: &'a Encounter, position: &Position, options: &OddsOptions) -> Self {
+    pub(crate) fn book_at(
+        encounter: &'a Encounter,
+        position: &Position,
+        options: &OddsOptions,
+    ) -> Self {
         let (sides, fighters) =
             (encounter.side_names(), encounter.fighters().map(|(name, _)| name));
         let [a, b] = Side::BOTH.map(|side| {
@@ -55,8 +62,18 @@ impl<'a> Subject<'a> {
         Self { sides, fighters: fighters.collect(), setting, is_book: true }
     }
 
+    /// A cell's name, as this kind of fight spells it.
+    pub(crate) fn name_of(&self, address: &Address) -> String {
+        match address.to_string().rsplit_once('.') {
+            Some((attack, _)) if !self.is_book && address.field() == Some(Field::FirstUsage) => {
+                format!("{attack}.first-usage")
+            }
+            _ => address.to_string(),
+        }
+    }
+
     /// What the chance that neither side wins is called.
-    pub fn draw_name(&self) -> &'static str {
+    pub(crate) fn draw_name(&self) -> &'static str {
         if self.is_book { "Draw" } else { "Never ends" }
     }
 }

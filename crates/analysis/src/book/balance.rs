@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use battle_core::{Address, Book, Error, MAX_VALUE, Side};
+use battle_core::budget::Budget;
+use battle_core::stamina::Harmlessness;
+use battle_core::{Address, Battle, Book, Damage, Error, Field, Job, MAX_VALUE, Side};
 use battle_formula::Number;
 
 use super::axis::{Axis, Value, last_place, set};
 use super::plan::summary;
-use crate::options::{Method, OddsOptions};
+use crate::options::{Method, OddsOptions, Play};
 use crate::tuning::batch::{check_cells, solve_each};
 use crate::tuning::crossing::{Balance, Goal};
 use crate::tuning::search::Search;
@@ -37,7 +39,11 @@ pub fn balance(
 ) -> Result<Balance<Value>, Error> {
     let goal = Goal::new(side, target)?;
     let present = present_value(book, address);
-    let rises = book.only_helps(address, side).filter(|_| options.is_uniform());
+    let (fight, owner) = (book.encounter()?, book.side_of(address));
+    let duel = fight.as_duel().zip(owner);
+    let is_ordered = options.is_uniform()
+        || duel.is_some_and(|(duel, owner)| cannot_draw(duel, owner, address.field(), options));
+    let rises = book.only_helps(address, side).filter(|_| is_ordered);
     // Values go by their index: along the given range, or in steps from 0.
     let (zero, step, indices, now) = match (range, present) {
         (Some(axis), _) => {
@@ -49,12 +55,18 @@ pub fn balance(
                 (Value { number: Number::ZERO, ..present }, last_place(present.number));
             let now = zero.steps_to(present.number, step);
             let value = |index| zero.after(index, step);
-            let wanted = default_range(
-                address,
-                now,
-                zero.steps_to(Number::whole(100), step),
-                rises.is_some(),
-            );
+            let index = |number| zero.steps_to(Number::whole(number), step);
+            let wanted = match (address.field(), duel) {
+                _ if address.is_chance() => 0..=index(100),
+                // Any more damage than the foe's HP is the same knock-out.
+                (Some(Field::Damage), Some((duel, owner))) => {
+                    0..=duel.fighter(owner.foe()).hp().into()
+                }
+                _ if rises.is_some() => around(now, MAX_VALUE.into()),
+                (Some(Field::FirstUsage), _) => around(now, 30),
+                (Some(Field::MovePp), _) => now - scan_reach(now)..=now + scan_reach(now),
+                _ => around(now, scan_reach(now)),
+            };
             (
                 zero,
                 step,
@@ -105,25 +117,37 @@ pub fn balance(
     }
 }
 
-/// The number that a cell holds, or that a blank one stands for.
+/// Best play raises wins minus losses. That orders each side's chance only if there are no draws,
+/// which a random fighter that always has another blow in it rules out.
+fn cannot_draw(duel: &Battle, owner: Side, field: Option<Field>, options: &OddsOptions) -> bool {
+    let rules_out_draws = |side: Side| {
+        let keeps_its_blows = side != owner || field == Some(Field::Hp);
+        let budget = &mut Budget::new(Job::Balance, &options.limits);
+        options.play[side] == Play::Random
+            && keeps_its_blows
+            && Harmlessness::new(duel, side).never_runs_dry(budget)
+    };
+    options.within.is_none() && Side::BOTH.into_iter().any(rules_out_draws)
+}
+
+/// The number that a cell holds or that a blank one stands for, or the middle of a rolled damage.
 fn present_value(book: &Book, address: &Address) -> Option<Value> {
-    let value = Value::parse(&book.number_at(address)?)?;
+    let middle = || {
+        let text = book.cell(address).filter(|_| address.field() == Some(Field::Damage))?;
+        let roll: Damage = text.parse().ok()?;
+        Some(roll.least().midpoint(roll.most()).to_string())
+    };
+    let value = Value::parse(&book.number_at(address).or_else(middle)?)?;
     Some(Value { is_percent: value.is_percent && !address.is_chance(), ..value })
 }
 
-/// `hundred` is the index of 100.
-fn default_range(
-    address: &Address,
-    now: i64,
-    hundred: i64,
-    can_bisect: bool,
-) -> RangeInclusive<i64> {
-    let reach = if can_bisect { MAX_VALUE.into() } else { now.abs().clamp(100, 1000) };
-    match address.is_chance() {
-        true => 0..=hundred,
-        // A number that is not negative is seldom meant to be.
-        false => (now - reach).max(if now < 0 { i64::MIN } else { 0 })..=now + reach,
-    }
+fn scan_reach(now: i64) -> i64 {
+    now.abs().clamp(100, 1000)
+}
+
+/// A number that is not negative is seldom meant to be.
+fn around(now: i64, reach: i64) -> RangeInclusive<i64> {
+    (now - reach).max(if now < 0 { i64::MIN } else { 0 })..=now + reach
 }
 
 /// The part of `range` round `now` whose ends the book takes, found by halving.

@@ -45,4 +45,4 @@ pub use self::match_ups::MatchUps;
 pub use self::plan::{exact_odds, odds};
 pub use self::sensitivity::{Influence, Sensitivity, Setting, sensitivity};
 pub use self::strategy::{MAX_RULES, Rule, Strategy, strategy};
-pub use self::tables::{Sweep, matrix, sweep};
+pub use self::tables::{Pairing, Sweep, matrix, sweep};

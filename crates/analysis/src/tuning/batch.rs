@@ -1,11 +1,10 @@
 //! Solves a list of battles, within a limit on its length.
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Error, Job, Limit, Limits};
+use battle_core::{Error, Job, Limit, Limits};
 use battle_solve::cost;
 use rayon::prelude::*;
 
-use crate::dispatch::summary;
 use crate::odds::{Stop, Summary};
 use crate::options::OddsOptions;
 
@@ -14,19 +13,6 @@ const RESULT_BYTES: u64 = 7 * cost::RECORD_BYTES;
 
 /// The most battles that one sweep or scan may solve.
 pub const MAX_CELLS: usize = 100_000;
-
-/// Solves `count` battles on all cores, calling `progress` after each.
-pub(super) fn solve_all(
-    count: usize,
-    battle_at: impl Fn(usize) -> Result<Battle, Error> + Sync,
-    options: &OddsOptions,
-    progress: impl Fn() + Sync,
-) -> Result<Vec<Summary>, Error> {
-    solve_each(count, options, |index, shared| {
-        let odds = summary(&battle_at(index)?, shared)?;
-        unless_cramped(odds, shared, &options.limits).inspect(|_| progress())
-    })
-}
 
 /// Calls `solve` with each index below `count`, on all cores.
 pub(crate) fn solve_each<T: Send>(

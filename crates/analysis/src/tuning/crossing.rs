@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use battle_core::{Error, Job, Side};
 
+use crate::book::Value;
 use crate::chances::Ending;
 use crate::odds::{Stop, Summary};
 
 /// One value that was tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Trial<V = i64> {
+pub struct Trial<V = Value> {
     /// The parameter's value.
     pub value: V,
     /// The odds with it.
@@ -20,17 +21,17 @@ pub struct Trial<V = i64> {
 /// Two neighbouring values with the target between their chances.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Crossing<V = i64> {
+pub struct Crossing<V = Value> {
     /// The one whose chance is below the target.
     pub below: Trial<V>,
     /// The one whose chance reaches it.
     pub above: Trial<V>,
 }
 
-/// The result of [`balance`](crate::balance) and its kin.
+/// The result of [`balance`](crate::book::balance).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Balance<V = i64> {
+pub struct Balance<V = Value> {
     /// Every crossing in the range, the nearest to the present value first. There may be none.
     pub crossings: Vec<Crossing<V>>,
     /// The values that the answer covers.
@@ -50,10 +51,10 @@ pub struct Balance<V = i64> {
     pub uncertain: Option<RangeInclusive<V>>,
 }
 
-impl Balance {
+impl Balance<i64> {
     /// The same result with each value written another way.
     pub(crate) fn map<V>(self, value: impl Fn(i64) -> V) -> Balance<V> {
-        let trial = |trial: Trial| Trial { value: value(trial.value), odds: trial.odds };
+        let trial = |trial: Trial<i64>| Trial { value: value(trial.value), odds: trial.odds };
         let crossings = self.crossings.into_iter();
         Balance {
             crossings: crossings
@@ -119,11 +120,11 @@ impl Goal {
     /// `rises` is which way the chance is known to go with the value.
     pub fn crossings(
         &self,
-        mut trials: Vec<Trial>,
+        mut trials: Vec<Trial<i64>>,
         range: RangeInclusive<i64>,
         present: i64,
         rises: Option<bool>,
-    ) -> Result<Balance, Error> {
+    ) -> Result<Balance<i64>, Error> {
         trials.sort_by_key(|trial| trial.value);
         let mut crossings = Vec::new();
         for pair in trials.windows(2) {
@@ -134,7 +135,7 @@ impl Goal {
             }
         }
         crossings.sort_by_key(|found| (found.below.value + found.above.value - 2 * present).abs());
-        let miss = |trial: &Trial| (self.chance(trial) - self.target).abs();
+        let miss = |trial: &Trial<i64>| (self.chance(trial) - self.target).abs();
         let nearest =
             trials.iter().fold(trials[0], |best, t| if miss(t) < miss(&best) { *t } else { best });
         let (is_monotone, rises) = (rises.is_some(), rises == Some(true));
@@ -149,12 +150,12 @@ impl Goal {
         })
     }
 
-    fn chance(&self, trial: &Trial) -> f64 {
+    fn chance(&self, trial: &Trial<i64>) -> f64 {
         self.read(&trial.odds, self.reading)
     }
 
     /// A chance that equals the target to within its error counts as reaching it.
-    fn is_reached(&self, trial: &Trial) -> Result<bool, Error> {
+    fn is_reached(&self, trial: &Trial<i64>) -> Result<bool, Error> {
         if trial.odds.sample.is_some() {
             return Ok(self.chance(trial) >= self.target);
         }
@@ -176,8 +177,8 @@ pub(crate) fn bisect(
     present: i64,
     goal: &Goal,
     chance_rises: bool,
-    solve: impl Fn(i64) -> Result<Trial, Error>,
-) -> Result<Vec<Trial>, Error> {
+    solve: impl Fn(i64) -> Result<Trial<i64>, Error>,
+) -> Result<Vec<Trial<i64>>, Error> {
     let within = |value: i64| value.clamp(*range.start(), *range.end());
     let mut trials = vec![solve(within(present))?];
     let starts_above = goal.is_reached(&trials[0])?;

@@ -58,7 +58,7 @@ where
     }
 
     /// The odds with a value, as finely as it takes to tell them from the target.
-    pub fn try_value(&self, value: i64, options: &OddsOptions) -> Result<Trial, Error> {
+    pub fn try_value(&self, value: i64, options: &OddsOptions) -> Result<Trial<i64>, Error> {
         if let Some(&(odds, _)) = self.notes().tried.get(&value) {
             return Ok(Trial { value, odds });
         }
@@ -113,7 +113,7 @@ where
         range: RangeInclusive<i64>,
         present: i64,
         rises: Option<bool>,
-    ) -> Result<Balance, Error> {
+    ) -> Result<Balance<i64>, Error> {
         let trial = |(&value, &(odds, _)): (&i64, &(Summary, bool))| Trial { value, odds };
         let trials: Vec<_> = self.notes().tried.iter().map(trial).collect();
         let mut found = self.goal.crossings(trials.clone(), range, present, rises)?;
@@ -129,7 +129,7 @@ where
         range: RangeInclusive<i64>,
         present: i64,
         rises: Option<bool>,
-    ) -> Result<Balance, Error> {
+    ) -> Result<Balance<i64>, Error> {
         let mut found = self.findings(range, present, rises)?;
         let ends = found.crossings.iter_mut().flat_map(|one| [&mut one.below, &mut one.above]);
         for trial in ends.chain([&mut found.nearest]) {
@@ -146,8 +146,8 @@ where
 
     /// Keeps at most one crossing in each stretch of values whose intervals hold the target, and
     /// none where the chance is surely on the same side of it before and after.
-    fn allow_for_noise(&self, found: &mut Balance, trials: &[Trial], present: i64) {
-        let surely_reaches = |trial: &Trial| {
+    fn allow_for_noise(&self, found: &mut Balance<i64>, trials: &[Trial<i64>], present: i64) {
+        let surely_reaches = |trial: &Trial<i64>| {
             let [low, _, high] = Reading::ALL.map(|reading| self.goal.read(&trial.odds, reading));
             let target = self.goal.target();
             (low >= target || high < target).then_some(low >= target)
@@ -159,10 +159,10 @@ where
         for stretch in ends.windows(2).map(|ends| &trials[ends[0]..=ends[1]]) {
             let [from, to] = [&stretch[0], &stretch[stretch.len() - 1]];
             let values = from.value..=to.value;
-            let is_inside = |one: &&Crossing| {
+            let is_inside = |one: &&Crossing<i64>| {
                 values.contains(&one.below.value) && values.contains(&one.above.value)
             };
-            let off_centre = |one: &&Crossing| {
+            let off_centre = |one: &&Crossing<i64>| {
                 let centres = one.below.value + one.above.value - from.value - to.value;
                 (one.below.value.abs_diff(one.above.value), centres.abs())
             };

@@ -2,7 +2,8 @@
 
 use battle_core::{Battle, Error, Pair, Side};
 
-use super::batch::solve_all;
+use super::batch::{solve_each, unless_cramped};
+use crate::dispatch::summary;
 use crate::odds::Summary;
 use crate::options::OddsOptions;
 
@@ -18,7 +19,9 @@ pub fn without_each_attack(
             attacks.remove(index);
             battle.clone().with_fighter(side, fighter.clone().with_attacks(attacks)?)
         };
-        solve_all(fighter.attacks().len(), battle_at, options, || ())
+        solve_each(fighter.attacks().len(), options, |index, shared| {
+            unless_cramped(summary(&battle_at(index)?, shared)?, shared, &options.limits)
+        })
     });
     Ok([a?, b?])
 }

@@ -31,7 +31,7 @@ pub use self::convert::Conversion;
 pub use self::difference::{Comparison, Difference};
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
-pub use self::draft::setting::Address;
+pub use self::draft::setting::{Address, Field};
 use self::findings::Findings;
 pub use self::levers::{Lever, Notch};
 pub use self::looked_up::GridRow;

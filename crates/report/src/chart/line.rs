@@ -5,19 +5,19 @@ use battle_analysis::Ending;
 use super::{CAPTION_Y, EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP, has_draws};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
 use crate::sampled;
-use crate::series::{Series, Tried};
+use crate::series::Series;
 use crate::subject::Subject;
 
 const LEFT: f64 = 84.0;
 const WIDTH: f64 = 620.0;
 const HEIGHT: f64 = 380.0;
 
-pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> String {
+pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let ([a, b], (parameter, values), mut svg) = (subject.sides, &sweep.axes[0], Svg::default());
-    let (from, to) = (values[0].number(), values[values.len() - 1].number());
+    let (from, to) = (values[0].to_f64(), values[values.len() - 1].to_f64());
     let share = |value: f64| if from == to { 0.5 } else { (value - from) / (to - from) };
     let x = |value: f64| LEFT + WIDTH * share(value);
-    let is_whole = values.iter().all(|value| value.number().fract() == 0.0);
+    let is_whole = values.iter().all(|value| value.to_f64().fract() == 0.0);
     let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
     let title = format!("{a} vs {b}: the odds by {parameter}");
     svg.text((MARGIN, 40.0), TITLE, &title);
@@ -51,7 +51,7 @@ pub(super) fn render<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> 
             sweep
                 .cells
                 .iter()
-                .map(|(values, odds)| (values[0].number(), odds.chances.of(ending).value))
+                .map(|(values, odds)| (values[0].to_f64(), odds.chances.of(ending).value))
         };
         if ending == Ending::Draw && chances().all(|(_, chance)| chance == 0.0) {
             continue;

@@ -9,7 +9,7 @@ use battle_analysis::Summary;
 use self::heat::{Heat, Scale};
 pub(crate) use self::tornado::tornado;
 use crate::markup::{Font, MUTED};
-use crate::series::{Series, Tried};
+use crate::series::Series;
 use crate::subject::Subject;
 
 const TITLE: Font = Font::new(20.0).bold();
@@ -27,7 +27,7 @@ fn has_draws(all: &[&Summary]) -> bool {
     all.iter().any(|odds| odds.chances.wins.iter().sum::<f64>() < 0.995)
 }
 
-pub(crate) fn sweep<V: Tried>(subject: &Subject<'_>, sweep: &Series<'_, V>) -> String {
+pub(crate) fn sweep(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let [(across, xs), (up, ys)] = &sweep.axes[..] else { return line::render(subject, sweep) };
     let [a, b] = subject.sides;
     let chance = |x: usize, y: usize| Some(&sweep.cells[x * ys.len() + y].1);

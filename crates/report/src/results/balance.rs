@@ -1,36 +1,26 @@
 //! Where a fighter's chance crosses a target.
 
-use battle_analysis::{Balance, Crossing, OddsOptions, Parameter, Trial};
-use battle_core::{Battle, Error};
+use battle_analysis::{Balance, Crossing, Trial};
+use battle_core::{Address, Error};
 use serde_json::{Value, json};
 
 use super::summary;
 use crate::Style;
 use crate::columns::columns;
 use crate::sampled::{self, Columns, chance_datum};
-use crate::series::Tried;
+use crate::series::datum;
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
 
 /// The crossings of `target`, or the nearest value if there is none.
 pub fn balance(
-    battle: &Battle,
-    options: &OddsOptions,
-    parameter: &Parameter,
+    subject: &Subject<'_>,
+    address: &Address,
     target: f64,
     balance: &Balance,
     style: &Style,
 ) -> Result<String, Error> {
-    render(&Subject::duel(battle, options), &parameter.to_string(), target, balance, style)
-}
-
-pub(super) fn render<V: Tried>(
-    subject: &Subject<'_>,
-    parameter: &str,
-    target: f64,
-    balance: &Balance<V>,
-    style: &Style,
-) -> Result<String, Error> {
+    let parameter = &subject.name_of(address);
     style.render(
         || {
             let rows = trials(balance).into_iter().map(|(place, trial)| {
@@ -54,7 +44,7 @@ pub(super) fn render<V: Tried>(
 }
 
 /// The trials to show, each with its place.
-fn trials<V>(balance: &Balance<V>) -> Vec<(&'static str, &Trial<V>)> {
+fn trials(balance: &Balance) -> Vec<(&'static str, &Trial)> {
     if balance.crossings.is_empty() {
         return vec![("nearest", &balance.nearest)];
     }
@@ -63,7 +53,7 @@ fn trials<V>(balance: &Balance<V>) -> Vec<(&'static str, &Trial<V>)> {
         .collect()
 }
 
-fn verdict<V: Tried>(name: &str, parameter: &str, target: f64, balance: &Balance<V>) -> String {
+fn verdict(name: &str, parameter: &str, target: f64, balance: &Balance) -> String {
     let (values, chance) = (values(balance), format!("{name}'s chance"));
     match balance.crossings.len() {
         0 => format!("No value of {parameter} {values} takes {chance} across {target}."),
@@ -72,7 +62,7 @@ fn verdict<V: Tried>(name: &str, parameter: &str, target: f64, balance: &Balance
     }
 }
 
-fn method<V: Tried>(name: &str, balance: &Balance<V>) -> String {
+fn method(name: &str, balance: &Balance) -> String {
     if !balance.is_monotone {
         format!("A higher value may help or hurt, so each {} was tried.", values(balance))
     } else if balance.rises {
@@ -82,7 +72,7 @@ fn method<V: Tried>(name: &str, balance: &Balance<V>) -> String {
     }
 }
 
-fn noise<V: Tried>(parameter: &str, balance: &Balance<V>) -> Option<String> {
+fn noise(parameter: &str, balance: &Balance) -> Option<String> {
     let (from, to) = balance.uncertain.clone()?.into_inner();
     Some(match balance.crossings.is_empty() {
         true => format!("Noise may hide a crossing from {parameter} = {from} to {to}."),
@@ -90,37 +80,32 @@ fn noise<V: Tried>(parameter: &str, balance: &Balance<V>) -> Option<String> {
     })
 }
 
-fn values<V: Tried>(Balance { range, .. }: &Balance<V>) -> String {
+fn values(Balance { range, .. }: &Balance) -> String {
     format!("from {} to {}", range.start(), range.end())
 }
 
-fn json<V: Tried>(
-    subject: &Subject<'_>,
-    parameter: &str,
-    target: f64,
-    balance: &Balance<V>,
-) -> Value {
-    let trial = |Trial { value, odds, .. }: &Trial<V>| {
+fn json(subject: &Subject<'_>, parameter: &str, target: f64, balance: &Balance) -> Value {
+    let trial = |Trial { value, odds, .. }: &Trial| {
         let win = chance_datum(odds, odds.chances.wins[balance.side]);
-        summary::json(json!({"value": value.json(), "win": win}), odds)
+        summary::json(json!({"value": datum(value), "win": win}), odds)
     };
-    let crossing = |c: &Crossing<V>| json!({"below": trial(&c.below), "above": trial(&c.above)});
+    let crossing = |c: &Crossing| json!({"below": trial(&c.below), "above": trial(&c.above)});
     let first = balance.crossings.first();
     json!({
         "below": first.map(|crossing| trial(&crossing.below)),
         "above": first.map(|crossing| trial(&crossing.above)),
         "parameter": parameter,
         "target": target,
-        "range": [balance.range.start().json(), balance.range.end().json()],
+        "range": [datum(balance.range.start()), datum(balance.range.end())],
         "monotone": balance.is_monotone,
         "nearest": trial(&balance.nearest),
         "crossings": balance.crossings.iter().map(crossing).collect::<Value>(),
         "for": subject.sides[balance.side],
-        "uncertain": balance.uncertain.as_ref().map(|all| [all.start().json(), all.end().json()]),
+        "uncertain": balance.uncertain.as_ref().map(|all| [datum(all.start()), datum(all.end())]),
     })
 }
 
-fn sheet<V: Tried>(subject: &Subject<'_>, balance: &Balance<V>) -> Sheet {
+fn sheet(subject: &Subject<'_>, balance: &Balance) -> Sheet {
     let own = ["place", "value", "win"].map(str::to_owned);
     let last = Columns::of(trials(balance).into_iter().map(|(_, trial)| &trial.odds));
     let uncertain = balance.uncertain.iter().flat_map(|values| [values.start(), values.end()]);

@@ -1,6 +1,7 @@
 //! Every fighter of a roster against every other.
 
-use battle_analysis::{OddsOptions, Pairing, Summary};
+use battle_analysis::book::Pairing;
+use battle_analysis::{OddsOptions, Summary};
 use battle_core::{Error, Roster, Side};
 use serde_json::{Value, json};
 

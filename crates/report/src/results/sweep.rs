@@ -1,34 +1,32 @@
 //! The odds over one or two parameters.
 
-use battle_analysis::{OddsOptions, Sweep};
-use battle_core::{Battle, Error, Side};
+use battle_analysis::OddsOptions;
+use battle_analysis::book::Sweep;
+use battle_core::{Error, Side};
 use serde_json::{Value, json};
 
 use super::summary;
 use crate::columns::columns;
 use crate::sampled::Columns;
-use crate::series::{Series, Tried};
+use crate::series::{Series, datum};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
+use crate::words::shared_with;
 use crate::{Format, Style, chart};
 
 /// A sweep as a table, or in SVG as a line chart (one axis) or a heat map (two).
 pub fn sweep(
-    battle: &Battle,
+    subject: &Subject<'_>,
     options: &OddsOptions,
     sweep: &Sweep,
     style: &Style,
 ) -> Result<String, Error> {
-    let axes = sweep.axes.iter().map(|axis| (axis.parameter().to_string(), axis.values()));
-    render(&Subject::duel(battle, options), options, &Series::new(axes, &sweep.cells), style)
-}
-
-pub(super) fn render<V: Tried>(
-    subject: &Subject<'_>,
-    options: &OddsOptions,
-    sweep: &Series<'_, V>,
-    style: &Style,
-) -> Result<String, Error> {
+    let axes = sweep.axes.iter().map(|axis| {
+        // A chart travels without the note that a table has beside it.
+        let others = if style.format == Format::Svg { axis.sharers() } else { &[] };
+        Ok((format!("{}{}", subject.name_of(axis.address()), shared_with(others)), axis.values()?))
+    });
+    let sweep = &Series { axes: axes.collect::<Result<_, Error>>()?, cells: &sweep.cells };
     if style.format == Format::Svg {
         return Ok(chart::sweep(subject, sweep));
     }
@@ -43,10 +41,7 @@ pub(super) fn render<V: Tried>(
         },
         || {
             let cells = sweep.cells.iter().map(|(values, odds)| {
-                summary::json(
-                    json!({"values": values.iter().map(|v| v.json()).collect::<Value>()}),
-                    odds,
-                )
+                summary::json(json!({"values": values.iter().map(datum).collect::<Value>()}), odds)
             });
             json!({
                 "fighters": subject.sides,
@@ -67,12 +62,7 @@ pub(super) fn render<V: Tried>(
     )
 }
 
-fn list<V: Tried>(
-    sweep: &Series<'_, V>,
-    subject: &Subject<'_>,
-    options: &OddsOptions,
-    style: &Style,
-) -> String {
+fn list(sweep: &Series<'_>, subject: &Subject<'_>, options: &OddsOptions, style: &Style) -> String {
     let rest = if options.within.is_some() { "Undecided" } else { subject.draw_name() };
     let head = (sweep.parameters())
         .chain(subject.sides.map(|name| format!("{name} wins")))
@@ -83,7 +73,7 @@ fn list<V: Tried>(
             None => style.ending(odds, battle_analysis::Ending::Draw),
         };
         let mean = if subject.is_book { odds.mean_rounds } else { odds.mean_levels };
-        (values.iter().map(V::to_string))
+        (values.iter().map(ToString::to_string))
             .chain(Side::BOTH.map(|side| summary::win_text(odds, side, style)))
             .chain([rest, summary::mean_text(mean, odds.sample)])
             .collect()
@@ -91,9 +81,9 @@ fn list<V: Tried>(
     columns([head.collect()].into_iter().chain(rows), 0)
 }
 
-fn grid<V: Tried>(sweep: &Series<'_, V>, subject: &Subject<'_>, style: &Style) -> String {
+fn grid(sweep: &Series<'_>, subject: &Subject<'_>, style: &Style) -> String {
     let ((down, downwards), (across, values)) = (&sweep.axes[0], &sweep.axes[1]);
-    let head = [String::new()].into_iter().chain(values.iter().map(V::to_string)).collect();
+    let head = [String::new()].into_iter().chain(values.iter().map(ToString::to_string)).collect();
     let rows = downwards.iter().zip(sweep.cells.chunks(values.len())).map(|(value, cells)| {
         let chances = cells.iter().map(|(_, odds)| summary::win_text(odds, Side::A, style));
         [value.to_string()].into_iter().chain(chances).collect()

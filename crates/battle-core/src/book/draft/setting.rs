@@ -35,6 +35,24 @@ pub(in crate::book) enum Sheet {
     Grid(Place),
 }
 
+/// The numbers that say all there is to a plain attack and its fighter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Field {
+    /// A fighter's starting HP.
+    Hp,
+    /// A fighter's starting PP.
+    Pp,
+    /// A move's signed PP.
+    MovePp,
+    /// A move's Accuracy.
+    Accuracy,
+    /// A move's Damage.
+    Damage,
+    /// A move's FirstUsage.
+    FirstUsage,
+}
+
 impl Sheet {
     /// The number that a blank cell of a column stands for, if that is one.
     pub fn default_number(self, key: &str) -> Option<i64> {
@@ -70,6 +88,21 @@ impl Address {
 
     pub(in crate::book) fn is_rule(&self, name: &str) -> bool {
         self.sheet == Sheet::Rules && self.key.eq_ignore_ascii_case(name)
+    }
+
+    /// Which plain number it is, if any.
+    pub fn field(&self) -> Option<Field> {
+        let fields: &[_] = match self.sheet {
+            Sheet::Fighters(_) => &[(HP, Field::Hp), (PP, Field::Pp)],
+            Sheet::Moves(_) if !self.is_turned => &[
+                (PP, Field::MovePp),
+                (ACCURACY, Field::Accuracy),
+                (DAMAGE, Field::Damage),
+                (FIRST_USAGE, Field::FirstUsage),
+            ],
+            _ => &[],
+        };
+        fields.iter().find(|(column, _)| self.key == column.name()).map(|&(_, field)| field)
     }
 
     /// Whether a plain number in the cell is a percentage.

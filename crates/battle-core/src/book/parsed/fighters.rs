@@ -88,7 +88,8 @@ pub fn read(
         let copies =
             (1..=*count).filter(|_| *count > 1).map(|copy| format!("{} {copy}", billing.name));
         let mut all = [billing.name.clone()].into_iter().chain(copies);
-        if text_key(&billing.name) == "everyone" {
+        // Attack files share no moves, so there the name is free.
+        if text_key(&billing.name) == "everyone" && draft.attack_files.is_empty() {
             findings
                 .error(entry, entry.mistake("Everyone means all fighters", "pick another name"));
         } else if let Some(name) = all.find(|name| !name.is_empty() && !seen.insert(text_key(name)))

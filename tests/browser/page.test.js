@@ -216,7 +216,7 @@ test("a book's page follows a team fight from its initiative", async () => {
   await page.locator(".move", { hasText: "Longsword on Owlbear" }).locator(".outcome", { hasText: "−7 HP" }).first().click();
   assert.equal(await status(page), "Cleric's turn, Round 1, level 1");
   assert.ok((await texts(page, ".stat")).includes("2 Cure uses"));
-  await assertWins(page, ".shares", json(`odds ${book} --at owlbear.hp=7 --at turn=cleric`).wins);
+  await assertWins(page, ".shares", json(`odds ${book} --at owlbear.hp=7 --at order=knight,cleric,owlbear --at turn=cleric`).wins);
   assert.deepEqual(troubles, []);
 });
 

@@ -44,7 +44,8 @@ struct RawFighter {
 impl Roster {
     /// Reads a TOML battle file and the attack files that it names.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self, Error> {
-        read(path.as_ref(), &mut Self::read_attacks)
+        let (path, bytes) = (path.as_ref(), battle_table::read_bytes(path.as_ref())?);
+        Self::from_disk(|peek, read| parse(path, &bytes, peek, read))
     }
 
     /// [`Roster::from_file`] if `path` is among the `files`, and else [`Roster::from_dir`], with
@@ -81,12 +82,16 @@ fn parse(
 ) -> Result<Roster, Error> {
     let file = path.display().to_string();
     let dir = path.parent().unwrap_or(Path::new(""));
-    let attack_files = attack_files(&battle_table::decode(&file, bytes)?, dir);
+    let first_text = battle_table::decode(&file, bytes)?;
+    let first_reading = toml::from_str::<RawBattle>(&first_text);
+    let attack_files = first_reading.as_ref().map_or(Vec::new(), |raw| attack_files(raw, dir));
     let contents = attack_files.iter().filter_map(|paths| paths.iter().find_map(|path| peek(path)));
     let decoder = Decoder::of(contents.chain([bytes.to_vec()]));
     let text = decoder.decode(&file, bytes, MAX_FILE_BYTES)?;
     let source = Source { file: &file, text: &text, peek, decoder };
-    let raw: RawBattle = toml::from_str(&text).map_err(|error| {
+    // The attack files may show that it is in another encoding than it seemed to be.
+    let reading = if text == first_text { first_reading } else { toml::from_str(&text) };
+    let raw = reading.map_err(|error| {
         let is_toml = text.contains("[fighter");
         refuse_as_battle(&file, bytes)
             .filter(|_| !is_toml)
@@ -126,10 +131,10 @@ fn spellings(path: &str, dir: &Path) -> [PathBuf; 2] {
     [dir.join(path), dir.join(path.replace('\\', "/"))]
 }
 
-/// The files that a battle names, as far as it is free of mistakes.
-fn attack_files(text: &str, dir: &Path) -> Vec<[PathBuf; 2]> {
-    let fighters = toml::from_str(text).map_or_else(|_| Vec::new(), |raw: RawBattle| raw.fighter);
-    let paths = fighters.iter().take(MAX_FIGHTERS).filter_map(|one| one.attacks.get_ref().as_str());
+/// The files that a battle names.
+fn attack_files(raw: &RawBattle, dir: &Path) -> Vec<[PathBuf; 2]> {
+    let paths =
+        raw.fighter.iter().take(MAX_FIGHTERS).filter_map(|one| one.attacks.get_ref().as_str());
     paths.map(|path| spellings(path.trim(), dir)).collect()
 }
 

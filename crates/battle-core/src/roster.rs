@@ -1,8 +1,10 @@
 //! A list of fighters, from which battles are drawn.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use battle_table::{Decoder, Diagnostic, read_bytes};
+use rustc_hash::FxHashMap;
 
 use crate::fighter::find_name;
 use crate::{Attack, AttackFile, Battle, Error, Fighter, Rules, Side};
@@ -20,7 +22,8 @@ pub(crate) type ReadAttacks<'a> =
 /// What a file holds, if there is one, so that a battle's encoding is guessed from all its files.
 pub(crate) type Peek<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
 
-/// The usual [`Peek`]. Why a file cannot be read is said when its attacks are wanted.
+/// A [`Peek`] that goes straight to the disk. Why a file cannot be read is said when its attacks are
+/// wanted.
 pub(crate) fn on_disk(file: &Path) -> Option<Vec<u8>> {
     file.is_file().then(|| read_bytes(file).unwrap_or_default())
 }
@@ -55,7 +58,19 @@ impl Roster {
 
     /// Pikachu and Blastoise with the attacks in `pikachu.txt` and `blastoise.txt` in `dir`.
     pub fn from_dir(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_dir_with(dir.as_ref(), &on_disk, &mut Self::read_attacks)
+        Self::from_disk(|peek, read| Self::from_dir_with(dir.as_ref(), peek, read))
+    }
+
+    /// Loads a roster with each file read once, though it is looked at for its encoding first.
+    pub(crate) fn from_disk(
+        load: impl FnOnce(Peek<'_>, ReadAttacks<'_>) -> Result<Self, Error>,
+    ) -> Result<Self, Error> {
+        let known = RefCell::new(FxHashMap::default());
+        let bytes = |file: &Path| {
+            known.borrow_mut().entry(file.to_owned()).or_insert_with(|| read_bytes(file)).clone()
+        };
+        let peek = |file: &Path| file.is_file().then(|| bytes(file).unwrap_or_default());
+        load(&peek, &mut |roster, _, file, decoder| roster.add_file(file, &bytes(file)?, decoder))
     }
 
     pub(crate) fn from_dir_with(
@@ -68,19 +83,24 @@ impl Roster {
         Self::defaults(|roster, name, file, _| read(roster, name, &dir.join(file), decoder))
     }
 
-    /// The usual [`ReadAttacks`].
+    /// A [`ReadAttacks`] that goes straight to the disk.
     pub(crate) fn read_attacks(
         &mut self,
         _: &str,
         file: &Path,
         decoder: Decoder,
     ) -> Result<Vec<Attack>, Error> {
+        self.add_file(file, &read_bytes(file)?, decoder)
+    }
+
+    fn add_file(
+        &mut self,
+        file: &Path,
+        bytes: &[u8],
+        decoder: Decoder,
+    ) -> Result<Vec<Attack>, Error> {
         self.files.push(file.to_owned());
-        Ok(self.take(AttackFile::parse_with(
-            decoder,
-            &file.display().to_string(),
-            &read_bytes(file)?,
-        )?))
+        Ok(self.take(AttackFile::parse_with(decoder, &file.display().to_string(), bytes)?))
     }
 
     /// Keeps what there is to say about a file, once however many fighters share it.

@@ -1,5 +1,6 @@
 //! A fight's files as they were at one moment.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -39,9 +40,15 @@ impl Snapshot {
     }
 
     fn of_book(path: &Path) -> Result<Self, Error> {
-        let (used, workbook) = (Book::open(path)?.files(), Book::workbook_at(path)?);
+        let (used, workbook) =
+            (LazyCell::new(|| Book::open(path).map(|it| it.files())), Book::workbook_at(path)?);
+        // One CSV file may be an attack file, which only opening the book can tell.
+        if workbook.is_folder() && path.is_file() {
+            used.as_ref().map_err(Error::clone)?;
+        }
         let is_small = |file: &Path| file.metadata().is_ok_and(|it| it.len() <= MAX_UNUSED_BYTES);
-        let files = workbook.hold(|file| used.iter().any(|one| one == file) || is_small(file))?;
+        let is_used = |file: &Path| used.iter().flatten().any(|one| one == file);
+        let files = workbook.hold(|file| is_small(file) || is_used(file))?;
         Ok(Self { path: workbook.name().into(), is_book: true, files, parsed: OnceLock::new() })
     }
 

@@ -9,10 +9,10 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use battle_analysis::{Method, OddsOptions, Play, book, count, odds, without_each_attack};
+use battle_analysis::{Method, OddsOptions, Play, odds, without_each_move};
 use battle_core::{Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Side};
-use battle_report::{Format, PageOptions, Style, book_page, page};
-use battle_search::{Tie, WinSearch};
+use battle_report::{Format, PageOptions, Style, page};
+use battle_search::{Details, Tie, count, find_win};
 
 const TARGET: f64 = 5.0;
 
@@ -25,21 +25,12 @@ const BEST: Pair<Play> = [Play::Optimal, Play::Random];
 /// A job is run again until it has taken this long in all.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-enum Fight {
-    Duel(Battle),
-    Book(Box<Book>),
-}
-
-fn open(path: &str) -> Fight {
-    let book = Book::convert(format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().book;
-    match book.encounter().unwrap().as_duel() {
-        Some(battle) => Fight::Duel(battle.clone()),
-        None => Fight::Book(Box::new(book)),
-    }
+fn open(path: &str) -> Book {
+    Book::convert(format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().book
 }
 
 /// Twenty attacks a side, one of them a refill. With `spread` each deals a range of damage.
-fn twenty_attacks(spread: u32) -> Fight {
+fn twenty_attacks(spread: u32) -> Book {
     let fighter = |name: &str, hp: u32| {
         let attacks = (0..20_u32).map(|at| {
             let least = 5 + 2 * at + hp % 3;
@@ -55,42 +46,25 @@ fn twenty_attacks(spread: u32) -> Fight {
         });
         Fighter::new(name, hp, attacks.collect()).unwrap()
     };
-    Fight::Duel(Battle::new([fighter("A", 300), fighter("B", 320)], Rules::default()).unwrap())
+    Book::from(&Battle::new([fighter("A", 300), fighter("B", 320)], Rules::default()).unwrap())
 }
 
-fn duel_figures(battle: &Battle, mut options: OddsOptions) {
-    black_box(odds(battle, &options).unwrap());
-    for side in Side::BOTH {
-        let search = WinSearch::new(battle, side, &options.limits);
-        black_box(search.map(|search| search.easiest(Tie::MostProbable).is_ok()).is_ok());
-    }
-    black_box(count(battle, 16, &options.limits).is_ok());
-    let attacks: usize = Side::BOTH.iter().map(|&side| battle.fighter(side).attacks().len()).sum();
-    options.limits.max_work /= attacks.div_ceil(4) as u64;
-    options.tolerance = Some(WITHOUT_TOLERANCE);
-    black_box(without_each_attack(battle, &options).is_ok());
-}
-
-fn book_figures(sheets: &Book, mut options: OddsOptions) {
-    let fight = sheets.encounter().unwrap();
-    let is_simulated = book::odds(&fight, &options).unwrap().sample.is_some();
+fn figures(book: &Book, mut options: OddsOptions) {
+    let fight = book.encounter().unwrap();
+    let is_simulated = odds(&fight, &options).unwrap().sample.is_some();
     options.limits.max_work /= if is_simulated { 20 } else { 4 };
     for side in Side::BOTH {
-        let win =
-            battle_search::book::easiest_win(&fight, side, Tie::MostProbable, &options.limits);
+        let win = find_win(&fight, side, Tie::MostProbable, Details::Without, &options.limits);
         black_box(win.is_ok());
     }
-    black_box(book::count(&fight, 2, &options.limits).is_ok());
-    let rows = sheets.rows();
-    let moves = rows.iter().flat_map(|row| row.moves.iter().map(|(name, _)| (&row.name, name)));
-    options.limits.max_work /= moves.clone().count().div_ceil(8) as u64;
+    let levels = if fight.as_duel().is_some() { 16 } else { 2 };
+    black_box(count(&fight, levels, &options.limits).is_ok());
+    let moves: usize = book.rows().iter().map(|row| row.moves.len()).sum();
+    options.limits.max_work /= moves.div_ceil(16) as u64;
     options.tolerance = Some(WITHOUT_TOLERANCE);
     (options.method, options.runs) =
         if is_simulated { (Method::Simulate, Some(20_000)) } else { (Method::Exact, None) };
-    for (owner, name) in moves {
-        let without = sheets.clone().with(&format!("{owner}.{name}.uses"), "0");
-        black_box(without.and_then(|book| book::odds(&book.encounter()?, &options)).is_ok());
-    }
+    black_box(without_each_move(book, &options).is_ok());
 }
 
 /// The fastest of some runs, which is the one least disturbed.
@@ -105,20 +79,12 @@ fn seconds(mut job: impl FnMut()) -> f64 {
 }
 
 /// Prints a row, and says whether it meets the target.
-fn measure(name: &str, fight: &Fight, play: Pair<Play>, start_up: f64) -> bool {
+fn measure(name: &str, fight: &Book, play: Pair<Play>, start_up: f64) -> bool {
     let (mut options, mut asked) = (OddsOptions::default(), PageOptions::default());
     (options.play, asked.play) = (play, play);
     let (style, mut bytes) = (Style::new(Format::Text), 0);
-    let [figures, page] = match fight {
-        Fight::Duel(battle) => [
-            seconds(|| duel_figures(battle, options)),
-            seconds(|| bytes = page(battle, &asked, &style).unwrap().len()),
-        ],
-        Fight::Book(book) => [
-            seconds(|| book_figures(book, options)),
-            seconds(|| bytes = book_page(book, &asked, &style).unwrap().len()),
-        ],
-    };
+    let figures = seconds(|| figures(fight, options));
+    let page = seconds(|| bytes = page(fight, &asked, &style).unwrap().len());
     let (ratio, kilobytes) = ((page + start_up) / (figures + start_up), bytes / 1000);
     let verdict = if ratio <= TARGET { "met" } else { "MISSED" };
     println!("{name:<26}{figures:>10.4} s{page:>10.4} s{ratio:>7.1}{kilobytes:>8} kB  {verdict}");
@@ -128,8 +94,8 @@ fn measure(name: &str, fight: &Fight, play: Pair<Play>, start_up: f64) -> bool {
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut cases = vec![
-        ("built-in", Fight::Duel(Battle::builtin()), SCRIPTED),
-        ("built-in, best play", Fight::Duel(Battle::builtin()), BEST),
+        ("built-in", Book::from(&Battle::builtin()), SCRIPTED),
+        ("built-in, best play", Book::from(&Battle::builtin()), BEST),
         ("twenty attacks", twenty_attacks(0), SCRIPTED),
         ("twenty attacks with dice", twenty_attacks(7), SCRIPTED),
         ("siege", open("siege/battle.toml"), SCRIPTED),

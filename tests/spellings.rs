@@ -1,6 +1,6 @@
 //! The ways of writing a chance or a damage, which attack files and books read alike.
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{self as analysis, OddsOptions};
 use battle_core::{AttackFile, Book};
 
 const HEADER: &str = "Attack,Accuracy,Damage\n";
@@ -21,7 +21,7 @@ fn knock_out(book: Book, hp: u32) -> String {
     let fight = book.with("bob.hp", &hp.to_string()).unwrap().encounter().unwrap();
     let mut options = OddsOptions::default();
     options.within = Some(1);
-    book::exact_odds(&fight, &options).unwrap().wins[0].to_string()
+    analysis::exact_odds(&fight, &options).unwrap().wins[0].to_string()
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod processes;
 use std::hint::black_box;
 use std::time::Duration;
 
-use battle_core::{Battle, Limits};
+use battle_core::{Battle, Encounter, Limits};
 use battle_search::{Order, Walk, graph_for_walk};
 use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
 
@@ -15,14 +15,15 @@ const NODES: [u64; 12] = [1, 6, 21, 96, 396, 2196, 9396, 52596, 225396, 1262196,
 const ORDERS: [(&str, Order); 2] = [("bfs", Order::BreadthFirst), ("dfs", Order::DepthFirst)];
 
 /// Builds the graph and visits every node.
-fn build_and_walk(battle: &Battle, level: u32, order: Order) -> u64 {
+fn build_and_walk(fight: &Encounter, level: u32, order: Order) -> u64 {
     let limits = Limits::default();
-    let graph = graph_for_walk(battle, level, order, None, &limits).unwrap();
+    let graph = graph_for_walk(fight, level, order, None, &limits).unwrap();
     Walk::new(&graph, order, &limits).unwrap().visit(|node| _ = black_box(node.vertex), |_| ())
 }
 
 fn by_level(criterion: &mut Criterion) {
     let battle = Battle::builtin();
+    let fight = battle.encounter().unwrap();
     let mut group = criterion.benchmark_group("build and traverse");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(2));
@@ -32,7 +33,7 @@ fn by_level(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(nodes));
         for (name, order) in ORDERS {
             group.bench_function(id(name), |bencher| {
-                bencher.iter(|| assert_eq!(build_and_walk(&battle, level, order), nodes));
+                bencher.iter(|| assert_eq!(build_and_walk(&fight, level, order), nodes));
             });
             // The baseline's level 11 takes seconds and gigabytes, so only a whole process times it.
             if level < 11 {

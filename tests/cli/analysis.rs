@@ -112,12 +112,32 @@ fn an_attack_dearer_than_the_pp_ceiling_is_never_used() {
 }
 
 #[test]
+fn a_slow_duel_is_solved_directly() {
+    let desk = Desk::with(&[("A", 1, "Hit,0,0.001%,1,0"), ("B", 1, "Hit,0,0.001%,1,0")]);
+    for (level, first) in [(0, 0), (3, 1)] {
+        let odds = desk.json(&format!("odds --max-work 1e7 --level {level}"));
+        assert_eq!(odds["settled"], true);
+        assert_near(&odds["wins"][first], 100_000.0 / 199_999.0, 1e-11);
+        assert_near(&odds["mean_levels"], 100_000.0 + f64::from(level), 1e-4);
+    }
+}
+
+#[test]
+fn a_sides_name_costs_a_duel_none_of_its_speed() {
+    let (desk, named) = (Desk::new(), "--set pikachu.side=Home");
+    for more in ["", "--within 20", "--first blastoise --opponent optimal"] {
+        let line = format!("advise --max-work 5e8 {more}");
+        assert_eq!(desk.json(&format!("{line} {named}"))["moves"], desk.json(&line)["moves"]);
+    }
+}
+
+#[test]
 fn a_fight_too_slow_to_settle_gives_its_bounds() {
     let desk = Desk::with(&[("A", 1, "Hit,0,0.001%,1,0"), ("B", 1, "Hit,0,0.001%,1,0")]);
-    let odds = desk.json("odds --max-work 1e7");
+    let odds = desk.json("odds --max-work 1e5");
     assert_eq!(odds["settled"], false);
     assert_near(&odds["wins"][0], 100_000.0 / 199_999.0, odds["undecided"].as_f64().unwrap());
-    let ran = desk.run("odds --max-work 1e7");
+    let ran = desk.run("odds --max-work 1e5");
     assert!(
         ran.stdout.contains(" to 0.") && ran.stdout.contains("Too slow to settle"),
         "{}",

@@ -168,7 +168,7 @@ fn no_slip_of_the_hand_makes_a_book_panic_or_hang() {
             }
         }
         let fight = Book::from_csv("slips", sheets.clone()).encounter();
-        match fight.and_then(|fight| battle_analysis::book::odds(&fight, &options)) {
+        match fight.and_then(|fight| battle_analysis::odds(&fight, &options)) {
             Ok(found) => {
                 let chances = found.chances;
                 let all = chances.wins[0] + chances.wins[1] + chances.draw + chances.undecided;

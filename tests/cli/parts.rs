@@ -41,12 +41,13 @@ fn a_layer_in_each_format() {
 #[test]
 fn text_lines_match_the_library_however_many_values_they_hold() {
     let desk = Desk::with(&[("A", 9, "Roll,0,100,1-9000,0"), ("B", 20_000, "Poke,-1,50,1,0")]);
-    let battle = battle_core::Roster::from_file(desk.path("own.toml")).unwrap().battle().unwrap();
+    let fight = battle_core::Roster::from_file(desk.path("own.toml")).unwrap().encounter().unwrap();
     let nodes =
-        battle_search::layer(&battle, 2, battle_search::Leaves::LastLevel, &Default::default())
+        battle_search::layer(&fight, 2, battle_search::Leaves::LastLevel, &Default::default())
             .unwrap();
     let lines = nodes.map(Result::unwrap).map(|node| {
-        let ([a_hp, b_hp], [a_pp, b_pp]) = (node.state.hp, node.state.pp);
+        let [(a_hp, a_pp), (b_hp, b_pp)] =
+            [0, 1].map(|at| (node.node.hp(&fight, at), node.node.pp(&fight, at)));
         format!("A_HP:{a_hp} A_PP:{a_pp} B_HP:{b_hp} B_PP:{b_pp} PROB:{:.4}\n", *node.probability)
     });
     assert!(desk.text("part1 2") == lines.collect::<String>());

@@ -105,6 +105,6 @@ fn two_who_share_a_row_and_cannot_be_told_by_name_each_get_their_own_rules() {
     let all = ["Cut", "Zap"].map(String::from);
     let book = book.with_rules("O'Hara", &all, &[("Cut", String::new())]).unwrap();
     let fight = book.with_rules("D'Arcy", &all, &[("Zap", String::new())]).unwrap().encounter();
-    let odds = battle_analysis::book::odds(&fight.unwrap(), &Default::default()).unwrap();
+    let odds = battle_analysis::odds(&fight.unwrap(), &Default::default()).unwrap();
     assert_eq!(odds.chances.wins, [1.0, 0.0]);
 }

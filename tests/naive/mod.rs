@@ -6,7 +6,7 @@ pub mod prism;
 mod random;
 pub mod solve;
 
-use battle_core::{AttackFile, Battle, Fighter, RBig, Refill, Rules, Side};
+use battle_core::{AttackFile, Battle, Encounter, Fighter, RBig, Refill, Rules, Side};
 
 pub use self::random::{Size, duels};
 
@@ -139,6 +139,10 @@ impl Duel {
             nodes = deeper;
         }
         (max_level, nodes)
+    }
+
+    pub fn fight(&self) -> Encounter {
+        self.battle().encounter().unwrap()
     }
 
     pub fn battle(&self) -> Battle {

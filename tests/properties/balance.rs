@@ -1,7 +1,6 @@
 //! The search for balance, aimed at either side.
 
-use battle_analysis::book::{Axis, balance};
-use battle_analysis::{OddsOptions, Play, odds};
+use battle_analysis::{Axis, OddsOptions, Play, balance, odds};
 use battle_core::{Battle, Book, Side};
 use battle_report::{Format, Style, Subject, results};
 
@@ -29,7 +28,7 @@ fn compare_with_every_value(side: Side, play: [Play; 2]) -> usize {
                     "a.m0.damage" => duel.moves[0][0].damage = (value, value),
                     _ => duel.moves[0][0].accuracy = 10 * value,
                 }
-                (value, odds(&duel.battle(), &options).unwrap().chances.wins[side] >= TARGET)
+                (value, odds(&duel.fight(), &options).unwrap().chances.wins[side] >= TARGET)
             };
             let tried: Vec<_> = range.clone().map(reaches).collect();
             let changes = tried.windows(2).filter(|pair| pair[0].1 != pair[1].1);
@@ -73,7 +72,8 @@ fn the_result_is_worded_for_the_side_that_was_aimed_at() {
     let crossing = found.crossings[0];
     let values = [crossing.below, crossing.above].map(|trial| trial.value.to_f64());
     assert_eq!((found.side, values), (Side::B, [351.0, 350.0]));
-    let subject = Subject::duel(&battle, &options);
+    let fight = battle.encounter().unwrap();
+    let subject = Subject::new(&fight, &options);
     let view = |format| results::balance(&subject, &hp, 0.5, &found, &Style::new(format)).unwrap();
     let text = view(Format::Text);
     assert!(text.contains("Blastoise's chance to win crosses 0.5 here:"), "{text}");

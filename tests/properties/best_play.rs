@@ -1,6 +1,6 @@
 //! Best play on books against the naive interpreter, and against the duel's solvers.
 
-use battle_analysis::{Ending, OddsOptions, Play, Stop, book};
+use battle_analysis::{self as analysis, Ending, OddsOptions, Play, Stop};
 use battle_core::{Book, Error, Side};
 
 use crate::naive::book::{self as naive, random::books};
@@ -33,7 +33,7 @@ fn values_and_mixes_match_the_naive_interpreter() {
         if !contest.is_whole() {
             options.limits.max_work = 50_000_000;
         }
-        let found = match book::odds(&fight, &options) {
+        let found = match analysis::odds(&fight, &options) {
             Err(Error::TooLarge { .. }) if !contest.is_whole() => {
                 refused += 1;
                 continue;
@@ -74,17 +74,19 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
         let fight = Book::from_csv("random", sheets.clone()).encounter().unwrap();
         let mut options = options(optimal);
         options.limits.max_work = 50_000_000;
-        let Some(found) = unless_too_large(book::odds(&fight, &options)) else { continue };
+        let Some(found) = unless_too_large(analysis::odds(&fight, &options)) else { continue };
         let (found, value) = (found.chances, |wins: [f64; 2]| wins[0] - wins[1]);
         let slack = 1e-8 + found.undecided;
         let has_fractions = optimal != [true; 2] || !fight.is_simultaneous();
-        if has_fractions && let Some(exact) = unless_too_large(book::exact_odds(&fight, &options)) {
+        if has_fractions
+            && let Some(exact) = unless_too_large(analysis::exact_odds(&fight, &options))
+        {
             let off = (exact.wins[0].to_f64() - found.wins[0]).abs();
             assert!(off < 1e-9 + found.undecided, "{sheets:?}");
             compared += 1;
         }
         let is_one_pick = fight.roots(&options.limits).unwrap().len() == 1;
-        if let (true, Ok(counsel)) = (is_one_pick, book::advise(&fight, None, &options)) {
+        if let (true, Ok(counsel)) = (is_one_pick, analysis::advise(&fight, None, &options)) {
             let shares = counsel.moves.iter().map(|one| (one.share, value(one.chances.wins)));
             let (all, mean) = shares.fold((0.0, 0.0), |(a, m), (p, v)| (a + p, m + p * v));
             let side = fight.fighters().nth(counsel.fighter).unwrap().1;
@@ -95,7 +97,7 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
         }
         for max_work in [100_000, 1_000_000] {
             options.limits.max_work = max_work;
-            let Some(rough) = unless_too_large(book::odds(&fight, &options)) else { continue };
+            let Some(rough) = unless_too_large(analysis::odds(&fight, &options)) else { continue };
             let rough = rough.chances;
             let off = (value(rough.wins) - value(found.wins)).abs();
             let says_nothing = rough.undecided.max(found.undecided) == 1.0;
@@ -115,10 +117,10 @@ fn fractions_advice_and_hurried_bounds_agree_with_the_odds() {
 fn the_general_engine_matches_the_duels_solvers() {
     let size = Size { attacks: 3, hp: 9, capped: true };
     for (duel, optimal) in duels(23, 150, size).zip(PLAYS.into_iter().cycle()) {
-        let (battle, options) = (duel.battle(), options(optimal));
-        let fight = Book::from(&battle).encounter().unwrap();
-        let found = book::odds(&fight, &options).unwrap();
-        let expected = battle_analysis::odds(&battle, &options).unwrap();
+        let (fight, mut options) = (duel.fight(), options(optimal));
+        let found = analysis::odds(&fight, &options).unwrap();
+        options.has_no_shortcuts = false;
+        let expected = analysis::odds(&fight, &options).unwrap();
         let near = |a: f64, b: f64, within: f64| {
             assert!((a - b).abs() <= within, "{found:?}\n{expected:?}\n{optimal:?} {duel:?}");
         };

@@ -1,6 +1,6 @@
 //! Best play on books whose answers are known.
 
-use battle_analysis::{Odds, Stop, book};
+use battle_analysis::{self as analysis, Odds, Stop};
 use battle_core::{Book, Encounter, Error, Hindrance, Side};
 
 use super::best_play::options;
@@ -20,7 +20,7 @@ fn fight(fighters: &str, moves: &str, turns: &str) -> Encounter {
 
 #[track_caller]
 fn assert_wins(fight: &Encounter, optimal: [bool; 2], expected: f64, within: f64) -> Odds {
-    let odds = book::odds(fight, &options(optimal)).unwrap();
+    let odds = analysis::odds(fight, &options(optimal)).unwrap();
     assert!((odds.chances.wins[0] - expected).abs() <= within, "{:?}", odds.chances);
     assert!(odds.chances.undecided <= 1e-9 && odds.stop == Stop::Settled, "{:?}", odds.chances);
     assert!(odds.exploitability.is_none_or(|gain| gain <= 1e-6), "{:?}", odds.exploitability);
@@ -78,10 +78,10 @@ fn three_moves_that_beat_each_other_are_mixed() {
                  ,Paper,foe.choice = \"Rock\",1\n,Scissors,foe.choice = \"Paper\",1";
     let fight = fight("Fighter,HP\nA,2\nB,1", moves, "simultaneous");
     assert_wins(&fight, BOTH, 0.75, 1e-9);
-    let counsel = book::advise(&fight, Some(Side::B), &options(BOTH)).unwrap();
+    let counsel = analysis::advise(&fight, Some(Side::B), &options(BOTH)).unwrap();
     assert_eq!((counsel.fighter, counsel.moves.len()), (1, 3));
     assert!(counsel.moves.iter().all(|one| (one.share - 1.0 / 3.0).abs() < 1e-9), "{counsel:?}");
-    assert!(matches!(book::exact_odds(&fight, &options(BOTH)), Err(Error::Invalid { .. })));
+    assert!(matches!(analysis::exact_odds(&fight, &options(BOTH)), Err(Error::Invalid { .. })));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_guessing_game_with_no_best_mix_gets_true_bounds() {
     let fight = fight("Fighter,HP\nRunner,1\nGuard,1", moves, "simultaneous");
     let mut options = options(BOTH);
     options.limits.max_work = 100_000_000;
-    let odds = book::odds(&fight, &options).unwrap();
+    let odds = analysis::odds(&fight, &options).unwrap();
     assert!(odds.chances.wins[0] + odds.chances.undecided >= 1.0 - 1e-9, "{:?}", odds.chances);
     assert!(matches!(odds.stop, Stop::Limit(_)));
 }
@@ -106,14 +106,14 @@ fn a_deadline_changes_the_advice_and_unusable_moves_say_why() {
     for (within, name, wins) in [(None, "Jab", 1.0), (Some(2), "Lunge", 0.3), (Some(3), "Jab", 1.0)]
     {
         options.within = within;
-        let counsel = book::advise(&fight, None, &options).unwrap();
+        let counsel = analysis::advise(&fight, None, &options).unwrap();
         let best = &counsel.moves[0];
         assert_eq!(
             (best.name.as_deref(), &best.targets[..], best.share),
             (Some(name), &[1][..], 1.0)
         );
         assert!((best.chances.wins[0] - wins).abs() < 1e-12, "{counsel:?}");
-        let reasons: Vec<_> = counsel.unusable.iter().map(|one| one.reason).collect();
+        let reasons: Vec<_> = counsel.unusable.iter().map(|(_, reason)| *reason).collect();
         assert_eq!(reasons, [Hindrance::Pp(9), Hindrance::When]);
     }
 }
@@ -131,7 +131,7 @@ fn copies_keep_their_own_places() {
 fn a_fight_that_cannot_fit_names_what_multiplies_it() {
     let mut options = options(FIRST);
     options.limits.max_work = 500_000_000;
-    let refusal = book::odds(&sample("melee").encounter().unwrap(), &options);
+    let refusal = analysis::odds(&sample("melee").encounter().unwrap(), &options);
     let Err(Error::TooLarge { multipliers, .. }) = refusal else { panic!("{refusal:?}") };
     assert!(multipliers.iter().any(|one| one.name == "HP" && one.values > 1), "{multipliers:?}");
 }
@@ -143,11 +143,11 @@ fn an_export_counts_its_states_and_choices() {
         [([false; 2], "P=? [F \"first_wins\"]"), (FIRST, "Pmax=? [F \"first_wins\"]")]
     {
         let mut bytes = Vec::new();
-        book::export_drn(&fight, &options(optimal), &mut bytes).unwrap().unwrap();
+        analysis::export_drn(&fight, &options(optimal), &mut bytes).unwrap().unwrap();
         let text = String::from_utf8(bytes).unwrap();
         let [states, choices] = ["\nstate ", "\taction "].map(|word| text.matches(word).count());
         assert!(text.lines().next().unwrap().ends_with(check));
         assert!(text.contains(&format!("@nr_states\n{states}\n@nr_choices\n{choices}\n")));
     }
-    assert!(book::export_drn(&fight, &options(BOTH), &mut Vec::new()).is_err());
+    assert!(analysis::export_drn(&fight, &options(BOTH), &mut Vec::new()).is_err());
 }

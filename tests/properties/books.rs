@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use battle_analysis::{Method, OddsOptions, book};
+use battle_analysis::{self as analysis, Effort, Method, OddsOptions};
 use battle_core::{Book, Encounter, End, Error, Limits, Position, Probability, RBig, Side, UBig};
-use battle_search::{Leaves, Order, Tie, WinError};
+use battle_search::{Details, LayerNode, Leaves, Order, Tie, Walk, WinError};
 
 use crate::naive::book::{self as naive, Ending, Node, Sheets, random::books};
 use crate::naive::{Size, duels};
@@ -69,7 +69,7 @@ fn whole_fights_match_the_naive_interpreter() {
     for sheets in books(1, 250) {
         let (fight, plain) = both(&sheets);
         let Some(expected) = plain.odds(MAX_NODES) else { continue };
-        let found = book::odds(&fight, &OddsOptions::default()).unwrap();
+        let found = analysis::odds(&fight, &OddsOptions::default()).unwrap();
         assert_same_odds(&found, &expected, &sheets);
         assert!(found.chances.undecided <= 1e-12, "{found:?}\n{}", shown(&sheets));
         (compared, endless) = (compared + 1, endless + usize::from(expected.endless > 0.0));
@@ -85,8 +85,8 @@ fn the_first_levels_match_as_floats_as_fractions_and_position_by_position() {
         let (mut options, mut question) =
             (OddsOptions::default(), battle_solve::Options::default());
         (options.within, question.within) = (Some(level), Some(level));
-        assert_same_odds(&book::odds(&fight, &options).unwrap(), &expected, &sheets);
-        let exact = book::exact_odds(&fight, &options).unwrap();
+        assert_same_odds(&analysis::odds(&fight, &options).unwrap(), &expected, &sheets);
+        let exact = analysis::exact_odds(&fight, &options).unwrap();
         let stepwise = battle_solve::odds(&fight, &question).unwrap().chances;
         for side in 0..2 {
             assert_close(exact.wins[side].to_f64(), expected.wins[side], 1e-13, "exact", &sheets);
@@ -103,8 +103,8 @@ fn fractions_match_floats_wherever_the_fight_is_finite() {
     let mut compared = 0;
     for sheets in books(3, 80) {
         let (fight, _) = both(&sheets);
-        let Ok(exact) = book::exact_odds(&fight, &options) else { continue };
-        let found = book::odds(&fight, &OddsOptions::default()).unwrap().chances;
+        let Ok(exact) = analysis::exact_odds(&fight, &options) else { continue };
+        let found = analysis::odds(&fight, &OddsOptions::default()).unwrap().chances;
         let pairs = [
             (&exact.wins[0], found.wins[0]),
             (&exact.draw, found.draw),
@@ -127,7 +127,7 @@ fn a_coarse_tolerance_or_little_work_still_gives_true_bounds() {
             let mut options = OddsOptions::default();
             (options.tolerance, options.limits.max_work) = (Some(tolerance), max_work);
             options.method = Method::Exact;
-            let found = book::odds(&fight, &options).unwrap().chances;
+            let found = analysis::odds(&fight, &options).unwrap().chances;
             let all = found.wins[0] + found.wins[1] + found.draw + found.undecided;
             assert_close(all, 1.0, 1e-12, "the sum", &sheets);
             for (low, true_one) in [
@@ -178,24 +178,23 @@ fn the_tree_matches_node_for_node() {
         let (fight, plain) = both(&sheets);
         let levels = naive_levels(&plain);
         let Some(last) = levels.len().checked_sub(1).map(|last| last as u32) else { continue };
-        let nodes = battle_search::book::layer(&fight, last, Leaves::LastLevel, limits)
+        let look = |it: LayerNode| own_look(&fight, it.node.position().unwrap(), &it.probability);
+        let nodes = battle_search::layer(&fight, last, Leaves::LastLevel, limits)
             .unwrap()
             .map(Result::unwrap);
-        let mut found: Vec<_> =
-            nodes.map(|node| own_look(&fight, &node.position, &node.probability)).collect();
+        let mut found: Vec<_> = nodes.map(look).collect();
         let mut expected: Vec<_> = levels[last as usize].iter().map(naive_look).collect();
         found.sort();
         expected.sort();
         assert!(found == expected, "level {last}: {found:?}\n{expected:?}\n{}", shown(&sheets));
 
         let widths: Vec<_> = levels.iter().map(|level| UBig::from(level.len())).collect();
-        let counted = book::count(&fight, last, limits).unwrap();
+        let counted = battle_search::count(&fight, last, limits).unwrap();
         assert_eq!(counted.into_iter().map(|level| level.nodes).collect::<Vec<_>>(), widths);
-        let graph = battle_search::book::Graph::build(&fight, last, None, limits).unwrap();
         for order in [Order::BreadthFirst, Order::DepthFirst] {
+            let graph = battle_search::graph_for_walk(&fight, last, order, None, limits).unwrap();
             let mut visited = vec![UBig::ZERO; levels.len()];
-            graph
-                .walk(order, limits)
+            Walk::new(&graph, order, limits)
                 .unwrap()
                 .for_each(|node| visited[node.level as usize] += 1_u8);
             assert_eq!(visited, widths, "{order:?}\n{}", shown(&sheets));
@@ -208,12 +207,8 @@ fn the_tree_matches_node_for_node() {
                 .for_each(|(hp, end, chance)| *sums.entry((hp, end)).or_default() += chance);
             sums
         };
-        let merged =
-            battle_search::book::merged_layer(&fight, last, Leaves::LastLevel, limits).unwrap();
-        assert_eq!(
-            by_hp(merged.iter().map(|n| own_look(&fight, &n.position, &n.probability)).collect()),
-            by_hp(expected)
-        );
+        let merged = battle_search::merged_layer(&fight, last, Leaves::LastLevel, limits).unwrap();
+        assert_eq!(by_hp(merged.map(Result::unwrap).map(look).collect()), by_hp(expected));
     }
 }
 
@@ -232,20 +227,22 @@ fn the_easiest_win_is_the_likeliest_of_the_shortest() {
             };
             let mut limits = Limits::default();
             limits.max_work = 50_000_000;
-            let found = battle_search::book::easiest_win(&fight, side, Tie::MostProbable, &limits);
+            let found =
+                battle_search::find_win(&fight, side, Tie::MostProbable, Details::With, &limits);
             let first = levels.iter().map(wins).enumerate().find(|(_, wins)| !wins.is_empty());
             match (found, first) {
                 (Ok(win), Some((level, wins))) => {
                     let path =
                         win.steps.iter().fold(win.root.chance.clone(), |p, step| &p * &step.chance);
+                    let all = win.all.clone().unwrap();
                     let total = wins.iter().fold(RBig::ZERO, |sum, chance| sum + chance);
                     assert_eq!(
                         (
                             win.steps.len(),
                             path.as_ratio(),
                             win.probability.as_ratio(),
-                            win.all.sequences,
-                            win.all.probability.as_ratio()
+                            all.sequences,
+                            all.probability.as_ratio()
                         ),
                         (
                             level,
@@ -257,7 +254,7 @@ fn the_easiest_win_is_the_likeliest_of_the_shortest() {
                         "{}",
                         shown(&sheets)
                     );
-                    assert_eq!(win.steps.last().unwrap_or(&win.root).position.winner(), Some(side));
+                    assert_eq!(win.steps.last().unwrap_or(&win.root).node.winner(), Some(side));
                     compared += 1;
                 }
                 (Ok(win), None) => assert!(win.steps.len() >= levels.len(), "{}", shown(&sheets)),
@@ -290,7 +287,9 @@ fn the_odds_from_each_root_average_to_the_whole() {
             }
         });
         let (positions, chances): (Vec<_>, Vec<_>) = below.unzip();
-        let found = book::odds_from(&fight, &positions, &Limits::default()).unwrap();
+        let nodes: Vec<_> = positions.into_iter().map(Into::into).collect();
+        let found =
+            analysis::odds_from(&fight, &nodes, 1e-9, Effort::Full, &Limits::default()).unwrap();
         for side in 0..2 {
             let mean =
                 found.iter().zip(&chances).map(|(odds, chance)| odds.wins[side] * chance).sum();
@@ -310,10 +309,8 @@ fn the_general_engine_matches_the_duels_solvers() {
         let (fight, mut options) =
             (Book::from(&battle).encounter().unwrap(), OddsOptions::default());
         options.has_no_shortcuts = true;
-        let (found, expected) = (
-            book::odds(&fight, &options).unwrap(),
-            battle_analysis::odds(&battle, &options).unwrap(),
-        );
+        let found = analysis::odds(&fight, &options).unwrap();
+        let expected = analysis::odds(&fight, &OddsOptions::default()).unwrap();
         let near = |a: f64, b: f64, within: f64| {
             assert!((a - b).abs() <= within, "{found:?}\n{expected:?}\n{duel:?}")
         };

@@ -1,6 +1,6 @@
 //! What a fight costs turns on what it does, and not on how it was written.
 
-use battle_analysis::{Method, Odds, OddsOptions, Play, Stop, book};
+use battle_analysis::{self as analysis, Method, Odds, OddsOptions, Play, Stop};
 use battle_core::{Book, Encounter};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -19,7 +19,7 @@ fn exactly(max_work: u64) -> OddsOptions {
 }
 
 fn settled(fight: &Encounter, max_work: u64) -> Option<Odds> {
-    let odds = book::odds(fight, &exactly(max_work)).ok();
+    let odds = analysis::odds(fight, &exactly(max_work)).ok();
     odds.filter(|odds| odds.stop == Stop::Settled && odds.chances.undecided < 1e-11)
 }
 
@@ -149,10 +149,10 @@ fn the_duels_that_stand_for_a_fight_have_its_odds() {
         if duels.last_level.is_none() && case.contains(",3,4\n") && rng.random_bool(0.5) {
             options.play[rng.random_range(0..2)] = Play::Optimal;
         }
-        let found = book::odds(&fight, &options).unwrap();
+        let found = analysis::odds(&fight, &options).unwrap();
         options.has_no_shortcuts = true;
         let within = if options.play == [Play::Random; 2] { 3e-12 } else { 3e-8 };
-        assert_same(&found, &book::odds(&fight, &options).unwrap(), within, &case);
+        assert_same(&found, &analysis::odds(&fight, &options).unwrap(), within, &case);
     }
 }
 
@@ -168,7 +168,7 @@ fn a_resource_that_grows_for_ever_is_cut_off_without_loss() {
         let fight = Book::from_csv("test", sheets.clone()).encounter().unwrap();
         let mut options = exactly(1 << 32);
         options.within = Some(70);
-        let found = book::odds(&fight, &options).unwrap().chances;
+        let found = analysis::odds(&fight, &options).unwrap().chances;
         let expected = naive::Book::parse(&sheets).odds_within(70, 1_000_000).unwrap();
         assert!((found.wins[0] - expected.wins[0]).abs() < 1e-13, "{found:?} {sheets:?}");
     }
@@ -194,7 +194,7 @@ fn a_slow_loop_is_solved_directly() {
     let freeze = "Ann,Trap,hp = 6,,,,,,frozen = 1 if chance(1/9000000); foe.frozen = frozen";
     for fight in [slow(7, ""), slow(9, ""), slow(8, freeze)] {
         let odds = settled(&fight, 2_000_000_000).unwrap();
-        let exact = book::exact_odds(&fight, &exactly(1 << 40)).unwrap();
+        let exact = analysis::exact_odds(&fight, &exactly(1 << 40)).unwrap();
         assert!((odds.chances.wins[0] - exact.wins[0].to_f64()).abs() < 1e-12, "{exact:?}");
         assert!((odds.chances.draw - exact.draw.to_f64()).abs() < 1e-12, "{exact:?}");
         assert!(odds.mean_levels().unwrap() > 1e6 && odds.percentile(0.5).is_none());
@@ -214,7 +214,7 @@ fn a_slow_loop_is_solved_directly() {
 fn a_length_is_not_given_while_undecided_fights_could_change_it() {
     let boss = Book::sample("boss").unwrap().encounter().unwrap();
     let whole = settled(&boss, 1 << 32).unwrap();
-    let hurried = book::odds(&boss, &exactly(150_000_000)).unwrap();
+    let hurried = analysis::odds(&boss, &exactly(150_000_000)).unwrap();
     assert!((0.02..0.98).contains(&hurried.chances.undecided), "{:?}", hurried.chances);
     assert_eq!((hurried.mean_levels(), hurried.mean_rounds), (None, None));
     for share in [0.01, 0.1, 0.5, 0.9, 0.99] {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{self as analysis, OddsOptions};
 use battle_core::{Book, Encounter, Limits};
 
 use crate::naive::book::random::books;
@@ -60,10 +60,10 @@ fn each_sensitivity_is_the_odds_with_that_value_set_and_diff_finds_that_cell() {
     options.within = Some(3);
     for sheets in books(22, 12) {
         let book = Book::from_csv("random", sheets.clone());
-        for one in book::sensitivity(&book, &options, |_, _| ()).unwrap().parameters {
+        for one in analysis::sensitivity(&book, &options, |_, _| ()).unwrap().parameters {
             for end in one.ends.iter().filter(|end| end.value != one.present.value) {
                 let changed = book.clone().with(&one.address.to_string(), &end.value).unwrap();
-                let odds = book::odds(&changed.encounter().unwrap(), &options).unwrap();
+                let odds = analysis::odds(&changed.encounter().unwrap(), &options).unwrap();
                 let gap = odds.chances.wins[0] - end.odds.chances.wins[0];
                 assert!(gap.abs() < 1e-12, "{}={} in {sheets:?}", one.address, end.value);
                 let cells = book.differences(&changed).unwrap();

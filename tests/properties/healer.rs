@@ -1,6 +1,6 @@
 //! A healer who mends as fast as it is hurt, so that best play has loops that settle slowly.
 
-use battle_analysis::{Chances, Ending, OddsOptions, Stop, book};
+use battle_analysis::{self as analysis, Chances, Ending, OddsOptions, Stop};
 use battle_core::{Book, Encounter, Side};
 
 use super::best_play::options;
@@ -59,7 +59,7 @@ fn assert_close(found: &Chances, expected: f64) {
 
 #[test]
 fn slow_loops_settle() {
-    let odds = book::odds(&fight("40"), &within_work(2_000_000_000)).unwrap();
+    let odds = analysis::odds(&fight("40"), &within_work(2_000_000_000)).unwrap();
     assert_close(&odds.chances, best(naive(40)));
     assert!(odds.stop == Stop::Settled && odds.mean_rounds.is_some(), "{:?}", odds.stop);
 }
@@ -67,12 +67,12 @@ fn slow_loops_settle() {
 #[test]
 fn a_fight_too_long_to_follow_gives_its_chances_alone() {
     let (fight, options, expected) = (fight("40"), within_work(400_000_000), naive(40));
-    let odds = book::odds(&fight, &options).unwrap();
+    let odds = analysis::odds(&fight, &options).unwrap();
     assert_close(&odds.chances, best(expected));
     assert_ne!(odds.stop, Stop::Settled);
     assert_eq!((odds.mean_levels(), odds.mean_rounds, odds.remaining_hp), (None, None, [None; 2]));
 
-    let counsel = book::advise(&fight, None, &options).unwrap();
+    let counsel = analysis::advise(&fight, None, &options).unwrap();
     for (name, expected) in ["Staff", "Mend", "Rest"].into_iter().zip(expected) {
         let one = counsel.moves.iter().find(|one| one.name.as_deref() == Some(name)).unwrap();
         assert_close(&one.chances, expected);
@@ -83,7 +83,7 @@ fn a_fight_too_long_to_follow_gives_its_chances_alone() {
 fn the_foe_of_picks_that_fall_short_may_win_less_than_it_seems_to() {
     // With no ceiling the mage does at least this well, and the picks stop at a lower frontier.
     let least = best(naive(40));
-    let chances = book::odds(&fight(""), &within_work(400_000_000)).unwrap().chances;
+    let chances = analysis::odds(&fight(""), &within_work(400_000_000)).unwrap().chances;
     assert!(chances.wins[1] > 1.0 - least + 1e-6, "the picks are too good to tell: {chances:?}");
     let [mage, orc] = Side::BOTH.map(|side| chances.of(Ending::Win(side)).bounds());
     assert!(mage[1] >= least && orc[0] <= 1.0 - least, "{mage:?} {orc:?} for {least}");

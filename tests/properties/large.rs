@@ -94,7 +94,7 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
     {
         let (battle, mut options) = (duel.battle(), options(optimal));
         let Some(found) = rolling_odds(&battle, &options).unwrap() else { continue };
-        let whole = odds(&battle, &options).unwrap();
+        let whole = odds(&duel.fight(), &options).unwrap();
         assert!(found.chances.undecided <= 1e-9, "{:?} {duel:?}", found.chances);
         let error = found.chances.undecided + whole.chances.undecided + 1e-13;
         assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() <= error, "{duel:?}");
@@ -117,9 +117,10 @@ fn a_rolling_grid_breaks_ties_as_a_whole_board_does() {
         options.play[duel.actor(options.level)] = Play::Optimal;
         solved += 1;
         let Some(found) = rolling_advice(&battle, &options).unwrap() else { continue };
-        for (found, whole) in found.iter().zip(advise(&battle, options.level, &options).unwrap()) {
+        for (found, whole) in found.iter().zip(advise(&duel.fight(), None, &options).unwrap().moves)
+        {
             assert!((found.chances.wins[0] - whole.chances.wins[0]).abs() < 1e-8, "{duel:?}");
-            let lengths = [found, &whole].map(|advice| advice.mean_levels.unwrap());
+            let lengths = [found.mean_levels, whole.mean_levels].map(Option::unwrap);
             assert_as_quick(lengths, &duel, &options);
         }
     }

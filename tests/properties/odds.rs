@@ -1,7 +1,7 @@
 //! The odds under random play: floats, fractions, and every state's at once.
 
-use battle_analysis::{Ending, OddsOptions, Play, exact_odds, odds, vertex_odds};
-use battle_core::{Graph, Limits, RBig};
+use battle_analysis::{Effort, Ending, OddsOptions, Play, exact_odds, odds, odds_from};
+use battle_core::{Graph, Limits, Node, RBig};
 
 use crate::naive::solve::{Positions, float, play};
 use crate::naive::{Move, Size, Spot, duels};
@@ -12,7 +12,7 @@ const SMALL: Size = Size { attacks: 3, hp: 7, capped: false };
 fn odds_lie_within_the_naive_bounds() {
     let (mut settled, mut drawn) = (0, 0);
     for duel in duels(4, 120, SMALL) {
-        let found = odds(&duel.battle(), &OddsOptions::default()).unwrap();
+        let found = odds(&duel.fight(), &OddsOptions::default()).unwrap();
         let (chances, naive) = (found.chances, play(&duel, (duel.start, 0), 80, |_, _| None));
         let total = chances.wins[0] + chances.wins[1] + chances.draw + chances.undecided;
         assert!(chances.undecided <= 1e-12 && (total - 1.0).abs() < 1e-13, "{chances:?} {duel:?}");
@@ -53,7 +53,7 @@ fn final_hp_matches_playing_every_state() {
                 *moves = [701, 997].map(|hit| Move { damage: (hit, hit), ..steady }).into();
             }
         }
-        let found = odds(&duel.battle(), &options).unwrap();
+        let found = odds(&duel.fight(), &options).unwrap();
         let naive = play(&duel, (duel.start, 0), 24, |_, _| None);
         assert!(naive.final_hp_gap(&found.final_hp) < 1e-12, "{naive:?} {found:?} {duel:?}");
     }
@@ -69,7 +69,7 @@ fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
         {
             let mut options = OddsOptions::default();
             (options.play[0], options.limits.max_work) = (play, max_work);
-            let found = odds(&duel.battle(), &options).unwrap();
+            let found = odds(&duel.fight(), &options).unwrap();
             for (side, table) in found.final_hp.iter().enumerate() {
                 let table: Vec<_> = table.iter().copied().filter(|&(hp, _)| hp > 0).collect();
                 let total: f64 = table.iter().map(|(_, chance)| chance).sum();
@@ -94,11 +94,11 @@ fn final_hp_sums_to_the_wins_and_averages_to_the_remaining_hp() {
 #[test]
 fn a_coarse_tolerance_or_little_work_still_gives_true_bounds() {
     for duel in duels(5, 100, SMALL) {
-        let (battle, mut options) = (duel.battle(), OddsOptions::default());
-        let fine = odds(&battle, &options).unwrap().chances;
+        let (fight, mut options) = (duel.fight(), OddsOptions::default());
+        let fine = odds(&fight, &options).unwrap().chances;
         for (tolerance, max_work) in [(0.05, u64::MAX), (1e-5, u64::MAX), (1e-12, 5000)] {
             (options.tolerance, options.limits.max_work) = (Some(tolerance), max_work);
-            let coarse = odds(&battle, &options).unwrap().chances;
+            let coarse = odds(&fight, &options).unwrap().chances;
             assert!(coarse.undecided <= tolerance || max_work == 5000, "{duel:?}");
             for ending in Ending::ALL {
                 let (coarse, fine) = (coarse.of(ending), fine.of(ending));
@@ -116,8 +116,8 @@ fn odds_within_a_level_are_the_sum_over_the_tree() {
     for duel in duels(6, 100, SMALL) {
         let ((level, nodes), mut options) = (duel.tree(10, 1500), OddsOptions::default());
         options.within = Some(level);
-        let exact = exact_odds(&duel.battle(), &options).unwrap();
-        let floats = odds(&duel.battle(), &options).unwrap().chances;
+        let exact = exact_odds(&duel.fight(), &options).unwrap();
+        let floats = odds(&duel.fight(), &options).unwrap().chances;
         for side in 0..2 {
             let wins = nodes.iter().filter(|node| node.spot.winner() == Some(side));
             let expected = wins.fold(RBig::ZERO, |sum, node| sum + &node.chance);
@@ -134,8 +134,8 @@ fn exact_odds_of_whole_fights_match_elimination() {
     for duel in duels(7, 250, Size { attacks: 3, hp: 5, capped: false }) {
         let Some(positions) = Positions::of(&duel, 120) else { continue };
         compared += 1;
-        let exact = exact_odds(&duel.battle(), &OddsOptions::default()).unwrap();
-        let floats = odds(&duel.battle(), &OddsOptions::default()).unwrap().chances;
+        let exact = exact_odds(&duel.fight(), &OddsOptions::default()).unwrap();
+        let floats = odds(&duel.fight(), &OddsOptions::default()).unwrap().chances;
         for side in 0..2 {
             assert_eq!(exact.wins[side].as_ratio(), &positions.exact_win(side), "{duel:?}");
         }
@@ -159,7 +159,11 @@ fn exact_odds_of_whole_fights_match_elimination() {
 fn the_shared_pass_matches_playing_from_each_state() {
     for duel in duels(8, 30, SMALL) {
         let graph = Graph::build(&duel.battle(), 8).unwrap();
-        let all = vertex_odds(&graph, &Limits::default()).unwrap();
+        let vertices = (0..=graph.depth()).flat_map(|level| graph.vertices(level));
+        let nodes: Vec<_> =
+            vertices.map(|it| Node::Duel(graph.level(it), graph.state(it))).collect();
+        let all =
+            odds_from(&duel.fight(), &nodes, 1e-12, Effort::Full, &Limits::default()).unwrap();
         for level in (0..=graph.depth()).step_by(3).chain([graph.depth()]) {
             let vertex = graph.vertices(level).last().unwrap();
             let (spot, found) = (Spot::of(graph.state(vertex)), all[vertex.index()]);

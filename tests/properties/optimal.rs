@@ -15,13 +15,18 @@ pub fn options(optimal: [bool; 2]) -> OddsOptions {
     options
 }
 
+/// The index of the attack with a name, which is `m` and that index.
+pub fn attack(name: &Option<String>) -> Option<usize> {
+    name.as_ref().map(|name| name[1..].parse().unwrap())
+}
+
 #[test]
 fn values_lie_within_the_bounds_of_looking_ahead() {
     let mut tight = 0;
     for (duel, optimal) in
         duels(10, 120, Size { attacks: 3, hp: 6, capped: false }).zip(PLAYS.into_iter().cycle())
     {
-        let found = odds(&duel.battle(), &options(optimal)).unwrap().chances;
+        let found = odds(&duel.fight(), &options(optimal)).unwrap().chances;
         let ([low, high], value) =
             (value_bounds(&duel, optimal, 26), found.wins[0] - found.wins[1]);
         assert!(found.undecided <= 1e-9, "{found:?} {duel:?}");
@@ -45,7 +50,7 @@ fn values_are_right_where_saving_up_pp_matters() {
         duel.moves = [[&duel.moves[0][..], &[steady(2, 0), blow]].concat(), vec![steady(0, 1)]];
         (duel.start.hp, duel.start.pp, duel.max_pp) = ([11, 30], [1, 0], None);
         let [exact, _] = value_bounds(&duel, [true, false], 24);
-        let found = odds(&duel.battle(), &options([true, false])).unwrap().chances;
+        let found = odds(&duel.fight(), &options([true, false])).unwrap().chances;
         assert!((found.wins[0] - found.wins[1] - exact).abs() < 1e-9, "{found:?} {exact} {duel:?}");
     }
 }
@@ -57,12 +62,12 @@ fn values_match_a_vanishing_discount_even_where_both_can_stall() {
         duels(11, 300, Size { attacks: 3, hp: 5, capped: true }).zip(PLAYS.into_iter().cycle())
     {
         let Some(positions) = Positions::of(&duel, 400) else { continue };
-        let found = odds(&duel.battle(), &options(optimal)).unwrap().chances;
+        let found = odds(&duel.fight(), &options(optimal)).unwrap().chances;
         let (naive, value) = (positions.value(optimal), found.wins[0] - found.wins[1]);
         assert!((value - naive).abs() < 5e-5, "{value} {naive} {optimal:?} {duel:?}");
         drawn += usize::from(found.draw > 0.0);
 
-        let exact = exact_odds(&duel.battle(), &options(optimal)).unwrap();
+        let exact = exact_odds(&duel.fight(), &options(optimal)).unwrap();
         for (ending, exact) in
             Ending::ALL.into_iter().zip([&exact.wins[0], &exact.wins[1], &exact.draw])
         {
@@ -82,7 +87,7 @@ fn following_the_advice_reaches_the_promised_odds() {
         duels(12, 75, Size { attacks: 3, hp: 5, capped: false }).zip(PLAYS.into_iter().cycle())
     {
         let mut options = options(optimal);
-        let promised = odds(&duel.battle(), &options).unwrap().chances;
+        let promised = odds(&duel.fight(), &options).unwrap().chances;
         let mut advised = HashMap::new();
         let played = play(&duel, (duel.start, 0), 40, |spot, level| {
             // Every FirstUsage is at most 6, so later levels differ only in who acts.
@@ -90,7 +95,10 @@ fn following_the_advice_reaches_the_promised_odds() {
             optimal[duel.actor(level)].then(|| {
                 *advised.entry((spot, level)).or_insert_with(|| {
                     let position = Duel { start: spot, ..duel.clone() };
-                    let best = advise(&position.battle(), level, &options).unwrap()[0].attack;
+                    let mut options = options;
+                    options.level = level;
+                    let best =
+                        attack(&advise(&position.fight(), None, &options).unwrap().moves[0].name);
                     duel.options(spot, level)
                         .iter()
                         .position(|option| option[0].0.0 == best)
@@ -100,10 +108,10 @@ fn following_the_advice_reaches_the_promised_odds() {
         });
 
         options.within = Some(40);
-        let found = odds(&duel.battle(), &options).unwrap();
+        let found = odds(&duel.fight(), &options).unwrap();
         assert!(played.final_hp_gap(&found.final_hp) < 1e-8, "{played:?} {found:?} {duel:?}");
         let by_then = found.chances;
-        let exact = exact_odds(&duel.battle(), &options).unwrap();
+        let exact = exact_odds(&duel.fight(), &options).unwrap();
         for side in 0..2 {
             assert!(
                 (played.wins[side] - by_then.wins[side]).abs() < 1e-8,

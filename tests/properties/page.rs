@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{self as analysis, OddsOptions};
 use battle_core::{Battle, Book, Encounter, Limits, Position, RBig};
-use battle_report::{Format, PageOptions, Style, book_page, page, views};
+use battle_report::{Format, PageOptions, Style, page, views};
 use serde_json::Value;
 
 use super::best_play::options;
@@ -88,7 +88,7 @@ fn a_duels_page_agrees_with_itself_under_every_play() {
     let (style, mut means) = (Style::new(Format::Text), 0);
     let all = duels(41, 80, Size { attacks: 3, hp: 7, capped: false });
     for (duel, optimal) in all.zip(PLAYS.into_iter().cycle()) {
-        let page = page(&duel.battle(), &asked(optimal), &style).unwrap();
+        let page = page(&Book::from(&duel.battle()), &asked(optimal), &style).unwrap();
         means += check(&page, &format!("{optimal:?} {duel:?}"));
     }
     assert!(means > 1000, "{means}");
@@ -112,7 +112,7 @@ fn a_books_page_agrees_with_itself_under_every_play() {
         // Without some move, a small fight can be one that never settles.
         let mut asked = asked(optimal);
         asked.limits.max_work = 40_000_000;
-        let page = book_page(&book, &asked, &style).unwrap();
+        let page = page(&book, &asked, &style).unwrap();
         means += check(&page, &format!("{optimal:?} {case}"));
     }
     assert!(means > 300, "{means}");
@@ -155,7 +155,7 @@ fn check_outlooks(fight: &Encounter, case: &str) -> usize {
     scripted.limits.max_work = 100_000_000;
     let outlook = |path: &[usize]| views::outlook(fight, path, &scripted).unwrap();
     let win = |path: &[usize]| number(&outlook(path)["chances"][0]["value"]);
-    assert!((win(&[]) - book::odds(fight, &scripted).unwrap().chances.wins[0]).abs() < 1e-9);
+    assert!((win(&[]) - analysis::odds(fight, &scripted).unwrap().chances.wins[0]).abs() < 1e-9);
     for step in 0..3 {
         let node = views::node(fight, &path, &scripted.limits).unwrap();
         let chances = chances(list(&node["moves"]).iter());
@@ -216,7 +216,9 @@ fn no_win_is_likelier_than_one_that_is_called_the_likeliest() {
         if attacks.iter().any(|attack| !attack.spec().crit_chance.is_zero()) {
             continue;
         }
-        let graph = data(&page(&battle, &asked([false; 2]), &Style::new(Format::Text)).unwrap());
+        let graph = data(
+            &page(&Book::from(&battle), &asked([false; 2]), &Style::new(Format::Text)).unwrap(),
+        );
         for (side, story) in list(&graph["stories"])[1..3].iter().enumerate() {
             if story["path"].is_null() || story["caption"].as_str().unwrap().contains("found") {
                 continue;

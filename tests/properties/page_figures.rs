@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use battle_analysis::{Chances, Ending, Odds, OddsOptions, book};
+use battle_analysis::{self as analysis, Chances, Ending, Odds, OddsOptions};
 use battle_core::{Battle, Book, Encounter, Limits, Position, Side};
-use battle_report::{Format, Style, book_page};
+use battle_report::{Format, Style, page};
 use serde_json::Value;
 
 use super::best_play::options;
@@ -28,13 +28,13 @@ impl Page {
         let (mut asked, mut options) = (asked(optimal), options(optimal));
         (asked.limits.max_work, options.limits.max_work) = (max_work, max_work);
         options.has_no_shortcuts = false;
-        let html = book_page(book, &asked, &Style::new(Format::Text)).unwrap();
+        let html = page(book, &asked, &Style::new(Format::Text)).unwrap();
         let (fight, case) = (book.encounter().unwrap(), format!("{optimal:?} {case}"));
         Self { graph: data(&html), html, fight, options, case }
     }
 
     fn odds(&self, fight: &Encounter) -> Odds {
-        book::odds(fight, &self.options).unwrap()
+        analysis::odds(fight, &self.options).unwrap()
     }
 
     /// Where both sides mix their moves, only wins minus losses is unique.
@@ -123,7 +123,7 @@ impl Page {
         });
         let mut options = self.options;
         options.level = level;
-        battle_analysis::odds(&later, &options).unwrap().chances
+        analysis::odds(&later.encounter().unwrap(), &options).unwrap().chances
     }
 
     fn compare<T>(&self, mut all: Vec<(&Value, T)>, odds: impl Fn(&Value, T) -> Chances) -> usize {
@@ -241,6 +241,18 @@ fn on_a_random_duels_page() {
         });
     }
     assert!(positions > 100 && worths > 50, "{positions} {worths}");
+}
+
+/// Its explorer has a book's tree, and its odds come from the duel's solvers.
+#[test]
+fn on_the_page_of_a_duel_with_a_named_side() {
+    let mut positions = 0;
+    for duel in duels(49, 12, Size { attacks: 3, hp: 7, capped: true }) {
+        let book = Book::from(&duel.battle()).with("a.side", "Home").unwrap();
+        positions +=
+            Page::new(&book, [false; 2], 1_000_000_000, &format!("{duel:?}")).check_explorer();
+    }
+    assert!(positions > 50, "{positions}");
 }
 
 /// Random books are too small for best play to change its mind across a range of HP.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{self as analysis, OddsOptions};
 use battle_core::Book;
 
 use crate::naive::book::random::books;
@@ -43,7 +43,8 @@ fn a_saved_book_has_the_same_cells_and_odds() {
         // A spreadsheet would take a range with a dash for a date.
         let dotted = format!("{:?}", original.rows()).replace("1-2", "1..2").replace("0-2", "0..2");
         assert_eq!(format!("{:?}", copy.rows()), dotted, "{sheets:?}");
-        let odds = |book: &Book| book::odds(&book.encounter().unwrap(), &options).unwrap().chances;
+        let odds =
+            |book: &Book| analysis::odds(&book.encounter().unwrap(), &options).unwrap().chances;
         assert_eq!(odds(&copy), odds(&original), "{sheets:?}");
     }
 }

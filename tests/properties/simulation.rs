@@ -1,6 +1,6 @@
 //! Simulation against the exact solver.
 
-use battle_analysis::{Ending, Method, Odds, OddsOptions, Play, Sample, Stop, book};
+use battle_analysis::{self as analysis, Ending, Method, Odds, OddsOptions, Play, Sample, Stop};
 use battle_core::{Battle, Book, Encounter, Limit, Side};
 use battle_solve::sampling::{CutOff, Luck, Runner};
 
@@ -46,8 +46,8 @@ fn misses(sample: Option<Sample>, exact: &Odds) -> usize {
 #[test]
 fn intervals_cover_as_often_as_they_claim_over_many_seeds() {
     let fight = sample_book("skirmish").encounter().unwrap();
-    let exact = book::odds(&fight, &by(Method::Exact)).unwrap();
-    let each = (0..1000).map(|seed| book::odds(&fight, &simulated(200, seed)).unwrap().sample);
+    let exact = analysis::odds(&fight, &by(Method::Exact)).unwrap();
+    let each = (0..1000).map(|seed| analysis::odds(&fight, &simulated(200, seed)).unwrap().sample);
     // At most 30 of the 3,000 are expected, and far fewer would mean needlessly wide intervals.
     let missed: usize = each.map(|sample| misses(sample, &exact)).sum();
     assert!((5..=40).contains(&missed), "{missed} missed");
@@ -89,11 +89,11 @@ fn random_books_are_sampled_as_they_are_enumerated() {
         // The limit keeps endless fights short.
         let within = Some(if seed % 4 == 0 { 3 } else { 30 });
         (solving.within, sampling.within, solving.limits.max_work) = (within, within, 30_000_000);
-        let exact = book::odds(&fight, &solving).unwrap();
+        let exact = analysis::odds(&fight, &solving).unwrap();
         if exact.stop != Stop::Settled {
             continue;
         }
-        let found = book::odds(&fight, &sampling).unwrap();
+        let found = analysis::odds(&fight, &sampling).unwrap();
         (compared, missed) = (compared + 1, missed + misses(found.sample, &exact));
 
         let assert_near = |share: f64, truth: f64, what: &str| {
@@ -127,7 +127,7 @@ fn random_books_are_sampled_as_they_are_enumerated() {
 fn the_default_is_right_to_two_in_a_thousand() {
     for (bonus, truth) in [("0", 0.0), ("30", 0.03), ("1000", 1.0)] {
         let fight = gamble().with("ann.bonus", bonus).unwrap().encounter().unwrap();
-        let odds = book::odds(&fight, &by(Method::Simulate)).unwrap();
+        let odds = analysis::odds(&fight, &by(Method::Simulate)).unwrap();
         let ([low, high], win) = (odds.sample.unwrap().wins[0], odds.chances.wins[0]);
         assert!(low <= truth && truth <= high && low < high, "{odds:?}");
         assert!(win - low <= 0.002 && high - win <= 0.002, "{odds:?}");
@@ -139,7 +139,7 @@ fn a_seed_gives_the_same_digits_on_any_number_of_threads() {
     let melee = sample_book("melee");
     let run = |threads, seed| {
         let fight = melee.encounter().unwrap();
-        on_threads(threads, || book::odds(&fight, &simulated(3000, seed)).unwrap())
+        on_threads(threads, || analysis::odds(&fight, &simulated(3000, seed)).unwrap())
     };
     let odds = run(1, 7);
     assert!(odds == run(2, 7) && odds == run(5, 7) && odds.knockouts != run(2, 8).knockouts);
@@ -151,10 +151,10 @@ fn a_seed_gives_the_same_digits_on_any_number_of_threads() {
 fn a_fault_is_the_exact_solvers_on_any_number_of_threads() {
     let moves = "Fighter,Move,Damage\nAnn,Hex,d4 + 1 / (foe.hp - 3)\nBob,Poke,d2";
     let fight = written("Fighter,HP\nAnn,20\nBob,12", moves).encounter().unwrap();
-    let expected = book::odds(&fight, &by(Method::Exact)).unwrap_err();
+    let expected = analysis::odds(&fight, &by(Method::Exact)).unwrap_err();
     assert!(expected.to_string().contains("divides by zero"));
     for threads in [1, 2, 5] {
-        let found = on_threads(threads, || book::odds(&fight, &simulated(5000, 0)));
+        let found = on_threads(threads, || analysis::odds(&fight, &simulated(5000, 0)));
         assert_eq!(found.unwrap_err(), expected);
     }
 }
@@ -168,17 +168,17 @@ fn fights_that_are_cut_off_are_undecided_and_widen_the_intervals() {
     };
     let mut options = by(Method::Simulate);
     options.limits.max_work = 2_000_000_000;
-    let odds = book::odds(&fight("0"), &options).unwrap();
+    let odds = analysis::odds(&fight("0"), &options).unwrap();
     assert_eq!((odds.chances.undecided, odds.chances.draw, odds.mean_rounds), (1.0, 0.0, None));
     assert_eq!(odds.sample.unwrap().wins, [[0.0, 1.0]; 2]);
 
-    let odds = book::odds(&fight("75"), &simulated(400, 0)).unwrap();
+    let odds = analysis::odds(&fight("75"), &simulated(400, 0)).unwrap();
     let Sample { wins: [[low, high], _], draw, .. } = odds.sample.unwrap();
     assert!(matches!(odds.stop, Stop::Limit(Limit::Levels(_))));
     assert!((0.65..0.75).contains(&low) && high == 1.0 && draw[0] == 0.0 && draw[1] > 0.25);
     assert!((odds.chances.wins[0] + odds.chances.undecided - 1.0).abs() < 1e-12);
 
-    let solved = book::odds(&fight("75"), &OddsOptions::default()).unwrap();
+    let solved = analysis::odds(&fight("75"), &OddsOptions::default()).unwrap();
     assert_eq!((solved.sample, solved.chances.draw), (None, 0.25));
 }
 
@@ -189,7 +189,7 @@ fn of_the_samples_only_melee_is_too_large() {
         let fight = sample_book(name).encounter().unwrap();
         let mut options = OddsOptions::default();
         options.runs = Some(100);
-        let odds = book::odds(&fight, &options).unwrap();
+        let odds = analysis::odds(&fight, &options).unwrap();
         assert_eq!(
             (odds.sample.is_some(), odds.may_be_solvable),
             (name == "melee", false),
@@ -204,7 +204,7 @@ fn auto_falls_back_where_a_fight_is_large_but_not_where_it_is_long() {
         let mut options = OddsOptions::default();
         (options.limits.max_work, options.limits.max_memory) = (max_work, max_memory);
         options.runs = Some(1000);
-        book::odds(fight, &options).unwrap()
+        analysis::odds(fight, &options).unwrap()
     };
     let boss = sample_book("boss").encounter().unwrap();
     assert!(auto(&boss, 20_000_000, 1 << 30).sample.is_some());
@@ -221,21 +221,21 @@ fn auto_falls_back_where_a_fight_is_large_but_not_where_it_is_long() {
 
 #[test]
 fn a_duel_is_simulated_only_when_asked_and_only_under_scripted_play() {
-    let (battle, mut options) = (Battle::builtin(), simulated(2000, 0));
-    let exact = battle_analysis::odds(&battle, &OddsOptions::default()).unwrap();
+    let (fight, mut options) = (Battle::builtin().encounter().unwrap(), simulated(2000, 0));
+    let exact = analysis::odds(&fight, &OddsOptions::default()).unwrap();
     assert_eq!(exact.sample, None);
-    assert_eq!(misses(battle_analysis::odds(&battle, &options).unwrap().sample, &exact), 0);
-    assert!(battle_analysis::exact_odds(&battle, &options).is_err());
+    assert_eq!(misses(analysis::odds(&fight, &options).unwrap().sample, &exact), 0);
+    assert!(analysis::exact_odds(&fight, &options).is_err());
     options.play[0] = Play::Optimal;
-    let error = battle_analysis::odds(&battle, &options).unwrap_err();
+    let error = analysis::odds(&fight, &options).unwrap_err();
     assert!(error.to_string().starts_with("optimal play cannot be simulated"));
 }
 
 #[test]
 fn the_cells_of_a_sweep_share_their_random_numbers() {
     let book = gamble();
-    let axis = book::Axis::parse(&book, "ann.bonus=400..600:10").unwrap();
-    let cells = book::sweep(&book, &[axis], &simulated(300, 0), || ()).unwrap().cells;
+    let axis = analysis::Axis::parse(&book, "ann.bonus=400..600:10").unwrap();
+    let cells = analysis::sweep(&book, &[axis], &simulated(300, 0), || ()).unwrap().cells;
     // Each step is far smaller than the noise in a cell.
     assert!(cells.is_sorted_by_key(|(_, odds)| odds.chances.wins[0]));
 }
@@ -244,9 +244,10 @@ fn the_cells_of_a_sweep_share_their_random_numbers() {
 fn balance_gives_one_crossing_and_the_range_that_noise_hides() {
     let book = gamble();
     let (address, options) = (book.address("ann.bonus").unwrap(), simulated(1500, 0));
-    let axis = book::Axis::parse(&book, "ann.bonus=300..700:10").unwrap();
+    let axis = analysis::Axis::parse(&book, "ann.bonus=300..700:10").unwrap();
     for range in [Some(&axis), None] {
-        let found = book::balance(&book, &address, range, Side::A, 0.505, &options, || ()).unwrap();
+        let found =
+            analysis::balance(&book, &address, range, Side::A, 0.505, &options, || ()).unwrap();
         let (from, to) = found.uncertain.unwrap().into_inner();
         assert_eq!(found.crossings.len(), 1);
         let (from, to) = (from.to_f64(), to.to_f64());

@@ -1,6 +1,6 @@
 //! Rules for random books, against the odds by script and by best play.
 
-use battle_analysis::{OddsOptions, Summary, book};
+use battle_analysis::{self as analysis, OddsOptions, Summary};
 use battle_core::{Book, Side};
 
 use crate::naive::book::{self as naive, random::books};
@@ -14,7 +14,7 @@ fn rules_lie_between_the_script_and_best_play_and_in_a_duel_near_the_top() {
             continue;
         }
         let book = Book::from_csv("random", sheets.clone());
-        let found = book::strategy(&book, side, 3, &options);
+        let found = analysis::strategy(&book, side, 3, &options);
         let found = found.unwrap_or_else(|error| panic!("{error}\n{sheets:?}"));
         let worth = |odds: Summary| odds.chances.wins[side] - odds.chances.wins[side.foe()];
         let [scripted, ruled, best] = [found.scripted, found.by_rules, found.optimal].map(worth);

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use battle_core::{Graph, Limits, RBig, Side};
-use battle_search::{LayerNode, Leaves, Tie, WinError, WinSearch, bfs, dfs, layer, merged_layer};
+use battle_search::{
+    Details, LayerNode, Leaves, Tie, WinError, bfs, count, dfs, find_win, layer, merged_layer,
+};
 
+use super::optimal::attack;
 use crate::naive::{Duel, Node, Size, Spot, Step, duels};
 
 /// Deep trees of few attacks, then shallow ones of up to 300.
@@ -18,15 +21,16 @@ fn cases(seed: u64) -> impl Iterator<Item = (Duel, u32, Vec<Node>)> {
     })
 }
 
-fn plain(node: LayerNode) -> (usize, Spot, RBig) {
-    (node.level as usize, Spot::of(node.state), node.probability.as_ratio().clone())
+fn plain(LayerNode { level, node, probability, .. }: LayerNode) -> (usize, Spot, RBig) {
+    let battle_core::Node::Duel(_, state) = node else { panic!("{node:?} is no duel's") };
+    (level as usize, Spot::of(state), probability.as_ratio().clone())
 }
 
 #[test]
 fn layers_match_and_conserve_probability() {
     let limits = Limits::default();
     for (duel, level, nodes) in cases(1) {
-        let battle = duel.battle();
+        let fight = duel.fight();
         for leaves in [Leaves::LastLevel, Leaves::All] {
             let is_leaf = |node: &&Node| {
                 node.path.len() == level as usize
@@ -37,7 +41,7 @@ fn layers_match_and_conserve_probability() {
                 .filter(is_leaf)
                 .map(|n| (n.path.len(), n.spot, n.chance.clone()))
                 .collect();
-            let found: Vec<_> = layer(&battle, level, leaves, &limits)
+            let found: Vec<_> = layer(&fight, level, leaves, &limits)
                 .unwrap()
                 .map(|node| plain(node.unwrap()))
                 .collect();
@@ -55,10 +59,9 @@ fn layers_match_and_conserve_probability() {
                     None => merged.push((level, spot, chance)),
                 }
             }
-            let found: Vec<_> = merged_layer(&battle, level, leaves, &limits)
+            let found: Vec<_> = merged_layer(&fight, level, leaves, &limits)
                 .unwrap()
-                .into_iter()
-                .map(plain)
+                .map(|node| plain(node.unwrap()))
                 .collect();
             assert_eq!(found, merged, "{duel:?}");
         }
@@ -70,7 +73,7 @@ fn walks_visit_in_true_order_and_counts_agree() {
     for (duel, level, nodes) in cases(2) {
         let graph = Graph::build(&duel.battle(), level).unwrap();
         let plain =
-            |node: battle_search::Node| (node.level as usize, Spot::of(graph.state(node.vertex)));
+            |node: battle_search::Visit| (node.level as usize, Spot::of(graph.state(node.vertex)));
         let preorder: Vec<_> = nodes.iter().map(|node| (node.path.len(), node.spot)).collect();
         let mut by_level = preorder.clone();
         by_level.sort_by_key(|node| node.0);
@@ -86,7 +89,7 @@ fn walks_visit_in_true_order_and_counts_agree() {
         }
 
         assert_eq!(graph.node_count(), nodes.len().into());
-        for count in battle_analysis::count(graph.battle(), level, &Limits::default()).unwrap() {
+        for count in count(&duel.fight(), level, &Limits::default()).unwrap() {
             let width = nodes.iter().filter(|node| node.path.len() == count.level as usize).count();
             assert_eq!(count.nodes, width.into(), "{duel:?}");
         }
@@ -118,41 +121,43 @@ fn step(action: &battle_core::Action) -> Step {
 fn easiest_wins_match() {
     let (mut found, mut never) = (0, 0);
     for (duel, level, nodes) in cases(3) {
-        let battle = duel.battle();
+        let fight = duel.fight();
         for side in Side::BOTH {
             let mut wins: Vec<_> =
                 nodes.iter().filter(|node| node.spot.winner() == Some(side as usize)).collect();
             let shortest = wins.iter().map(|node| node.path.len()).min();
             wins.retain(|node| Some(node.path.len()) == shortest);
-            let search = WinSearch::new(&battle, side, &Limits::default());
+            let search = |tie, details| find_win(&fight, side, tie, details, &Limits::default());
             if wins.is_empty() {
                 let later = crate::naive::solve::play(&duel, (duel.start, 0), 30, |_, _| None);
-                match search {
-                    Ok(search) => {
-                        assert!(search.easiest(Tie::First).unwrap().level() > level, "{duel:?}")
-                    }
+                match search(Tie::First, Details::Without) {
+                    Ok(win) => assert!(win.level() > level, "{duel:?}"),
                     Err(WinError::Never(_)) if later.wins[side] == 0.0 => never += 1,
                     Err(error) => panic!("{error} in {duel:?}"),
                 }
                 continue;
             }
             found += 1;
-            let search = search.unwrap();
+
             let likeliest = wins.iter().rev().max_by_key(|node| &node.chance).unwrap();
             for (tie, expected) in [(Tie::MostProbable, likeliest), (Tie::First, &wins[0])] {
-                let win = search.easiest(tie).unwrap();
+                let win = search(tie, Details::Without).unwrap();
                 assert_eq!(
-                    win.steps.iter().map(step).collect::<Vec<_>>(),
+                    win.steps
+                        .iter()
+                        .map(|step| &step.acts[0])
+                        .map(|act| (attack(&act.name), act.is_hit, act.damage as u32))
+                        .collect::<Vec<_>>(),
                     expected.path,
                     "{duel:?}"
                 );
                 assert_eq!(win.probability.as_ratio(), &expected.chance);
             }
             assert_eq!(
-                first_win_of_bfs(&Graph::build(&battle, level).unwrap(), side),
+                first_win_of_bfs(&Graph::build(&duel.battle(), level).unwrap(), side),
                 wins[0].path
             );
-            let all = search.all().unwrap();
+            let all = search(Tie::First, Details::With).unwrap().all.unwrap();
             assert_eq!(all.sequences, wins.len().into(), "{duel:?}");
             assert_eq!(
                 all.probability.as_ratio(),

@@ -1,31 +1,28 @@
-//! A move with what follows from it, and the order in which moves are advised.
+//! Moves with what follows from them.
 
 use crate::chances::Chances;
 use crate::odds::Stop;
-use crate::preference::{Prospect, preferred};
 
-/// One usable attack, and what follows from it under best play.
+/// One way to use a move, and what follows from it under best play.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
-    /// The index among the fighter's attacks, or `None` for a pass.
-    pub attack: Option<usize>,
+    /// The move's name, or `None` for a pass.
+    pub name: Option<String>,
+    /// Whom it is aimed at.
+    pub targets: Vec<usize>,
+    /// How often best play picks it.
+    pub share: f64,
     /// Who wins after it.
     pub chances: Chances,
-    /// The mean levels to go, this one included, over the fights that end. It is `None` if none
-    /// do, or if a limit left room for the chances only.
+    /// The mean levels to go, this one included, over the fights that end.
     pub mean_levels: Option<f64>,
-    /// Whether a limit kept the answer from the tolerance. The bounds hold either way.
-    pub stop: Stop,
 }
 
-/// Orders moves by their values to the mover, and those within `tie` by their prospects.
-pub(crate) fn ranked(mut left: Vec<(f64, Prospect, Advice)>, tie: f64) -> Vec<Advice> {
-    let mut advice = Vec::new();
-    while let Some(best) = left.iter().map(|(value, ..)| *value).reduce(f64::max) {
-        let equals: Vec<_> = (0..left.len()).filter(|&at| left[at].0 >= best - tie).collect();
-        let prospects: Vec<_> = equals.iter().map(|&at| left[at].1).collect();
-        advice.push(left.remove(equals[preferred(&prospects)]).2);
-    }
-    advice
+/// What a solver makes of a position's moves.
+pub(crate) struct Ranking {
+    /// Best first.
+    pub moves: Vec<Advice>,
+    pub exploitability: Option<f64>,
+    pub stop: Stop,
 }

@@ -1,74 +1,93 @@
 //! The best move from a position.
 
 use battle_core::range::check_level;
-use battle_core::{Battle, Error};
+use battle_core::{Encounter, Error, Hindrance, Node, Side, Transition};
 
-use crate::advice::Advice;
-use crate::dispatch::{has_no_say, summary};
-use crate::joint::question::Question;
-use crate::joint::{best_play, deadline};
-use crate::options::{OddsOptions, Play};
+use crate::advice::{Advice, Ranking};
+use crate::odds::Stop;
+use crate::options::{Method, OddsOptions, Play};
+use crate::plan;
 
-/// The moves of the fighter who acts at `level`, best first, with the battle's starting HP and PP
-/// as the position.
-///
-/// That fighter plays optimally whatever `options.play` says; its foe plays as it says. The order
-/// is the preference of [`Play::Optimal`]. `options.within` and `options.level` are ignored; see
-/// [`advise_within`].
-pub fn advise(battle: &Battle, level: u32, options: &OddsOptions) -> Result<Vec<Advice>, Error> {
-    let (options, question) = question(battle, level, options)?;
-    if !has_no_say(battle, &options) {
-        return best_play::advice(battle, question, &options.limits);
-    }
-    let odds = summary(battle, &OddsOptions { level, within: None, ..options })?;
-    let choices = battle.choices(level, battle.start().pp[battle.actor(level)]);
-    let advice = choices.map(|choice| Advice {
-        attack: choice.attack,
-        chances: odds.chances,
-        mean_levels: odds.mean_levels.map(|last| last - f64::from(level)),
-        stop: odds.stop,
-    });
-    Ok(advice.collect())
+/// The result of [`advise`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Counsel {
+    /// Where the advice is for.
+    pub node: Node,
+    /// How many ways the fight can open in, of which that is one.
+    pub openings: usize,
+    /// Whose moves these are.
+    pub fighter: usize,
+    /// Each usable move on each target, in the preference of [`Play::Optimal`].
+    pub moves: Vec<Advice>,
+    /// The names of the fighter's other moves, in table order, and why it cannot use them.
+    pub unusable: Vec<(String, Hindrance)>,
+    /// As in [`Odds`](crate::Odds::exploitability).
+    pub exploitability: Option<f64>,
+    /// Why the solver stopped.
+    pub stop: Stop,
 }
 
-/// [`advise`], ranking the moves by the chance to have won by level `deadline`.
+/// Ranks the moves at the likeliest pick of level 0, or of those that `side` has. A plain duel is
+/// taken up at `options.level`.
 ///
-/// The fighter's later moves aim at that deadline too, and an optimal foe plays to stop it. Among
-/// equal moves each side prefers the lower chance to lose by then or the higher chance to win, then
-/// the fewest expected levels, then file order. The chances are those of winning by the deadline,
-/// and [`Chances::past_limit`](crate::Chances::past_limit) is the rest.
+/// They are those of whoever acts, or in simultaneous turns those of `side`, by default the first.
+/// That side plays optimally, and the other as `options.play` says. With `options.within`, all that
+/// counts is its chance to have won by that level, which an optimal foe plays to deny.
 ///
 /// ```
-/// use battle_analysis::{OddsOptions, advise_within};
+/// use battle_analysis::{OddsOptions, advise};
 /// use battle_core::Battle;
 ///
 /// // Only Slam can deal 60 in one blow.
-/// let battle = Battle::builtin().with_hp([273, 60])?;
-/// let best = advise_within(&battle, 0, 1, &OddsOptions::default())?.remove(0);
-/// assert_eq!((best.attack, best.chances.wins[0]), (Some(2), 0.8));
+/// let fight = Battle::builtin().with_hp([273, 60])?.encounter()?;
+/// let mut options = OddsOptions::default();
+/// options.within = Some(1);
+/// let best = advise(&fight, None, &options)?.moves.remove(0);
+/// assert_eq!((best.name.as_deref(), best.chances.wins[0]), (Some("Slam"), 0.8));
 /// # Ok::<(), battle_core::Error>(())
 /// ```
-pub fn advise_within(
-    battle: &Battle,
-    level: u32,
-    deadline: u32,
+pub fn advise(
+    fight: &Encounter,
+    side: Option<Side>,
     options: &OddsOptions,
-) -> Result<Vec<Advice>, Error> {
-    let (options, question) = question(battle, level, options)?;
-    if check_level(deadline)? <= level {
+) -> Result<Counsel, Error> {
+    let (level, roots) = (check_level(options.level)?, fight.roots(&options.limits)?);
+    let position = &likeliest_pick(fight, &roots, side)?.position;
+    let (node, turn_flags) = match fight.as_duel() {
+        Some(battle) => (Node::Duel(level, battle.start()), "--level or --first"),
+        None => (position.clone().into(), "--at turn=NAME"),
+    };
+    let fighter = node.actor(fight).or(fight.members(side.unwrap_or(Side::A)).next()).unwrap_or(0);
+    if side == Some(fight.side_of(fighter).foe()) {
+        return Err(Error::invalid(
+            format!("it is {}'s turn, and --for names the other side", fight.name(fighter)),
+            format!("drop --for, or say whose turn it is with {turn_flags}"),
+        ));
+    } else if let Some(deadline) = options.within.filter(|&deadline| deadline <= level) {
         let problem = format!("a move at level {level} cannot win by level {deadline}");
         return Err(Error::invalid(problem, format!("use a deadline of {} or later", level + 1)));
     }
-    deadline::advice(battle, question, deadline, &options.limits)
+    let mut options = OddsOptions { method: Method::Exact, ..*options };
+    options.play[fight.side_of(fighter)] = Play::Optimal;
+    let Ranking { moves, exploitability, stop } =
+        plan::advice(fight, &node, (position, fighter), &options)?;
+    let (openings, unusable) = (roots.len(), node.unusable(fight, fighter)?);
+    Ok(Counsel { node, openings, fighter, moves, unusable, exploitability, stop })
 }
 
-fn question(
-    battle: &Battle,
-    level: u32,
-    options: &OddsOptions,
-) -> Result<(OddsOptions, Question), Error> {
-    let mut options = OddsOptions { level: 0, ..*options };
-    options.play[battle.actor(check_level(level)?)] = Play::Optimal;
-    let tolerance = options.check()?;
-    Ok((options, Question { play: options.play, level, tolerance, every_first_move: true }))
+fn likeliest_pick<'r>(
+    fight: &Encounter,
+    roots: &'r [Transition],
+    side: Option<Side>,
+) -> Result<&'r Transition, Error> {
+    let picks = roots.iter().rev().filter(|root| root.position.end().is_none());
+    let likeliest = picks.max_by_key(|root| {
+        let mover = fight.actor(&root.position).map(|actor| fight.side_of(actor));
+        (side.is_some() && mover == side, root.chance.as_ratio())
+    });
+    likeliest.ok_or_else(|| {
+        let problem = "the fight is over before anyone picks a move";
+        Error::invalid(problem, "start from another position")
+    })
 }

@@ -1,58 +1,60 @@
-//! Answers for a whole battle: who wins, how soon, the best move, and how to balance it.
+//! Answers for a whole fight: who wins, how soon, the best move, and how to balance it.
 //!
 //! ```
-//! use battle_analysis::{OddsOptions, book, odds};
+//! use battle_analysis::{OddsOptions, balance, odds};
 //! use battle_core::{Battle, Book, Side};
 //!
-//! let (battle, options) = (Battle::builtin(), OddsOptions::default());
-//! let result = odds(&battle, &options)?;
+//! let (book, options) = (Book::from(&Battle::builtin()), OddsOptions::default());
+//! let result = odds(&book.encounter()?, &options)?;
 //! assert_eq!(format!("{:.9}", result.chances.wins[0]), "0.187018943");
 //! assert_eq!(result.percentile(0.5), Some(18));
 //!
-//! let cells = Book::from(&battle);
-//! let hp = cells.address("pikachu.hp")?;
-//! let even = book::balance(&cells, &hp, None, Side::A, 0.5, &options, || ())?.crossings.remove(0);
+//! let hp = book.address("pikachu.hp")?;
+//! let even = balance(&book, &hp, None, Side::A, 0.5, &options, || ())?.crossings.remove(0);
 //! assert_eq!([even.below.value.to_f64(), even.above.value.to_f64()], [350.0, 351.0]);
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 //!
-//! The functions here take a duel from attack files. Those of [`book`] take a book, which any duel
-//! can be.
+//! A question about one fight takes an [`Encounter`](battle_core::Encounter), and one about many
+//! takes a [`Book`](battle_core::Book). Attack files make either.
 
 mod advice;
 mod advise;
-pub mod book;
 mod chances;
-mod choice;
-mod count;
-mod dispatch;
-mod drift;
-mod exact;
-mod joint;
-mod later;
-mod ledger;
-mod loosen;
+mod check;
+mod diff;
+mod drn;
+mod duel;
+mod general;
+mod guide;
+mod match_ups;
 mod odds;
 mod options;
-mod preference;
-mod race;
+mod plan;
+mod sensitivity;
+mod shortcut;
 mod simulation;
-mod size;
+mod strategy;
 mod tuning;
-mod vertex_odds;
-
-pub mod forced;
 
 pub use advice::Advice;
-pub use advise::{advise, advise_within};
+pub use advise::{Counsel, advise};
 pub use battle_solve::{Late, Sample};
 pub use chances::{Chances, Draws, Ending, Estimate};
-pub use count::{LevelCount, count};
-pub use dispatch::odds;
-pub use exact::{ExactOdds, MAX_EXACT_STATES, exact_odds};
-pub use odds::{Odds, Stop, Summary};
-pub use options::{Method, OddsOptions, Play};
-pub use size::{Spread, spread};
-pub use tuning::{Balance, Crossing, MAX_CELLS, Trial, without_each_attack};
-pub use vertex_odds::vertex_odds;
-pub use {joint::guide::Guide, race::work_of_odds, vertex_odds::state_odds};
+pub use check::{Checked, Review, Verdict, check};
+pub use diff::{Diff, Shift, diff};
+pub use drn::export_drn;
+pub use duel::exact::MAX_EXACT_STATES;
+pub use duel::forced;
+pub use duel::size::{Spread, spread};
+pub use guide::Guide;
+pub use match_ups::MatchUps;
+pub use odds::{ExactOdds, Odds, Stop, Summary, quantile};
+pub use options::{Effort, Method, OddsOptions, Play};
+pub use plan::{exact_odds, odds, odds_from, with_guide};
+pub use sensitivity::{Influence, Sensitivity, Setting, sensitivity};
+pub use strategy::{MAX_RULES, Rule, Strategy, strategy};
+pub use tuning::{
+    Axis, Balance, Crossing, MAX_CELLS, Pairing, Sweep, Trial, Value, balance, matrix, sweep,
+    without_each_move,
+};

@@ -1,6 +1,6 @@
 //! Who wins, and how soon.
 
-use battle_core::{Limit, Limits, Pair};
+use battle_core::{Limit, Limits, Pair, Probability};
 use battle_solve::Exceeded;
 use battle_solve::{Late, Sample};
 
@@ -87,6 +87,22 @@ pub struct Summary {
     pub sample: Option<Sample>,
 }
 
+/// The chance of each ending. The four fractions sum to 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExactOdds {
+    /// Each side's chance to win.
+    pub wins: Pair<Probability>,
+    /// The chance that neither side wins. Under a level limit it leaves out endless fights.
+    pub draw: Probability,
+    /// The part of `draw` in which both sides fall.
+    pub both_fall: Probability,
+    /// The part of `draw` in which the limit on rounds is reached.
+    pub time_up: Probability,
+    /// The chance that the fight passes the level limit; 0 without one.
+    pub undecided: Probability,
+}
+
 /// How much of [`Odds`] the caller will read.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Detail {
@@ -108,16 +124,7 @@ impl Odds {
     /// not known if the undecided fights could change it, or if it is among the [late](Self::late).
     pub fn percentile(&self, share: f64) -> Option<u32> {
         let (ended, undecided) = (self.ended()?, self.undecided_that_matters());
-        let reaching = |wanted: f64| {
-            // The slack keeps rounding from moving a share that falls exactly on a level.
-            let mut left = wanted * (1.0 - 1e-13);
-            let mut levels = self.by_level().filter(|&(_, chance)| chance > 0.0);
-            let last = levels.find(|(_, chance)| {
-                left -= chance;
-                left <= 0.0
-            });
-            last.map(|(level, _)| level)
-        };
+        let reaching = |wanted| quantile(self.by_level(), wanted);
         reaching(ended * share)
             .filter(|&level| reaching((ended + undecided) * share) == Some(level))
     }
@@ -136,6 +143,13 @@ impl Odds {
         }
     }
 
+    /// The same odds for a fight that starts this many levels later.
+    pub(crate) fn delayed(mut self, levels: u32) -> Self {
+        self.knockouts.splice(..0, std::iter::repeat_n([0.0; 2], levels as usize));
+        self.late.levels += self.late.chance() * f64::from(levels);
+        self
+    }
+
     /// The headline figures.
     pub fn summary(&self) -> Summary {
         let Self { chances, mean_rounds, exploitability, stop, sample, .. } = *self;
@@ -152,4 +166,15 @@ impl Odds {
         let ended = self.by_level().map(|(_, chance)| chance).sum::<f64>() + self.late.chance();
         Some(ended).filter(|&ended| ended > 0.0)
     }
+}
+
+/// The first value by which the chances add up to `wanted`.
+pub fn quantile<T>(chances: impl Iterator<Item = (T, f64)>, wanted: f64) -> Option<T> {
+    // The slack keeps rounding from moving a share that falls exactly on a value.
+    let mut left = wanted * (1.0 - 1e-13);
+    let found = chances.filter(|&(_, chance)| chance > 0.0).find(|(_, chance)| {
+        left -= chance;
+        left <= 0.0
+    });
+    found.map(|(value, _)| value)
 }

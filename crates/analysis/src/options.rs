@@ -36,6 +36,15 @@ pub enum Method {
     Simulate,
 }
 
+/// How hard [`odds_from`](crate::odds_from) tries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// It may give up once it has cost far more than the odds from the start do.
+    Brief,
+    /// It uses all that the limits allow.
+    Full,
+}
+
 /// The question put to [`odds`](crate::odds()) and the functions built on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -58,7 +67,7 @@ pub struct OddsOptions {
     pub runs: Option<u64>,
     /// What the random numbers of a simulation come from. The default is 0.
     pub seed: u64,
-    /// Gives a book's odds by the general solver even where a duel's would do, so that each can be
+    /// Gives the answer by the general solver even where a duel's would do, so that each can be
     /// checked against the other.
     pub has_no_shortcuts: bool,
 }

@@ -125,6 +125,15 @@ impl Battle {
         self.with_rules(rules)
     }
 
+    /// The same battle, starting with the HP and PP of a state in which both stand.
+    pub(crate) fn taken_up_at(&self, state: State) -> Result<Self, Error> {
+        let [a, b] = Side::BOTH.map(|side| {
+            let pp = state.pp[side].try_into().unwrap_or(u32::MAX);
+            self.fighter(side).clone().with_hp(state.hp[side])?.with_pp(pp)
+        });
+        Ok(Self { fighters: [a?, b?], ..*self })
+    }
+
     /// The fighter on one side.
     #[inline]
     pub fn fighter(&self, side: Side) -> &Fighter {

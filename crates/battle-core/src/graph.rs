@@ -21,6 +21,12 @@ pub struct Graph {
     skeleton: Skeleton,
 }
 
+impl From<Graph> for Skeleton {
+    fn from(graph: Graph) -> Self {
+        graph.skeleton
+    }
+}
+
 impl Graph {
     /// Expands `battle` to `max_level` within the default [`Limits`].
     pub fn build(battle: &Battle, max_level: u32) -> Result<Self, Error> {
@@ -77,12 +83,7 @@ impl Graph {
 
     /// The number of tree nodes, the root included.
     pub fn node_count(&self) -> UBig {
-        self.skeleton.widths.iter().sum()
-    }
-
-    /// The number of tree nodes on each level, from 0 to [`Graph::depth`].
-    pub fn widths(&self) -> &[UBig] {
-        &self.skeleton.widths
+        self.skeleton.node_count()
     }
 
     /// The vertices of one level.

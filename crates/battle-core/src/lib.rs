@@ -16,7 +16,8 @@
 //! # Ok::<(), battle_core::Error>(())
 //! ```
 //!
-//! [`Roster`] loads fighters from files. The `battle-search` crate walks the tree, and
+//! [`Roster`] loads fighters from attack files, and [`Book`] from a spreadsheet. Either compiles to
+//! an [`Encounter`], whose tree is made of [`Node`]s. The `battle-search` crate walks that tree, and
 //! `battle-analysis` answers for the whole fight.
 
 mod attack;
@@ -33,10 +34,12 @@ mod fighter;
 mod graph;
 mod job;
 mod limits;
+mod node;
 mod probability;
 mod roster;
 mod rules;
 mod side;
+mod step;
 
 pub mod budget;
 pub mod census;
@@ -69,8 +72,10 @@ pub use fighter::Fighter;
 pub use graph::Graph;
 pub use job::Job;
 pub use limits::{Limits, MAX_ATTACKS, MAX_LEVEL, MAX_VALUE};
+pub use node::Node;
 pub use probability::Probability;
 pub use roster::Roster;
 pub use rules::{Action, Branch, Choice};
 pub use side::{Pair, Side};
 pub use skeleton::VertexId;
+pub use step::{Act, Step};

@@ -94,10 +94,10 @@ impl Battle {
         let Some(attack) = action.attack.and_then(|index| fighter.attacks().get(index)) else {
             return format!("{} has no usable attack.", fighter.name());
         };
-        let hits = attack.outcomes().iter().filter(|outcome| outcome.effective);
+        let mut hits = attack.outcomes().iter().filter(|outcome| outcome.effective);
         let result = match action.effective {
             false => "noneffective".to_owned(),
-            true if hits.count() > 1 => format!("effective ({} damage)", action.damage),
+            true if hits.nth(1).is_some() => format!("effective ({} damage)", action.damage),
             true => "effective".to_owned(),
         };
         format!("{} used {}. It's {result}.", fighter.name(), attack.name())

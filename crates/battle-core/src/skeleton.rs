@@ -76,6 +76,11 @@ impl Skeleton {
         self.level_starts[self.level_starts.len() - 1] as usize
     }
 
+    /// How many nodes the tree has, those of level 0 included.
+    pub fn node_count(&self) -> UBig {
+        self.widths.iter().sum()
+    }
+
     /// How many edges there are in all.
     pub fn edge_count(&self) -> usize {
         self.children.len()

@@ -1,13 +1,14 @@
 //! What a request comes to.
 
-use battle_analysis::{self as analysis, ExactOdds, LevelCount, Odds, OddsOptions, book};
-use battle_core::{Address, Battle, Encounter, Error, Saved};
+use battle_analysis::{self as analysis, Counsel, ExactOdds, Odds, OddsOptions, Pairing};
+use battle_core::{Address, Battle, Book, Encounter, Error, Rules, Saved};
+use battle_report::Terms;
 use battle_report::results::WalkTimes;
-use battle_search::{Leaves, Order, ShortestWins, Win};
+use battle_search::{Leaves, LevelCount, Order, Win};
 use battle_verify::{Mark, Output, Verdict};
 
 use crate::cure::Circumstances;
-use crate::{Failure, Fight, Remark, Source};
+use crate::{Failure, Remark};
 
 /// A result, which can be [rendered](Self::render) in any format that it has.
 pub struct Answer {
@@ -20,32 +21,29 @@ pub struct Answer {
     pub(crate) circumstances: Circumstances,
 }
 
-/// A result, with what it was computed from. A plain duel has results of its own.
+/// A result, with what it was computed from.
 ///
 /// Layers, trees, pages and models can be huge, and so are only planned here, and made as they are written.
 #[expect(missing_docs, reason = "these are the results of the questions of the same names")]
 #[expect(clippy::large_enum_variant, reason = "there is one for a whole request")]
 pub enum Finding {
-    Layer { fight: Fight, level: u32, leaves: Leaves, merged: bool },
+    Layer { fight: Encounter, level: u32, leaves: Leaves, merged: bool },
     Walk { vertices: usize, order: Order, nodes: u64, peak: usize, times: WalkTimes },
-    DuelWin { battle: Battle, win: Win, all: Option<ShortestWins> },
-    Win { encounter: Encounter, win: battle_search::book::Win, details: bool },
+    Win { fight: Encounter, win: Win, details: bool },
     Marks { outputs: Vec<Output>, marks: Vec<Mark> },
     Count(Vec<LevelCount>),
-    Odds { fight: Fight, odds: Odds, exact: Option<ExactOdds> },
-    DuelAdvice { battle: Battle, deadline: Option<u32>, moves: Vec<analysis::Advice> },
-    Advice { encounter: Encounter, counsel: book::Counsel },
-    Strategy { encounter: Encounter, strategy: book::Strategy },
-    Sweep { fight: Fight, sweep: book::Sweep },
-    Balance { fight: Fight, address: Address, target: f64, balance: analysis::Balance },
-    Matrix { source: Source, pairings: Vec<book::Pairing> },
-    Review(book::Review),
-    Diff(book::Diff),
-    Sensitivity { encounter: Encounter, sensitivity: book::Sensitivity },
-    Tree { fight: Fight, level: u32, merged: bool },
-    DuelPath { battle: Battle, win: Win },
-    Path { encounter: Encounter, win: battle_search::book::Win },
-    Page { source: Source, fight: Fight, depth: Option<u32> },
+    Odds { fight: Encounter, odds: Odds, exact: Option<ExactOdds> },
+    Advice { fight: Encounter, counsel: Counsel },
+    Strategy { fight: Encounter, strategy: analysis::Strategy },
+    Sweep { fight: Encounter, terms: Terms, sweep: analysis::Sweep },
+    Balance { fight: Encounter, terms: Terms, cell: Address, target: f64, found: analysis::Balance },
+    Matrix { sides: Vec<String>, rules: Option<Rules>, pairings: Vec<Pairing> },
+    Review(analysis::Review),
+    Diff(analysis::Diff),
+    Sensitivity { fight: Encounter, sensitivity: analysis::Sensitivity },
+    Tree { fight: Encounter, level: u32, merged: bool },
+    Path { fight: Encounter, win: Win },
+    Page { book: Book, depth: Option<u32> },
     Prism(Battle),
     Drn(Encounter),
     Saved { saved: Saved, sides: usize },
@@ -60,9 +58,10 @@ impl Answer {
             Failure::NoAnswer(format!("No value crosses the target; {cure}."))
         };
         match &self.finding {
-            Finding::Balance { balance, .. } => balance.crossings.is_empty().then(uncrossed),
+            Finding::Balance { found, .. } => found.crossings.is_empty().then(uncrossed),
             Finding::Review(review) => (review.failures() > 0).then(|| {
-                let rows = review.checks.iter().filter(|row| row.verdict != book::Verdict::Passed);
+                let rows =
+                    review.checks.iter().filter(|row| row.verdict != analysis::Verdict::Passed);
                 let names: Vec<_> = rows.map(|row| row.check.name.as_str()).collect();
                 Failure::NoAnswer(format!("Not passed: {}", names.join("; ")))
             }),

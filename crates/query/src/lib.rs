@@ -29,8 +29,9 @@ mod watcher;
 
 pub use answer::{Answer, Finding};
 pub use battle_core::{Cancel, Canceller};
+pub use battle_search::Details;
 pub use failure::Failure;
-pub use request::{Details, Language, Part, Question, Request, Solving, Submission, Varied};
+pub use request::{Language, Part, Question, Request, Solving, Submission, Varied};
 pub use session::{Session, ask};
-pub use setup::{Fight, Origin, Setup, Snapshot, Source};
+pub use setup::{Origin, Setup, Snapshot, Source};
 pub use watcher::{Remark, Unwatched, Watcher};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use battle_analysis::{Method, Play};
 use battle_core::Pair;
-use battle_search::{Order, Tie};
+use battle_search::{Details, Order, Tie};
 use serde::{Deserialize, Serialize};
 
 use crate::Setup;
@@ -114,18 +114,6 @@ pub enum Varied {
     Range(String),
     /// A cell's name, and the numbers to try in it.
     Listed(String, Vec<String>),
-}
-
-/// Whether to count all the shortest wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Details {
-    /// No.
-    Without,
-    /// For JSON, unless that alone would pass a limit.
-    IfAffordable,
-    /// Yes.
-    With,
 }
 
 /// The part of the course that an output is for.

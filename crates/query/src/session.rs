@@ -4,11 +4,11 @@ use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 
 use battle_analysis::{Method, OddsOptions};
-use battle_core::{Battle, Error, Limits};
+use battle_core::{Battle, Encounter, Error, Limits};
 
 use crate::cure::Circumstances;
 use crate::setup::Amounts;
-use crate::{Answer, Failure, Fight, Question, Remark, Request, Setup, Solving, Source, Watcher};
+use crate::{Answer, Failure, Question, Remark, Request, Setup, Solving, Source, Watcher};
 
 /// Answers a request.
 pub fn ask(request: &Request, watcher: &dyn Watcher) -> Result<Answer, Failure> {
@@ -69,14 +69,14 @@ impl<'a> Session<'a> {
         Ok(source)
     }
 
-    pub(crate) fn fight(&self) -> Result<Fight, Error> {
+    pub(crate) fn fight(&self) -> Result<Encounter, Error> {
         self.fight_of(&self.source()?)
     }
 
-    /// The fight between the only two sides. A book that is a plain duel is played as one.
-    pub fn fight_of(&self, source: &Source) -> Result<Fight, Error> {
+    /// The fight between the only two sides.
+    pub fn fight_of(&self, source: &Source) -> Result<Encounter, Error> {
         let fight = source.fight(self)?;
-        if let Fight::Duel(battle) = &fight {
+        if let Some(battle) = fight.as_duel() {
             self.duel.get_or_init(|| battle.clone());
         }
         Ok(fight)

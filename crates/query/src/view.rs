@@ -2,16 +2,14 @@
 
 use std::io::{self, Write};
 
-use battle_analysis::book::export_drn;
+use battle_analysis::export_drn;
 use battle_core::budget::Budget;
-use battle_core::{Battle, Cancel, Encounter, Error, Job, Limit, Limits};
+use battle_core::{Cancel, Encounter, Error, Job, Limit, Limits};
 use battle_report::results::{self, LayerWriter};
-use battle_report::{
-    Format, PageOptions, Style, Subject, Tree, book_page, page, prism, with_warnings,
-};
-use battle_search::{LayerNode, Leaves, book, layer, merged_layer};
+use battle_report::{Format, PageOptions, Style, Subject, Tree, page, prism, with_warnings};
+use battle_search::{Leaves, layer, merged_layer};
 
-use crate::{Answer, Failure, Fight, Finding, Remark, Source, Watcher};
+use crate::{Answer, Failure, Finding, Remark, Watcher};
 
 /// The outer error is the job's, and the inner one the writer's.
 type Written = Result<io::Result<()>, Error>;
@@ -61,13 +59,10 @@ impl Writing<'_> {
             Finding::Layer { fight, level, leaves, merged } => {
                 return self.layer(fight, *level, *leaves, *merged, out);
             }
-            Finding::Page { source, fight, depth } => {
+            Finding::Page { book, depth } => {
                 let mut asked = PageOptions::default();
                 (asked.depth, asked.play, asked.limits) = (*depth, options.play, *limits);
-                let page = watcher.during("Writing the report", || match fight {
-                    Fight::Duel(battle) => page(battle, &asked, style),
-                    Fight::Book(_) => book_page(&source.book(), &asked, style),
-                })?;
+                let page = watcher.during("Writing the report", || page(book, &asked, style))?;
                 // A cancelled page would only lack figures.
                 Budget::new(Job::Explorer, limits).afford(0)?;
                 return Ok(out.write_all(page.as_bytes()));
@@ -85,68 +80,39 @@ impl Writing<'_> {
             Finding::Walk { vertices, order, nodes, peak, times } => {
                 results::walk(*vertices, *order, *nodes, *peak, *times, style)
             }
-            Finding::DuelWin { battle, win, all } => results::win(battle, win, all.as_ref(), style),
-            Finding::Win { encounter, win, details } => {
-                results::book::win(encounter, win, *details, style)
-            }
+            Finding::Win { fight, win, details } => results::win(fight, win, *details, style),
             Finding::Marks { outputs, marks } => results::marks(outputs, marks, style),
             Finding::Count(levels) => watcher.during("Counting", || results::count(levels, style)),
-            Finding::Odds { fight: Fight::Duel(battle), odds, exact } => {
-                results::odds(battle, options, odds, exact.as_ref(), style)
+            Finding::Odds { fight, odds, exact } => {
+                results::odds(fight, options, odds, exact.as_ref(), style)
             }
-            Finding::Odds { fight: Fight::Book(encounter), odds, exact } => {
-                results::book::odds(encounter, options, odds, exact.as_ref(), style)
+            Finding::Advice { fight, counsel } => results::advice(fight, options, counsel, style),
+            Finding::Strategy { fight, strategy } => results::strategy(fight, strategy, style),
+            Finding::Sweep { fight, terms, sweep } => {
+                results::sweep(&Subject::in_terms(fight, *terms, options), options, sweep, style)
             }
-            Finding::DuelAdvice { battle, deadline: Some(last), moves } => {
-                results::advice_within(battle, options.level, *last, options, moves, style)
+            Finding::Balance { fight, terms, cell, target, found } => {
+                let subject = &Subject::in_terms(fight, *terms, options);
+                results::balance(subject, cell, *target, found, style)
             }
-            Finding::DuelAdvice { battle, deadline: None, moves } => {
-                results::advice(battle, options.level, options, moves, style)
+            Finding::Matrix { sides, rules, pairings } => {
+                results::matrix((sides, *rules), options, pairings, style)
             }
-            Finding::Advice { encounter, counsel } => {
-                results::book::advice(encounter, options, counsel, style)
+            Finding::Review(review) => results::review(review, style),
+            Finding::Diff(diff) => results::diff(options, diff, style),
+            Finding::Sensitivity { fight, sensitivity } => {
+                results::sensitivity(fight, options, sensitivity, style)
             }
-            Finding::Strategy { encounter, strategy } => {
-                results::book::strategy(encounter, strategy, style)
-            }
-            Finding::Sweep { fight, sweep } => {
-                results::sweep(&self.subject(fight), options, sweep, style)
-            }
-            Finding::Balance { fight, address, target, balance } => {
-                results::balance(&self.subject(fight), address, *target, balance, style)
-            }
-            Finding::Matrix { source: Source::Files(roster), pairings } => {
-                results::matrix(roster, options, pairings, style)
-            }
-            Finding::Matrix { source: Source::Book(book), pairings } => {
-                results::book::matrix(book, options, pairings, style)
-            }
-            Finding::Review(review) => results::book::review(review, style),
-            Finding::Diff(diff) => results::book::diff(options, diff, style),
-            Finding::Sensitivity { encounter, sensitivity } => {
-                results::book::sensitivity(encounter, options, sensitivity, style)
-            }
-            Finding::Tree { fight, level, merged } => self.draw(|| match fight {
-                Fight::Duel(battle) if *merged => Tree::merged(battle, *level, limits),
-                Fight::Duel(battle) => Tree::full(battle, *level, limits),
-                Fight::Book(encounter) => Tree::of_book(encounter, *level, *merged, limits),
+            Finding::Tree { fight, level, merged } => self.draw(|| match merged {
+                true => Tree::merged(fight, *level, limits),
+                false => Tree::full(fight, *level, limits),
             }),
-            Finding::DuelPath { battle, win } => self.draw(|| Tree::path(battle, win)),
-            Finding::Path { encounter, win } => {
-                self.draw(|| Tree::book_path(encounter, win, limits))
-            }
+            Finding::Path { fight, win } => self.draw(|| Tree::path(fight, win, limits)),
             Finding::Saved { saved, sides } => results::saved(saved, *sides, style),
         }?;
         let text =
             if style.format == Format::Json { with_warnings(&text, &self.said()) } else { text };
         Ok(out.write_all(text.as_bytes()))
-    }
-
-    fn subject<'f>(&self, fight: &'f Fight) -> Subject<'f> {
-        match fight {
-            Fight::Duel(battle) => Subject::duel(battle, &self.answer.options),
-            Fight::Book(encounter) => Subject::book(encounter, &self.answer.options),
-        }
     }
 
     fn draw<'t>(&self, tree: impl FnOnce() -> Result<Tree<'t>, Error>) -> Result<String, Error> {
@@ -159,85 +125,33 @@ impl Writing<'_> {
 
     fn layer(
         &self,
-        fight: &Fight,
+        fight: &Encounter,
         level: u32,
         leaves: Leaves,
         merged: bool,
         out: &mut dyn Write,
     ) -> Written {
-        const MERGING: &str = "Merging states";
-        let Self { limits, watcher, .. } = self;
-        match fight {
-            Fight::Duel(battle) if merged => {
-                let nodes =
-                    watcher.during(MERGING, || merged_layer(battle, level, leaves, limits))?;
-                self.duel_nodes(battle, level, nodes.into_iter().map(Ok), out)
+        let Self { limits, watcher, style, .. } = self;
+        let nodes = match merged {
+            true => {
+                watcher.during("Merging states", || merged_layer(fight, level, leaves, limits))?
             }
-            Fight::Duel(battle) => {
-                self.duel_nodes(battle, level, layer(battle, level, leaves, limits)?, out)
-            }
-            Fight::Book(fight) if merged => {
-                let nodes =
-                    watcher.during(MERGING, || book::merged_layer(fight, level, leaves, limits))?;
-                self.book_nodes(fight, level, nodes.into_iter().map(Ok), out)
-            }
-            Fight::Book(fight) => {
-                self.book_nodes(fight, level, book::layer(fight, level, leaves, limits)?, out)
-            }
-        }
-    }
-
-    fn duel_nodes(
-        &self,
-        battle: &Battle,
-        level: u32,
-        nodes: impl Iterator<Item = Result<LayerNode, Error>>,
-        out: &mut dyn Write,
-    ) -> Written {
-        let mut writer = LayerWriter::new(battle, level, self.style, self.until_cancelled(out))?;
-        let mut is_empty = true;
+            false => layer(fight, level, leaves, limits)?,
+        };
+        let mut writer = LayerWriter::new(fight, level, style, UntilCancelled(out, limits.cancel))?;
+        let (mut said, mut is_empty) = (self.said(), true);
         for node in nodes {
             if let Err(error) = writer.write(&node?) {
                 return self.stopped_by(error);
             }
             is_empty = false;
         }
-        let finished = writer.finish(&self.said_of_layer(level, is_empty));
-        finished.map_or_else(|error| self.stopped_by(error), |_| Ok(Ok(())))
-    }
-
-    fn book_nodes(
-        &self,
-        fight: &Encounter,
-        level: u32,
-        nodes: impl Iterator<Item = Result<book::LayerNode, Error>>,
-        out: &mut dyn Write,
-    ) -> Written {
-        let out = self.until_cancelled(out);
-        let mut writer = results::book::LayerWriter::new(fight, level, self.style, out)?;
-        let mut is_empty = true;
-        for node in nodes {
-            if let Err(error) = writer.write(&node?) {
-                return self.stopped_by(error);
-            }
-            is_empty = false;
-        }
-        let finished = writer.finish(&self.said_of_layer(level, is_empty));
-        finished.map_or_else(|error| self.stopped_by(error), |_| Ok(Ok(())))
-    }
-
-    fn said_of_layer(&self, level: u32, is_empty: bool) -> Vec<String> {
-        let mut said = self.said();
         if is_empty {
             let message = format!("every fight is over before level {level}; --leaves shows how");
-            self.watcher.remark(&Remark { is_warning: false, message: message.clone() });
+            watcher.remark(&Remark { is_warning: false, message: message.clone() });
             said.push(message);
         }
-        said
-    }
-
-    fn until_cancelled<'w>(&self, out: &'w mut dyn Write) -> UntilCancelled<'w> {
-        UntilCancelled(out, self.limits.cancel)
+        writer.finish(&said).map_or_else(|error| self.stopped_by(error), |_| Ok(Ok(())))
     }
 
     fn stopped_by(&self, error: io::Error) -> Written {

@@ -1,6 +1,6 @@
 //! What is left of each fighter when the fight ends.
 
-use battle_analysis::Odds;
+use battle_analysis::{Odds, quantile};
 use serde_json::{Value, json};
 
 use crate::Style;
@@ -44,15 +44,7 @@ impl Fate<'_> {
     /// The mean HP where it is left standing, then the 10th, 50th and 90th percentiles.
     pub fn spread(&self) -> Option<(f64, [u32; 3])> {
         let stands = Some(self.stands()).filter(|&stands| stands > 0.0)?;
-        let percentile = |share: f64| {
-            // The slack keeps rounding from moving a share that falls exactly on a value.
-            let mut left = stands * share * (1.0 - 1e-13);
-            let found = self.standing().find(|(_, chance)| {
-                left -= chance;
-                left <= 0.0
-            });
-            found.map_or(0, |(hp, _)| hp)
-        };
+        let percentile = |share: f64| quantile(self.standing(), stands * share).unwrap_or(0);
         let hp: f64 = self.standing().map(|(hp, chance)| f64::from(hp) * chance).sum();
         Some((hp / stands, [0.1, 0.5, 0.9].map(percentile)))
     }

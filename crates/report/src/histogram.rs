@@ -1,6 +1,6 @@
 //! Knock-outs by level, gathered into few enough bars to draw.
 
-use battle_analysis::{Odds, Sample};
+use battle_analysis::{Odds, Sample, quantile};
 use battle_core::Pair;
 
 use crate::Style;
@@ -77,13 +77,6 @@ pub(crate) fn bars(odds: &Odds, most: usize) -> Vec<Bar> {
 /// The first and the last level of all but the thin ends of these chances.
 pub(crate) fn likely_levels(chances: impl Iterator<Item = f64> + Clone) -> Option<[usize; 2]> {
     let all: f64 = chances.clone().sum();
-    let reaching = |share: f64| {
-        // The slack keeps rounding from moving a share that falls exactly on a level.
-        let mut left = all * share * (1.0 - 1e-13);
-        chances.clone().position(|chance| {
-            left -= chance;
-            chance > 0.0 && left <= 0.0
-        })
-    };
+    let reaching = |share: f64| quantile(chances.clone().enumerate(), all * share);
     Some([reaching(0.0001)?, reaching(0.999)?])
 }

@@ -7,8 +7,8 @@
 //! use battle_core::{Battle, Limits};
 //! use battle_report::{Format, Style, Tree};
 //!
-//! let battle = Battle::builtin();
-//! let svg = Tree::full(&battle, 2, &Limits::default())?.render(&Style::new(Format::Svg))?;
+//! let fight = Battle::builtin().encounter()?;
+//! let svg = Tree::full(&fight, 2, &Limits::default())?.render(&Style::new(Format::Svg))?;
 //! assert!(svg.starts_with("<svg") && svg.contains("Pikachu used Slam."));
 //! # Ok::<(), battle_core::Error>(())
 //! ```
@@ -33,8 +33,8 @@ mod tree;
 mod words;
 
 pub use page::views;
-pub use page::{DEFAULT_DEPTH, PageOptions, book_page, page};
+pub use page::{DEFAULT_DEPTH, PageOptions, page};
 pub use prism::prism;
 pub use style::{Format, Style, with_warnings};
-pub use subject::Subject;
+pub use subject::{Subject, Terms};
 pub use tree::{MAX_PICTURE_NODES, Tree};

@@ -1,7 +1,6 @@
 //! A sweep's values and odds, under the names that a view gives them.
 
-use battle_analysis::Summary;
-use battle_analysis::book::Value;
+use battle_analysis::{Summary, Value};
 use serde_json::json;
 
 pub(crate) struct Series<'a> {

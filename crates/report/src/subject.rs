@@ -1,9 +1,52 @@
-//! What a result is about, whether that is a duel or a book's fight.
+//! What a result is about, and the terms in which it is told.
 
 use battle_analysis::{OddsOptions, Play};
-use battle_core::{Address, Battle, Encounter, Field, Pair, Position, Side};
+use battle_core::{Address, Battle, Encounter, Field, Node, Pair, Side};
 
-use crate::words::{level_limit, names, setting};
+use crate::words::{level_limit, rules};
+
+/// The words and the columns of a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terms {
+    /// Those of attack files.
+    Duel,
+    /// Those of a book, which can have teams, rounds, and draws that end.
+    Book,
+}
+
+impl Terms {
+    /// A plain duel is told as attack files are, wherever it was written.
+    pub fn of(fight: &Encounter) -> Self {
+        if fight.as_duel().is_some() { Self::Duel } else { Self::Book }
+    }
+
+    pub(crate) fn is_book(self) -> bool {
+        self == Self::Book
+    }
+
+    pub(crate) fn play(self, play: Play) -> &'static str {
+        match (play, self) {
+            (Play::Optimal, _) => "optimal",
+            (_, Self::Duel) => "random",
+            (_, Self::Book) => "scripted",
+        }
+    }
+
+    /// What the chance that neither side wins is called.
+    pub(crate) fn draw(self) -> &'static str {
+        if self.is_book() { "Draw" } else { "Never ends" }
+    }
+
+    /// A cell's name.
+    pub(crate) fn cell(self, address: &Address) -> String {
+        match (self, address.field(), address.to_string().rsplit_once('.')) {
+            (Self::Duel, Some(Field::FirstUsage), Some((owner, _))) => {
+                format!("{owner}.first-usage")
+            }
+            _ => address.to_string(),
+        }
+    }
+}
 
 /// Whose fight a result is about, and under what rules.
 pub struct Subject<'a> {
@@ -11,73 +54,50 @@ pub struct Subject<'a> {
     pub(crate) fighters: Vec<&'a str>,
     /// Who fights and under what rules, in two lines.
     pub(crate) setting: String,
-    /// It can have what no duel has: teams, and draws that end.
-    pub(crate) is_book: bool,
+    pub(crate) terms: Terms,
 }
 
 impl<'a> Subject<'a> {
-    /// A duel from attack files.
-    pub fn duel(battle: &'a Battle, options: &OddsOptions) -> Self {
-        let sides = names(battle);
-        Self {
-            sides,
-            fighters: sides.into(),
-            setting: setting(battle, options, options.level),
-            is_book: false,
-        }
+    /// A fight from its opening, in its own terms.
+    pub fn new(fight: &'a Encounter, options: &OddsOptions) -> Self {
+        Self::in_terms(fight, Terms::of(fight), options)
     }
 
-    /// A book's fight.
-    pub fn book(encounter: &'a Encounter, options: &OddsOptions) -> Self {
-        Self::book_at(encounter, encounter.opening(), options)
-    }
-
-    pub(crate) fn book_at(
-        encounter: &'a Encounter,
-        position: &Position,
-        options: &OddsOptions,
-    ) -> Self {
-        let (sides, fighters) =
-            (encounter.side_names(), encounter.fighters().map(|(name, _)| name));
-        let [a, b] = Side::BOTH.map(|side| {
-            let members = encounter.fighters().enumerate().filter(|(_, (_, of))| *of == side);
-            let members: Vec<_> =
-                members.map(|(at, (name, _))| (name, encounter.hp(position, at))).collect();
-            let hp = match members[..] {
-                [(name, hp)] if name == sides[side] => format!("{hp} HP"),
-                _ => members
-                    .iter()
-                    .map(|(name, hp)| format!("{name} {hp} HP"))
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            };
-            format!("{} ({hp}, {})", sides[side], book_play_name(options.play[side]))
-        });
-        let turn = encounter
-            .actor(position)
-            .map(|actor| format!("It is {}'s turn. ", encounter.name(actor)));
-        let (turn, rules, within) =
-            (turn.unwrap_or_default(), encounter.describe_rules(), level_limit(options));
-        let setting = format!("{a} vs {b}\n{turn}Rules: {rules}{within}.\n");
-        Self { sides, fighters: fighters.collect(), setting, is_book: true }
-    }
-
-    /// A cell's name, as this kind of fight spells it.
-    pub(crate) fn name_of(&self, address: &Address) -> String {
-        match address.to_string().rsplit_once('.') {
-            Some((attack, _)) if !self.is_book && address.field() == Some(Field::FirstUsage) => {
-                format!("{attack}.first-usage")
-            }
-            _ => address.to_string(),
-        }
-    }
-
-    /// What the chance that neither side wins is called.
-    pub(crate) fn draw_name(&self) -> &'static str {
-        if self.is_book { "Draw" } else { "Never ends" }
+    /// A fight from its opening. Only a plain duel can be told in a duel's terms.
+    pub fn in_terms(fight: &'a Encounter, terms: Terms, options: &OddsOptions) -> Self {
+        let setting = match fight.as_duel().filter(|_| terms == Terms::Duel) {
+            Some(battle) => duel_setting(battle, options),
+            None => setting(fight, &fight.opening().clone().into(), options),
+        };
+        let fighters = fight.fighters().map(|(name, _)| name).collect();
+        Self { sides: fight.side_names(), fighters, setting, terms }
     }
 }
 
-pub(crate) fn book_play_name(play: Play) -> &'static str {
-    if play == Play::Optimal { "optimal" } else { "scripted" }
+/// Who fights and under what rules, from the node at which a question starts.
+pub(crate) fn setting(fight: &Encounter, node: &Node, options: &OddsOptions) -> String {
+    if let (Node::Duel(..), Some(battle)) = (node, fight.as_duel()) {
+        return duel_setting(battle, options);
+    }
+    let [a, b] = Side::BOTH.map(|side| {
+        let (name, members) = (fight.side_names()[side], Vec::from_iter(fight.members(side)));
+        let named = |&at: &usize| format!("{} {} HP", fight.name(at), node.hp(fight, at));
+        let hp = match members[..] {
+            [only] if fight.name(only) == name => format!("{} HP", node.hp(fight, only)),
+            _ => members.iter().map(named).collect::<Vec<_>>().join(", "),
+        };
+        format!("{name} ({hp}, {})", Terms::Book.play(options.play[side]))
+    });
+    let turn = node.actor(fight).map(|actor| format!("It is {}'s turn. ", fight.name(actor)));
+    let (rules, within) = (fight.describe_rules(), level_limit(options));
+    format!("{a} vs {b}\n{}Rules: {rules}{within}.\n", turn.unwrap_or_default())
+}
+
+fn duel_setting(battle: &Battle, options: &OddsOptions) -> String {
+    let [a, b] = Side::BOTH.map(|side| {
+        let (fighter, play) = (battle.fighter(side), Terms::Duel.play(options.play[side]));
+        format!("{} ({} HP, {} PP, {play})", fighter.name(), fighter.hp(), fighter.pp())
+    });
+    let first = battle.fighter(battle.actor(options.level)).name();
+    format!("{a} vs {b}\n{first} moves first. {}\n", rules(battle.rules(), options))
 }

@@ -1,18 +1,10 @@
-//! Streams the nodes of one level, straight from the rules.
+//! The nodes of one level.
 
-use std::rc::Rc;
-
-use battle_core::budget::Budget;
 use battle_core::range::check_level;
-use battle_core::{Battle, Branch, Error, Job, Limits, Pair, Side, State};
-use rustc_hash::FxHashMap;
+use battle_core::{Encounter, Error, Limits, Node};
 
-use crate::SharedChance;
-use crate::chance::Products;
-use crate::outlook::Outlook;
-
-/// The table of branches is emptied at this size, so that memory does not grow with the nodes.
-const MAX_MENU_BYTES: usize = 2 << 20;
+use crate::chance::SharedChance;
+use crate::{duel, general};
 
 /// Which leaves of the tree make up a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,149 +22,66 @@ pub enum Leaves {
 pub struct LayerNode {
     /// Its level.
     pub level: u32,
-    /// Both fighters' HP and PP.
-    pub state: State,
+    /// Its stats, and whose turn it is.
+    pub node: Node,
     /// The exact chance of reaching it.
     pub probability: SharedChance,
+}
+
+/// An iterator over the nodes of a layer, which ends after an error.
+pub struct Layer<'a>(Source<'a>);
+
+#[expect(clippy::large_enum_variant, reason = "there is one for a whole layer")]
+enum Source<'a> {
+    /// Not behind a pointer, so that its loop and the caller's are compiled as one.
+    Stream(duel::layer::Stream<'a>),
+    Other(Box<dyn Iterator<Item = Result<LayerNode, Error>> + 'a>),
 }
 
 /// The nodes at `level`, in tree order.
 ///
 /// Nothing is built first, so the first node comes at once, and memory grows with the level alone.
-/// The iterator ends after an error.
 ///
 /// ```
 /// use battle_core::{Battle, Limits};
 /// use battle_search::{Leaves, layer};
 ///
-/// let battle = Battle::builtin();
-/// let first = layer(&battle, 2, Leaves::LastLevel, &Limits::default())?.next().unwrap()?;
-/// assert_eq!((first.state.hp, first.probability.to_string()), ([243, 321], "1/9".into()));
+/// let fight = Battle::builtin().encounter()?;
+/// let first = layer(&fight, 2, Leaves::LastLevel, &Limits::default())?.next().unwrap()?;
+/// assert_eq!((first.node.hp(&fight, 0), first.probability.to_string()), (243, "1/9".into()));
 /// # Ok::<(), battle_core::Error>(())
 /// ```
 pub fn layer<'a>(
-    battle: &'a Battle,
+    fight: &'a Encounter,
     level: u32,
     leaves: Leaves,
     limits: &Limits,
-) -> Result<impl Iterator<Item = Result<LayerNode, Error>> + use<'a>, Error> {
-    Ok(Layer {
-        battle,
-        last_level: check_level(level)?,
-        leaves,
-        root: Some(LayerNode { level: 0, state: battle.start(), probability: Products::one() }),
-        path: Vec::new(),
-        path_bytes: 0,
-        menus: FxHashMap::default(),
-        menu_bytes: 0,
-        products: Products::default(),
-        found: 0,
-        outlooks: None,
-        budget: Budget::new(Job::Layer, limits),
-    })
+) -> Result<Layer<'a>, Error> {
+    let level = check_level(level)?;
+    Ok(Layer(match fight.as_duel() {
+        Some(battle) => Source::Stream(duel::layer::Stream::new(battle, level, leaves, limits)),
+        None => Source::Other(Box::new(general::layer::stream(fight, level, leaves, limits)?)),
+    }))
 }
 
-struct Layer<'a> {
-    battle: &'a Battle,
-    last_level: u32,
+/// The distinct nodes of a [layer], each with the sum of its probabilities.
+///
+/// They come by level, then in the order in which the tree first meets them. An ending that several
+/// levels reach is given once, with the first of those levels.
+pub fn merged_layer(
+    fight: &Encounter,
+    level: u32,
     leaves: Leaves,
-    root: Option<LayerNode>,
-    path: Vec<Ancestor<'a>>,
-    path_bytes: u64,
-    /// The branches from each level and PP met lately.
-    menus: FxHashMap<(u32, u64), Rc<[Branch<'a>]>>,
-    menu_bytes: usize,
-    products: Products,
-    found: u64,
-    /// Made once a subtree turns out to die before the last level, so that no other such is
-    /// entered.
-    outlooks: Option<Pair<Outlook>>,
-    budget: Budget,
-}
-
-struct Ancestor<'a> {
-    node: LayerNode,
-    branches: Rc<[Branch<'a>]>,
-    taken: usize,
-    found_before: u64,
-}
-
-impl Ancestor<'_> {
-    fn bytes(&self) -> u64 {
-        self.node.probability.bytes() + (size_of::<Self>() + size_of_val(&*self.branches)) as u64
-    }
-}
-
-impl Layer<'_> {
-    /// The next child of the deepest ancestor, if it has one left.
-    #[inline(always)]
-    fn next_child(&mut self) -> Option<LayerNode> {
-        let Ancestor { node, branches, taken, .. } = self.path.last_mut()?;
-        let branch = branches.get(*taken)?;
-        *taken += 1;
-        let probability = self.products.times(&node.probability, branch);
-        Some(LayerNode { level: node.level + 1, state: branch.apply(node.state), probability })
-    }
-
-    /// Moves on in preorder to the next node of the layer.
-    #[inline(never)]
-    fn seek(&mut self) -> Result<Option<LayerNode>, Error> {
-        loop {
-            let Some(node) = self.root.take().or_else(|| self.next_child()) else {
-                if self.path.is_empty() {
-                    return Ok(None);
-                }
-                self.leave()?;
-                continue;
-            };
-            let is_over = node.state.winner().is_some();
-            if node.level == self.last_level || (is_over && self.leaves == Leaves::All) {
-                self.found += 1;
-                return Ok(Some(node));
-            } else if !is_over && self.can_reach_last_level(&node) {
-                self.enter(node)?;
-            }
-        }
-    }
-
-    fn leave(&mut self) -> Result<(), Error> {
-        let Some(ancestor) = self.path.pop() else { return Ok(()) };
-        self.path_bytes -= ancestor.bytes();
-        if self.found == ancestor.found_before && self.outlooks.is_none() {
-            // The last action may be a knock-out; only those before it must not be.
-            let end = self.last_level - 1;
-            let [a, b] =
-                Side::BOTH.map(|side| Outlook::new(self.battle, side, end, &mut self.budget));
-            self.outlooks = Some([a?, b?]);
-        }
-        Ok(())
-    }
-
-    fn can_reach_last_level(&self, LayerNode { level, state, .. }: &LayerNode) -> bool {
-        self.outlooks.as_ref().is_none_or(|outlooks| {
-            let can_spare = |side: Side| {
-                outlooks[side].span(*level, state.pp[side]).least < state.hp[side.foe()]
-            };
-            Side::BOTH.into_iter().all(can_spare)
-        })
-    }
-
-    fn enter(&mut self, node: LayerNode) -> Result<(), Error> {
-        if self.menu_bytes > MAX_MENU_BYTES {
-            (self.menus, self.menu_bytes) = Default::default();
-        }
-        let pp = node.state.pp[self.battle.actor(node.level)];
-        let branches = self.menus.entry((node.level, pp)).or_insert_with(|| {
-            let branches: Rc<[_]> = self.battle.branches(node.level, pp).collect();
-            self.menu_bytes += 64 + size_of_val(&*branches);
-            branches
-        });
-        let ancestor =
-            Ancestor { node, branches: branches.clone(), taken: 0, found_before: self.found };
-        self.path_bytes += ancestor.bytes();
-        self.path.push(ancestor);
-        self.budget.fit(self.path_bytes)
-    }
+    limits: &Limits,
+) -> Result<Layer<'static>, Error> {
+    let merged = match fight.as_duel() {
+        Some(battle) => duel::merged::merged(battle, level, leaves, limits)?,
+        None => general::layer::merged(fight, level, leaves, limits)?,
+    };
+    let nodes = merged.into_iter().zip(0..).map(|((level, node, chance), id)| {
+        Ok(LayerNode { level, node, probability: SharedChance::alone(chance, id) })
+    });
+    Ok(Layer(Source::Other(Box::new(nodes))))
 }
 
 impl Iterator for Layer<'_> {
@@ -180,13 +89,9 @@ impl Iterator for Layer<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // Most nodes are siblings of the one before.
-        if self.path.len() == self.last_level as usize
-            && let Some(node) = self.next_child()
-        {
-            self.found += 1;
-            return Some(Ok(node));
+        match &mut self.0 {
+            Source::Stream(stream) => stream.next(),
+            Source::Other(nodes) => nodes.next(),
         }
-        self.seek().inspect_err(|_| self.path.clear()).transpose()
     }
 }

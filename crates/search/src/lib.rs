@@ -1,4 +1,4 @@
-//! Walks the tree of a battle, and finds its easiest win.
+//! Walks and counts the tree of a fight, and finds its easiest win.
 //!
 //! ```
 //! use battle_core::{Battle, Graph};
@@ -15,21 +15,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod book;
 mod chance;
-mod earliest;
-mod easiest;
+mod count;
+mod duel;
+mod general;
 mod layer;
-mod merged;
-mod outlook;
 mod walk;
+mod win;
 
 pub use chance::SharedChance;
-pub use earliest::{NoWin, WinError};
-pub use easiest::{ShortestWins, Tie, Win, WinSearch, easiest_win};
-pub use layer::{LayerNode, Leaves, layer};
-pub use merged::{merged_layer, vertex_chances};
-pub use walk::{Node, Order, Walk, bfs, dfs, graph_for_walk};
+pub use count::{LevelCount, count};
+pub use layer::{Layer, LayerNode, Leaves, layer, merged_layer};
+pub use walk::{Order, Visit, Walk, bfs, dfs, graph_for_walk};
+pub use win::{Details, NoWin, ShortestWins, Tie, Win, WinError, easiest_win, find_win};
 
 /// Runs the example in the repository's README as a test.
 #[cfg(doctest)]

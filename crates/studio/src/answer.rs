@@ -43,10 +43,10 @@ pub fn answer(
         Question::Odds { play } => {
             let question = query::Question::Odds { solving: playing(play), level: 0, exact: false };
             let found = ask(&picked, question)?;
-            let Finding::Odds { odds, .. } = &found.finding else {
+            let Finding::Odds { fight, odds, .. } = &found.finding else {
                 unreachable!("odds were asked for")
             };
-            Ok(views::odds(&picked.encounter()?, &found.options, odds))
+            Ok(views::odds(fight, &found.options, odds))
         }
         Question::Balance { cell, range, side, target, play } => {
             let vary = range.as_ref().map_or(cell.clone(), |range| format!("{cell}={range}"));

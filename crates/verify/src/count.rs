@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use battle_core::{Error, UBig};
 
+use battle_search::{LevelCount, count};
+
 use crate::Mark;
 use crate::readings::Readings;
 use crate::tokens::{Token, excerpt, push_key, tokens, whole};
@@ -37,7 +39,7 @@ const ASIDES: [&str; 9] =
 const TIME_UNITS: [&str; 5] = ["sec", "milli", "micro", "nano", "min"];
 
 /// For each level, its nodes and the total down to it.
-type Table = Vec<[UBig; 2]>;
+type Table = Vec<LevelCount>;
 
 pub struct CountKey {
     level: u32,
@@ -66,7 +68,7 @@ struct Candidate {
 
 impl CountKey {
     pub fn new(readings: &Readings, level: u32) -> Result<Self, Error> {
-        let [_, total] = readings.fight().count(level, &readings.limits)?.pop().unwrap_or_default();
+        let total = count(readings.fight(), level, &readings.limits)?.remove(level as usize).total;
         Ok(Self { level, total: total.to_string(), tables: vec![OnceLock::new(); readings.len()] })
     }
 
@@ -85,7 +87,7 @@ impl CountKey {
         };
         let reading = readings.explain(HABITS, |(at, fight), habit| {
             let table =
-                self.tables[at].get_or_init(|| fight.count(self.level + 1, &readings.limits).ok());
+                self.tables[at].get_or_init(|| count(fight, self.level + 1, &readings.limits).ok());
             let count = table.as_ref().and_then(|table| self.as_counted(table, habit));
             count.is_some_and(|count| count.to_string() == *number)
         });
@@ -98,12 +100,12 @@ impl CountKey {
 
     fn as_counted(&self, table: &Table, habit: Habit) -> Option<UBig> {
         let level = |shift| table.get((self.level as usize).checked_add_signed(shift)?);
-        let [nodes, total] = level(0)?;
+        let LevelCount { nodes, total, .. } = level(0)?;
         Some(match habit {
             Habit::AsAsked => total.clone(),
-            Habit::NoRoot => total - &table[0][0],
+            Habit::NoRoot => total - &table[0].nodes,
             Habit::LastLevelOnly => nodes.clone(),
-            Habit::LevelsOff(shift) => level(shift)?[1].clone(),
+            Habit::LevelsOff(shift) => level(shift)?.total.clone(),
         })
     }
 }

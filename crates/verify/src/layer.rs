@@ -1,12 +1,12 @@
 //! Part 1: are these the nodes of the layer, each as often as it occurs and with its probability?
 
 use battle_core::digits::with_commas;
-use battle_core::{Error, Probability, UBig};
+use battle_core::{Encounter, Error, Probability, UBig};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::fight::{Fight, Listing, Values};
 use crate::figure::{self, Figure};
+use crate::listing::{Listing, Values, refill};
 use crate::nodes::{Labels, Printed};
 use crate::readings::Readings;
 use crate::unplayed::Miscount;
@@ -64,16 +64,15 @@ struct Leftovers<'a, 't> {
 impl LayerKey {
     pub fn new(readings: &Readings, level: u32) -> Result<Self, Error> {
         let (fight, limits) = (readings.fight(), &readings.limits);
-        let [nodes, _] = fight.count(level, limits)?.pop().unwrap_or_default();
+        let nodes = battle_search::count(fight, level, limits)?.remove(level as usize).nodes;
         if nodes > UBig::from(MAX_LAYER_NODES) {
             let most = with_commas(MAX_LAYER_NODES);
             let problem = format!("level {level} is past the limit of {most} nodes to mark");
             return Err(Error::invalid(problem, "check the level"));
         }
         let mut layer = Layer::default();
-        fight.layer((level, Listing::LastLevel), limits, |values, chance| {
-            layer.add(values, chance)
-        })?;
+        Listing::LastLevel
+            .layer((fight, level), limits, |values, chance| layer.add(values, chance))?;
         Ok(Self { level, labels: Labels::new(fight), layer })
     }
 
@@ -146,7 +145,7 @@ impl LayerKey {
         let printed = if goes_below { &clamped } else { printed };
         let states: FxHashSet<_> = printed.iter().map(|node| &node.values).collect();
 
-        let fits = |(_, fight): (usize, &Fight), Habit(listing, shift, has_negative_hp)| {
+        let fits = |(_, fight): (usize, &Encounter), Habit(listing, shift, has_negative_hp)| {
             let is_possible = has_negative_hp == goes_below
                 && (listing != Listing::Merged || states.len() == printed.len());
             let Some(level) = self.level.checked_add_signed(shift).filter(|_| is_possible) else {
@@ -154,14 +153,14 @@ impl LayerKey {
             };
             // Most readings fail at their first node, long before their layer is built.
             let mut layer = Layer::default();
-            let is_whole = fight.layer((level, listing), &readings.limits, |values, chance| {
+            let is_whole = listing.layer((fight, level), &readings.limits, |values, chance| {
                 layer.nodes < printed.len() && states.contains(&values) && layer.add(values, chance)
             });
             is_whole == Ok(true)
                 && layer.nodes == printed.len()
                 && layer.pair_off(printed).printed.is_empty()
         };
-        let miscounts = readings.fight().refill().into_iter().flat_map(|name| {
+        let miscounts = refill(readings.fight()).into_iter().flat_map(|name| {
             let habit = |how| Habit(Listing::Miscounted(how), 0, false);
             MISCOUNTS.map(|(how, words)| (habit(how), format!("{name} {words}")))
         });

@@ -8,7 +8,7 @@
 //! use battle_core::{Battle, Limits};
 //! use battle_verify::{Marker, Task, Verdict};
 //!
-//! let marker = Marker::duel(&Battle::builtin(), Task::Count(8), &Limits::default())?;
+//! let marker = Marker::new(&Battle::builtin().encounter()?, Task::Count(8), &Limits::default())?;
 //! assert_eq!(marker.mark("BFS\nnode count = 225,396\ntook 0.4 s").verdict, Verdict::Right);
 //! let wrong = marker.mark("Node count: 215796");
 //! assert_eq!((wrong.verdict, wrong.reading), (Verdict::Wrong, vec!["--hp 200,200".into()]));
@@ -16,10 +16,11 @@
 //! ```
 
 mod count;
-mod fight;
+
 mod figure;
 mod files;
 mod layer;
+mod listing;
 mod mark;
 mod marker;
 mod nodes;

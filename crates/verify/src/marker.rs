@@ -1,10 +1,10 @@
 //! Works out the answer once, and marks outputs against it.
 
-use battle_core::{Battle, Encounter, Error, Limits, Side};
+use battle_core::{Encounter, Error, Limits, Side};
 use rayon::prelude::*;
 
 use crate::count::CountKey;
-use crate::fight::Fight;
+
 use crate::layer::LayerKey;
 use crate::path::PathKey;
 use crate::readings::Readings;
@@ -38,21 +38,9 @@ enum Key {
 }
 
 impl Marker {
-    /// Works out the answer for a duel.
-    pub fn duel(battle: &Battle, task: Task, limits: &Limits) -> Result<Self, Error> {
-        Self::new(Fight::Duel(battle.clone()), task, limits)
-    }
-
-    /// Works out the answer for a book's fight. Other readings of the rules are tried only if it is
-    /// a plain duel.
-    pub fn book(encounter: &Encounter, task: Task, limits: &Limits) -> Result<Self, Error> {
-        let fight =
-            encounter.as_duel().cloned().map_or(Fight::Book(encounter.clone()), Fight::Duel);
-        Self::new(fight, task, limits)
-    }
-
-    fn new(fight: Fight, task: Task, limits: &Limits) -> Result<Self, Error> {
-        let readings = Readings::new(fight, limits);
+    /// Works out the answer. Other readings of the rules are tried only for a plain duel.
+    pub fn new(fight: &Encounter, task: Task, limits: &Limits) -> Result<Self, Error> {
+        let readings = Readings::new(fight.clone(), limits);
         let key = match task {
             Task::Layer(level) => Key::Layer(LayerKey::new(&readings, level)?),
             Task::Count(level) => Key::Count(CountKey::new(&readings, level)?),

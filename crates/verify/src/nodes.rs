@@ -1,9 +1,10 @@
 //! Finds the nodes of a layer among whatever else a program printed.
 
+use battle_core::Encounter;
 use battle_formula::name_key;
 
-use crate::fight::{Fight, Values};
 use crate::figure::Figure;
+use crate::listing::Values;
 use crate::tokens::{Token, push_key, tokens, whole};
 
 /// A node as it was printed.
@@ -38,14 +39,17 @@ struct Draft<'t> {
 }
 
 impl Labels {
-    pub fn new(fight: &Fight) -> Self {
-        let names: Vec<_> = fight.fighters().into_iter().map(|(name, _)| name).collect();
+    pub fn new(fight: &Encounter) -> Self {
+        let names: Vec<_> = fight.fighters().map(|(name, _)| name).collect();
         let initials: Vec<String> = names
             .iter()
             .map(|name| name.chars().take(1).flat_map(char::to_uppercase).collect())
             .collect();
         let are_distinct = (1..names.len()).all(|at| !initials[..at].contains(&initials[at]));
-        let (stats, mut shown, mut keys) = (fight.stats(), Vec::new(), Vec::new());
+        let opening = battle_core::Node::opening(fight);
+        let stats: Vec<_> =
+            opening.stats(fight).iter().map(|stat| (stat.fighter, stat.name)).collect();
+        let (mut shown, mut keys) = (Vec::new(), Vec::new());
         for (field, &(fighter, stat)) in stats.iter().enumerate() {
             let prefix = if are_distinct { &initials[fighter] } else { names[fighter] };
             shown.push(format!("{prefix}_{stat}").replace(' ', "_"));

@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
-use battle_core::{Error, Limits, Probability, Side};
+use battle_core::budget::Budget;
+use battle_core::{Act, Encounter, Error, Job, Limits, Node, Probability, Side, Step as Child};
 use battle_formula::name_key;
-use battle_search::WinError;
+use battle_search::{Details, Tie, Win, WinError, find_win};
 use indexmap::{IndexMap, IndexSet};
 
 use crate::Mark;
-use crate::fight::{Child, Easiest, Fight, Node};
+
 use crate::readings::Readings;
 use crate::steps::{Deed, Names, Step, Story};
 use crate::tokens::excerpt;
@@ -31,7 +32,7 @@ type Ways = IndexMap<Node, IndexSet<Probability>>;
 pub struct PathKey {
     winner: Side,
     /// For each reading, worked out when it is first needed.
-    easiest: Vec<OnceLock<Option<Easiest>>>,
+    easiest: Vec<OnceLock<Option<Win>>>,
     level: usize,
 }
 
@@ -44,15 +45,17 @@ struct Passed<'a> {
 impl PathKey {
     pub fn new(readings: &Readings, winner: Side) -> Result<Self, Error> {
         let fight = readings.fight();
-        let found = fight.easiest(winner, &readings.limits).map_err(|error| match error {
+        let found = easiest(fight, winner, &readings.limits).map_err(|error| match error {
             WinError::Refused(error) => error,
             never => {
-                let problem =
-                    format!("there is no win of {}'s to mark, as {never}", fight.side_name(winner));
+                let problem = format!(
+                    "there is no win of {}'s to mark, as {never}",
+                    fight.side_names()[winner]
+                );
                 Error::invalid(problem, "check the fighter and the battle")
             }
         })?;
-        let level = found.level;
+        let level = found.steps.len();
         let others = (1..readings.len()).map(|_| OnceLock::new());
         Ok(Self {
             winner,
@@ -65,14 +68,14 @@ impl PathKey {
         let fight = readings.fight();
         let mut story = Names::new(fight).story(lines);
         if story.steps.is_empty() && self.level > 0 {
-            let name = fight.side_name(self.winner);
+            let name = fight.side_names()[self.winner];
             let problem = format!("no line is a step like \"{name} used …. It's effective.\"");
             return match story.level_count {
                 Some(_) => Mark::wrong(&problem, None),
                 None => Mark::nothing(&problem),
             };
         }
-        let judge = |story: &Story<'_, '_>, reading: (usize, &Fight), extra| {
+        let judge = |story: &Story<'_, '_>, reading: (usize, &Encounter), extra| {
             self.judge(reading, story, lines, extra, &readings.limits)
         };
         let explain = |story: &Story<'_, '_>| {
@@ -107,13 +110,13 @@ impl PathKey {
     /// The first thing wrong with a story, whose level count should be its steps and `extra`.
     fn judge(
         &self,
-        (reading, fight): (usize, &Fight),
+        (reading, fight): (usize, &Encounter),
         story: &Story<'_, '_>,
         lines: &[String],
         extra: usize,
         limits: &Limits,
     ) -> Result<Passed<'_>, String> {
-        let (steps, name) = (story.steps.len(), fight.side_name(self.winner));
+        let (steps, name) = (story.steps.len(), fight.side_names()[self.winner]);
         let too_long =
             |level| format!("the path takes {steps} levels, and the shortest win takes {level}");
         if steps > self.level + MOST_EXTRA_STEPS {
@@ -125,17 +128,18 @@ impl PathKey {
         let Some(&likeliest) = chances.iter().max() else {
             return Err(match ends.keys().find_map(Node::winner) {
                 Some(other) => {
-                    format!("the path is a win for {}, not {name}", fight.side_name(other))
+                    format!("the path is a win for {}, not {name}", fight.side_names()[other])
                 }
                 None => {
                     format!("the path is not a win: after its {steps} steps {name} has not won")
                 }
             });
         };
-        let easiest = self.easiest[reading].get_or_init(|| fight.easiest(self.winner, limits).ok());
-        let Easiest { level, chance: best } = easiest.as_ref().ok_or("the search was refused")?;
-        if steps > *level {
-            return Err(too_long(*level));
+        let win = self.easiest[reading].get_or_init(|| easiest(fight, self.winner, limits).ok());
+        let Win { steps: shortest, probability: best, .. } =
+            win.as_ref().ok_or("the search was refused")?;
+        if steps > shortest.len() {
+            return Err(too_long(shortest.len()));
         }
         if let Some((line, count)) = &story.level_count
             && *count != (steps + extra).to_string()
@@ -157,15 +161,21 @@ impl PathKey {
     }
 }
 
+fn easiest(fight: &Encounter, side: Side, limits: &Limits) -> Result<Win, WinError> {
+    find_win(fight, side, Tie::MostProbable, Details::Without, limits)
+}
+
 /// Where the steps can end, or why one cannot be taken.
 fn replay(
-    fight: &Fight,
+    fight: &Encounter,
     steps: &[Step<'_>],
     lines: &[String],
     limits: &Limits,
 ) -> Result<Ways, String> {
     let mut ways = Ways::default();
-    for (node, chance) in fight.roots(limits).map_err(|error| error.to_string())? {
+    for Child { node, chance, .. } in
+        Node::roots(fight, limits).map_err(|error| error.to_string())?
+    {
         ways.entry(node).or_default().insert(chance);
     }
     for (step, level) in steps.iter().zip(0..) {
@@ -175,16 +185,18 @@ fn replay(
         };
         let mut options = Vec::new();
         for (node, chances) in &ways {
-            let children =
-                fight.children(node, level, limits).map_err(|error| error.to_string())?;
+            let children = node
+                .children(fight, &mut Budget::new(Job::Tree, limits))
+                .map_err(|error| error.to_string())?;
             options.extend(children.into_iter().map(|child| (node, chances, child)));
         }
         // A step that is told just as `part3` tells it needs no closer reading.
-        let is_told = |child: &Child<'_>| name_key(&child.text) == step.key;
+        let is_told = |child: &Child| name_key(&child.text) == step.key;
         let is_verbatim = options.iter().any(|(.., child)| is_told(child));
-        let fits = |child: &Child<'_>| if is_verbatim { is_told(child) } else { fits(step, child) };
+        let fits =
+            |node, child| if is_verbatim { is_told(child) } else { fits(fight, step, node, child) };
         let (mut next, mut count) = (Ways::default(), 0);
-        for (_, chances, child) in options.iter().filter(|(.., child)| fits(child)) {
+        for (_, chances, child) in options.iter().filter(|(node, _, child)| fits(node, child)) {
             let known = next.entry(child.node.clone()).or_default();
             count += chances.iter().filter(|&chance| known.insert(chance * &child.chance)).count();
             if count > MOST_WAYS {
@@ -203,55 +215,58 @@ fn replay(
     Ok(ways)
 }
 
-fn is_same_deed(said: &(usize, Deed<'_>), done: &(usize, Option<&str>)) -> bool {
-    *said == (done.0, done.1.map_or(Deed::Pass, Deed::Move))
+fn is_same_deed(said: &(usize, Deed<'_>), done: &Act) -> bool {
+    *said == (done.fighter, done.name.as_deref().map_or(Deed::Pass, Deed::Move))
 }
 
-fn has_deeds(step: &Step<'_>, child: &Child<'_>) -> bool {
-    step.deeds.len() == child.deeds.len()
-        && child.deeds.iter().all(|done| step.deeds.iter().any(|said| is_same_deed(said, done)))
+fn has_deeds(step: &Step<'_>, child: &Child) -> bool {
+    step.deeds.len() == child.acts.len()
+        && child.acts.iter().all(|done| step.deeds.iter().any(|said| is_same_deed(said, done)))
 }
 
-fn fits(step: &Step<'_>, child: &Child<'_>) -> bool {
-    let is_pass = child.deeds.iter().all(|deed| deed.1.is_none());
+fn fits(fight: &Encounter, step: &Step<'_>, before: &Node, child: &Child) -> bool {
     let has_outcome = match step.is_effective() {
-        Some(is_effective) => is_effective == child.is_effective,
+        Some(is_effective) => is_effective == child.is_hit(),
         // A book's step that lists changes would have been verbatim, had they been right.
-        None => matches!(child.node, Node::Duel(_)) || !step.lists_changes(),
+        None => fight.as_duel().is_some() || !step.lists_changes(),
     };
+    let loss = |&at: &usize| before.hp(fight, at).saturating_sub(child.node.hp(fight, at));
+    let taken: u32 = child.acts.iter().flat_map(|act| &act.targets).map(loss).sum();
+    let dealt: u64 = child.acts.iter().map(|act| act.damage).sum();
     let has_damage =
-        step.damage().is_none_or(|said| !child.is_effective || child.damage.contains(&said));
-    has_deeds(step, child) && (is_pass || (has_outcome && has_damage))
+        step.damage().is_none_or(|said| !child.is_hit() || said == taken || dealt == said.into());
+    has_deeds(step, child) && (child.is_pass() || (has_outcome && has_damage))
 }
 
 /// Why a step is none of the `options`.
 fn objection(
-    fight: &Fight,
+    fight: &Encounter,
     step: &Step<'_>,
     level: u32,
-    options: &[(&Node, &Child<'_>)],
+    options: &[(&Node, &Child)],
 ) -> String {
-    let (fighters, all) = (fight.fighters(), || options.iter().map(|option| option.1));
+    let all = || options.iter().map(|option| option.1);
     let Some(first) = all().next() else { return "the fight is already over".into() };
     for said @ &(fighter, deed) in &step.deeds {
-        let acts = |child: &Child<'_>| child.deeds.iter().any(|done| done.0 == fighter);
+        let acts = |child: &Child| child.acts.iter().any(|done| done.fighter == fighter);
         let Some((node, _)) = options.iter().find(|option| acts(option.1)) else {
-            return format!("it is {}'s turn", fighters[first.deeds[0].0].0);
+            return format!("it is {}'s turn", fight.name(first.acts[0].fighter));
         };
-        if all().any(|child| child.deeds.iter().any(|done| is_same_deed(said, done))) {
+        if all().any(|child| child.acts.iter().any(|done| is_same_deed(said, done))) {
             continue;
         }
-        let name = fighters[fighter].0;
+        let (name, unusable) =
+            (fight.name(fighter), node.unusable(fight, fighter).unwrap_or_default());
         return match deed {
             Deed::Unknown => format!("{name} has no such move"),
             Deed::Pass => format!("{name} has a usable move"),
-            Deed::Move(used) => match fight.hindrance(node, level, fighter, used) {
-                Some(why) => format!("{name} cannot use {used} at level {level}: {why}"),
+            Deed::Move(used) => match unusable.iter().find(|(other, _)| other == used) {
+                Some((_, why)) => format!("{name} cannot use {used} at level {level}: {why}"),
                 None => format!("{name}'s script does not pick {used} here"),
             },
         };
     }
-    let can_be = |is_hit| all().any(|child| has_deeds(step, child) && child.is_effective == is_hit);
+    let can_be = |is_hit| all().any(|child| has_deeds(step, child) && child.is_hit() == is_hit);
     match step.is_effective() {
         Some(false) if !can_be(false) => "it cannot miss",
         Some(true) if !can_be(true) => "it cannot hit",

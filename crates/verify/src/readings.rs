@@ -1,8 +1,6 @@
 //! The other ways in which people commonly read the exercise.
 
-use battle_core::{Attack, Battle, Limits, Refill, Rules, Side};
-
-use crate::fight::Fight;
+use battle_core::{Attack, Battle, Encounter, Limits, Refill, Rules, Side};
 
 /// The starting HP that many classes use.
 const CLASS_HP: [u32; 2] = [200, 200];
@@ -10,7 +8,7 @@ const CLASS_HP: [u32; 2] = [200, 200];
 /// The fight as it is set, and under every mix of misread rules.
 pub struct Readings {
     /// Each with the words for its changes. The first has none.
-    fights: Vec<(Vec<String>, Fight)>,
+    fights: Vec<(Vec<String>, Encounter)>,
     pub limits: Limits,
 }
 
@@ -29,16 +27,17 @@ const RULES: [&[Change]; 4] = [
 ];
 
 impl Readings {
-    pub fn new(fight: Fight, limits: &Limits) -> Self {
+    pub fn new(fight: Encounter, limits: &Limits) -> Self {
         let mut fights = vec![(Vec::new(), fight)];
         for changes in RULES {
             let mut more = Vec::new();
             for change in changes {
                 for (words, fight) in &fights {
-                    if let Fight::Duel(battle) = fight
+                    if let Some(battle) = fight.as_duel()
                         && let Some((word, other)) = change(battle).filter(|new| new.1 != *battle)
+                        && let Ok(other) = other.encounter()
                     {
-                        more.push(([&words[..], &[word]].concat(), Fight::Duel(other)));
+                        more.push(([&words[..], &[word]].concat(), other));
                     }
                 }
             }
@@ -48,7 +47,7 @@ impl Readings {
     }
 
     /// The fight as it is set.
-    pub fn fight(&self) -> &Fight {
+    pub fn fight(&self) -> &Encounter {
         &self.fights[0].1
     }
 
@@ -62,7 +61,7 @@ impl Readings {
     pub fn explain<H: Copy>(
         &self,
         habits: &[(H, impl AsRef<str>)],
-        fits: impl Fn((usize, &Fight), H) -> bool,
+        fits: impl Fn((usize, &Encounter), H) -> bool,
     ) -> Option<Vec<String>> {
         let pairs = (0..habits.len()).flat_map(|habit| (0..self.len()).map(move |at| (at, habit)));
         let mut pairs: Vec<_> = pairs.skip(1).collect();

@@ -1,8 +1,8 @@
 //! Finds the steps of a path, and its closing figures, among whatever else a program printed.
 
+use battle_core::Encounter;
 use battle_formula::name_key;
 
-use crate::fight::Fight;
 use crate::figure::Figure;
 use crate::tokens::{Token, push_key, tokens, whole};
 
@@ -86,11 +86,11 @@ fn by_key<'n, T>(all: impl Iterator<Item = (&'n str, T)>) -> Vec<(String, T)> {
 }
 
 impl<'f> Names<'f> {
-    pub fn new(fight: &'f Fight) -> Self {
-        let all = fight.fighters();
+    pub fn new(fight: &'f Encounter) -> Self {
+        let all = || 0..fight.fighters().len();
         Self {
-            fighters: by_key(all.iter().enumerate().map(|(at, (name, _))| (*name, at))),
-            moves: all.iter().map(|(_, moves)| by_key(moves.iter().map(|&m| (m, m)))).collect(),
+            fighters: by_key(all().map(|at| (fight.name(at), at))),
+            moves: all().map(|at| by_key(fight.move_names(at).map(|name| (name, name)))).collect(),
             is_simultaneous: fight.is_simultaneous(),
         }
     }

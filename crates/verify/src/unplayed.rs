@@ -1,7 +1,7 @@
 //! A duel's layer from a program that counts a refill among the choices where it does not play it.
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Choice, Error, Job, Limits, Probability, State, UBig};
+use battle_core::{Battle, Choice, Error, Job, Limits, Node, Probability, State, UBig};
 
 /// The work of one node, most of which is the product of two fractions.
 const NODE_WORK: u64 = 500;
@@ -39,13 +39,13 @@ impl Miscount {
         battle: &Battle,
         last: u32,
         limits: &Limits,
-        mut visit: impl FnMut(State, &Probability) -> bool,
+        mut visit: impl FnMut(&Node, &Probability) -> bool,
     ) -> Result<bool, Error> {
         let mut budget = Budget::new(Job::Layer, limits);
         let mut stack = vec![(battle.start(), 0, Probability::ONE)];
         while let Some((state, level, chance)) = stack.pop() {
             budget.spend(NODE_WORK)?;
-            if level == last && !visit(state, &chance) {
+            if level == last && !visit(&Node::Duel(level, state), &chance) {
                 return Ok(false);
             } else if level < last && state.winner().is_none() {
                 let (played, out_of) = self.choices(battle, state, level);

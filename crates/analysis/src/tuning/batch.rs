@@ -1,5 +1,7 @@
 //! Solves a list of battles, within a limit on its length.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use battle_core::budget::Budget;
 use battle_core::{Error, Job, Limit, Limits};
 use battle_solve::cost;
@@ -39,6 +41,24 @@ pub(crate) fn solve_each<T: Send>(
         }
         result => result,
     }
+}
+
+/// [`solve_each`] for a list of jobs. `progress` gets how many are done, and how many there are.
+pub(crate) fn solve_jobs<J: Sync, T: Send>(
+    jobs: &[J],
+    options: &OddsOptions,
+    progress: impl Fn(usize, usize) + Sync,
+    solve: impl Fn(&J, &OddsOptions) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    check_cells(jobs.len())?;
+    let done = AtomicUsize::new(0);
+    progress(0, jobs.len());
+    solve_each(jobs.len(), options, |index, shared| {
+        let answer = solve(&jobs[index], shared)?;
+        // Jobs are done again if memory runs short.
+        progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(jobs.len()), jobs.len());
+        Ok(answer)
+    })
 }
 
 /// Refuses bounds that are loose only because a battle had a share of the `whole` memory, so that

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use battle_core::{Error, Job, Side};
 
-use crate::book::Value;
+use super::axis::Value;
 use crate::chances::Ending;
 use crate::odds::{Stop, Summary};
 
@@ -28,7 +28,7 @@ pub struct Crossing<V = Value> {
     pub above: Trial<V>,
 }
 
-/// The result of [`balance`](crate::book::balance).
+/// The result of [`balance`](crate::balance()).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Balance<V = Value> {

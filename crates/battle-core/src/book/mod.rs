@@ -13,6 +13,7 @@ mod idle;
 mod levers;
 mod looked_up;
 mod monotone;
+mod of_duel;
 mod parsed;
 mod samples;
 mod save;

@@ -1,6 +1,6 @@
 //! The questions that test a book: its checks, an edit to it, and each of its numbers.
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{OddsOptions, check, diff, sensitivity};
 use battle_core::{Book, Error};
 use battle_table::printable;
 
@@ -12,7 +12,7 @@ impl Session<'_> {
     pub(super) fn check(&self, options: &OddsOptions) -> Found {
         let book = self.source()?.book();
         let review =
-            self.watcher.counting("Checking", |progress| book::check(&book, options, progress))?;
+            self.watcher.counting("Checking", |progress| check(&book, options, progress))?;
         self.warn(&review.warnings)?;
         self.warn_if_unsettled(review.checks.iter().map(|row| &row.odds))?;
         Ok(Finding::Review(review))
@@ -25,9 +25,8 @@ impl Session<'_> {
             Ok(book)
         };
         let (old, new) = (read(before)?, read(self.setup)?);
-        let diff = self
-            .watcher
-            .counting("Comparing", |progress| book::diff(&old, &new, options, progress))?;
+        let diff =
+            self.watcher.counting("Comparing", |progress| diff(&old, &new, options, progress))?;
         let all = diff.pairings.iter().flat_map(|shift| shift.before.iter().chain(&shift.after));
         self.warn_if_unsettled(all)?;
         Ok(Finding::Diff(diff))
@@ -35,17 +34,14 @@ impl Session<'_> {
 
     pub(super) fn sensitivity(&self, options: &OddsOptions) -> Found {
         let source = self.source()?;
-        // For its warnings, and to refuse a roster.
-        self.fight_of(&source)?;
-        let book = source.book();
-        let found = self
-            .watcher
-            .counting("Nudging", |progress| book::sensitivity(&book, options, progress))?;
+        let (fight, book) = (self.fight_of(&source)?, source.book());
+        let found =
+            self.watcher.counting("Nudging", |progress| sensitivity(&book, options, progress))?;
         self.warn(found.unsolved.iter().map(|(setting, error)| {
             format!("{} is left out, as it cannot be solved: {error}", printable(setting))
         }))?;
         let ends = found.parameters.iter().flat_map(|one| &one.ends).map(|end| &end.odds);
         self.warn_if_unsettled(ends.chain([&found.odds]))?;
-        Ok(Finding::Sensitivity { encounter: book.encounter()?, sensitivity: found })
+        Ok(Finding::Sensitivity { fight, sensitivity: found })
     }
 }

@@ -10,6 +10,7 @@ mod tuning;
 mod verify;
 
 use battle_analysis::{Method, OddsOptions};
+use battle_core::{Encounter, Error, Side};
 use battle_search::Leaves;
 
 use crate::{Failure, Finding, Question, Session, Solving};
@@ -30,9 +31,7 @@ impl Session<'_> {
             Question::Verify { part, submissions } => self.verify(part, submissions),
             Question::Count { level } => self.count(*level),
             Question::Odds { exact, .. } => self.odds(options, *exact),
-            Question::Advise { side, within, .. } => {
-                return self.advise(side.as_deref(), *within, *options);
-            }
+            Question::Advise { side, .. } => self.advise(side.as_deref(), options),
             Question::Strategy { side, rules, output } => {
                 self.strategy(side, *rules, output.as_deref())
             }
@@ -63,9 +62,9 @@ impl Session<'_> {
                 }
                 options
             }
-            Question::Advise { opponent, level, tolerance, .. } => {
+            Question::Advise { opponent, level, within, tolerance, .. } => {
                 let mut options =
-                    self.options(&Solving { play: [opponent; 2], tolerance, ..by_default });
+                    self.options(&Solving { play: [opponent; 2], within, tolerance, ..by_default });
                 options.level = level;
                 options
             }
@@ -85,4 +84,9 @@ impl Session<'_> {
             _ => self.options(&by_default),
         }
     }
+}
+
+/// A plain duel has no sides but its fighters, and its refusal says so.
+fn side_named(fight: &Encounter, name: &str) -> Result<Side, Error> {
+    fight.as_duel().map_or_else(|| fight.find_side(name), |battle| battle.find_fighter(name))
 }

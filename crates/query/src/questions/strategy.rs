@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use battle_analysis::{OddsOptions, book};
+use battle_analysis::{OddsOptions, strategy};
 use battle_core::Error;
 use battle_table::NewWorkbook;
 
@@ -17,21 +17,18 @@ impl Session<'_> {
             return Err(Error::invalid("a book cannot hold a fight that is under way", cure).into());
         }
         let source = self.source()?;
-        // This reports what is wrong with the fight in the words of its own files.
-        self.fight_of(&source)?;
+        let fight = self.fight_of(&source)?;
         let (book, mut options) = (source.book(), OddsOptions::default());
         options.limits = self.limits;
-        let encounter = book.encounter()?;
-        let side = encounter.find_side(side)?;
-        let found = self
-            .watcher
-            .during("Looking for rules", || book::strategy(&book, side, rules, &options))?;
+        let side = fight.find_side(side)?;
+        let found =
+            self.watcher.during("Looking for rules", || strategy(&book, side, rules, &options))?;
         self.warn_if_unsettled([&found.by_rules, &found.scripted, &found.optimal])?;
         // A cancelled search may have settled for poor rules.
         let path = path.filter(|_| !self.limits.cancel.is_cancelled());
         if let Some(saved) = path.map(|path| found.book.save(path)).transpose()? {
             saved.warnings.iter().for_each(|left_out| self.note(left_out));
         }
-        Ok(Finding::Strategy { encounter, strategy: found })
+        Ok(Finding::Strategy { fight, strategy: found })
     }
 }

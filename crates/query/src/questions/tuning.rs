@@ -1,11 +1,11 @@
 //! The questions that solve many fights.
 
-use battle_analysis::OddsOptions;
-use battle_analysis::book::{self, Axis};
-use battle_core::{Address, Book, Error, Side};
+use battle_analysis::{Axis, OddsOptions, balance, matrix, sweep};
+use battle_core::{Address, Book, Encounter, Error, Side};
+use battle_report::Terms;
 
 use super::Found;
-use crate::{Fight, Finding, Session, Source, Varied, setup};
+use crate::{Finding, Session, Source, Varied, setup};
 
 impl Session<'_> {
     pub(super) fn sweep(&self, vary: &[Varied], options: &OddsOptions) -> Found {
@@ -15,14 +15,14 @@ impl Session<'_> {
             Varied::Listed(name, numbers) => Axis::listing(&book, name, numbers),
         });
         let axes = axes.collect::<Result<Vec<_>, _>>()?;
-        let fight = self.varying(&book, fight, axes.iter().map(Axis::address))?;
+        axes.iter().for_each(|axis| self.note_varying(&book, axis.address()));
+        let terms = self.terms(&fight, axes.iter().map(Axis::address));
         let counts = axes.iter().map(|axis| axis.values().map_or(0, |values| values.len() as u64));
         let total = Some(counts.fold(1, u64::saturating_mul));
-        let sweep = self
-            .watcher
-            .stepping("Sweeping", total, |step| book::sweep(&book, &axes, options, step))?;
+        let sweep =
+            self.watcher.stepping("Sweeping", total, |step| sweep(&book, &axes, options, step))?;
         self.warn_if_unsettled(sweep.cells.iter().map(|(_, odds)| odds))?;
-        Ok(Finding::Sweep { fight, sweep })
+        Ok(Finding::Sweep { fight, terms, sweep })
     }
 
     pub(super) fn balance(
@@ -39,13 +39,14 @@ impl Session<'_> {
             }
             address => (address?, None),
         };
-        let fight = self.varying(&book, fight, [&address])?;
+        self.note_varying(&book, &address);
+        let terms = self.terms(&fight, [&address]);
         let owner = book.side_of(&address).unwrap_or(Side::A);
-        let side = side.map_or(Ok(owner), |name| book.encounter()?.find_side(name))?;
-        let balance = self.watcher.stepping("Balancing", None, |step| {
-            book::balance(&book, &address, range.as_ref(), side, target, options, step)
+        let side = side.map_or(Ok(owner), |name| fight.find_side(name))?;
+        let found = self.watcher.stepping("Balancing", None, |step| {
+            balance(&book, &address, range.as_ref(), side, target, options, step)
         })?;
-        Ok(Finding::Balance { fight, address, target, balance })
+        Ok(Finding::Balance { fight, terms, cell: address, target, found })
     }
 
     pub(super) fn matrix(&self, keeps_leader: bool, options: &OddsOptions) -> Found {
@@ -55,12 +56,12 @@ impl Session<'_> {
         if first != toss {
             self.note("--first changes nothing here, as each fighter moves first in turn");
         }
-        let book = match &source {
-            Source::Files(_) => source.book().with_first(None),
-            Source::Book(_) if keeps_leader => source.book(),
-            Source::Book(_) => self.leaderless(source.book(), toss),
+        let (book, rules) = match &source {
+            Source::Files(roster) => (source.book().with_first(None), Some(roster.rules)),
+            Source::Book(_) if keeps_leader => (source.book(), None),
+            Source::Book(_) => (self.leaderless(source.book(), toss), None),
         };
-        if matches!(source, Source::Book(_)) {
+        if rules.is_none() {
             self.warn(book.check()?)?;
         }
         let sides = book.sides().len() as u64;
@@ -69,9 +70,9 @@ impl Session<'_> {
         }
         let total = Some(sides * sides.saturating_sub(1));
         let pairings =
-            self.watcher.stepping("Pairing", total, |step| book::matrix(&book, options, step))?;
+            self.watcher.stepping("Pairing", total, |step| matrix(&book, options, step))?;
         self.warn_if_unsettled(pairings.iter().map(|pairing| &pairing.odds))?;
-        Ok(Finding::Matrix { source, pairings })
+        Ok(Finding::Matrix { sides: book.sides(), rules, pairings })
     }
 
     /// The book with nobody put first by name, so that each side of a pair is listed first in turn.
@@ -84,28 +85,22 @@ impl Session<'_> {
         book
     }
 
-    fn book_and_fight(&self) -> Result<(Book, Fight), Error> {
+    fn book_and_fight(&self) -> Result<(Book, Encounter), Error> {
         let source = self.source()?;
         Ok((source.book(), self.fight_of(&source)?))
     }
 
-    /// Notes what varying these cells entails, and gives the fight in whose terms the result is
-    /// told. Those are an attack file's for as long as it could hold every value.
-    fn varying<'a>(
-        &self,
-        book: &Book,
-        fight: Fight,
-        cells: impl IntoIterator<Item = &'a Address>,
-    ) -> Result<Fight, Error> {
-        let mut is_plain = !self.setup.origin.is_book();
-        for address in cells {
-            is_plain &= address.field().is_some();
-            setup::note_if_shared(book, address, self);
-            if let Some(text) = book.cell(address).filter(|_| book.number_at(address).is_none()) {
-                let text = battle_table::printable(&text);
-                self.note(format_args!("{address} is {text}; each value tried replaces it"));
-            }
+    fn note_varying(&self, book: &Book, address: &Address) {
+        setup::note_if_shared(book, address, self);
+        if let Some(text) = book.cell(address).filter(|_| book.number_at(address).is_none()) {
+            let text = battle_table::printable(&text);
+            self.note(format_args!("{address} is {text}; each value tried replaces it"));
         }
-        if is_plain { Ok(fight) } else { book.encounter().map(Fight::Book) }
+    }
+
+    /// Attack files are told in their own terms for as long as they could hold every value.
+    fn terms<'a>(&self, fight: &Encounter, cells: impl IntoIterator<Item = &'a Address>) -> Terms {
+        let fits = !self.setup.origin.is_book() && cells.into_iter().all(|it| it.field().is_some());
+        if fits { Terms::of(fight) } else { Terms::Book }
     }
 }

@@ -1,12 +1,12 @@
 //! From a setup to fighters with attack files.
 
-use battle_core::{Battle, Error, Fighter, Roster};
+use battle_core::{Encounter, Error, Fighter, Roster};
 
 use super::pair;
 use crate::{Session, Setup};
 
-/// The battle between a roster's only two fighters.
-pub fn battle(roster: &Roster) -> Result<Battle, Error> {
+/// The fight between a roster's only two fighters.
+pub fn fight(roster: &Roster) -> Result<Encounter, Error> {
     if let [a, b, _, ..] = &roster.fighters[..] {
         let problem = format!("the battle file lists {}", names(roster));
         return Err(Error::invalid(
@@ -14,7 +14,7 @@ pub fn battle(roster: &Roster) -> Result<Battle, Error> {
             format!("pick two, like --fighters \"{},{}\"", a.name(), b.name()),
         ));
     }
-    roster.battle()
+    roster.encounter()
 }
 
 /// The fighters that a setup describes, of whom there may be more than two.

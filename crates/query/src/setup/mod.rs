@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::origin::Origin;
 pub use self::snapshot::Snapshot;
+pub use self::source::Source;
 pub(crate) use self::source::{Amounts, changed, note_if_shared};
-pub use self::source::{Fight, Source};
 
 /// A fight, as the command's options of the same names describe it.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use battle_core::{Battle, Book, Encounter, Error, Roster};
+use battle_core::{Book, Encounter, Error, Roster};
 
 use super::{files, pair};
 use crate::{Session, Setup};
@@ -14,15 +14,6 @@ pub enum Source {
     Files(Roster),
     /// Anything else.
     Book(Box<Book>),
-}
-
-/// Two sides, ready to be solved.
-#[derive(Clone)]
-pub enum Fight {
-    /// A plain duel, which has solvers of its own.
-    Duel(Battle),
-    /// Any other.
-    Book(Encounter),
 }
 
 /// What `--hp` and `--pp` do to a book.
@@ -67,10 +58,10 @@ impl Source {
         }
     }
 
-    /// The fight between the only two sides. A book that is a plain duel is played as one.
-    pub(crate) fn fight(&self, session: &Session<'_>) -> Result<Fight, Error> {
+    /// The fight between the only two sides.
+    pub(crate) fn fight(&self, session: &Session<'_>) -> Result<Encounter, Error> {
         let book = match self {
-            Self::Files(roster) => return files::battle(roster).map(Fight::Duel),
+            Self::Files(roster) => return files::fight(roster),
             Self::Book(book) => book,
         };
         if let sides @ [a, b, _, ..] = &book.sides()[..] {
@@ -84,7 +75,7 @@ impl Source {
         }
         let encounter = book.encounter()?;
         session.warn(encounter.warnings())?;
-        Ok(encounter.as_duel().cloned().map_or(Fight::Book(encounter), Fight::Duel))
+        Ok(encounter)
     }
 
     /// The same fighters as a book, which any attack files can be.

@@ -44,7 +44,7 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let series = [
         (format!("{a} wins"), SIDE_COLOURS[0], "none"),
         (format!("{b} wins"), SIDE_COLOURS[1], "9 5"),
-        (subject.draw_name().to_owned(), MUTED, "12 4 3 4"),
+        (subject.terms.draw().to_owned(), MUTED, "12 4 3 4"),
     ];
     for (ending, (name, colour, dashes)) in Ending::ALL.into_iter().zip(series) {
         let chances = || {

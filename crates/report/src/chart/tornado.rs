@@ -1,7 +1,6 @@
 //! How far each parameter moves the first side's chance, the widest on top.
 
-use battle_analysis::Ending;
-use battle_analysis::book::{Influence, Sensitivity, Setting};
+use battle_analysis::{Ending, Influence, Sensitivity, Setting};
 use battle_core::Side;
 
 use super::{CAPTION_Y, LABEL, MARGIN, TICK, TITLE};

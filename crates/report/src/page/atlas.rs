@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use battle_core::{End, Error, Pair};
+use battle_core::{End, Error, Node, Pair};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -50,9 +50,9 @@ impl Route {
     }
 }
 
-pub(super) struct Atlas<'s, S: Stage> {
-    pub stage: &'s S,
-    spots: IndexSet<S::Spot, FxBuildHasher>,
+pub(super) struct Atlas<'s> {
+    pub stage: &'s Stage<'s>,
+    spots: IndexSet<Node, FxBuildHasher>,
     menus: FxHashMap<usize, Rc<Menu<usize>>>,
     /// The outcomes of all the menus.
     pub size: usize,
@@ -60,8 +60,8 @@ pub(super) struct Atlas<'s, S: Stage> {
     pub has_samples: bool,
 }
 
-impl<'s, S: Stage> Atlas<'s, S> {
-    pub fn new(stage: &'s S) -> Self {
+impl<'s> Atlas<'s> {
+    pub fn new(stage: &'s Stage<'s>) -> Self {
         let spots = IndexSet::from_iter([stage.start()]);
         Self { stage, spots, menus: FxHashMap::default(), size: 0, has_samples: false }
     }
@@ -75,12 +75,12 @@ impl<'s, S: Stage> Atlas<'s, S> {
         (self.size / self.menus.len().max(1)).max(1)
     }
 
-    pub fn spot(&self, number: usize) -> &S::Spot {
+    pub fn spot(&self, number: usize) -> &Node {
         &self.spots[number]
     }
 
     pub fn end(&self, number: usize) -> Option<End> {
-        self.stage.end(self.spot(number))
+        self.spot(number).end()
     }
 
     pub fn health(&self, number: usize) -> Pair<f64> {
@@ -99,7 +99,7 @@ impl<'s, S: Stage> Atlas<'s, S> {
     }
 
     /// The likeliest route through these positions, unless the play cannot take it.
-    pub fn route(&mut self, spots: &[S::Spot]) -> Option<Route> {
+    pub fn route(&mut self, spots: &[Node]) -> Option<Route> {
         let mut route = Route::default();
         for spot in spots {
             let menu = self.menu(route.last()).ok()?;

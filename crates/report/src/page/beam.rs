@@ -1,11 +1,10 @@
 //! A search that goes a level at a time, and keeps only the most promising fights.
 
-use battle_core::{Error, Pair};
+use battle_core::{Error, Node, Pair};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atlas::{Atlas, Edge, Route, START};
-use super::stage::Stage;
 
 /// A fight so far.
 #[derive(Clone, Copy)]
@@ -17,7 +16,7 @@ pub(super) struct Lead {
     from: Option<(Option<usize>, Edge)>,
 }
 
-pub(super) struct Beam<S: Stage> {
+pub(super) struct Beam {
     /// The most promising first.
     pub leads: Vec<Lead>,
     /// No fight has been dropped for want of room.
@@ -26,10 +25,10 @@ pub(super) struct Beam<S: Stage> {
     steps: Vec<(Option<usize>, Edge)>,
     /// The best likelihood with which the essence of each position has been reached. A fight that
     /// comes round to one again has gained nothing.
-    seen: FxHashMap<S::Spot, f64>,
+    seen: FxHashMap<Node, f64>,
 }
 
-impl<S: Stage> Beam<S> {
+impl Beam {
     pub fn new(width: usize) -> Self {
         let leads = vec![Lead { spot: START, likelihood: 0.0, from: None }];
         Self { leads, is_whole: true, width, steps: Vec::new(), seen: FxHashMap::default() }
@@ -39,7 +38,7 @@ impl<S: Stage> Beam<S> {
     /// are dropped, and the rest ranked by their likelihood plus the `promise` of the sides' health.
     pub fn advance(
         &mut self,
-        atlas: &mut Atlas<'_, S>,
+        atlas: &mut Atlas<'_>,
         floor: f64,
         promise: impl Fn(Pair<f64>) -> f64,
     ) -> Result<Vec<Lead>, Error> {

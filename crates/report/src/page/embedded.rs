@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use battle_analysis::{Chances, Ending, Odds};
 use battle_core::budget::Budget;
-use battle_core::{Error, Job, Limit, Limits, Pair};
+use battle_core::{Error, Job, Limit, Node, Pair};
 use battle_solve::cost;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -14,6 +14,7 @@ use super::atlas::{Atlas, START};
 use super::figure::Figures;
 use super::odds_view::odds_view;
 use super::outlook::certain;
+use super::prospects::{Prospects, UNIT, is_fine};
 use super::stage::{Move, Stage};
 use super::stalemate::stalemate;
 use super::stories::{Story, stories};
@@ -31,27 +32,6 @@ const MAX_SIDE_STEPS: usize = 20_000;
 /// A win that is known without a search is followed further, as far as a browser can list it.
 const MAX_KNOWN_LEVELS: usize = 20_000;
 
-/// The odds from a position are given to six decimals, and only if they are this good.
-const UNIT: f64 = 1e-6;
-
-/// How much of the tree to hold whole.
-pub(super) struct Extent {
-    /// If none was asked for, it is as much as fits `comfortable`.
-    pub depth: Option<u32>,
-    /// The most states and edges.
-    pub comfortable: (u64, u64),
-    pub limits: Limits,
-}
-
-/// What is known of the odds from the positions of a page.
-#[derive(Default)]
-pub(super) struct Prospects {
-    /// By position. Those past its end have none.
-    pub chances: Vec<Option<Chances>>,
-    /// The fights that were played from each, if they are simulated.
-    pub runs: Option<u64>,
-}
-
 pub(super) struct Embedded {
     /// The level down to which every fight is held.
     pub depth: u32,
@@ -62,18 +42,19 @@ pub(super) struct Embedded {
 /// The `headline` is the page's odds, and `odds` are those of the stage's play, which is as a rule
 /// the same.
 ///
-/// `known_wins` lists the positions of a win for each side, after the start. `prospects` is given
-/// the positions that are held, and the places among them of those on a story, in order.
-pub(super) fn embed<S: Stage>(
-    stage: &S,
+/// With no `depth`, as many levels are held whole as is comfortable. `known_wins` lists the
+/// positions of a win for each side, after the start. `prospects` is given the positions that are
+/// held, and the places among them of those on a story, in order.
+pub(super) fn embed(
+    stage: &Stage<'_>,
     ((headline, odds), figures): ((&Odds, &Odds), Figures),
-    extent: &Extent,
-    known_wins: &Pair<Option<Vec<S::Spot>>>,
-    prospects: impl FnOnce(&[S::Spot], &[usize]) -> Prospects,
+    depth: Option<u32>,
+    known_wins: &Pair<Option<Vec<Node>>>,
+    prospects: impl FnOnce(&[Node], &[usize]) -> Prospects,
 ) -> Result<Embedded, Error> {
     let (atlas, cast) = (&mut Atlas::new(stage), stage.cast());
     let mut held = Held { spots: IndexSet::from_iter([START]), opened: IndexSet::default() };
-    let depth = held.add_levels(atlas, extent, cast.first_level)?;
+    let depth = held.add_levels(atlas, depth, cast.first_level)?;
 
     let known = known_wins
         .each_ref()
@@ -93,7 +74,7 @@ pub(super) fn embed<S: Stage>(
 
     // A record for each position's stats and odds, and one for its edges.
     let bytes = 2 * cost::RECORD_BYTES * held.spots.len() as u64;
-    Budget::new(Job::Explorer, &extent.limits).fit(bytes)?;
+    Budget::new(Job::Explorer, &stage.limits).fit(bytes)?;
     let spots: Vec<_> = held.spots.iter().map(|&number| atlas.spot(number).clone()).collect();
     let prospects = prospects(&spots, &on_stories);
     let stories = stories.iter().map(|Story { title, caption, side, route }| {
@@ -121,13 +102,14 @@ struct Held {
 
 impl Held {
     /// Adds whole levels, and returns the last.
-    fn add_levels<S: Stage>(
+    fn add_levels(
         &mut self,
-        atlas: &mut Atlas<'_, S>,
-        &Extent { depth, comfortable, .. }: &Extent,
+        atlas: &mut Atlas<'_>,
+        depth: Option<u32>,
         first_level: i32,
     ) -> Result<u32, Error> {
-        let (states, edges) = if depth.is_some() { MAX_SIZE } else { comfortable };
+        let (states, edges) =
+            if depth.is_some() { MAX_SIZE } else { atlas.stage.scale.comfortable };
         let deepest = i64::from(depth.unwrap_or(DEFAULT_DEPTH));
         for level in i64::from(first_level)..deepest {
             let (first, end) = (self.opened.len(), self.spots.len());
@@ -156,9 +138,9 @@ impl Held {
     }
 
     /// Adds each story with what lies one step off it, and returns the places of its positions.
-    fn add_stories<S: Stage>(
+    fn add_stories(
         &mut self,
-        atlas: &mut Atlas<'_, S>,
+        atlas: &mut Atlas<'_>,
         stories: &[Story],
     ) -> Result<Vec<usize>, Error> {
         let routes = stories.iter().filter_map(|story| story.route.as_ref());
@@ -177,11 +159,7 @@ impl Held {
 
     /// The keys `vertices`, `moves` and `statuses`. Each vertex becomes text at once: as JSON
     /// values they would take twenty times the memory.
-    fn tables<S: Stage>(
-        &self,
-        atlas: &mut Atlas<'_, S>,
-        prospects: &Prospects,
-    ) -> Result<String, Error> {
+    fn tables(&self, atlas: &mut Atlas<'_>, prospects: &Prospects) -> Result<String, Error> {
         let mut statuses = IndexSet::<_, FxBuildHasher>::default();
         let mut moves = IndexSet::<String, FxBuildHasher>::default();
         let mut numbers = FxHashMap::<*const Move, usize>::default();
@@ -219,11 +197,6 @@ impl Held {
             to_json(&Vec::from_iter(statuses)),
         ))
     }
-}
-
-/// Whether solved chances are good to all the decimals that a page gives.
-pub(super) fn is_fine(chances: &Chances) -> bool {
-    chances.undecided < UNIT / 2.0
 }
 
 /// Each ending's chance in millionths, with -1 for less than that which may not be 0.

@@ -1,92 +1,71 @@
 //! The odds and the best move from one position, solved afresh.
 
-use battle_analysis::{Chances, Ending, OddsOptions, Play, Summary, advise, book, odds};
-use battle_core::{Battle, Encounter, End, Error, Gambit, Side};
+use battle_analysis::{Chances, Ending, OddsOptions, Play, Summary, advise, odds};
+use battle_core::{Encounter, End, Error, Node, Side};
 use serde_json::{Value, json};
 
 use super::figure::Figures;
-use super::stage::{DuelStage, Moment, Stage};
+use super::stage::{Menu, Stage};
 
 /// For each move, how often best play picks it and its side's chances after it.
 type Best = Vec<(f64, Option<(Side, Chances)>)>;
 
-pub(super) fn of_duel(
-    (battle, stage): (&Battle, &DuelStage<'_>),
-    moment: &Moment,
+/// The outlook at the end of a path.
+pub(super) fn after(
+    stage: &Stage<'_>,
+    path: &[usize],
     options: &OddsOptions,
     figures: Figures,
 ) -> Result<Value, Error> {
-    if let Some(end) = stage.end(moment) {
+    let (node, mut options) = (stage.follow(path)?, *options);
+    if let Some(end) = node.end() {
         return Ok(ended(end));
     }
-    let (side, later) = (battle.actor(moment.level), stage.taken_up_at(moment)?);
-    let choices: Vec<_> = battle.choices(moment.level, moment.state.pp[side]).collect();
-    let best = (choices.len() > 1).then(|| {
-        let ranked = advise(&later, moment.level, options)?;
-        let each = choices.iter().map(|choice| {
-            let place = ranked.iter().position(|advice| advice.attack == choice.attack);
-            (f64::from(place == Some(0)), place.map(|place| (side, ranked[place].chances)))
-        });
-        Ok(each.collect())
-    });
-    let mut options = *options;
-    options.level = moment.level;
-    outlook(odds(&later, &options).map(|odds| odds.summary()), best, figures)
-}
-
-/// `encounter` starts at the position in question.
-pub(super) fn of_book(
-    encounter: &Encounter,
-    options: &OddsOptions,
-    figures: Figures,
-) -> Result<Value, Error> {
-    if let Some(end) = encounter.opening().end() {
-        return Ok(ended(end));
-    }
-    let odds = book::odds(encounter, options).map(|odds| odds.summary());
-    let gambits = encounter.gambits(encounter.opening(), &options.limits)?;
+    // The whole fight may have a faster solver than any later part of it.
+    let (fight, level) =
+        if path.is_empty() { (stage.fight.clone(), 0) } else { node.taken_up(stage.fight)? };
+    options.level = level;
+    let (odds, menu) = (odds(&fight, &options).map(|odds| odds.summary()), stage.menu(&node)?);
     // Best play is never smaller than scripted play, so that need not be found out the slow way.
     let is_simulated = odds.as_ref().is_ok_and(|odds| odds.sample.is_some());
-    let best = (gambits.len() > 1 && !is_simulated).then(|| best_of(encounter, &gambits, options));
+    let best = (menu.moves.len() > 1 && !is_simulated).then(|| best_of(&fight, &menu, &options));
     let mut outlook = outlook(odds, best, figures)?;
-    if is_simulated && gambits.len() > 1 {
+    if is_simulated && menu.moves.len() > 1 {
         outlook["note"] = "A simulated fight has no best move.".into();
     }
     Ok(outlook)
 }
 
 /// In simultaneous turns the advice is for the optimal sides, or else for the first.
-fn best_of(
-    encounter: &Encounter,
-    gambits: &[Gambit],
-    options: &OddsOptions,
-) -> Result<Best, Error> {
-    let picks = |side: &Side| gambits[0].deeds[*side].is_some();
+fn best_of(fight: &Encounter, menu: &Menu<Node>, options: &OddsOptions) -> Result<Best, Error> {
+    let picks = |side: &Side| menu.moves[0].picks[*side].is_some();
     let mut sides: Vec<_> = Side::BOTH.into_iter().filter(picks).collect();
     if sides.iter().any(|&side| options.play[side] == Play::Optimal) {
         sides.retain(|&side| options.play[side] == Play::Optimal);
     } else {
         sides.truncate(1);
     }
-    let mut shares: Vec<_> =
-        gambits.iter().map(|gambit| gambit.shares.each_ref().map(|it| it.to_f64())).collect();
-    let mut chances = vec![None; gambits.len()];
-    for side in sides {
-        let counsel = book::advise(encounter, Some(side), options)?;
-        for (at, gambit) in gambits.iter().enumerate() {
-            let advice = gambit.deeds[side].and_then(|deed| {
-                counsel.moves.iter().find(|advice| {
-                    advice.name.as_deref() == encounter.move_name(&deed)
-                        && deed.targets().eq(advice.targets.iter().copied())
-                })
-            });
-            shares[at][side] = advice.map_or(0.0, |advice| advice.share);
+    let counsels =
+        Side::BOTH.map(|side| sides.contains(&side).then(|| advise(fight, Some(side), options)));
+    let [first, second] = counsels.map(Option::transpose);
+    let counsels = [first?, second?];
+    let best = menu.moves.iter().map(|one| {
+        let (mut share, mut after) = (1.0, None);
+        for side in Side::BOTH {
+            let Some(pick) = &one.picks[side] else { continue };
+            let Some(counsel) = &counsels[side] else {
+                share *= pick.share;
+                continue;
+            };
+            let mut moves = counsel.moves.iter();
+            let advice = moves.find(|it| it.name == pick.name && it.targets == pick.targets);
+            share *= advice.map_or(0.0, |advice| advice.share);
             // Where both pick, these chances are of one side's move and not of the pair.
-            chances[at] =
-                advice.filter(|_| !encounter.is_simultaneous()).map(|it| (side, it.chances));
+            after = advice.filter(|_| !fight.is_simultaneous()).map(|it| (side, it.chances));
         }
-    }
-    Ok(shares.into_iter().map(|[a, b]| a * b).zip(chances).collect())
+        (share, after)
+    });
+    Ok(best.collect())
 }
 
 fn ended(end: End) -> Value {

@@ -1,20 +1,13 @@
 //! The parts of the page that need no script.
 
-use battle_analysis::{Ending, LevelCount, Odds, Stop, Summary};
-use battle_core::{Error, Pair, Probability, Side, UBig};
-use battle_search::WinError;
+use battle_analysis::{Ending, Odds, Stop, Summary};
+use battle_core::{Encounter, Error, Pair, Probability, Side, UBig};
+use battle_search::{LevelCount, Win, WinError};
 
 use super::figure::Figures;
 use crate::markup::escape;
 
-/// A win: who acts on each level with what happens, and its chance.
-pub(super) type Steps = (Vec<(Side, String)>, Probability);
-
 pub(super) const CLASSES: Pair<&str> = ["a", "b"];
-
-/// The headings of the cells that [`Sections::worth`] makes.
-pub(super) const WORTH_HEAD: &str =
-    "<th>Wins without it</th><th>Change <small>in points</small></th>";
 
 pub(super) struct Sections<'a> {
     pub sides: Pair<&'a str>,
@@ -46,13 +39,14 @@ impl Sections<'_> {
         format!("<td>{chance}</td><td>{change}</td>")
     }
 
-    pub fn wins(&self, wins: &Pair<Result<Steps, WinError>>) -> String {
+    pub fn wins(&self, fight: &Encounter, wins: &Pair<Result<Win, WinError>>) -> String {
         let card = |side: Side| {
             let body = match &wins[side] {
-                Ok((steps, probability)) => {
+                Ok(Win { steps, probability, .. }) => {
                     let level = steps.len();
-                    let steps = steps.iter().map(|(side, text)| {
-                        format!(r#"<li class="by-{}">{}</li>"#, CLASSES[*side], escape(text))
+                    let steps = steps.iter().map(|step| {
+                        let (class, text) = (CLASSES[step.side(fight)], escape(&step.text));
+                        format!(r#"<li class="by-{class}">{text}</li>"#)
                     });
                     let chance = self.figures.exact(probability).html() + &one_in(probability);
                     format!(
@@ -97,11 +91,6 @@ pub(super) fn table(class: &str, head: &str, rows: impl Iterator<Item = String>)
         "<div class=\"wide\"><table class=\"{class}\"><thead><tr>{head}</tr></thead>\
          <tbody>\n{rows}</tbody></table></div>"
     )
-}
-
-/// The start of a row, up to its first cell.
-pub(super) fn row_for(name: &str) -> String {
-    format!(r#"<tr><th scope="row">{}</th>"#, escape(name))
 }
 
 /// For a chance that is too small for a percentage to tell.

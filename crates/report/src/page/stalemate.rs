@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::atlas::{Atlas, Route, START};
 use super::beam::Beam;
-use super::stage::{Plight, Stage};
+use super::stage::Plight;
 use super::stories::{MAX_LEVELS, beam_width, search_size};
 
 /// The most positions that a stuck fight is followed round before the proof is given up.
@@ -26,7 +26,7 @@ pub(super) struct Stalemate {
 }
 
 /// One way in which the fight never ends, if a short search finds any.
-pub(super) fn stalemate<S: Stage>(atlas: &mut Atlas<'_, S>) -> Result<Option<Stalemate>, Error> {
+pub(super) fn stalemate(atlas: &mut Atlas<'_>) -> Result<Option<Stalemate>, Error> {
     // The likeliest fights first, and then those in which least harm is done.
     for caution in [0.0, 1000.0] {
         if let Some(route) = search(atlas, |[a, b]| caution * (a + b))? {
@@ -38,8 +38,8 @@ pub(super) fn stalemate<S: Stage>(atlas: &mut Atlas<'_, S>) -> Result<Option<Sta
     Ok(None)
 }
 
-fn search<S: Stage>(
-    atlas: &mut Atlas<'_, S>,
+fn search(
+    atlas: &mut Atlas<'_>,
     promise: impl Fn(Pair<f64>) -> f64,
 ) -> Result<Option<Route>, Error> {
     atlas.menu(START)?;
@@ -59,7 +59,7 @@ fn search<S: Stage>(
 }
 
 /// Whether the play is proved never to end the fight from here.
-fn is_stuck<S: Stage>(atlas: &mut Atlas<'_, S>, spot: usize) -> Result<bool, Error> {
+fn is_stuck(atlas: &mut Atlas<'_>, spot: usize) -> Result<bool, Error> {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![spot]);
     while let Some(spot) = pending.pop() {
         if atlas.end(spot).is_some() || seen.len() > MAX_CIRCLE {

@@ -6,7 +6,7 @@ use battle_solve::sampling::Luck;
 
 use super::atlas::{Atlas, Route};
 use super::beam::Beam;
-use super::stage::Stage;
+
 use crate::words::counted;
 
 /// The most levels that a search follows a fight for.
@@ -33,8 +33,8 @@ pub(super) struct Story {
 }
 
 /// A typical fight, and each side's likeliest win. `known` are wins to begin from.
-pub(super) fn stories<S: Stage>(
-    atlas: &mut Atlas<'_, S>,
+pub(super) fn stories(
+    atlas: &mut Atlas<'_>,
     odds: &Odds,
     known: Pair<Option<Route>>,
 ) -> Result<Vec<Story>, Error> {
@@ -85,11 +85,7 @@ pub(super) fn stories<S: Stage>(
 }
 
 /// A fight played with real dice that ends in the commonest way, after about the median length.
-fn typical<S: Stage>(
-    atlas: &mut Atlas<'_, S>,
-    odds: &Odds,
-    median: usize,
-) -> Result<Option<Route>, Error> {
+fn typical(atlas: &mut Atlas<'_>, odds: &Odds, median: usize) -> Result<Option<Route>, Error> {
     let ([a, b], draws) = (odds.chances.wins, odds.chances.draws());
     let [first, second] = Side::BOTH.map(|side| End::Win(side.into()));
     let ends = [(b, second), (a, first), (draws.both_fall, End::Tie), (draws.time_up, End::TimeUp)];
@@ -116,8 +112,8 @@ fn typical<S: Stage>(
 /// A fight's promise is a guess at what the rest of it will cost in likelihood: `price` for all the
 /// foe's HP. If that finds no win, the search cares ever more for damage and less for likelihood,
 /// and then widens.
-fn likeliest_win<S: Stage>(
-    atlas: &mut Atlas<'_, S>,
+fn likeliest_win(
+    atlas: &mut Atlas<'_>,
     side: Side,
     mut best: Option<Route>,
     (median, price): (usize, f64),
@@ -156,8 +152,8 @@ fn likeliest_win<S: Stage>(
 }
 
 /// A fight with real dice, which stops short if it or the atlas gets too long.
-fn play<S: Stage>(
-    atlas: &mut Atlas<'_, S>,
+fn play(
+    atlas: &mut Atlas<'_>,
     run: u64,
     (most_levels, most_size): (usize, usize),
 ) -> Result<Route, Error> {
@@ -172,11 +168,11 @@ fn play<S: Stage>(
 }
 
 /// The most outcomes for a search of about so many levels, which may have to try more than once.
-pub(super) fn search_size<S: Stage>(atlas: &Atlas<'_, S>, levels: usize) -> usize {
-    (8 * S::SEARCH_SIZE.max(atlas.mean_outcomes() * levels)).min(MAX_SEARCH)
+pub(super) fn search_size(atlas: &Atlas<'_>, levels: usize) -> usize {
+    (8 * atlas.stage.scale.search.max(atlas.mean_outcomes() * levels)).min(MAX_SEARCH)
 }
 
 /// How many fights a search of about so many levels can afford to keep.
-pub(super) fn beam_width<S: Stage>(atlas: &Atlas<'_, S>, levels: usize) -> usize {
-    (S::SEARCH_SIZE / (atlas.mean_outcomes() * levels.max(1))).max(1)
+pub(super) fn beam_width(atlas: &Atlas<'_>, levels: usize) -> usize {
+    (atlas.stage.scale.search / (atlas.mean_outcomes() * levels.max(1))).max(1)
 }

@@ -4,15 +4,14 @@
 //! A *path* lists the outcomes taken from the start of a fight. Each number counts straight
 //! through the outcomes of all a position's moves.
 
-use battle_analysis::{Odds, OddsOptions, Play};
-use battle_core::{Deed, Encounter, Error, Limits, Position};
+use battle_analysis::{Guide, Odds, OddsOptions, Play};
+use battle_core::{Deed, Encounter, Error, Limits, Pair, Position};
 use serde_json::{Value, json};
 
 use super::atlas::Atlas;
 use super::figure::Figures;
 use super::odds_view::odds_view;
-use super::outlook::{of_book, of_duel};
-use super::stage::{BookStage, DuelStage, Picks, Stage, follow};
+use super::stage::Stage;
 use super::stalemate::stalemate;
 use crate::{Format, Style};
 
@@ -45,47 +44,37 @@ fn figures() -> Figures {
     Figures::new(&Style::new(Format::Text))
 }
 
-fn scripted<'a>(encounter: &'a Encounter, limits: &Limits) -> BookStage<'a> {
-    BookStage { encounter, picks: Picks::Scripts, limits: *limits }
+/// Stands in for best play, whose picks are not at hand, so that a fight is stuck only where every
+/// pick would be.
+struct AnyPick<'a>(&'a Encounter, Pair<Play>);
+
+impl Guide for AnyPick<'_> {
+    fn share(&self, _: &Position, deed: &Deed) -> Option<f64> {
+        (self.1[self.0.side_of(deed.fighter)] == Play::Optimal).then_some(0.5)
+    }
 }
 
 /// An `OddsView` of the odds that `options` gave.
 pub fn odds(encounter: &Encounter, options: &OddsOptions, odds: &Odds) -> Value {
-    fn view<S: Stage>(stage: &S, odds: &Odds) -> Value {
-        let may_stick = odds.chances.draws().endless > 0.0;
-        let found = may_stick.then(|| stalemate(&mut Atlas::new(stage)).ok().flatten());
-        odds_view(&stage.cast(), odds, found.flatten().as_ref(), figures())
-    }
-    // Best play's picks are not at hand, so it is stuck only where every pick would be.
-    let any_pick = |_: &Position, _: &Deed| Some(0.5);
-    let picks = match options.play {
-        [Play::Random, Play::Random] => Picks::Scripts,
-        play => Picks::Best(play, &any_pick),
-    };
-    match encounter.as_duel() {
-        Some(battle) => view(&DuelStage::new(battle, None, &options.limits), odds),
-        None => view(&BookStage { encounter, picks, limits: options.limits }, odds),
-    }
+    let guide = AnyPick(encounter, options.play);
+    let stage = &Stage::new(encounter, Some(&guide), &options.limits);
+    let may_stick = odds.chances.draws().endless > 0.0;
+    let found = may_stick.then(|| stalemate(&mut Atlas::new(stage)).ok().flatten());
+    odds_view(&stage.cast(), odds, found.flatten().as_ref(), figures())
 }
 
 /// The `FightNode` at the end of a path. Nothing is solved for it.
 pub fn node(encounter: &Encounter, path: &[usize], limits: &Limits) -> Result<Value, Error> {
-    fn at<S: Stage>(stage: &S, path: &[usize]) -> Result<Value, Error> {
-        let spot = follow(stage, path)?;
-        let (menu, status, mut node) =
-            (stage.menu(&spot)?, stage.status(&spot), json!(stage.cast()));
-        node["moves"] = menu.moves.iter().map(|one| json!(**one)).collect();
-        node["values"] = stage.values(&spot).into();
-        node["isOver"] = status.is_over.into();
-        node["actor"] = status.actor.into();
-        node["round"] = status.round.into();
-        node["status"] = status.status.into();
-        Ok(node)
-    }
-    match encounter.as_duel() {
-        Some(battle) => at(&DuelStage::new(battle, None, limits), path),
-        None => at(&scripted(encounter, limits), path),
-    }
+    let stage = Stage::new(encounter, None, limits);
+    let spot = stage.follow(path)?;
+    let (menu, status, mut node) = (stage.menu(&spot)?, stage.status(&spot), json!(stage.cast()));
+    node["moves"] = menu.moves.iter().map(|one| json!(**one)).collect();
+    node["values"] = stage.values(&spot).into();
+    node["isOver"] = status.is_over.into();
+    node["actor"] = status.actor.into();
+    node["round"] = status.round.into();
+    node["status"] = status.status.into();
+    Ok(node)
 }
 
 /// The `Outlook` at the end of a path: the odds if the sides play as `options` say, and the best
@@ -95,18 +84,5 @@ pub fn outlook(
     path: &[usize],
     options: &OddsOptions,
 ) -> Result<Value, Error> {
-    match encounter.as_duel() {
-        Some(battle) => {
-            let stage = &DuelStage::new(battle, None, &options.limits);
-            of_duel((battle, stage), &follow(stage, path)?, options, figures())
-        }
-        // The whole fight may have a faster solver than any later part of it.
-        None if path.is_empty() && encounter.duels().is_some() => {
-            of_book(encounter, options, figures())
-        }
-        None => {
-            let position = follow(&scripted(encounter, &options.limits), path)?;
-            of_book(&encounter.taken_up_at(position), options, figures())
-        }
-    }
+    super::outlook::after(&Stage::new(encounter, None, &options.limits), path, options, figures())
 }

@@ -20,7 +20,7 @@ pub fn balance(
     balance: &Balance,
     style: &Style,
 ) -> Result<String, Error> {
-    let parameter = &subject.name_of(address);
+    let parameter = &subject.terms.cell(address);
     style.render(
         || {
             let rows = trials(balance).into_iter().map(|(place, trial)| {
@@ -113,13 +113,14 @@ fn sheet(subject: &Subject<'_>, balance: &Balance) -> Sheet {
         let win = Cell::float(chance_datum(odds, odds.chances.wins[balance.side]));
         [Cell::text(place), Cell::number(value), win]
             .into_iter()
-            .chain(summary::csv_cells(odds, subject.is_book))
+            .chain(summary::csv_cells(odds, subject.terms.is_book()))
             .chain(last.cells(odds))
             .chain(uncertain.clone().map(Cell::number))
     });
     let ends = balance.uncertain.iter().flat_map(|_| ["uncertain_from", "uncertain_to"]);
-    let headings = (own.into_iter().chain(summary::csv_headings(subject.sides, subject.is_book)))
-        .chain(last.headings(subject.sides))
-        .chain(ends.map(str::to_owned));
+    let headings =
+        (own.into_iter().chain(summary::csv_headings(subject.sides, subject.terms.is_book())))
+            .chain(last.headings(subject.sides))
+            .chain(ends.map(str::to_owned));
     Sheet::new(headings).with_rows(rows)
 }

@@ -1,7 +1,7 @@
 //! Node counts by level.
 
-use battle_analysis::LevelCount;
 use battle_core::Error;
+use battle_search::LevelCount;
 use serde_json::json;
 
 use crate::Style;

@@ -2,62 +2,73 @@
 
 use std::io::{self, Write};
 
-use battle_core::{Battle, Error};
+use battle_core::{Encounter, Error, Node, Stat};
 use battle_search::LayerNode;
 
 use crate::number::full_precision;
 use crate::pieces::Pieces;
-use crate::sheet::Sheet;
+use crate::sheet::{Cell, Sheet};
 use crate::style::{to_json, with_warnings};
-use crate::words::{names, prefixes};
-use crate::{Format, Style};
+use crate::subject::Terms;
+use crate::words::prefixes;
+use crate::{Format, Style, scene};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Writes the nodes of one layer in constant memory. It buffers, so `out` need not.
-pub struct LayerWriter<W> {
+pub struct LayerWriter<'a, W> {
+    fight: &'a Encounter,
     out: W,
     style: Style,
     buffer: Vec<u8>,
-    /// What goes before each of a line's four numbers.
-    labels: [String; 4],
     levels: Pieces,
-    numbers: [Pieces; 4],
+    /// What goes before each of a line's numbers, and the two together by the number.
+    numbers: Vec<(String, Pieces)>,
     /// The rest of a line, by the id of its probability.
     endings: Pieces,
     written: u64,
 }
 
-impl<W: Write> LayerWriter<W> {
+impl<'a, W: Write> LayerWriter<'a, W> {
     /// Prepares to write the layer at `level`.
-    pub fn new(battle: &Battle, level: u32, style: &Style, out: W) -> Result<Self, Error> {
-        let prefixes = prefixes(&names(battle));
-        let (a, b) = (&prefixes[0], &prefixes[1]);
-        let (head, labels) = match style.format.check(Style::TABLE_FORMATS)? {
-            Format::Json => (
-                format!(r#"{{"level":{level},"fighters":{},"nodes":["#, to_json(&names(battle))),
-                [r#","hp":["#, ",", r#"],"pp":["#, ","].map(str::to_owned),
-            ),
+    pub fn new(fight: &'a Encounter, level: u32, style: &Style, out: W) -> Result<Self, Error> {
+        let names: Vec<_> = fight.fighters().map(|(name, _)| name).collect();
+        let (prefixes, is_book) = (prefixes(&names), Terms::of(fight).is_book());
+        let label = |stat: Stat<'_>| {
+            let label = format!("{}_{}", prefixes[stat.fighter], stat.name);
+            if is_book { label.replace(' ', "_") } else { label }
+        };
+        let stats: Vec<_> = Node::opening(fight).stats(fight).into_iter().map(label).collect();
+        let (head, labels): (_, Vec<_>) = match style.format.check(Style::TABLE_FORMATS)? {
+            Format::Json => {
+                let sides =
+                    is_book.then(|| format!(r#","sides":{}"#, to_json(&fight.side_names())));
+                let (names, sides) = (to_json(&names), sides.unwrap_or_default());
+                let head = format!(r#"{{"level":{level},"fighters":{names}{sides},"nodes":["#);
+                (head, [r#","hp":["#, ",", r#"],"pp":["#, ","].map(str::to_owned).into())
+            }
             Format::Csv => {
-                let numbers = [a, b].map(|prefix| [format!("{prefix}_HP"), format!("{prefix}_PP")]);
-                let headings = (["level"].into_iter())
-                    .chain(numbers.as_flattened().iter().map(String::as_str))
+                let headings = (["level"].into_iter().chain(stats.iter().map(String::as_str)))
+                    .chain(is_book.then_some("turn"))
                     .chain(["probability"])
                     .chain(style.exact.then_some("exact"));
-                (Sheet::new(headings).finish(), [","; 4].map(str::to_owned))
+                (Sheet::new(headings).finish(), vec![",".into(); stats.len()])
             }
-            _ => (
-                String::new(),
-                [format!("{a}_HP:"), format!(" {a}_PP:"), format!(" {b}_HP:"), format!(" {b}_PP:")],
-            ),
+            _ => {
+                let gaps = [""].into_iter().chain(std::iter::repeat(" "));
+                (
+                    String::new(),
+                    gaps.zip(stats).map(|(gap, stat)| format!("{gap}{stat}:")).collect(),
+                )
+            }
         };
         Ok(Self {
+            fight,
             out,
             style: *style,
             buffer: head.into_bytes(),
-            labels,
             levels: Pieces::new(),
-            numbers: std::array::from_fn(|_| Pieces::new()),
+            numbers: labels.into_iter().map(|label| (label, Pieces::new())).collect(),
             endings: Pieces::new(),
             written: 0,
         })
@@ -67,28 +78,58 @@ impl<W: Write> LayerWriter<W> {
     #[inline]
     pub fn write(
         &mut self,
-        LayerNode { level, state, probability, .. }: &LayerNode,
+        LayerNode { level, node, probability, .. }: &LayerNode,
     ) -> io::Result<()> {
-        let Self { buffer, style, .. } = self;
-        let (hp, pp) = (state.hp.map(u64::from), state.pp);
-        let mut numbers = [hp[0], pp[0], hp[1], pp[1]];
-        if style.format == Format::Json {
+        let (buffer, is_json) = (&mut self.buffer, self.style.format == Format::Json);
+        if is_json {
             buffer.extend((self.written > 0).then_some(b','));
             self.levels.append(buffer, (*level).into(), || format!("\n{{\"level\":{level}"));
-            numbers = [hp[0], hp[1], pp[0], pp[1]];
-        } else if style.format == Format::Csv {
+        } else if self.style.format == Format::Csv {
             self.levels.append(buffer, (*level).into(), || level.to_string());
         }
-        for ((pieces, label), &number) in self.numbers.iter_mut().zip(&self.labels).zip(&numbers) {
-            pieces.append(buffer, number, || format!("{label}{number}"));
-        }
-        self.endings.append(buffer, probability.id(), || ending(style, probability, "]"));
+        let close = if let Node::Duel(_, state) = node {
+            let ([a, b], [c, d]) = (state.hp.map(i64::from), state.pp.map(|pp| pp as i64));
+            self.append_numbers(if is_json { [a, b, c, d] } else { [a, c, b, d] });
+            "]"
+        } else {
+            self.append_position(node);
+            ""
+        };
+        let Self { buffer, style, endings, .. } = self;
+        endings.append(buffer, probability.id(), || ending(style, probability, close));
         self.written += 1;
         if buffer.len() >= BUFFER_BYTES {
             self.out.write_all(buffer)?;
             buffer.clear();
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn append_numbers(&mut self, numbers: impl IntoIterator<Item = i64>) {
+        for (number, (label, pieces)) in numbers.into_iter().zip(&mut self.numbers) {
+            pieces.append(&mut self.buffer, number as u64, || format!("{label}{number}"));
+        }
+    }
+
+    #[inline(never)]
+    fn append_position(&mut self, node: &Node) {
+        let fight = self.fight;
+        if self.style.format == Format::Json {
+            let keys = to_json(&scene::node_json(fight, node));
+            return self.buffer.extend(format!(",{}", &keys[1..keys.len() - 1]).bytes());
+        }
+        self.append_numbers(node.stats(fight).iter().map(|stat| stat.value));
+        let turn = node.actor(fight).map_or("", |actor| fight.name(actor));
+        if self.style.format == Format::Csv {
+            self.buffer.extend(format!(",{}", Cell::text(turn)).bytes());
+        } else if fight.rolls_for_order() && node.end().is_none() {
+            // Nodes may differ in nothing else.
+            let parts = [("TURN", turn), ("ORDER", &scene::order(fight, node).join(","))];
+            for (label, names) in parts.into_iter().filter(|(_, names)| !names.is_empty()) {
+                self.buffer.extend(format!(" {label}:{}", names.replace(' ', "_")).bytes());
+            }
+        }
     }
 
     /// Ends the output, with these as the `warnings` of JSON, and returns how many nodes were written.
@@ -103,7 +144,7 @@ impl<W: Write> LayerWriter<W> {
 
 /// The end of a node's line. `close` ends what JSON has open before it.
 #[cold]
-pub(super) fn ending(style: &Style, chance: &battle_core::Probability, close: &str) -> String {
+fn ending(style: &Style, chance: &battle_core::Probability, close: &str) -> String {
     match (style.format, style.exact) {
         (Format::Json, true) => {
             format!(r#"{close},"probability":{},"exact":"{chance}"}}"#, full_precision(chance))

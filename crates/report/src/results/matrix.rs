@@ -1,40 +1,33 @@
 //! Every fighter of a roster against every other.
 
-use battle_analysis::book::Pairing;
-use battle_analysis::{OddsOptions, Summary};
-use battle_core::{Error, Roster, Side};
+use battle_analysis::{OddsOptions, Pairing, Summary};
+use battle_core::{Error, Rules, Side};
 use serde_json::{Value, json};
 
 use super::summary;
 use crate::columns::columns;
 use crate::sampled::Columns;
 use crate::sheet::{Cell, Sheet};
-use crate::words::{play_name, rules};
+use crate::subject::Terms;
+use crate::words::{level_limit, rules};
 use crate::{Format, Style, chart};
 
-/// The pairings of `roster` as a table, or in SVG as a heat map.
+/// The pairings of some sides as a table, or in SVG as a heat map. Those from attack files come
+/// with the rules that they share.
 pub fn matrix(
-    roster: &Roster,
+    (sides, shared): (&[String], Option<Rules>),
     options: &OddsOptions,
     pairings: &[Pairing],
     style: &Style,
 ) -> Result<String, Error> {
-    let names: Vec<_> = roster.fighters.iter().map(|fighter| fighter.name()).collect();
-    let [row, column] = options.play.map(play_name);
-    let title = format!(
-        "The chance that the row ({row}, moving first) beats the column ({column})\n{}",
-        rules(roster.rules, options)
-    );
-    render(&names, &title, false, pairings, style)
-}
-
-pub(super) fn render(
-    names: &[&str],
-    title: &str,
-    is_book: bool,
-    pairings: &[Pairing],
-    style: &Style,
-) -> Result<String, Error> {
+    let (terms, first, rest) = match shared {
+        Some(shared) => (Terms::Duel, "moving", format!("\n{}", rules(shared, options))),
+        None => (Terms::Book, "listed", level_limit(options)),
+    };
+    let ([row, column], is_book) = (options.play.map(|play| terms.play(play)), terms.is_book());
+    let title =
+        format!("The chance that the row ({row}, {first} first) beats the column ({column}){rest}");
+    let names = &sides.iter().map(String::as_str).collect::<Vec<_>>();
     let mut grid = vec![vec![None; names.len()]; names.len()];
     for Pairing { fighters: [row, column], odds, .. } in pairings {
         grid[*row][*column] = Some(odds);

@@ -5,27 +5,34 @@
 
 mod advice;
 mod balance;
-pub mod book;
 mod count;
+mod diff;
 mod layer;
 mod marks;
+mod match_ups;
 mod matrix;
 mod odds;
-mod ranking;
+mod review;
 mod saved;
+mod sensitivity;
+mod strategy;
 mod summary;
 mod sweep;
 mod walk;
 mod win;
 
-pub use advice::{advice, advice_within};
+pub use advice::advice;
 pub use balance::balance;
 pub use count::count;
+pub use diff::diff;
 pub use layer::LayerWriter;
 pub use marks::marks;
 pub use matrix::matrix;
 pub use odds::odds;
+pub use review::review;
 pub use saved::saved;
+pub use sensitivity::sensitivity;
+pub use strategy::strategy;
 pub use sweep::sweep;
 pub use walk::{WalkTimes, walk};
 pub use win::win;

@@ -1,7 +1,7 @@
 //! Who wins, and how soon.
 
 use battle_analysis::{Ending, ExactOdds, Odds, OddsOptions, Summary};
-use battle_core::{Battle, Error, Probability, Side};
+use battle_core::{Encounter, Error, Probability, Side};
 use serde_json::{Value, json};
 
 use super::summary;
@@ -12,30 +12,20 @@ use crate::histogram::{Bar, bars};
 use crate::number::error_bound;
 use crate::sampled::{Columns, mean_datum, mean_decimals};
 use crate::sheet::{Cell, Sheet};
-use crate::subject::Subject;
-use crate::words::play_name;
+use crate::subject::{Subject, Terms};
 
 const PERCENTILES: [(&str, f64); 3] =
     [("median_levels", 0.5), ("p90_levels", 0.9), ("p99_levels", 0.99)];
 
 /// The odds of a whole fight; where `exact` is given, its fractions take the place of the floats.
 pub fn odds(
-    battle: &Battle,
+    fight: &Encounter,
     options: &OddsOptions,
     odds: &Odds,
     exact: Option<&ExactOdds>,
     style: &Style,
 ) -> Result<String, Error> {
-    render(&Subject::duel(battle, options), options, odds, exact, style)
-}
-
-pub(super) fn render(
-    subject: &Subject<'_>,
-    options: &OddsOptions,
-    odds: &Odds,
-    exact: Option<&ExactOdds>,
-    style: &Style,
-) -> Result<String, Error> {
+    let subject = &Subject::new(fight, options);
     let mut headline = odds.summary();
     if let Some(exact) = exact {
         headline.chances.wins = exact.wins.each_ref().map(Probability::to_f64);
@@ -47,8 +37,12 @@ pub(super) fn render(
             let parts = [
                 subject.setting.clone(),
                 endings(subject, options, odds, exact, style),
-                length(odds, subject.is_book),
-                if subject.is_book { fates::table(subject, odds, style) } else { String::new() },
+                length(odds, subject.terms.is_book()),
+                if subject.terms.is_book() {
+                    fates::table(subject, odds, style)
+                } else {
+                    String::new()
+                },
                 chart(subject, odds, style),
             ];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
@@ -79,7 +73,7 @@ fn json(
         json[key] = json!(odds.percentile(share));
     }
     json["remaining_hp"] = json!(odds.remaining_hp.map(|hp| mean_datum(headline, hp)));
-    json["play"] = json!(options.play.map(play_name));
+    json["play"] = json!(options.play.map(|play| Terms::Duel.play(play)));
     let levels = odds.knockouts.iter().enumerate().filter(|(_, wins)| **wins != [0.0; 2]);
     json["knockouts"] =
         levels.map(|(level, wins)| json!({"level": level, "wins": wins})).collect::<Value>();
@@ -100,8 +94,9 @@ fn sheet(
     exact: Option<&ExactOdds>,
     headline: &Summary,
 ) -> Sheet {
-    let mut headings: Vec<_> = summary::csv_headings(subject.sides, subject.is_book).collect();
-    let mut row: Vec<_> = summary::csv_cells(headline, subject.is_book).collect();
+    let mut headings: Vec<_> =
+        summary::csv_headings(subject.sides, subject.terms.is_book()).collect();
+    let mut row: Vec<_> = summary::csv_cells(headline, subject.terms.is_book()).collect();
     for (key, share) in PERCENTILES {
         headings.push(key.into());
         let level = odds.percentile(share).map(|level| level.to_string());
@@ -111,11 +106,13 @@ fn sheet(
     row.extend(odds.remaining_hp.map(|hp| Cell::float(mean_datum(headline, hp))));
     if let Some(ExactOdds { wins: [a, b], draw, undecided, .. }) = exact {
         headings.extend(
-            summary::csv_headings(subject.sides, subject.is_book).take(4).map(|key| key + "_exact"),
+            summary::csv_headings(subject.sides, subject.terms.is_book())
+                .take(4)
+                .map(|key| key + "_exact"),
         );
         row.extend([a, b, draw, undecided].map(Cell::number));
     }
-    if subject.is_book {
+    if subject.terms.is_book() {
         headings.extend(subject.fighters.iter().map(|name| format!("{name}_falls")));
         let falls = odds.final_hp.iter().map(|spread| fates::Fate(spread).falls_datum(odds));
         row.extend(falls.map(Cell::float));
@@ -147,7 +144,7 @@ fn endings(
     let (draws, fractions) = (chances.draws(), exact.map(exact_draws));
     if options.within.is_none() || chances.draw > 0.0 {
         let chance = show(style.ending(summary, Ending::Draw), exact.map(|exact| &exact.draw));
-        rows.push(vec![subject.draw_name().into(), chance]);
+        rows.push(vec![subject.terms.draw().into(), chance]);
     }
     let kinds = [
         ("  never ends", draws.endless),
@@ -155,7 +152,7 @@ fn endings(
         ("  time is up", draws.time_up),
     ];
     for (at, (name, value)) in
-        kinds.into_iter().enumerate().filter(|(_, kind)| subject.is_book && kind.1 > 0.0)
+        kinds.into_iter().enumerate().filter(|(_, kind)| subject.terms.is_book() && kind.1 > 0.0)
     {
         let mut estimate = chances.of(Ending::Draw);
         (estimate.value, estimate.rest) = (value, estimate.rest + (estimate.value - value));

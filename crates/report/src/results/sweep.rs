@@ -1,7 +1,6 @@
 //! The odds over one or two parameters.
 
-use battle_analysis::OddsOptions;
-use battle_analysis::book::Sweep;
+use battle_analysis::{OddsOptions, Sweep};
 use battle_core::{Error, Side};
 use serde_json::{Value, json};
 
@@ -24,7 +23,10 @@ pub fn sweep(
     let axes = sweep.axes.iter().map(|axis| {
         // A chart travels without the note that a table has beside it.
         let others = if style.format == Format::Svg { axis.sharers() } else { &[] };
-        Ok((format!("{}{}", subject.name_of(axis.address()), shared_with(others)), axis.values()?))
+        Ok((
+            format!("{}{}", subject.terms.cell(axis.address()), shared_with(others)),
+            axis.values()?,
+        ))
     });
     let sweep = &Series { axes: axes.collect::<Result<_, Error>>()?, cells: &sweep.cells };
     if style.format == Format::Svg {
@@ -52,10 +54,11 @@ pub fn sweep(
         || {
             let last = Columns::of(sweep.cells.iter().map(|(_, odds)| odds));
             let rows = sweep.cells.iter().map(|(values, odds)| {
-                let figures = summary::csv_cells(odds, subject.is_book).chain(last.cells(odds));
+                let figures =
+                    summary::csv_cells(odds, subject.terms.is_book()).chain(last.cells(odds));
                 values.iter().map(Cell::number).chain(figures)
             });
-            let figures = summary::csv_headings(subject.sides, subject.is_book);
+            let figures = summary::csv_headings(subject.sides, subject.terms.is_book());
             Sheet::new(sweep.parameters().chain(figures).chain(last.headings(subject.sides)))
                 .with_rows(rows)
         },
@@ -63,16 +66,18 @@ pub fn sweep(
 }
 
 fn list(sweep: &Series<'_>, subject: &Subject<'_>, options: &OddsOptions, style: &Style) -> String {
-    let rest = if options.within.is_some() { "Undecided" } else { subject.draw_name() };
-    let head = (sweep.parameters())
-        .chain(subject.sides.map(|name| format!("{name} wins")))
-        .chain([rest.into(), if subject.is_book { "Mean rounds" } else { "Mean levels" }.into()]);
+    let rest = if options.within.is_some() { "Undecided" } else { subject.terms.draw() };
+    let head =
+        (sweep.parameters()).chain(subject.sides.map(|name| format!("{name} wins"))).chain([
+            rest.into(),
+            if subject.terms.is_book() { "Mean rounds" } else { "Mean levels" }.into(),
+        ]);
     let rows = sweep.cells.iter().map(|(values, odds)| {
         let rest = match options.within {
             Some(_) => summary::past_limit_text(odds, style),
             None => style.ending(odds, battle_analysis::Ending::Draw),
         };
-        let mean = if subject.is_book { odds.mean_rounds } else { odds.mean_levels };
+        let mean = if subject.terms.is_book() { odds.mean_rounds } else { odds.mean_levels };
         (values.iter().map(ToString::to_string))
             .chain(Side::BOTH.map(|side| summary::win_text(odds, side, style)))
             .chain([rest, summary::mean_text(mean, odds.sample)])

@@ -21,12 +21,12 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
         let fill = if node.edges.is_empty() { ", fillcolor=\"#eef1f5\"" } else { "" };
         dot += &format!("  n{index} [label=\"{label}\"{fill}];\n");
         for edge in &node.edges {
-            let is_miss = !edge.is_pass && !edge.is_hit;
+            let is_miss = !edge.step.is_pass() && !edge.step.is_hit();
             let dashes = if is_miss { ", style=dashed" } else { "" };
             dot += &format!(
                 "  n{index} -> n{} [label=\" {}\"{dashes}];\n",
                 edge.to,
-                escape(&edge.text)
+                escape(&edge.step.text)
             );
         }
         if let Some(collapsed) = labels.collapsed(node) {

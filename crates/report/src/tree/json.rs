@@ -5,24 +5,25 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::picture::Picture;
+use super::picture::Tree;
 use crate::number::json_number;
+use crate::scene::{node_json, step_json};
 use crate::style::to_json;
 
 #[derive(Serialize)]
 struct TreeJson<'a> {
-    fighters: &'a [&'a str],
+    fighters: Vec<&'a str>,
     sides: Pair<&'a str>,
-    nodes: Vec<NodeJson<'a>>,
-    edges: Vec<EdgeJson<'a>>,
+    nodes: Vec<NodeJson>,
+    edges: Vec<EdgeJson>,
 }
 
 #[derive(Serialize)]
-struct NodeJson<'a> {
+struct NodeJson {
     id: usize,
     level: u32,
     #[serde(flatten)]
-    state: &'a Value,
+    state: Value,
     probability: Box<RawValue>,
     exact: String,
     leaf: bool,
@@ -37,21 +38,22 @@ struct CollapsedJson {
 }
 
 #[derive(Serialize)]
-struct EdgeJson<'a> {
+struct EdgeJson {
     from: usize,
     to: usize,
     #[serde(flatten)]
-    step: &'a Value,
+    step: Value,
     probability: Box<RawValue>,
 }
 
-pub(super) fn render(Picture { sides, fighters, nodes, .. }: &Picture<'_>) -> String {
-    let mut json = TreeJson { fighters, sides: *sides, nodes: Vec::new(), edges: Vec::new() };
+pub(super) fn render(Tree { fight, nodes, .. }: &Tree<'_>) -> String {
+    let (fighters, sides) = (fight.fighters().map(|(name, _)| name).collect(), fight.side_names());
+    let mut json = TreeJson { fighters, sides, nodes: Vec::new(), edges: Vec::new() };
     for (id, node) in nodes.iter().enumerate() {
         json.nodes.push(NodeJson {
             id,
             level: node.level,
-            state: &node.json,
+            state: node_json(fight, &node.node),
             probability: json_number(&node.chance),
             exact: node.chance.to_string(),
             leaf: node.edges.is_empty(),
@@ -60,11 +62,10 @@ pub(super) fn render(Picture { sides, fighters, nodes, .. }: &Picture<'_>) -> St
                 probability: json_number(chance),
             }),
         });
-        json.edges.extend(node.edges.iter().map(|edge| EdgeJson {
-            from: id,
-            to: edge.to,
-            step: &edge.json,
-            probability: json_number(&edge.chance),
+        json.edges.extend(node.edges.iter().map(|edge| {
+            let mut step = step_json(fight, &edge.step);
+            step["text"] = edge.step.text.as_str().into();
+            EdgeJson { from: id, to: edge.to, step, probability: json_number(&edge.step.chance) }
         }));
     }
     to_json(&json) + "\n"

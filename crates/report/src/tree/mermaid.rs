@@ -38,7 +38,7 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
             escape(&status)
         );
         for edge in &node.edges {
-            chart += &format!("  n{index} -->|\"{}\"| n{}\n", escape(&edge.text), edge.to);
+            chart += &format!("  n{index} -->|\"{}\"| n{}\n", escape(&edge.step.text), edge.to);
         }
         if let Some(collapsed) = labels.collapsed(node) {
             chart += &format!("  n{index} -.-> c{index}([\"{collapsed}\"])\n");

@@ -4,7 +4,7 @@
 //! it, so no label can touch another or be crossed by a line. A path runs downwards instead.
 
 use super::labels::Labels;
-use super::picture::{Edge, Node, Shape};
+use super::picture::{Drawn, Edge, Shape};
 use crate::markup::{Font, MUTED, SIDE_COLOURS, Svg};
 
 const MARGIN: f64 = 24.0;
@@ -42,7 +42,7 @@ struct NodeBox {
 }
 
 impl NodeBox {
-    fn fitting(labels: &Labels<'_>, nodes: &[Node], is_tall: bool) -> Self {
+    fn fitting(labels: &Labels<'_>, nodes: &[Drawn], is_tall: bool) -> Self {
         let widths = nodes.iter().map(|node| {
             let [a, b, chance, status] = labels.lines(node);
             let [a, b, chance, status] =
@@ -57,8 +57,9 @@ impl NodeBox {
     }
 
     /// Draws a node whose left edge is centred on `(x, y)`.
-    fn draw(self, svg: &mut Svg, labels: &Labels<'_>, node: &Node, (x, y): (f64, f64)) {
-        let (stroke, weight) = node.winner.map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
+    fn draw(self, svg: &mut Svg, labels: &Labels<'_>, node: &Drawn, (x, y): (f64, f64)) {
+        let (stroke, weight) =
+            node.node.winner().map_or((MUTED, 1), |winner| (SIDE_COLOURS[winner], 3));
         let fill = if node.edges.is_empty() { "#f1f4f8" } else { "#fff" };
         let paint = format!(r#"rx="6" fill="{fill}" stroke="{stroke}" stroke-width="{weight}""#);
         let height = if self.is_tall { TALL_NODE_HEIGHT } else { NODE_HEIGHT };
@@ -78,7 +79,7 @@ impl NodeBox {
 
 /// An edge in the colour of whoever acts, dashed unless it is a hit.
 fn draw_edge(svg: &mut Svg, edge: &Edge, data: &str) {
-    let dashes = if edge.is_hit { "" } else { r#" stroke-dasharray="5 4""# };
+    let dashes = if edge.step.is_hit() { "" } else { r#" stroke-dasharray="5 4""# };
     svg.path(data, &format!(r#"stroke="{}" stroke-width="1.5"{dashes}"#, SIDE_COLOURS[edge.side]));
 }
 
@@ -92,8 +93,8 @@ fn draw_path(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
         let y = TOP + NODE_HEIGHT / 2.0 + f64::from(node.level) * STEP;
         for edge in &node.edges {
             draw_edge(svg, edge, &format!("M{spine} {y}v{STEP}"));
-            svg.text((spine + PADDING, y + STEP / 2.0 + 5.0), BODY, &edge.text);
-            right = right.max(spine + PADDING + BODY.width(&edge.text));
+            svg.text((spine + PADDING, y + STEP / 2.0 + 5.0), BODY, &edge.step.text);
+            right = right.max(spine + PADDING + BODY.width(&edge.step.text));
         }
         if let Some(collapsed) = labels.collapsed(node) {
             let x = MARGIN + width;
@@ -132,7 +133,7 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
             edges().map(|(from, edge)| (ys[from] - ys[edge.to]).abs()).fold(0.0, f64::max);
         let start = x + node_box.width;
         let lane_start = start + (steepest / if is_merged { 2.5 } else { 5.0 }).clamp(40.0, 600.0);
-        let lane_end = lane_start + BODY.widest(edges().map(|(_, edge)| &edge.text));
+        let lane_end = lane_start + BODY.widest(edges().map(|(_, edge)| &edge.step.text));
         for (from, edge) in edges() {
             let lane =
                 ys[edge.to] + LANE * (used[edge.to] as f64 - (lanes[edge.to] - 1) as f64 / 2.0);
@@ -145,7 +146,7 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
                 lane_end + FUNNEL
             );
             draw_edge(svg, edge, &data);
-            svg.text((lane_start + 4.0, lane - 6.0), BODY, &edge.text);
+            svg.text((lane_start + 4.0, lane - 6.0), BODY, &edge.step.text);
         }
         for (index, node) in (first..).zip(level) {
             node_box.draw(svg, labels, node, (x, ys[index]));
@@ -157,7 +158,7 @@ fn draw_columns(svg: &mut Svg, labels: &Labels<'_>) -> (f64, f64) {
 }
 
 /// Gives each leaf a row, and puts each parent in the middle of its leaves' rows.
-fn centre_parents(nodes: &[Node]) -> (Vec<f64>, f64) {
+fn centre_parents(nodes: &[Drawn]) -> (Vec<f64>, f64) {
     const ROW: f64 = NODE_HEIGHT + NODE_GAP;
     let mut heights = vec![ROW; nodes.len()];
     for (index, node) in nodes.iter().enumerate().rev() {
@@ -179,7 +180,7 @@ fn centre_parents(nodes: &[Node]) -> (Vec<f64>, f64) {
 }
 
 /// Gives each node room for its lanes, and spreads every level over the height of the tallest.
-fn stack_levels(nodes: &[Node], lanes: &[usize]) -> (Vec<f64>, f64) {
+fn stack_levels(nodes: &[Drawn], lanes: &[usize]) -> (Vec<f64>, f64) {
     let indices: Vec<_> = (0..nodes.len()).collect();
     let levels = indices.chunk_by(|&a, &b| nodes[a].level == nodes[b].level);
     let room = |index: usize| (LANE * lanes[index] as f64 + NODE_GAP).max(NODE_HEIGHT) + NODE_GAP;

@@ -1,11 +1,11 @@
 //! The tree as indented text.
 
 use super::labels::Labels;
-use super::picture::{Node, Shape};
+use super::picture::{Drawn, Shape};
 
 pub(super) fn render(labels: &Labels<'_>) -> String {
     let (nodes, shape) = (&labels.tree.nodes, labels.tree.shape);
-    let describe = |index: usize, node: &Node| {
+    let describe = |index: usize, node: &Drawn| {
         let [a, b, chance, status] = labels.lines(node);
         let number = if shape == Shape::Merged { format!("#{index} ") } else { String::new() };
         format!("{number}{a} | {b} | {chance} | {status}")
@@ -30,7 +30,7 @@ pub(super) fn render(labels: &Labels<'_>) -> String {
         };
         // A path never forks, so indenting it would only push it off the screen.
         let inner = if shape == Shape::Path { String::new() } else { format!("{indent}{rail} ") };
-        text += &format!("{indent}{joint} {}\n", edge.text);
+        text += &format!("{indent}{joint} {}\n", edge.step.text);
         stack.push((parent, next + 1, indent));
         if std::mem::replace(&mut is_shown[edge.to], true) {
             text += &format!("{inner}#{}, as above\n", edge.to);

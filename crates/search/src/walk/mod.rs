@@ -6,11 +6,12 @@ mod dfs;
 use battle_core::budget::Budget;
 use battle_core::plan::Plan;
 use battle_core::skeleton::Skeleton;
-use battle_core::{Battle, Error, Graph, Job, Limits, VertexId};
+use battle_core::{Encounter, Error, Graph, Job, Limits, VertexId};
 use serde::{Deserialize, Serialize};
 
 use self::bfs::{Bfs, queue_bytes};
 use self::dfs::Dfs;
+use crate::general;
 
 /// The order of a [`Walk`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -28,7 +29,7 @@ pub enum Order {
 /// A node of the tree. Many nodes share a vertex, which holds their state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Node {
+pub struct Visit {
     /// The node's vertex in the [`Graph`].
     pub vertex: VertexId,
     /// The node's level; the root is on level 0.
@@ -58,7 +59,7 @@ pub struct Walk<'g> {
 
 /// Walks the tree breadth first, unless the queue would pass the default [`Limits`].
 pub fn bfs(graph: &Graph) -> Result<Walk<'_>, Error> {
-    Walk::new(graph, Order::BreadthFirst, &Limits::default())
+    Walk::new(graph.skeleton(), Order::BreadthFirst, &Limits::default())
 }
 
 /// Walks the tree depth first.
@@ -66,30 +67,29 @@ pub fn dfs(graph: &Graph) -> Walk<'_> {
     Walk::depth_first(graph.skeleton())
 }
 
-/// Builds the graph for a walk to `max_level`. Before building anything it refuses a tree of more
-/// than `max_nodes`, and a graph that would pass `limits` together with the walk's queue.
+/// Builds the graph for a walk to `max_level`, unless its tree has more than `max_nodes`. A plain
+/// duel is measured first, together with the walk's queue, and so is refused at once.
 pub fn graph_for_walk(
-    battle: &Battle,
+    fight: &Encounter,
     max_level: u32,
     order: Order,
     max_nodes: Option<u64>,
     limits: &Limits,
-) -> Result<Graph, Error> {
+) -> Result<Skeleton, Error> {
+    let Some(battle) = fight.as_duel() else {
+        return general::level::skeleton(fight, max_level, max_nodes, limits);
+    };
     let plan = Plan::new(battle, max_level, limits, max_nodes)?;
     if order == Order::BreadthFirst {
         Budget::new(Job::BfsQueue, limits)
             .fit(queue_bytes(&plan.widths).saturating_add(plan.bytes()))?;
     }
-    Ok(Graph::from_plan(plan))
+    Ok(Graph::from_plan(plan).into())
 }
 
 impl<'g> Walk<'g> {
     /// Starts a walk, unless its queue would pass `limits`.
-    pub fn new(graph: &'g Graph, order: Order, limits: &Limits) -> Result<Self, Error> {
-        Self::over(graph.skeleton(), order, limits)
-    }
-
-    pub(crate) fn over(graph: &'g Skeleton, order: Order, limits: &Limits) -> Result<Self, Error> {
+    pub fn new(graph: &'g Skeleton, order: Order, limits: &Limits) -> Result<Self, Error> {
         if order == Order::DepthFirst {
             return Ok(Self::depth_first(graph));
         }
@@ -117,7 +117,7 @@ impl<'g> Walk<'g> {
 
     /// Hands every remaining node to `visitor`, and returns how many there were. Every few million
     /// nodes it tells `progress` the count so far.
-    pub fn visit(&mut self, visitor: impl FnMut(Node), mut progress: impl FnMut(u64)) -> u64 {
+    pub fn visit(&mut self, visitor: impl FnMut(Visit), mut progress: impl FnMut(u64)) -> u64 {
         self.visit_while(visitor, |visited| {
             progress(visited);
             true
@@ -127,7 +127,7 @@ impl<'g> Walk<'g> {
     /// [`Walk::visit`], which stops early once `progress` returns false.
     pub fn visit_while(
         &mut self,
-        visitor: impl FnMut(Node),
+        visitor: impl FnMut(Visit),
         progress: impl FnMut(u64) -> bool,
     ) -> u64 {
         let run = Run { vertices: std::mem::take(&mut self.run.vertices), ..self.run };
@@ -142,14 +142,14 @@ impl<'g> Walk<'g> {
 fn visit_runs<'g>(
     first: Run<'g>,
     rest: impl Iterator<Item = Run<'g>>,
-    mut visitor: impl FnMut(Node),
+    mut visitor: impl FnMut(Visit),
     mut progress: impl FnMut(u64) -> bool,
 ) -> u64 {
     const REPORT_EVERY: u64 = 1 << 23;
     let (mut visited, mut next_report) = (0, REPORT_EVERY);
     for Run { vertices, level } in std::iter::once(first).chain(rest) {
         for &vertex in vertices {
-            visitor(Node { vertex, level });
+            visitor(Visit { vertex, level });
             visited += 1;
         }
         if visited >= next_report {
@@ -163,13 +163,13 @@ fn visit_runs<'g>(
 }
 
 impl Iterator for Walk<'_> {
-    type Item = Node;
+    type Item = Visit;
 
     #[inline]
-    fn next(&mut self) -> Option<Node> {
+    fn next(&mut self) -> Option<Visit> {
         loop {
             if let Some(&vertex) = self.run.vertices.split_off_first() {
-                return Some(Node { vertex, level: self.run.level });
+                return Some(Visit { vertex, level: self.run.level });
             }
             self.run = match &mut self.frontier {
                 Frontier::Queue(queue) => queue.next()?,

@@ -1,143 +1,166 @@
-//! A fight as the explorer sees it, whether it is a duel or a book's.
+//! A fight as the explorer sees it.
 
-mod book;
-mod duel;
+mod attacks;
+mod gambits;
+mod shown;
 
-use std::hash::Hash;
-use std::rc::Rc;
+use battle_analysis::Guide;
+use battle_core::{Encounter, Error, Gambit, Limits, Node, Pair, Side};
 
-use battle_core::{End, Error, Pair, Probability};
-use serde::Serialize;
+use self::attacks::Attacks;
+use self::shown::Fighter;
+pub(super) use self::shown::{Cast, Menu, Move, Plight, Status};
+use crate::scene;
 
-pub(super) use self::book::{BookStage, Picks};
-pub(super) use self::duel::{DuelStage, Moment};
-
-/// What is the same at every position. `views/types.js` describes these types to the script.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Cast<'a> {
-    pub sides: Pair<&'a str>,
-    pub fighters: Vec<Fighter<'a>>,
-    /// -1 where the start comes before level 0.
-    pub first_level: i32,
+/// How much of a fight can be looked at before it shows in the time that a page takes.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// The most positions and edges in the whole levels of an explorer of the default depth.
+    pub comfortable: (u64, u64),
+    /// About how many outcomes a search for one fight can look at.
+    pub search: usize,
+    /// The fewest levels that the table of the tree's growth covers.
+    pub growth: u32,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Fighter<'a> {
-    pub name: &'a str,
-    pub side: usize,
-    pub max_hp: u32,
-    /// HP first.
-    pub stats: Vec<&'a str>,
-}
-
-#[derive(Serialize, PartialEq, Eq, Hash)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Status {
-    /// Whose turn it is, or how the fight has ended.
-    pub status: String,
-    pub is_over: bool,
-    pub actor: Option<usize>,
-    /// For a book, whose formulas can read it.
-    pub round: Option<i64>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Move {
-    /// `Cleric used Cure on Knight`, or nothing for the opening of a fight.
-    pub told: String,
-    /// `Cure on Knight`.
-    pub label: String,
-    pub side: Option<usize>,
-    /// How often it is picked.
-    pub share: Odds,
-    /// Best play picks it.
-    pub is_best: bool,
-    /// The outcomes are only some of many, and their chances are shares among these.
-    pub is_sampled: bool,
-    pub outcomes: Vec<Outcome>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Outcome {
-    pub text: String,
-    /// Once the move is picked.
-    pub chance: Odds,
-    pub marks: Vec<Mark>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Mark {
-    Crit,
-    Miss,
-    Knockout,
-}
-
-/// A chance, with its fraction if it is known to be one.
-#[derive(Serialize)]
-pub(super) struct Odds(pub f64, pub Option<String>);
-
-impl From<&Probability> for Odds {
-    fn from(chance: &Probability) -> Self {
-        Self(chance.to_f64(), Some(format!("{}/{}", chance.numerator(), chance.denominator())))
+impl Scale {
+    /// A plain duel's nodes cost far less than any other's.
+    pub fn of(fight: &Encounter) -> Self {
+        match fight.as_duel() {
+            Some(_) => Self { comfortable: (2_000, 8_000), search: 6_000, growth: 16 },
+            None => Self { comfortable: (1_000, 1_500), search: 1_000, growth: 2 },
+        }
     }
 }
 
-/// The marks whose conditions hold.
-fn marks(is_crit: bool, is_miss: bool, is_knockout: bool) -> Vec<Mark> {
-    let all = [(is_crit, Mark::Crit), (is_miss, Mark::Miss), (is_knockout, Mark::Knockout)];
-    all.into_iter().filter_map(|(holds, mark)| holds.then_some(mark)).collect()
+/// Leaves every pick to the scripts.
+struct Scripts;
+
+impl Guide for Scripts {}
+
+pub(super) struct Stage<'a> {
+    pub fight: &'a Encounter,
+    pub limits: Limits,
+    pub scale: Scale,
+    guide: &'a dyn Guide,
+    /// For a plain duel.
+    attacks: Option<Attacks<'a>>,
 }
 
-/// What can happen at a position.
-pub(super) struct Menu<Spot> {
-    pub moves: Vec<Rc<Move>>,
-    /// Where each outcome leads, straight through all the moves.
-    pub targets: Vec<Spot>,
-}
+impl<'a> Stage<'a> {
+    pub fn new(fight: &'a Encounter, guide: Option<&'a dyn Guide>, limits: &Limits) -> Self {
+        let attacks = fight.as_duel().map(|battle| Attacks::new(battle, limits));
+        let (scale, guide) = (Scale::of(fight), guide.unwrap_or(&Scripts));
+        Self { fight, limits: *limits, scale, guide, attacks }
+    }
 
-/// How one fighter stands in a fight that cannot end.
-pub(super) struct Plight {
-    /// Its name and stats.
-    pub fighter: String,
-    /// Each move that it cannot use, with the reason.
-    pub unusable: Vec<(String, battle_core::Hindrance)>,
-    pub usable: Vec<String>,
-}
+    pub fn cast(&self) -> Cast<'a> {
+        let (fight, opening) = (self.fight, Node::opening(self.fight));
+        let stats = opening.stats(fight);
+        let fighters = fight.fighters().enumerate().map(|(at, (name, side))| {
+            let own = stats.iter().filter(|stat| stat.fighter == at);
+            let stats = own.map(|stat| stat.name.to_owned()).collect();
+            Fighter { name, side: side as usize, max_hp: fight.max_hp(at), stats }
+        });
+        let first_level = -i32::from(self.is_before_start(&self.start()));
+        Cast { sides: fight.side_names(), fighters: fighters.collect(), first_level }
+    }
 
-pub(super) trait Stage {
-    type Spot: Clone + Eq + Hash;
+    fn is_before_start(&self, node: &Node) -> bool {
+        node.position().is_some_and(|position| self.fight.is_before_start(position))
+    }
 
-    /// About how many outcomes a search for one fight can look at before it shows in the time that
-    /// a page takes.
-    const SEARCH_SIZE: usize;
+    /// An opening that can go only one way is passed over.
+    pub fn start(&self) -> Node {
+        let (fight, opening) = (self.fight, Node::opening(self.fight));
+        let gambits = || fight.gambits(fight.opening(), &self.limits).ok();
+        match self.is_before_start(&opening).then(gambits).flatten().as_deref() {
+            Some([Gambit { outcomes, is_sampled: false, .. }]) if outcomes.len() == 1 => {
+                outcomes[0].0.position.clone().into()
+            }
+            _ => opening,
+        }
+    }
 
-    fn cast(&self) -> Cast<'_>;
-    fn start(&self) -> Self::Spot;
-    fn end(&self, spot: &Self::Spot) -> Option<End>;
-    fn status(&self, spot: &Self::Spot) -> Status;
+    pub fn status(&self, node: &Node) -> Status {
+        let (actor, words) = (node.actor(self.fight), scene::status(self.fight, node));
+        let status = if self.is_before_start(node) {
+            "Before the fight".into()
+        } else if node.winner().is_some() || actor.is_some() {
+            words
+        } else {
+            // These words start with no name.
+            words[..1].to_uppercase() + &words[1..]
+        };
+        let round = node.position().map(|position| self.fight.round(position));
+        Status { status, is_over: node.end().is_some(), actor, round }
+    }
+
     /// The stats of the [cast](Self::cast), in order.
-    fn values(&self, spot: &Self::Spot) -> Vec<i64>;
+    pub fn values(&self, node: &Node) -> Vec<i64> {
+        node.stats(self.fight).iter().map(|stat| stat.value).collect()
+    }
+
     /// The share of its full HP that each side has.
-    fn health(&self, spot: &Self::Spot) -> Pair<f64>;
-    fn menu(&self, spot: &Self::Spot) -> Result<Menu<Self::Spot>, Error>;
+    pub fn health(&self, node: &Node) -> Pair<f64> {
+        let fight = self.fight;
+        Side::BOTH.map(|side| {
+            let hp: f64 = fight.members(side).map(|at| f64::from(node.hp(fight, at))).sum();
+            hp / fight.members(side).map(|at| f64::from(fight.max_hp(at))).sum::<f64>()
+        })
+    }
+
+    pub fn menu(&self, node: &Node) -> Result<Menu<Node>, Error> {
+        match (node, &self.attacks) {
+            (Node::Book(position), _) => {
+                gambits::menu(self.fight, position, self.guide, &self.limits)
+            }
+            (&Node::Duel(level, state), Some(attacks)) if state.winner().is_none() => {
+                Ok(attacks.menu(level, state, self.guide.pick(node)))
+            }
+            _ => Ok(Menu { moves: Vec::new(), targets: Vec::new() }),
+        }
+    }
+
     /// Whether the fight is proved never to end, without looking ahead.
-    fn cannot_end(&self, spot: &Self::Spot) -> bool;
+    pub fn cannot_end(&self, node: &Node) -> bool {
+        self.guide.is_draw(node).unwrap_or_else(|| match node {
+            Node::Book(position) => self.fight.cannot_end(position),
+            &Node::Duel(level, state) => {
+                self.attacks.as_ref().is_some_and(|attacks| (attacks.are_harmless)(level, state))
+            }
+        })
+    }
+
     /// What is the same when a fight has come round in a circle. `None` if looking ahead can prove
     /// no more than [`Self::cannot_end`] does.
-    fn essence(&self, spot: &Self::Spot) -> Option<Self::Spot>;
-    fn plights(&self, spot: &Self::Spot) -> Vec<Plight>;
-}
+    pub fn essence(&self, node: &Node) -> Option<Node> {
+        Some(self.fight.essence(node.position()?).into())
+    }
 
-/// The position at the end of a path of outcomes.
-pub(super) fn follow<S: Stage>(stage: &S, path: &[usize]) -> Result<S::Spot, Error> {
-    path.iter().enumerate().try_fold(stage.start(), |spot, (step, &outcome)| {
-        stage.menu(&spot)?.targets.into_iter().nth(outcome).ok_or_else(|| {
-            let problem = format!("step {} of this path is not in this fight", step + 1);
-            Error::invalid(problem, "go back, or start again")
+    pub fn plights(&self, node: &Node) -> Vec<Plight> {
+        let (fight, amounts) = (self.fight, scene::amounts(self.fight, node));
+        let standing = (0..amounts.len()).filter(|&fighter| node.hp(fight, fighter) > 0);
+        let plights = standing.map(|fighter| {
+            let unusable = node.unusable(fight, fighter).unwrap_or_default();
+            let usable = fight.move_names(fighter);
+            let usable = usable.filter(|&name| unusable.iter().all(|(other, _)| other != name));
+            Plight {
+                fighter: format!("{} has {}", fight.name(fighter), amounts[fighter]),
+                usable: usable.map(str::to_owned).collect(),
+                unusable,
+            }
+        });
+        plights.collect()
+    }
+
+    /// The node at the end of a path of outcomes.
+    pub fn follow(&self, path: &[usize]) -> Result<Node, Error> {
+        path.iter().enumerate().try_fold(self.start(), |node, (step, &outcome)| {
+            self.menu(&node)?.targets.into_iter().nth(outcome).ok_or_else(|| {
+                let problem = format!("step {} of this path is not in this fight", step + 1);
+                Error::invalid(problem, "go back, or start again")
+            })
         })
-    })
+    }
 }

@@ -1,0 +1,150 @@
+//! Answers for a fight from the plain duels that stand for it.
+
+use std::collections::BTreeMap;
+
+use battle_core::budget::Budget;
+use battle_core::{Battle, Encounter, Error, Job, Node, Probability, RBig, Side};
+
+use crate::advice::{Advice, Ranking};
+use crate::chances::Chances;
+use crate::duel;
+use crate::odds::{Detail, ExactOdds, Odds, Stop};
+use crate::options::OddsOptions;
+
+/// A limit that can be met sooner than this is all but sure to matter.
+const FEWEST_LEVELS: u32 = 40;
+
+/// The duels that have a fight's odds, whatever way it was written in.
+pub(crate) struct Shortcut {
+    /// One for each fighter who can go first, with the chance of that.
+    each: Vec<(Battle, Probability)>,
+    /// The last level that is sure to be the same, if a limit on rounds, uses or PP is left out.
+    pub last_level: Option<u32>,
+}
+
+impl Shortcut {
+    /// `None` unless the question can be put to each duel. Best play might drag a fight out to any
+    /// limit.
+    pub fn of(fight: &Encounter, options: &OddsOptions) -> Option<Self> {
+        if options.has_no_shortcuts {
+            return None;
+        } else if let Some(battle) = fight.as_duel() {
+            return Some(Self { each: vec![(battle.clone(), Probability::ONE)], last_level: None });
+        }
+        let duels = (options.level == 0).then(|| fight.duels())??;
+        (duels.last_level.is_none_or(|last| last >= FEWEST_LEVELS && options.is_uniform()))
+            .then_some(Self { each: duels.each, last_level: duels.last_level })
+    }
+
+    /// The duel, if there is one that is the same on every level.
+    pub fn only(&self) -> Option<&Battle> {
+        (self.each.len() == 1 && self.last_level.is_none()).then(|| &self.each[0].0)
+    }
+
+    /// `None` if the duels can last until they differ from the fight.
+    pub fn odds(&self, options: &OddsOptions, detail: Detail) -> Result<Option<Odds>, Error> {
+        let mut parts = Vec::new();
+        for (battle, share) in &self.each {
+            let odds = duel::odds(battle, options, detail)?;
+            // A duel credits what is left to the only side that can win it, where a limit might not.
+            let ended: f64 = odds.knockouts.iter().rev().map(|[a, b]| a + b).sum();
+            let levels = match 1.0 - ended - odds.chances.unfollowed() > 1e-11 {
+                true => options.within.unwrap_or(u32::MAX),
+                false => odds.knockouts.len() as u32,
+            };
+            if self.last_level.is_some_and(|last| levels >= last) {
+                return Ok(None);
+            }
+            parts.push((odds, share.to_f64()));
+        }
+        Ok(Some(mixed(parts)))
+    }
+
+    pub fn exact_odds(&self, options: &OddsOptions) -> Result<ExactOdds, Error> {
+        let solve = |(battle, share): &(_, Probability)| {
+            Ok((duel::exact::exact_odds(battle, options)?, share.clone()))
+        };
+        let mut parts = self.each.iter().map(solve).collect::<Result<Vec<_>, Error>>()?;
+        if parts.len() == 1 {
+            return Ok(parts.remove(0).0);
+        }
+        let mean = |figure: &dyn Fn(&ExactOdds) -> &Probability| {
+            let each = parts.iter().map(|(odds, share)| figure(odds).as_ratio() * share.as_ratio());
+            Probability::from_ratio(each.fold(RBig::ZERO, |sum, part| sum + part))
+                .unwrap_or_default()
+        };
+        Ok(ExactOdds {
+            wins: Side::BOTH.map(|side| mean(&|odds| &odds.wins[side])),
+            draw: mean(&|odds| &odds.draw),
+            undecided: mean(&|odds| &odds.undecided),
+            ..parts[0].0.clone()
+        })
+    }
+
+    /// The moves at a `node` where the fight starts, and `fighter` acts.
+    pub fn advice(
+        &self,
+        fight: &Encounter,
+        (node, fighter): (&Node, usize),
+        options: &OddsOptions,
+    ) -> Result<Ranking, Error> {
+        let side = fight.side_of(fighter);
+        let mut battles = self.each.iter().map(|(battle, _)| battle);
+        let battle = battles.find(|battle| battle.actor(options.level) == side);
+        let battle = battle.expect("each who can go first has a duel");
+        let weighed = duel::advice(battle, options)?;
+        // A duel has no targets, and the tree does.
+        let steps = node.children(fight, &mut Budget::new(Job::OptimalPlay, &options.limits))?;
+        let moves = weighed.iter().enumerate().map(|(rank, one)| {
+            let name = one.attack.map(|at| battle.fighter(side).attacks()[at].name().to_owned());
+            let act = steps.iter().flat_map(|step| &step.acts).find(|act| act.name == name);
+            Advice {
+                name,
+                targets: act.map(|act| act.targets.clone()).unwrap_or_default(),
+                share: f64::from(rank == 0),
+                chances: one.chances,
+                mean_levels: one.mean_levels,
+            }
+        });
+        let limit = weighed.iter().find_map(|one| one.stop.limit());
+        let stop = limit.map_or(Stop::Settled, Stop::Limit);
+        Ok(Ranking { moves: moves.collect(), exploitability: None, stop })
+    }
+}
+
+fn mixed(mut parts: Vec<(Odds, f64)>) -> Odds {
+    if parts.len() == 1 {
+        return parts.remove(0).0;
+    }
+    // The mean of a figure over the fights that it is about.
+    let mean = |figure: &dyn Fn(&Odds) -> (Option<f64>, f64)| {
+        let each = parts.iter().map(|(odds, share)| (figure(odds), share));
+        let known = each.filter_map(|((mean, chance), share)| Some((mean?, chance * share)));
+        let (sum, all) = known.fold((0.0, 0.0), |(sum, all), (x, p)| (sum + x * p, all + p));
+        (all > 0.0).then(|| sum / all)
+    };
+    let longest = parts.iter().map(|(odds, _)| odds.knockouts.len()).max().unwrap_or(0);
+    let knockouts = (0..longest).map(|level| {
+        let wins = || parts.iter().filter_map(|(odds, p)| Some((odds.knockouts.get(level)?, p)));
+        Side::BOTH.map(|side| wins().map(|(wins, share)| wins[side] * share).sum())
+    });
+    let final_hp = (0..2).map(|fighter| {
+        let mut spread = BTreeMap::new();
+        for (odds, share) in &parts {
+            let own = odds.final_hp.get(fighter).into_iter().flatten();
+            own.for_each(|&(hp, chance)| *spread.entry(hp).or_default() += chance * share);
+        }
+        Vec::from_iter(spread)
+    });
+    Odds {
+        chances: Chances::mixed(parts.iter().map(|(odds, share)| (&odds.chances, *share))),
+        knockouts: knockouts.collect(),
+        remaining_hp: Side::BOTH
+            .map(|side| mean(&|part| (part.remaining_hp[side], part.chances.wins[side]))),
+        final_hp: final_hp.collect(),
+        mean_rounds: mean(&|part| (part.mean_rounds, part.chances.wins.iter().sum())),
+        stop: parts.iter().find_map(|part| part.0.stop.limit()).map_or(Stop::Settled, Stop::Limit),
+        ..parts[0].0.clone()
+    }
+    .without_unknown_means()
+}

@@ -140,11 +140,15 @@ impl Writing<'_> {
         };
         let mut writer = LayerWriter::new(fight, level, style, UntilCancelled(out, limits.cancel))?;
         let (mut said, mut is_empty) = (self.said(), true);
-        for node in nodes {
-            if let Err(error) = writer.write(&node?) {
-                return self.stopped_by(error);
-            }
-            is_empty = false;
+        let written = nodes.visit(
+            #[inline(always)]
+            |node| {
+                is_empty = false;
+                writer.write(node)
+            },
+        );
+        if let Err(error) = written? {
+            return self.stopped_by(error);
         }
         if is_empty {
             let message = format!("every fight is over before level {level}; --leaves shows how");

@@ -14,11 +14,11 @@ struct Piece {
 }
 
 /// A cache in which a piece evicts whichever has the same slot.
-pub(crate) struct Pieces(Vec<Option<Box<Piece>>>);
+pub(crate) struct Pieces(Box<[Option<Box<Piece>>; SLOTS]>);
 
 impl Pieces {
     pub fn new() -> Self {
-        Self(std::iter::repeat_with(|| None).take(SLOTS).collect())
+        Self(Box::new([const { None }; SLOTS]))
     }
 
     /// Appends the piece for `key`, which `make` formats if it is not remembered.

@@ -84,6 +84,34 @@ pub fn merged_layer(
     Ok(Layer(Source::Other(Box::new(nodes))))
 }
 
+impl Layer<'_> {
+    /// Shows `visit` each node until it fails, which is the inner error. This is faster than
+    /// iterating, as a node is made where it is read.
+    #[inline]
+    pub fn visit<E>(
+        mut self,
+        mut visit: impl FnMut(&LayerNode) -> Result<(), E>,
+    ) -> Result<Result<(), E>, Error> {
+        loop {
+            let sibling = match &mut self.0 {
+                Source::Stream(stream) => stream.next_sibling(),
+                Source::Other(_) => None,
+            };
+            let visited = match &sibling {
+                Some(node) => visit(node),
+                None => match &self.next() {
+                    Some(Ok(node)) => visit(node),
+                    Some(Err(error)) => return Err(error.clone()),
+                    None => return Ok(Ok(())),
+                },
+            };
+            if visited.is_err() {
+                return Ok(visited);
+            }
+        }
+    }
+}
+
 impl Iterator for Layer<'_> {
     type Item = Result<LayerNode, Error>;
 

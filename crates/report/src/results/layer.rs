@@ -75,7 +75,7 @@ impl<'a, W: Write> LayerWriter<'a, W> {
     }
 
     /// Writes the next node. All must come from one query.
-    #[inline]
+    #[inline(always)]
     pub fn write(
         &mut self,
         LayerNode { level, node, probability, .. }: &LayerNode,
@@ -89,7 +89,9 @@ impl<'a, W: Write> LayerWriter<'a, W> {
         }
         let close = if let Node::Duel(_, state) = node {
             let ([a, b], [c, d]) = (state.hp.map(i64::from), state.pp.map(|pp| pp as i64));
-            self.append_numbers(if is_json { [a, b, c, d] } else { [a, c, b, d] });
+            let numbers = if is_json { [a, b, c, d] } else { [a, c, b, d] };
+            // A fixed length lets the loop be unrolled.
+            append_numbers(buffer, &mut self.numbers[..4], &numbers);
             "]"
         } else {
             self.append_position(node);
@@ -105,13 +107,6 @@ impl<'a, W: Write> LayerWriter<'a, W> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn append_numbers(&mut self, numbers: impl IntoIterator<Item = i64>) {
-        for (number, (label, pieces)) in numbers.into_iter().zip(&mut self.numbers) {
-            pieces.append(&mut self.buffer, number as u64, || format!("{label}{number}"));
-        }
-    }
-
     #[inline(never)]
     fn append_position(&mut self, node: &Node) {
         let fight = self.fight;
@@ -119,7 +114,8 @@ impl<'a, W: Write> LayerWriter<'a, W> {
             let keys = to_json(&scene::node_json(fight, node));
             return self.buffer.extend(format!(",{}", &keys[1..keys.len() - 1]).bytes());
         }
-        self.append_numbers(node.stats(fight).iter().map(|stat| stat.value));
+        let values: Vec<_> = node.stats(fight).iter().map(|stat| stat.value).collect();
+        append_numbers(&mut self.buffer, &mut self.numbers, &values);
         let turn = node.actor(fight).map_or("", |actor| fight.name(actor));
         if self.style.format == Format::Csv {
             self.buffer.extend(format!(",{}", Cell::text(turn)).bytes());
@@ -139,6 +135,13 @@ impl<'a, W: Write> LayerWriter<'a, W> {
         }
         self.out.write_all(&self.buffer)?;
         self.out.flush().map(|()| self.written)
+    }
+}
+
+#[inline(always)]
+fn append_numbers(buffer: &mut Vec<u8>, labelled: &mut [(String, Pieces)], numbers: &[i64]) {
+    for ((label, pieces), &number) in labelled.iter_mut().zip(numbers) {
+        pieces.append(buffer, number as u64, || format!("{label}{number}"));
     }
 }
 

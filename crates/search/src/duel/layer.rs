@@ -87,6 +87,17 @@ impl<'a> Stream<'a> {
         Some(Reached { level: node.level + 1, state: branch.apply(node.state), probability })
     }
 
+    /// The next node of the layer, if it is a sibling of the one before, as most are.
+    #[inline(always)]
+    pub fn next_sibling(&mut self) -> Option<LayerNode> {
+        if self.path.len() != self.last_level as usize {
+            return None;
+        }
+        let node = self.next_child()?;
+        self.found += 1;
+        Some(node.into())
+    }
+
     /// Moves on in preorder to the next node of the layer.
     #[inline(never)]
     fn seek(&mut self) -> Result<Option<LayerNode>, Error> {
@@ -151,15 +162,7 @@ impl<'a> Stream<'a> {
 impl Iterator for Stream<'_> {
     type Item = Result<LayerNode, Error>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // Most nodes are siblings of the one before.
-        if self.path.len() == self.last_level as usize
-            && let Some(node) = self.next_child()
-        {
-            self.found += 1;
-            return Some(Ok(node.into()));
-        }
         self.seek().inspect_err(|_| self.path.clear()).transpose()
     }
 }

@@ -5,7 +5,7 @@ mod gambits;
 mod shown;
 
 use battle_analysis::Guide;
-use battle_core::{Encounter, Error, Gambit, Limits, Node, Pair, Side};
+use battle_core::{Encounter, Error, Gambit, Limits, Node, Pair};
 
 use self::attacks::Attacks;
 use self::shown::Fighter;
@@ -103,11 +103,12 @@ impl<'a> Stage<'a> {
 
     /// The share of its full HP that each side has.
     pub fn health(&self, node: &Node) -> Pair<f64> {
-        let fight = self.fight;
-        Side::BOTH.map(|side| {
-            let hp: f64 = fight.members(side).map(|at| f64::from(node.hp(fight, at))).sum();
-            hp / fight.members(side).map(|at| f64::from(fight.max_hp(at))).sum::<f64>()
-        })
+        let mut sums = [[0.0; 2]; 2];
+        for (at, (_, side)) in self.fight.fighters().enumerate() {
+            sums[side][0] += f64::from(node.hp(self.fight, at));
+            sums[side][1] += f64::from(self.fight.max_hp(at));
+        }
+        sums.map(|[hp, most]| hp / most)
     }
 
     pub fn menu(&self, node: &Node) -> Result<Menu<Node>, Error> {

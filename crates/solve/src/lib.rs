@@ -67,12 +67,14 @@ mod cancel;
 mod chain;
 mod chance;
 mod game;
+mod graph;
 mod meter;
 mod options;
 mod plain;
 mod results;
 mod sample;
 mod simulate;
+mod sparse;
 
 pub mod cascade;
 pub mod components;

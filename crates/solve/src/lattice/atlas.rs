@@ -3,16 +3,19 @@
 use rayon::prelude::*;
 
 use super::keys::Keys;
-use super::model::{Lattice, Layer, Region};
-use super::operator::Operator;
+use super::model::{Lattice, Layer, Point, Region};
+use super::operator::{Frame, Operator};
 use crate::Meter;
-use crate::{Failure, cost};
+use crate::{Exceeded, Failure, cost};
 
 /// How many keys are worked out between checks of the limits.
 const BATCH: usize = 256;
 
 /// The least work that is worth waking other threads for.
 pub(super) const PARALLEL_WORK: u64 = 200_000;
+
+/// A step to a position, with its laps and its chance.
+pub(super) type Transition = ((u32, Point), u32, f64);
 
 #[derive(Default)]
 pub(super) struct Chart {
@@ -43,11 +46,38 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         self.keys.bytes() + self.chart_bytes
     }
 
+    /// Each position that one with a surveyed key leads to, with the laps and chance of the step.
+    pub fn steps(
+        &self,
+        (key, point): (u32, Point),
+    ) -> Result<impl Iterator<Item = Transition>, Failure<L::Error>> {
+        let chart = self.chart(key);
+        if chart.faults.iter().any(|region| region.contains(point)) {
+            return Err(self.keys.lattice.fault(self.keys.key(key), point));
+        }
+        let steps = chart.operators.iter().flat_map(move |operator| {
+            let Frame { to, laps, .. } = operator.frame;
+            let step = move |(next, chance)| ((to, next), laps, chance * self.keys.share(to, next));
+            operator.successors(point).map(step)
+        });
+        Ok(steps.filter(|step: &Transition| step.2 > 0.0))
+    }
+
     /// Works out the charts that these keys still lack.
     pub fn survey(
         &mut self,
         keys: impl Iterator<Item = u32>,
         meter: &Meter,
+    ) -> Result<(), Failure<L::Error>> {
+        self.survey_unless(keys, meter, |_, _, _| Ok(false))
+    }
+
+    /// The same, except for the keys whose layers `uses_up` says are of no more use.
+    pub fn survey_unless(
+        &mut self,
+        keys: impl Iterator<Item = u32>,
+        meter: &Meter,
+        mut uses_up: impl FnMut(&Keys<'g, L>, u32, &Layer<u32, f64>) -> Result<bool, Exceeded>,
     ) -> Result<(), Failure<L::Error>> {
         self.charts.resize_with(self.keys.len(), || None);
         let mut new: Vec<_> = keys.filter(|&key| self.charts[key as usize].is_none()).collect();
@@ -68,11 +98,15 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             for (&key, layer) in batch.iter().zip(layers) {
                 let Layer { flows, faults, work } = layer?;
                 self.last_work = work.max(1);
-                meter.spend(work + flows.len() as u64 * 4 * cost::INSERT)?;
-                let operators = Operator::group(&self.keys.numbered(flows));
-                self.chart_bytes += operators.iter().map(Operator::bytes).sum::<u64>();
-                self.charts[key as usize] =
-                    Some(Chart { operators: operators.into(), faults: faults.into() });
+                meter.spend(work + flows.len() as u64 * 2 * cost::INSERT)?;
+                let layer = Layer { flows: self.keys.numbered(flows), faults, work };
+                if !uses_up(&self.keys, key, &layer)? {
+                    meter.spend(layer.flows.len() as u64 * 2 * cost::INSERT)?;
+                    let operators = Operator::group(&layer.flows);
+                    self.chart_bytes += operators.iter().map(Operator::bytes).sum::<u64>();
+                    self.charts[key as usize] =
+                        Some(Chart { operators: operators.into(), faults: layer.faults.into() });
+                }
                 meter.fit(self.bytes())?;
             }
         }

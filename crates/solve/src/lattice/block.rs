@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::model::{AXES, Change, Point, Region};
 use super::operator::Operator;
+use crate::sparse::sum;
 
 /// A value of one counter, and what it adds to the index of a cell.
 #[derive(Clone, Copy, Debug)]
@@ -238,13 +239,4 @@ impl Shape {
         }
         sum
     }
-}
-
-/// Several running sums let the additions overlap.
-#[inline]
-pub(super) fn sum(cells: &[f64]) -> f64 {
-    let (chunks, rest) = cells.as_chunks::<8>();
-    let sums =
-        chunks.iter().fold([0.0; 8], |sums, chunk| std::array::from_fn(|at| sums[at] + chunk[at]));
-    sums.iter().chain(rest).sum()
 }

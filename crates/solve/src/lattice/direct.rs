@@ -90,19 +90,9 @@ impl<L: Lattice> Propagation<'_, L> {
             let before = chain.edges.len();
             if !matches!(atlas.keys.kind(key), Kind::End(_)) && !atlas.keys.is_lost(key) {
                 atlas.survey([key].into_iter(), meter)?;
-                let chart = atlas.chart(key);
-                if chart.faults.iter().any(|region| region.contains(point)) {
-                    return Err(atlas.keys.lattice.fault(atlas.keys.key(key), point));
-                }
-                for operator in &chart.operators {
-                    for (next, chance) in operator.successors(point) {
-                        let chance = chance * atlas.keys.share(operator.frame.to, next);
-                        if chance > 0.0 {
-                            let (to, _) = positions.insert_full((operator.frame.to, next));
-                            chain.edges.push(Edge { to: to as u32, chance });
-                            laps.push(operator.frame.laps);
-                        }
-                    }
+                for (next, new_laps, chance) in atlas.steps((key, point))? {
+                    chain.edges.push(Edge { to: positions.insert_full(next).0 as u32, chance });
+                    laps.push(new_laps);
                 }
             }
             chain.end_state();

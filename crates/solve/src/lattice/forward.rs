@@ -208,7 +208,7 @@ impl Ledger {
         let mut last_look = Look { live: 1.0, cells: 0, spent: 0 };
         for turn in 0_u64.. {
             // These stay as they are if the work runs out part of the way through a level.
-            self.live = propagation.live.iter().map(|block| block.chance).sum();
+            self.live = propagation.live_chance();
             self.dropped = propagation.dropped;
             let is_between_levels = propagation.is_between_levels();
             if self.live <= PROMISING {
@@ -227,7 +227,7 @@ impl Ledger {
             }
 
             let result = if turn >= FIRST_LOOK && turn.is_power_of_two() {
-                let cells = propagation.live.iter().map(|block| block.shape.size).sum();
+                let cells = propagation.live_cells();
                 let look = Look { live: self.live, cells, spent: propagation.meter.spent() };
                 let before = std::mem::replace(&mut last_look, look);
                 let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
@@ -255,6 +255,9 @@ impl Ledger {
         turn: u64,
     ) -> Result<(), Failure<L::Error>> {
         let effort = propagation.meter.spent() / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
+        if is_slow || is_stuck {
+            propagation.gather()?;
+        }
         if is_slow
             && propagation.load == Load::ChanceAndLaps
             && let Some(future) = propagation.future(propagation.meter.spent() / 2)?
@@ -269,8 +272,7 @@ impl Ledger {
     fn record_future<L: Lattice>(&mut self, propagation: &mut Propagation<'_, L>, future: Future) {
         for (key, point, chance) in future.stops.into_iter().filter(|stop| stop.2 > 0.0) {
             let Kind::End(end) = propagation.atlas.keys.kind(key) else {
-                (propagation.dropped, propagation.lost) =
-                    (propagation.dropped + chance, propagation.lost + chance);
+                propagation.lose(chance);
                 continue;
             };
             self.late_ends[end.index()] += chance;

@@ -18,6 +18,7 @@ mod model;
 mod operator;
 mod reach;
 mod shortest;
+mod states;
 mod transient;
 mod unscripted;
 

@@ -1,19 +1,21 @@
-//! Transient propagation: moves blocks of probability forwards, a level at a time.
+//! Transient propagation: moves probability forwards, a level at a time.
+//!
+//! It is held as blocks, or while keys have only a few positions each, as a sparse vector.
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::atlas::{Atlas, PARALLEL_WORK};
 use super::block::{Outline, Shape};
 use super::kernel::{Direction, Kernel};
-use super::model::{Kind, Lattice, Point};
+use super::model::{Kind, Lattice, Point, Region};
+use super::states::{FEW_POSITIONS, States};
 use crate::Meter;
+use crate::graph::Graph;
+use crate::sparse::{Atom, MAX_WAVES, Sparse};
 use crate::{Exceeded, Failure, Options, cost};
-
-/// How many chance steps one call follows. They can go round in a circle without a level passing.
-pub(super) const MAX_WAVES: usize = 64;
 
 /// Making a block: its scales, its place in the tables of a level, and trimming it.
 const BLOCK_WORK: u64 = 4 * cost::ALLOCATION;
@@ -71,8 +73,11 @@ pub(super) struct Propagation<'g, L: Lattice> {
     pub atlas: Atlas<'g, L>,
     pub meter: Meter,
     pub level: u32,
-    /// The blocks at which the game goes on.
+    /// The blocks at which the game goes on. There are none while `sparse` holds anything.
     pub live: Vec<Block>,
+    sparse: Sparse,
+    graph: Graph,
+    states: States,
     /// The chance of all that was trimmed away.
     pub dropped: f64,
     /// The part of that which came to keys that are [lost](Lattice::is_lost).
@@ -94,6 +99,9 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             meter: Meter::new(options),
             level: 0,
             live: Vec::new(),
+            sparse: Sparse::new(load == Load::ChanceAndLaps),
+            graph: Graph::default(),
+            states: States::default(),
             dropped: 0.0,
             lost: 0.0,
             laps: 0.0,
@@ -111,34 +119,105 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         (self.level, self.dropped, self.laps, self.load) = (0, 0.0, 0.0, load);
         self.lost = 0.0;
         self.live.clear();
+        self.sparse = Sparse::new(load == Load::ChanceAndLaps);
     }
 
     /// Spreads all probability evenly over some positions, and returns the id of each one's block.
     pub fn seed(&mut self, positions: &[(L::Key, Point)]) -> Result<Vec<usize>, Exceeded> {
-        let mut by_key = IndexMap::<u32, Vec<Point>, FxBuildHasher>::default();
-        let ids = positions.iter().map(|(key, point)| {
-            let entry = by_key.entry(self.atlas.keys.number(key.clone()));
-            let id = self.blocks_made + entry.index();
-            entry.or_default().push(*point);
-            id
-        });
-        let (ids, share, mut cells_made) = (ids.collect(), 1.0 / positions.len() as f64, 0);
-        for (key, points) in by_key {
-            points.iter().for_each(|&point| self.outline.add_point(point));
-            let shape = self.outline.take_shape();
-            self.fit(&shape, &mut cells_made)?;
-            let mut cells = SmallVec::from_elem(0.0, shape.size * self.load.planes());
-            points.iter().filter_map(|&point| shape.index(point)).for_each(|at| cells[at] += share);
-            let mut block = Block { id: 0, key, shape, cells, chance: share * points.len() as f64 };
-            self.enrol(&mut block, Vec::new);
-            self.live.push(block);
-        }
-        Ok(ids)
+        let share = 1.0 / positions.len() as f64;
+        let number = |(key, point): &(L::Key, _)| (self.atlas.keys.number(key.clone()), *point);
+        let positions: Vec<_> = positions.iter().map(number).collect();
+        self.live =
+            self.blocks_of(positions.iter().map(|&position| (position, [share, 0.0])).collect())?;
+        let ids: FxHashMap<_, _> = self.live.iter().map(|block| (block.key, block.id)).collect();
+        Ok(positions.iter().map(|(key, _)| ids[key]).collect())
     }
 
-    /// Whether every live block waits for a choice, so that the level is complete.
+    /// The blocks that hold some positions, each of which comes with its number in each plane.
+    fn blocks_of(
+        &mut self,
+        mut positions: Vec<((u32, Point), [f64; 2])>,
+    ) -> Result<Vec<Block>, Exceeded> {
+        positions.sort_by_key(|((key, _), _)| *key);
+        let (mut blocks, mut cells_made) = (Vec::new(), 0);
+        for own in positions.chunk_by(|a, b| a.0.0 == b.0.0) {
+            own.iter().for_each(|&((_, point), _)| self.outline.add_point(point));
+            let shape = self.outline.take_shape();
+            self.fit(&shape, &mut cells_made)?;
+            self.meter.charge(BLOCK_WORK + own.len() as u64 * cost::INSERT + shape.size as u64);
+            let mut cells = SmallVec::from_elem(0.0, shape.size * self.load.planes());
+            for &((_, point), numbers) in own {
+                let at = shape.index(point).expect("the shape was made for these points");
+                cells.chunks_mut(shape.size).zip(numbers).for_each(|(plane, it)| plane[at] += it);
+            }
+            let chance = own.iter().map(|(_, [chance, _])| chance).sum();
+            let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance };
+            self.enrol(&mut block, Vec::new);
+            blocks.push(block);
+        }
+        Ok(blocks)
+    }
+
+    /// The same for states, less those that are lost.
+    fn blocks_of_atoms(
+        &mut self,
+        atoms: impl Iterator<Item = Atom>,
+    ) -> Result<Vec<Block>, Exceeded> {
+        let mut positions = Vec::new();
+        for Atom { state, chance, laps } in atoms {
+            match self.states.position(state) {
+                (key, _) if self.atlas.keys.is_lost(key) => self.lose(chance),
+                position => positions.push((position, [chance, laps])),
+            }
+        }
+        self.blocks_of(positions)
+    }
+
+    pub fn lose(&mut self, chance: f64) {
+        (self.dropped, self.lost) = (self.dropped + chance, self.lost + chance);
+    }
+
+    /// Puts all that is live into blocks.
+    pub fn gather(&mut self) -> Result<(), Exceeded> {
+        let atoms = self.sparse.take();
+        let blocks = self.blocks_of_atoms(atoms.into_iter())?;
+        self.live.extend(blocks);
+        Ok(())
+    }
+
+    /// Puts all the live blocks into the sparse vector.
+    fn scatter(&mut self) -> Result<(), Exceeded> {
+        for Block { key, shape, cells, .. } in std::mem::take(&mut self.live) {
+            for (point, at) in shape.points(Region::EVERYWHERE).filter(|&(_, at)| cells[at] > 0.0) {
+                let state =
+                    self.states.number((&mut self.graph, &self.atlas.keys), (key, point))?;
+                let laps = cells.get(shape.size + at).copied().unwrap_or(0.0);
+                self.sparse.add(Atom { state, chance: cells[at], laps }, &self.graph);
+            }
+        }
+        Ok(())
+    }
+
+    /// The chance that the game goes on.
+    pub fn live_chance(&self) -> f64 {
+        self.sparse.chance() + self.live.iter().map(|block| block.chance).sum::<f64>()
+    }
+
+    /// How many numbers hold that.
+    pub fn live_cells(&self) -> usize {
+        self.sparse.len() + self.live.iter().map(|block| block.shape.size).sum::<usize>()
+    }
+
+    /// The memory of all but the blocks.
+    pub fn bytes(&self) -> u64 {
+        let sparse = self.sparse.bytes() + self.graph.bytes() + self.states.bytes();
+        self.atlas.bytes() + self.history_bytes + sparse
+    }
+
+    /// Whether all that is live waits for a choice, so that the level is complete.
     pub fn is_between_levels(&self) -> bool {
-        self.live.iter().all(|block| self.atlas.keys.kind(block.key) == Kind::Choice)
+        self.sparse.is_between_levels(&self.graph)
+            && self.live.iter().all(|block| self.atlas.keys.kind(block.key) == Kind::Choice)
     }
 
     /// Plays the next level, or if this one is not complete, more of it. It may drop `negligible`
@@ -146,6 +225,36 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     pub fn advance(&mut self, negligible: f64) -> Result<Vec<Block>, Failure<L::Error>> {
         let starts_level = self.is_between_levels();
         self.level += u32::from(starts_level);
+        // A history is one of blocks.
+        if self.history.is_some() || !self.states.are_few(&self.atlas.keys) {
+            self.gather()?;
+        } else if !self.live.is_empty() && self.live_cells() <= FEW_POSITIONS * self.live.len() {
+            self.scatter()?;
+        }
+        match self.live.is_empty() {
+            true => self.advance_sparse(negligible),
+            false => self.advance_blocks(starts_level, negligible),
+        }
+    }
+
+    fn advance_sparse(&mut self, negligible: f64) -> Result<Vec<Block>, Failure<L::Error>> {
+        let Self { atlas, meter, sparse, graph, states, .. } = self;
+        let expand = |graph: &mut Graph, atoms: &[Atom]| {
+            states.expand((graph, atlas), atoms, meter)?;
+            meter.fit(atlas.bytes() + graph.bytes() + states.bytes())?;
+            Ok::<_, Failure<L::Error>>(states.are_few(&atlas.keys))
+        };
+        let outflow = sparse.advance(graph, negligible, meter, expand)?;
+        self.meter.fit(self.bytes())?;
+        (self.dropped, self.laps) = (self.dropped + outflow.dropped, self.laps + outflow.laps);
+        Ok(self.blocks_of_atoms(outflow.ended.into_iter().map(|(_, atom)| atom))?)
+    }
+
+    fn advance_blocks(
+        &mut self,
+        starts_level: bool,
+        negligible: f64,
+    ) -> Result<Vec<Block>, Failure<L::Error>> {
         let kind = |propagation: &Self, key: u32| propagation.atlas.keys.kind(key);
         let (mut sources, mut ended) = (Vec::new(), Vec::new());
         for block in std::mem::take(&mut self.live) {
@@ -211,7 +320,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         let size = u32::try_from(shape.size).or(Err(Exceeded::Memory))?;
         let overhead = (size_of::<Block>() + size_of::<Order<'_>>()) as u64 / cost::WORD_BYTES;
         *cells += u64::from(size) * self.load.planes() as u64 + shape.marks() as u64 + overhead;
-        self.meter.fit(self.atlas.bytes() + self.history_bytes + *cells * cost::WORD_BYTES)
+        self.meter.fit(self.bytes() + *cells * cost::WORD_BYTES)
     }
 
     /// Makes the block of each key in `inflows`, leaving out any that is empty. Those that are to
@@ -254,7 +363,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         for ((mut block, dropped, laps), inflows) in made.into_iter().zip(inflows.values()) {
             (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);
             if self.atlas.keys.is_lost(block.key) {
-                (self.dropped, self.lost) = (self.dropped + block.chance, self.lost + block.chance);
+                self.lose(block.chance);
             } else if block.chance > 0.0 && !block.shape.is_empty() {
                 let by_id = |&(source, at): &(u32, u32)| (sources[source as usize].id, at);
                 self.enrol(&mut block, || inflows.iter().map(by_id).collect());

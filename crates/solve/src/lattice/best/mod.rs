@@ -5,7 +5,6 @@ mod climb;
 mod deadline;
 mod deepen;
 mod end_components;
-mod flat;
 mod following;
 mod gauss_seidel;
 mod grid;

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use dashu_ratio::RBig;
 
 use super::chances::Backwards;
-use super::flat::propagate_flat;
 use super::following::Following;
 use super::solution::Solution;
 use super::survey::Survey;
@@ -169,18 +168,8 @@ impl<'g, L: Contest> Policy<'g, L> {
         let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
         let options = Options { tolerance: tolerance * share, ..self.options };
         let lattice = self.following(opening);
-        let in_blocks = || {
-            let Solved { odds, mean_laps, endings, work, has_lost_track } =
-                odds(&lattice, &options)?;
-            let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
-            Ok::<_, Failure<L::Error>>(Solved {
-                odds,
-                mean_laps,
-                endings: endings.collect(),
-                work,
-                has_lost_track,
-            })
-        };
-        propagate_flat(&lattice, &options).map_or_else(in_blocks, Ok)
+        let Solved { odds, mean_laps, endings, work, has_lost_track } = odds(&lattice, &options)?;
+        let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
+        Ok(Solved { odds, mean_laps, endings: endings.collect(), work, has_lost_track })
     }
 }

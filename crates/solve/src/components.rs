@@ -5,7 +5,7 @@ use std::ops::Range;
 /// The components of a graph, each after all those that it leads to.
 #[derive(Default)]
 pub struct Components {
-    /// The nodes, component by component.
+    /// The nodes, component by component. Within one they are in postorder, which suits a sweep.
     pub nodes: Vec<u32>,
     ends: Vec<u32>,
 }
@@ -21,32 +21,31 @@ impl Components {
         const UNSEEN: u32 = 0;
         const DONE: u32 = u32::MAX;
         let mut found = Self::default();
-        // For an open node, the lowest stack height, counted from 1, that it is known to reach.
-        let mut low = vec![UNSEEN; count];
-        let (mut open, mut path) = (Vec::new(), Vec::<(usize, u32, I)>::new());
+        // For an open node, the earliest time of entry, counted from 1, that it is known to reach.
+        let (mut low, mut time) = (vec![UNSEEN; count], 0);
+        let (mut left, mut path) = (Vec::new(), Vec::<(u32, u32, usize, I)>::new());
         for root in roots {
             let mut next = Some(root as usize).filter(|&root| low[root] == UNSEEN);
             loop {
                 if let Some(node) = next.take() {
-                    open.push(node as u32);
-                    low[node] = open.len() as u32;
-                    path.push((node, low[node], successors(node)));
+                    time += 1;
+                    low[node] = time;
+                    path.push((node as u32, time, left.len(), successors(node)));
                 }
-                let Some((node, height, rest)) = path.last_mut() else { break };
-                let (node, height) = (*node, *height);
+                let Some((node, entered, height, rest)) = path.last_mut() else { break };
+                let (node, entered, height) = (*node as usize, *entered, *height);
                 match rest.map(|child| child as usize).find(|&child| child < count) {
                     Some(child) if low[child] == UNSEEN => next = Some(child),
                     Some(child) => low[node] = low[node].min(low[child]),
                     None => {
                         path.pop();
-                        if low[node] == height {
-                            for member in open.drain(height as usize - 1..).rev() {
-                                low[member as usize] = DONE;
-                                found.nodes.push(member);
-                            }
+                        left.push(node as u32);
+                        if low[node] == entered {
+                            left[height..].iter().for_each(|&member| low[member as usize] = DONE);
+                            found.nodes.extend(left.drain(height..));
                             found.ends.push(found.nodes.len() as u32);
-                        } else if let Some((parent, ..)) = path.last() {
-                            low[*parent] = low[*parent].min(low[node]);
+                        } else if let Some(&(parent, ..)) = path.last() {
+                            low[parent as usize] = low[parent as usize].min(low[node]);
                         }
                     }
                 }

@@ -47,6 +47,23 @@ impl Default for Options {
     }
 }
 
+/// Counts of levels this close are equal. They run to hundreds, so they have fewer decimals.
+pub(crate) const LEVEL_TIE: f64 = 1e-8;
+
+impl Options {
+    /// Best play counts worths this close as equal.
+    pub(crate) fn tie(&self) -> f64 {
+        (self.tolerance / 1000.0).clamp(4e-15, 1e-12)
+    }
+
+    /// The question for following best play's picks forwards, which must add little to the error.
+    pub(crate) fn for_following(&self) -> Self {
+        // With a level limit the user is often after a tiny chance, so far less is dropped.
+        let share = if self.within.is_some() { 1e-15 } else { 0.1 };
+        Self { tolerance: self.tolerance * share, ..*self }
+    }
+}
+
 /// Which of the limits in [`Options`] was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

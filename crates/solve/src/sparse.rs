@@ -94,16 +94,24 @@ impl Sparse {
         meter: &Meter,
         mut expand: impl FnMut(&mut Graph, &[Atom]) -> Result<bool, E>,
     ) -> Result<Outflow, E> {
-        let (mut least, mut starts_level) =
-            (negligible / self.len() as f64, self.is_between_levels(graph));
+        let mut starts_level = self.is_between_levels(graph);
         let (mut outflow, mut atoms, mut unknown) = (Outflow::default(), Vec::new(), Vec::new());
-        for _ in 0..MAX_WAVES {
-            let mut words = std::mem::take(&mut self.live.words);
-            words.sort_unstable();
+        for wave in 1..=MAX_WAVES {
             // A choice may lead to another, which must wait. Chance steps can be taken in place.
+            let Vector { bits, words, .. } = &mut self.live;
+            let mask = |word| if starts_level { u64::MAX } else { !graph.choices_in(word) };
+            let mut count = 0;
+            let moves = |&mut word: &mut u32| {
+                count += (bits[word as usize] & mask(word)).count_ones();
+                bits[word as usize] & mask(word) != 0
+            };
+            let mut words: Vec<_> = words.extract_if(.., moves).collect();
+            words.sort_unstable();
             if starts_level {
                 std::mem::swap(&mut self.live, &mut self.spare);
             }
+            let share = negligible / (wave * (wave + 1)) as f64;
+            let (least, most) = (share / f64::from(count), outflow.dropped + share);
             self.live.make_room(graph, self.carries_laps);
             let mut work = 2 * cost::ALLOCATION;
             for word in words {
@@ -111,6 +119,9 @@ impl Sparse {
                     true => self.spare.take(word, u64::MAX, &mut atoms),
                     false => self.live.take(word, !graph.choices_in(word), &mut atoms),
                 }
+                // In place, a wave can grow as it goes.
+                let fits = outflow.dropped + least * atoms.len() as f64 <= most * (1.0 + 1e-9);
+                let least = if fits { least } else { 0.0 };
                 work += self.live.receive((&atoms, least), graph, &mut outflow, &mut unknown);
                 atoms.clear();
             }
@@ -122,7 +133,7 @@ impl Sparse {
             if !goes_on || self.is_between_levels(graph) {
                 break;
             }
-            (least, starts_level) = (0.0, false);
+            starts_level = false;
         }
         Ok(outflow)
     }

@@ -1,9 +1,12 @@
-//! Scripted odds on seeded random lattices, against moving each position's probability by itself.
+//! The solvers on seeded random lattices, against plain ones that take a position at a time.
 
 use std::collections::BTreeMap;
 
-use battle_solve::lattice::{self, AXES, Change, Flow, Kind, Lattice, Layer, Point, Region};
+use battle_solve::lattice::{
+    self, AXES, Change, Contest, Flow, Goal, Kind, Lattice, Layer, Menu, Point, Region,
+};
 use battle_solve::{Chance, End, Failure, Options, Player};
+use indexmap::IndexSet;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 use rustc_hash::FxHashMap;
@@ -28,10 +31,10 @@ impl Random {
             parts[1].low[axis] = parts[0].high[axis] + 1;
             let mut flows = Vec::new();
             for part in parts {
-                flows.push(Flow::new(part, 0.4, rng.random_range(0..START)));
-                for _ in 0..2 {
+                for option in 0..2 {
+                    flows.push(Flow { option, ..Flow::new(part, 0.2, rng.random_range(0..START)) });
                     let mut flow = Flow::new(part, 0.3, START + rng.random_range(0..keys));
-                    flow.laps = rng.random_range(0..3);
+                    (flow.laps, flow.option) = (rng.random_range(0..3), option);
                     if rng.random_bool(0.2) {
                         let axis = rng.random_range(0..AXES);
                         flow.changes[axis] = Change::To(rng.random_range(0..=top[axis]) * unit);
@@ -91,6 +94,34 @@ impl Random {
         plain
     }
 
+    /// The first player's wins minus its losses, if it picks the options.
+    fn value_iteration(&self) -> f64 {
+        let mut positions = IndexSet::from([self.start()]);
+        let mut edges: Vec<Vec<_>> = Vec::new();
+        while let Some(&(key, point)) = positions.get_index(edges.len()) {
+            let open = self.keys[key].1.iter().filter(|flow| flow.region.contains(point));
+            let edge = |flow: &Flow<usize, f64>| {
+                let (to, _) =
+                    positions.insert_full((flow.to, Change::apply_all(&flow.changes, point)));
+                (flow.option as usize, flow.chance, to)
+            };
+            edges.push(open.map(edge).collect());
+        }
+        let mut values = vec![0.0; edges.len()];
+        for at in (0..70).flat_map(|_| 0..edges.len()) {
+            let mut halves = [0.0_f64; 2];
+            edges[at]
+                .iter()
+                .for_each(|&(option, chance, to)| halves[option] += chance * values[to]);
+            values[at] = match self.keys[positions[at].0].0 {
+                Kind::End(end) => 2.0 * f64::from(end == End::Win(Player::First)) - 1.0,
+                Kind::Chance => halves[0] + halves[1],
+                Kind::Choice => 2.0 * halves[0].max(halves[1]),
+            };
+        }
+        values[0]
+    }
+
     fn send(&self, (key, point): (usize, Point), [chance, laps]: [f64; 2], to: &mut Masses) {
         let open = self.keys[key].1.iter().filter(|flow| flow.region.contains(point));
         for flow in open.filter(|_| chance > 1e-20) {
@@ -145,6 +176,25 @@ impl Lattice for Random {
     fn fault(&self, _: &usize, _: Point) -> Failure<()> {
         Failure::Game(())
     }
+}
+
+/// The first player has two options at each choice, which its script picks evenly.
+impl Contest for Random {
+    fn menu<C: Chance>(&self, key: &usize, work: u64) -> Result<Menu<usize, C>, Failure<()>> {
+        let (mut layer, is_free) = (self.layer::<C>(key, work)?, self.kind(key) == Kind::Choice);
+        for flow in &mut layer.flows {
+            match is_free {
+                true => flow.chance.add(&flow.chance.clone()),
+                false => flow.option = 0,
+            }
+        }
+        Ok(Menu { options: [1 + u32::from(is_free), 1], layer })
+    }
+}
+
+fn best_odds(game: &Random) -> lattice::Solved<usize> {
+    let policy = lattice::best_policy(game, Goal::new(Player::First), &Options::default());
+    policy.unwrap().ok().unwrap().odds().unwrap()
 }
 
 /// With no counters, with a few positions for each key, and with blocks of each form.
@@ -210,14 +260,34 @@ fn odds_from_many_positions_are_those_from_each() {
 }
 
 #[test]
+fn best_play_gets_the_value_of_plain_value_iteration() {
+    for (seed, game) in games().take(16) {
+        let (chances, truth) = (best_odds(&game).odds.chances, game.value_iteration());
+        let gap = (chances.wins[0] - chances.wins[1] - truth).abs();
+        assert!(gap.max(chances.undecided) < 1e-11, "{seed}: {chances:?} against {truth}");
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_no_digit() {
-    let game = Random::new(&mut Rng::seed_from_u64(1), 12, [0, 25, 30, 40], 1);
+    let mut game = Random::new(&mut Rng::seed_from_u64(1), 6, [0, 20, 25, 40], 1);
+    // Counters that never rise are cut into many tiles.
+    for flow in game.keys.iter_mut().flat_map(|(_, flows)| flows) {
+        for change in &mut flow.changes {
+            if matches!(change, Change::By(1..) | Change::To(1..)) {
+                *change = Change::By(0);
+            }
+        }
+    }
     let [alone, together] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let solved = pool.install(|| lattice::odds(&game, &Options::default())).unwrap();
-        (solved.odds, solved.mean_laps, solved.work)
+        let both = || [lattice::odds(&game, &Options::default()).unwrap(), best_odds(&game)];
+        pool.install(both).map(|solved| (solved.odds, solved.mean_laps, solved.work))
     });
-    assert!(alone.2 > 10_000_000, "too little work to share: {}", alone.2);
+    for (odds, _, work) in &alone {
+        assert!(*work > 5_000_000, "too little work to share: {work}");
+        assert!(odds.chances.undecided < 1e-11, "{:?}", odds.chances);
+    }
     assert_eq!(alone, together);
 }
 

@@ -1,9 +1,10 @@
 //! Values of positions, found by retracing a propagation from its last block to its first.
 
+use super::fill::Load;
 use super::forward::Ledger;
-use super::kernel::{Direction, Kernel};
+use super::layout::{Direction, Layout};
 use super::model::{Kind, Lattice, Point};
-use super::transient::{Load, Propagation, Record};
+use super::transient::{Propagation, Record};
 use crate::{Chances, End, Failure, Options, Player, cost};
 
 /// The odds from each of some positions, at the cost of a few solves however many there are.
@@ -53,7 +54,7 @@ pub(super) fn retrace<L: Lattice>(
     mut visit: impl FnMut(usize, &Record, &mut Vec<f64>),
 ) -> Result<(), Failure<L::Error>> {
     let history = propagation.history.as_deref().unwrap_or_default();
-    let (mut values, mut kernel) = (vec![Vec::new(); history.len()], Kernel::default());
+    let (mut values, mut layout) = (vec![Vec::new(); history.len()], Layout::default());
     let mut cells = 0;
     for (id, record) in history.iter().enumerate().rev() {
         let mut own = std::mem::take(&mut values[id]);
@@ -80,8 +81,8 @@ pub(super) fn retrace<L: Lattice>(
                 values[source] = vec![0.0; shape.size];
             }
             let operator = &propagation.atlas.chart(*key).operators[at as usize];
-            kernel.prepare(operator, [shape, &record.shape], Direction::Backward);
-            kernel.apply(&own, &mut values[source], 1.0);
+            layout.prepare(operator, [shape, &record.shape], Direction::Backward);
+            layout.apply(&own, &mut values[source], 1.0);
         }
     }
     Ok(())

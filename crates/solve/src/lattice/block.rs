@@ -1,7 +1,4 @@
-//! Numbers for many positions with one key.
-//!
-//! A block lists the values that each counter takes, and has a cell for every combination. So it
-//! needs no telling that a counter moves in tens, or lies in two distant clumps.
+//! Numbers for many positions with one key: a cell for every combination of its counters' values.
 
 use std::ops::Range;
 
@@ -9,234 +6,214 @@ use smallvec::SmallVec;
 
 use super::model::{AXES, Change, Point, Region};
 use super::operator::Operator;
+use super::scale::{Scale, Stretch};
 use crate::sparse::sum;
 
-/// A value of one counter, and what it adds to the index of a cell.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Mark {
-    pub value: u32,
-    pub offset: u32,
-}
+/// The cells in one vector.
+pub(super) const LANES: usize = 8;
 
-/// The values of one counter, ascending. Many blocks are tiny, and those stay off the heap.
-pub(super) type Scale = SmallVec<[Mark; 2]>;
+/// A plane's spare cells: a vector may hang over either end, and the rest is for aligning it.
+const SPARE: usize = 3 * LANES;
+
+/// The probability at one key on one level.
+pub(super) struct Block {
+    /// Its place among all the blocks of its propagation.
+    pub id: usize,
+    pub key: u32,
+    pub shape: Shape,
+    pub cells: Vec<f64>,
+    pub chance: f64,
+}
 
 /// Where a block's positions are among its cells.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shape {
     pub scales: [Scale; AXES],
-    /// The cells in one plane. Dropping a value from a scale leaves its cells unused.
+    /// The cells in one plane, used or not.
     pub size: usize,
+    /// The index of the first that is not spare.
+    pub origin: u32,
 }
 
-/// Runs of whole numbers on each axis, both ends included, in any order.
+/// Values on each axis, in any order.
 #[derive(Default)]
-pub(super) struct Outline([Vec<(u32, u32)>; AXES]);
+pub(super) struct Outline([Vec<Stretch>; AXES]);
 
-/// The marks of a scale from `low` to `high`.
-#[inline]
-pub(super) fn between(scale: &[Mark], low: u32, high: u32) -> Range<usize> {
-    let (Some(first), Some(last)) = (scale.first(), scale.last()) else { return 0..0 };
-    if (last.value - first.value) as usize == scale.len() - 1 {
-        let place =
-            |value: u64| (value.saturating_sub(first.value.into()) as usize).min(scale.len());
-        return place(low.into())..place(u64::from(high) + 1);
-    }
-    scale.partition_point(|mark| mark.value < low)..scale.partition_point(|mark| mark.value <= high)
-}
-
-/// The place of a value in a scale.
-#[inline]
-pub(super) fn find(scale: &[Mark], value: u32) -> Option<usize> {
-    let guess = value.wrapping_sub(scale.first()?.value) as usize;
-    match scale.get(guess) {
-        Some(mark) if mark.value == value => Some(guess),
-        _ => scale.binary_search_by_key(&value, |mark| mark.value).ok(),
-    }
-}
+/// For each axis, the sum of a plane at each of its places.
+type Margins = [SmallVec<[f64; 2]>; AXES];
 
 impl Outline {
     pub fn add_point(&mut self, point: Point) {
-        self.0.iter_mut().zip(point).for_each(|(runs, value)| runs.push((value, value)));
+        self.0.iter_mut().zip(point).for_each(|(all, value)| all.push((value, value, 1)));
     }
 
     /// Adds where an operator takes the positions of a shape.
-    pub fn add_image(&mut self, from: &Shape, Operator { frame, pieces }: &Operator) {
-        for (axis, (runs, scale)) in self.0.iter_mut().zip(&from.scales).enumerate() {
-            let mut add =
-                |low, high, change| add_runs(runs, &scale[between(scale, low, high)], change);
-            if axis == frame.axis {
-                pieces.iter().for_each(|piece| add(piece.low, piece.high, piece.change));
-            } else {
-                add(frame.region.low[axis], frame.region.high[axis], frame.changes[axis]);
+    pub fn add_image(&mut self, from: &Shape, operator: &Operator) {
+        for (axis, (all, scale)) in self.0.iter_mut().zip(&from.scales).enumerate() {
+            for piece in operator.along(axis) {
+                for run in scale.within(piece.low, piece.high) {
+                    let [low, high] = [run.low, scale.high(run)].map(|end| piece.change.apply(end));
+                    match all.last_mut() {
+                        Some(last) if (last.0, last.2) == (low, scale.step) => {
+                            last.1 = last.1.max(high);
+                        }
+                        _ => all.push((low, high, scale.step)),
+                    }
+                    if matches!(piece.change, Change::To(_)) {
+                        break;
+                    }
+                }
             }
         }
     }
 
     /// The shape that covers all that was added, which leaves the outline empty. If its size passes
-    /// `u32::MAX` its offsets mean nothing, and it must be refused.
+    /// `u32::MAX` its strides mean nothing, and it must be refused.
     pub fn take_shape(&mut self) -> Shape {
-        let mut shape = Shape { scales: Default::default(), size: 1 };
-        for (runs, scale) in self.0.iter_mut().zip(&mut shape.scales).rev() {
-            runs.sort_unstable();
-            let (stride, mut next) = (shape.size as u32, 0);
-            for (low, high) in runs.drain(..) {
-                for value in low.max(next)..=high {
-                    scale.push(Mark { value, offset: stride.wrapping_mul(scale.len() as u32) });
-                }
-                next = next.max(high + 1);
-            }
-            shape.size = shape.size.saturating_mul(scale.len());
+        let (mut scales, mut cells) = (<[Scale; AXES]>::default(), 1_usize);
+        for (stretches, scale) in self.0.iter_mut().zip(&mut scales).rev() {
+            *scale = Scale::covering(stretches, cells as u32);
+            // Long rows are whole vectors, so that each can start a cache line.
+            let unit = if cells == 1 && scale.len() > 2 * LANES { LANES } else { 1 };
+            cells = cells.saturating_mul(scale.len().next_multiple_of(unit));
         }
-        shape
-    }
-}
-
-fn add_runs(runs: &mut Vec<(u32, u32)>, marks: &[Mark], change: Change) {
-    let (Some(first), Some(last)) = (marks.first(), marks.last()) else { return };
-    let is_one_run = (last.value - first.value) as usize == marks.len() - 1;
-    let moved = |run: &[Mark]| (change.apply(run[0].value), change.apply(run[run.len() - 1].value));
-    if is_one_run || matches!(change, Change::To(_)) {
-        runs.push(moved(marks));
-    } else {
-        runs.extend(marks.chunk_by(|a, b| a.value + 1 == b.value).map(moved));
+        Shape { scales, size: cells.saturating_add(SPARE), origin: LANES as u32 }
     }
 }
 
 impl Shape {
-    pub fn is_empty(&self) -> bool {
-        self.scales.iter().any(|scale| scale.is_empty())
+    /// How many positions it holds.
+    pub fn len(&self) -> usize {
+        self.scales.iter().map(Scale::len).product()
+    }
+
+    /// Moves the origin to the start of a cache line in a plane that is yet to be filled.
+    pub fn align(&mut self, plane: &[f64]) {
+        self.origin = (LANES + plane.as_ptr().align_offset(64) % LANES) as u32;
+    }
+
+    pub fn runs(&self) -> usize {
+        self.scales.iter().map(|scale| scale.runs.len()).sum()
     }
 
     /// The index of a position's cell.
     pub fn index(&self, point: Point) -> Option<usize> {
-        let offset =
-            |axis: usize| Some(self.scales[axis][find(&self.scales[axis], point[axis])?].offset);
-        (0..AXES).map(|axis| offset(axis).map(|offset| offset as usize)).sum()
+        let mut axes = self.scales.iter().zip(point);
+        axes.try_fold(self.origin as usize, |at, (scale, value)| {
+            Some(at + (scale.place(value)? * scale.stride) as usize)
+        })
     }
 
     /// Each position in `region`, with the index of its cell.
     pub fn points(&self, region: Region) -> impl Iterator<Item = (Point, usize)> {
-        let marks = move |axis: usize| {
-            &self.scales[axis][between(&self.scales[axis], region.low[axis], region.high[axis])]
-        };
-        let [a, b, c, d] = std::array::from_fn(marks);
-        let rows = a
-            .iter()
-            .flat_map(move |a| b.iter().flat_map(move |b| c.iter().map(move |c| [a, b, c])));
-        rows.flat_map(move |[a, b, c]| {
-            d.iter().map(move |d| {
-                let marks = [a, b, c, d];
-                (marks.map(|mark| mark.value), marks.iter().map(|mark| mark.offset as usize).sum())
+        let along = move |axis: usize, (mut point, at): (Point, usize)| {
+            let scale = &self.scales[axis];
+            scale.values(region.low[axis], region.high[axis]).map(move |(value, place)| {
+                point[axis] = value;
+                (point, at + (place * scale.stride) as usize)
             })
-        })
+        };
+        let planes =
+            along(0, (Point::default(), self.origin as usize)).flat_map(move |it| along(1, it));
+        planes.flat_map(move |it| along(2, it)).flat_map(move |it| along(3, it))
     }
 
-    /// How many cells an operator reads, and about how many products it takes.
-    pub fn load(&self, Operator { frame, pieces }: &Operator) -> (u64, u64) {
-        let count = |axis: usize, low, high| between(&self.scales[axis], low, high).len() as u64;
-        let across = (0..AXES).filter(|&axis| axis != frame.axis);
-        let lines: u64 = across
-            .map(|axis| count(axis, frame.region.low[axis], frame.region.high[axis]))
-            .product();
-        if lines == 0 {
-            return (0, 0);
+    /// Calls `visit` with each row's first point and its cells. Each run of the last scale makes
+    /// rows of its own.
+    fn rows(&self, mut visit: impl FnMut(Point, Range<usize>)) {
+        let [a, b, c] = [0, 1, 2].map(|axis| -> Vec<_> {
+            let scale = &self.scales[axis];
+            scale.values(0, u32::MAX).map(|(value, place)| (value, place * scale.stride)).collect()
+        });
+        for run in &self.scales[AXES - 1].runs {
+            for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
+                for c in &c {
+                    let first = (self.origin + a.1 + b.1 + c.1 + run.place) as usize;
+                    visit([a.0, b.0, c.0, run.low], first..first + run.count as usize);
+                }
+            }
         }
-        let each = pieces.iter().map(|piece| count(frame.axis, piece.low, piece.high));
-        let (widest, all) =
-            each.fold((0, 0), |(widest, all), count| (count.max(widest), all + count));
-        (lines * widest, lines * all)
     }
 
-    pub fn marks(&self) -> usize {
-        self.scales.iter().map(|scale| scale.len()).sum()
-    }
-
-    /// Calls `visit` with each row's first point, last counters and part of `plane`. Values that
-    /// were dropped cut a row into several.
+    /// Calls `visit` with each row's first point, last counters and part of `plane`.
     pub fn for_each_row(
         &self,
         plane: &mut [f64],
         mut visit: impl FnMut(Point, &[u32], &mut [f64]),
     ) {
-        let [a, b, c, d] = &self.scales;
-        let lasts: SmallVec<[u32; 4]> = d.iter().map(|mark| mark.value).collect();
-        let mut rest = &lasts[..];
-        for run in d.chunk_by(|one, next| one.offset + 1 == next.offset) {
-            let lasts;
-            (lasts, rest) = rest.split_at(run.len());
-            for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
-                for c in c {
-                    let first = (a.offset + b.offset + c.offset + run[0].offset) as usize;
-                    let row = &mut plane[first..][..run.len()];
-                    visit([a.value, b.value, c.value, lasts[0]], lasts, row);
-                }
+        let (mut lasts, step) = (Vec::new(), self.scales[AXES - 1].step);
+        self.rows(|first, cells| {
+            if lasts.first() != first.last() {
+                lasts = (0..cells.len() as u32).map(|at| first[AXES - 1] + at * step).collect();
             }
-        }
+            visit(first, &lasts, &mut plane[cells]);
+        });
     }
 
-    /// For each axis, the sum of `plane` at each of its values. No value may have been dropped.
-    pub fn margins(&self, plane: &[f64]) -> [SmallVec<[f64; 2]>; AXES] {
-        let mut margins = self.scales.each_ref().map(|scale| SmallVec::from_elem(0.0, scale.len()));
-        let [a, b, c, d] = &mut margins;
-        let mut rows = plane.chunks_exact(d.len().max(1));
-        for a in a.iter_mut() {
-            for b in b.iter_mut() {
-                for (c, row) in c.iter_mut().zip(&mut rows) {
-                    d.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell);
-                    let sum = sum(row);
-                    (*a, *b, *c) = (*a + sum, *b + sum, *c + sum);
+    /// No value may have been dropped.
+    pub fn margins(&self, plane: &[f64]) -> Margins {
+        let cells = &plane[self.origin as usize..][..self.size - SPARE];
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                // Each axis in turn is summed away, so only the first reads the whole plane.
+                let (mut margins, mut rest) = (Margins::default(), std::borrow::Cow::from(cells));
+                for (margin, scale) in margins.iter_mut().zip(&self.scales) {
+                    if scale.stride == 1 && rest.len() > 1 {
+                        margin.extend_from_slice(&rest[..scale.len()]);
+                        rest = vec![sum(&rest)].into();
+                    } else if rest.len() > scale.stride as usize {
+                        let mut sums = vec![0.0; scale.stride as usize];
+                        for slice in rest.chunks_exact(sums.len()) {
+                            margin.push(add_to(&mut sums, slice));
+                        }
+                        rest = sums.into();
+                    }
                 }
-            }
-        }
-        margins
+                margins.iter_mut().filter(|it| it.is_empty()).for_each(|it| it.push(rest[0]));
+                margins
+            },
+        )
     }
 
-    /// Drops the values whose cells hold least, as long as they hold at most `allowance` on each
-    /// axis. Returns what is left in `plane`, and what was dropped.
+    /// Drops the values whose cells hold least, as long as they hold at most `allowance` in all.
+    /// Returns what is left in `plane`, and what was dropped.
     pub fn trim(&mut self, plane: &[f64], allowance: f64) -> (f64, f64) {
         let margins = self.margins(plane);
-        let all: f64 = margins[0].iter().sum();
+        let all = sum(&margins[0]);
         if all <= allowance {
             *self = Self::default();
             return (0.0, all);
         }
-        let mut dropped = 0.0;
+        // The values that go first are those that hold least for each cell.
+        let each =
+            margins.iter().flat_map(|own| own.iter().map(|&sum| (sum, sum * own.len() as f64)));
+        let mut small: Vec<_> = each.filter(|&(sum, _)| sum <= allowance).collect();
+        small.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        let mut total = 0.0;
+        let first_kept = small.into_iter().find(|(sum, _)| {
+            total += sum;
+            total > allowance
+        });
+        let (least, mut dropped) = (first_kept.map_or(f64::MAX, |kept| kept.1), 0.0);
         for (axis, margin) in margins.iter().enumerate() {
-            let mut small: Vec<_> =
-                margin.iter().copied().filter(|&sum| sum <= allowance).collect();
-            if small.is_empty() {
-                continue;
+            let goes =
+                |at: usize| margin[at] <= allowance && margin[at] * (margin.len() as f64) < least;
+            if (0..margin.len()).any(goes) {
+                // A cell may be dropped by two axes, so the margins would count it twice.
+                let scale = std::mem::take(&mut self.scales[axis]);
+                self.scales[axis] = scale.filtered(|at| goes(at) && margin[at] > 0.0);
+                self.rows(|_, cells| dropped += plane[cells].iter().sum::<f64>());
+                self.scales[axis] = scale.filtered(|at| !goes(at));
             }
-            small.sort_unstable_by(f64::total_cmp);
-            let mut total = 0.0;
-            let first_kept = small.into_iter().find(|sum| {
-                total += sum;
-                total > allowance
-            });
-            let mut sums = margin.iter();
-            let (kept, gone) = std::mem::take(&mut self.scales[axis]).into_iter().partition(|_| {
-                sums.next()
-                    .is_some_and(|&sum| first_kept.map_or(sum > allowance, |kept| sum >= kept))
-            });
-            // A cell may be dropped by two axes, so the margins would count it twice.
-            self.scales[axis] = gone;
-            dropped += self.sum(plane);
-            self.scales[axis] = kept;
         }
         ((all - dropped).max(0.0), dropped)
     }
+}
 
-    /// The sum of the cells in use.
-    fn sum(&self, plane: &[f64]) -> f64 {
-        let [a, b, c, d] = &self.scales;
-        let mut sum = 0.0;
-        for (a, b) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
-            for c in c {
-                let row = &plane[(a.offset + b.offset + c.offset) as usize..];
-                sum += d.iter().map(|d| row[d.offset as usize]).sum::<f64>();
-            }
-        }
-        sum
-    }
+/// Adds cells to as many sums, and returns their own sum.
+#[inline(always)]
+fn add_to(sums: &mut [f64], cells: &[f64]) -> f64 {
+    sums.iter_mut().zip(cells).for_each(|(sum, cell)| *sum += cell);
+    sum(cells)
 }

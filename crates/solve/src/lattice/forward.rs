@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
+use super::block::Block;
 use super::direct::Future;
+use super::fill::Load;
 use super::model::{AXES, Kind, Lattice, Region};
 use super::reach::Reach;
-use super::transient::{Block, Load, Propagation};
+use super::transient::Propagation;
 use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 
 /// The first turn of the loop on which to look for positions that never end. Each later look comes
@@ -16,13 +18,16 @@ use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 const FIRST_LOOK: u64 = 16;
 
 /// From this turn on a game may well not settle, so laps are followed position by position.
-pub(super) const LONG_GAME: u64 = 1024;
+const LONG_GAME: u64 = 1024;
 
 /// A game that would take more work than this to settle level by level is solved directly.
 const SLOW_WORK: f64 = 5e8;
 
 /// A trial goes on past its work once no more than this is undecided.
 const PROMISING: f64 = 1e-3;
+
+/// After this much work a propagation moves to a thread of the pool, which shares work sooner.
+const POOL_WORK: u64 = 2_000_000;
 
 /// The lattice's own proof that a key never ends.
 const PROOF_WORK: u64 = 200 * cost::SETUP;
@@ -59,7 +64,7 @@ impl<K> Ending<K> {
 }
 
 /// What may be dropped on one turn. Over all turns these sum to half the tolerance.
-pub(super) fn negligible(options: &Options, turn: u64) -> f64 {
+pub(crate) fn negligible(options: &Options, turn: u64) -> f64 {
     options.tolerance * 32.0 / ((turn + 64) * (turn + 65)) as f64
 }
 
@@ -94,7 +99,7 @@ pub fn odds<L: Lattice>(
 }
 
 /// Why a propagation was stopped.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     Settled,
     AtLevel,
     Limit(Exceeded),
@@ -131,7 +136,7 @@ impl Look {
 
 /// Where a propagation's probability has gone.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     by_level: Vec<[f64; End::COUNT]>,
     late: Late,
     late_ends: [f64; End::COUNT],
@@ -183,10 +188,19 @@ impl Ledger {
         self.by_level.resize(level as usize + 1, Default::default());
     }
 
-    /// Counts games that end at a key on the last level, and returns its entry for their counters.
-    pub fn end(&mut self, key: u32, end: End, chance: f64) -> &mut Ending<u32> {
+    /// Counts games that end on the last level.
+    pub fn end(&mut self, end: End, chance: f64) {
         self.by_level.last_mut().into_iter().for_each(|level| level[end.index()] += chance);
-        self.ending(key, chance)
+    }
+
+    /// Whether what is live gives a reason to stop, where `level` is the last if it is complete.
+    pub fn halt(&self, level: Option<u32>, options: &Options) -> Option<Halt> {
+        match level {
+            Some(_) if level == options.within => Some(Halt::AtLevel),
+            _ if self.live <= options.tolerance / 2.0 => Some(Halt::Settled),
+            Some(level) if level >= options.max_levels => Some(Halt::Limit(Exceeded::Levels)),
+            _ => None,
+        }
     }
 
     fn ending(&mut self, key: u32, chance: f64) -> &mut Ending<u32> {
@@ -198,7 +212,7 @@ impl Ledger {
 
     /// Propagates until there is a reason to stop. [`Halt::NeedsLaps`] is one only if
     /// `may_restart`.
-    pub fn follow<L: Lattice>(
+    pub(super) fn follow<L: Lattice>(
         &mut self,
         propagation: &mut Propagation<'_, L>,
         options: &Options,
@@ -206,24 +220,19 @@ impl Ledger {
     ) -> Result<Halt, Failure<L::Error>> {
         let mut reach = Reach::new(|_| true);
         let mut last_look = Look { live: 1.0, cells: 0, spent: 0 };
-        for turn in 0_u64.. {
+        let mut play = |propagation: &mut Propagation<'_, L>, turn: u64| {
             // These stay as they are if the work runs out part of the way through a level.
-            self.live = propagation.live_chance();
-            self.dropped = propagation.dropped;
-            let is_between_levels = propagation.is_between_levels();
+            (self.live, self.dropped) = (propagation.live_chance(), propagation.dropped);
             if self.live <= PROMISING {
                 propagation.meter.set_limit(options.max_work);
             }
+            let level = propagation.is_between_levels().then_some(propagation.level);
             if propagation.lost > options.tolerance / 4.0 {
-                return Ok(Halt::LostTrack);
+                return Some(Ok(Halt::LostTrack));
             } else if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
-                return Ok(Halt::NeedsLaps);
-            } else if is_between_levels && options.within == Some(propagation.level) {
-                return Ok(Halt::AtLevel);
-            } else if self.live <= options.tolerance / 2.0 {
-                return Ok(Halt::Settled);
-            } else if is_between_levels && propagation.level >= options.max_levels {
-                return Ok(Halt::Limit(Exceeded::Levels));
+                return Some(Ok(Halt::NeedsLaps));
+            } else if let Some(halt) = self.halt(level, options) {
+                return Some(Ok(halt));
             }
 
             let result = if turn >= FIRST_LOOK && turn.is_power_of_two() {
@@ -233,16 +242,23 @@ impl Ledger {
                 let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
                 self.hasten(propagation, &mut reach, (is_slow, look.live > before.live / 2.0), turn)
             } else {
-                propagation
-                    .advance(negligible(options, turn))
-                    .map(|ended| self.record(propagation, ended))
+                let ended = propagation.advance(negligible(options, turn));
+                ended.map(|ended| self.record(propagation, ended))
             };
             match result {
-                Err(Failure::Exceeded(Exceeded::Work)) => break,
-                result => result?,
+                Err(Failure::Exceeded(Exceeded::Work)) => Some(Ok(Halt::Limit(Exceeded::Work))),
+                result => result.err().map(Err),
             }
-        }
-        Ok(Halt::Limit(Exceeded::Work))
+        };
+        let mut turns = 0..;
+        let mut play_until = |work: u64| loop {
+            let halt = play(propagation, turns.next()?);
+            if halt.is_some() || propagation.meter.spent() > work {
+                return halt;
+            }
+        };
+        let halt = play_until(POOL_WORK).or_else(|| rayon::scope(|_| play_until(u64::MAX)));
+        halt.unwrap_or(Ok(Halt::Limit(Exceeded::Work)))
     }
 
     /// Solves what is live directly if the game `is_slow`. Failing that, if it `is_stuck`, takes
@@ -294,10 +310,12 @@ impl Ledger {
             let Kind::End(end) = propagation.atlas.keys.kind(key) else { continue };
             let (chances, with_laps) = cells.split_at(shape.size);
             self.laps += with_laps.iter().sum::<f64>();
-            let ending = self.end(key, end, chance);
+            self.end(end, chance);
+            let ending = self.ending(key, chance);
             for (axis, margin) in shape.margins(chances).into_iter().enumerate() {
-                for (mark, chance) in shape.scales[axis].iter().zip(margin).filter(|m| m.1 > 0.0) {
-                    *ending.counters[axis].entry(mark.value).or_default() += chance;
+                let values = shape.scales[axis].values(0, u32::MAX).zip(margin);
+                for ((value, _), chance) in values.filter(|&(_, chance)| chance > 0.0) {
+                    *ending.counters[axis].entry(value).or_default() += chance;
                 }
             }
         }

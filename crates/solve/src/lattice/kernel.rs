@@ -1,210 +1,170 @@
-//! Applies an operator to a block. Nearly all of a large solve's time is spent here.
+//! Applies a [`Layout`] to a plane. Nearly all of a large solve's time is spent here.
 //!
-//! Along its axis an operator is a small sparse matrix, the same for every line of cells. Lines are
-//! copied side by side into a panel, so that each entry of the matrix is a few vector instructions.
+//! It is the same arithmetic in the same order, in the widest registers that the processor has.
 
-use super::block::{Mark, Shape, between, find};
-use super::model::AXES;
-use super::operator::Operator;
+use pulp::{Simd, WithSimd};
 
-/// Lines in a panel: enough to fill the vector registers, and few enough to stay in them.
-const LANES: usize = 16;
+use super::block::LANES;
+use super::layout::{Lanes, Layout, mask};
 
-type Lanes = [f64; LANES];
+/// How many vectors are summed at once: enough to hide the latency of an addition.
+const DEPTH: usize = 4;
 
-/// Which way numbers move along an operator.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
-    /// Probability goes where the flows lead.
-    Forward,
-    /// Values come back from there.
-    Backward,
-}
-
-/// An operator laid out between two shapes. It is reused, so that its buffers are too.
-#[derive(Default)]
-pub(super) struct Kernel {
-    /// Where each line starts in what is read, and in what is written.
-    lines: Vec<[u32; 2]>,
-    /// The offsets along a line that are read.
-    reads: Vec<u32>,
-    /// The offsets that are written, each with where its terms end.
-    writes: Vec<(u32, u32)>,
-    /// An index into `reads`, and its weight.
-    terms: Vec<(u32, f64)>,
-    /// A place in the scale that is read, one in the scale that is written, and the weight.
-    entries: Vec<(u32, u32, f64)>,
-    spare_lines: Vec<[u32; 2]>,
-    panel: Vec<Lanes>,
-    results: Vec<Lanes>,
-}
-
-impl Kernel {
-    /// Prepares for an operator that leads from one shape to another. Whatever it leads to that the
-    /// second lacks is left out.
-    pub fn prepare(&mut self, operator: &Operator, shapes: [&Shape; 2], direction: Direction) {
-        let order = |from: u32, to: u32| match direction {
-            Direction::Forward => [from, to],
-            Direction::Backward => [to, from],
-        };
-        let frame = &operator.frame;
-        self.lines.clear();
-        self.lines.push([0, 0]);
-        for axis in (0..AXES).rev().filter(|&axis| axis != frame.axis) {
-            let [from, to] = shapes.map(|shape| &shape.scales[axis][..]);
-            self.spare_lines.clear();
-            for mark in &from[between(from, frame.region.low[axis], frame.region.high[axis])] {
-                let Some(place) = find(to, frame.changes[axis].apply(mark.value)) else { continue };
-                let [read, write] = order(mark.offset, to[place].offset);
-                self.spare_lines.extend(self.lines.iter().map(|[a, b]| [a + read, b + write]));
-            }
-            std::mem::swap(&mut self.lines, &mut self.spare_lines);
-        }
-
-        let [from, to] = shapes.map(|shape| &shape.scales[frame.axis][..]);
-        self.entries.clear();
-        for piece in &operator.pieces {
-            for at in between(from, piece.low, piece.high) {
-                if let Some(place) = find(to, piece.change.apply(from[at].value)) {
-                    let [read, write] = order(at as u32, place as u32);
-                    self.entries.push((read, write, piece.chance));
-                }
-            }
-        }
-        match direction {
-            Direction::Forward => self.sort_entries(from, to),
-            Direction::Backward => self.sort_entries(to, from),
-        }
-    }
-
-    /// Turns the entries into the terms of each offset that is written, by a counting sort.
-    fn sort_entries(&mut self, read: &[Mark], written: &[Mark]) {
-        self.writes.clear();
-        self.writes.extend(written.iter().map(|mark| (mark.offset, 0)));
-        let (mut first, mut end) = (u32::MAX, 0);
-        for &(read, write, _) in &self.entries {
-            (first, end) = (first.min(read), end.max(read + 1));
-            self.writes[write as usize].1 += 1;
-        }
-        let mut start = 0;
-        self.writes.iter_mut().for_each(|(_, count)| start += std::mem::replace(count, start));
-        self.terms.resize(self.entries.len(), (0, 0.0));
-        for &(read, write, weight) in &self.entries {
-            let next = &mut self.writes[write as usize].1;
-            self.terms[*next as usize] = (read - first, weight);
-            *next += 1;
-        }
-        let mut last_end = 0;
-        self.writes.retain(|&(_, end)| std::mem::replace(&mut last_end, end) != end);
-        self.reads.clear();
-        self.reads.extend(read[first.min(end) as usize..end as usize].iter().map(|m| m.offset));
-    }
-
+impl Layout {
     /// Adds `scale` times the operator's effect on `input` to `output`, and returns all it added.
-    pub fn apply(&mut self, input: &[f64], output: &mut [f64], scale: f64) -> f64 {
-        if self.lines.len() < 3 {
-            return self.apply_by_line(input, output, scale);
-        }
-        // The same arithmetic in the same order, in the widest registers that the processor has.
-        pulp::Arch::new().dispatch(Panels { kernel: self, input, output, scale })
-    }
-
-    fn apply_by_line(&self, input: &[f64], output: &mut [f64], scale: f64) -> f64 {
-        let mut added = 0.0;
-        for &[read, write] in &self.lines {
-            let mut start = 0;
-            for &(offset, end) in &self.writes {
-                let terms = &self.terms[std::mem::replace(&mut start, end as usize)..end as usize];
-                let cell = |at: u32| input[(read + self.reads[at as usize]) as usize];
-                let sum = scale * terms.iter().map(|&(at, weight)| weight * cell(at)).sum::<f64>();
-                output[(write + offset) as usize] += sum;
-                added += sum;
-            }
-        }
-        added
+    pub fn apply(&self, input: &[f64], output: &mut [f64], scale: f64) -> f64 {
+        pulp::Arch::new().dispatch(Kernel { layout: self, input, output, scale })
     }
 }
 
-struct Panels<'a> {
-    kernel: &'a mut Kernel,
+struct Kernel<'a> {
+    layout: &'a Layout,
     input: &'a [f64],
     output: &'a mut [f64],
     scale: f64,
 }
 
-impl pulp::WithSimd for Panels<'_> {
+impl WithSimd for Kernel<'_> {
     type Output = f64;
 
     #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> f64 {
-        let Self { kernel, input, output, scale } = self;
-        let Kernel { lines, reads, writes, terms, panel, results, .. } = kernel;
-        panel.resize(reads.len(), [0.0; LANES]);
-        results.resize(writes.len(), [0.0; LANES]);
-        let mut added = [0.0; LANES];
-        for lines in lines.chunks(LANES) {
-            gather(lines, reads, input, panel);
-            let mut start = 0;
-            for (result, &(_, end)) in results.iter_mut().zip(&*writes) {
-                let mut sums = [0.0; LANES];
-                for &(at, weight) in
-                    &terms[std::mem::replace(&mut start, end as usize)..end as usize]
-                {
-                    let cells = &panel[at as usize];
-                    for lane in 0..LANES {
-                        sums[lane] += weight * cells[lane];
-                    }
-                }
-                for lane in 0..LANES {
-                    result[lane] = scale * sums[lane];
-                    added[lane] += result[lane];
-                }
+    fn with_simd<S: Simd>(mut self, simd: S) -> f64 {
+        let (layout, mut added) = (self.layout, [0.0; LANES]);
+        if layout.parts.is_empty() {
+            let (groups, rest) = layout.lines.as_chunks::<DEPTH>();
+            for lines in groups {
+                self.along(simd, lines, &mut added);
             }
-            scatter(lines, writes, results, output);
+            for &line in rest {
+                self.along(simd, &[line], &mut added);
+            }
+            return added.iter().sum();
+        }
+        for &[read, write, length] in &layout.parts {
+            let whole = (length as usize - 1) / (DEPTH * LANES);
+            let rest = length as usize - whole * DEPTH * LANES;
+            let (first, size) = ([read as usize, write as usize], (whole, (rest - 1) % LANES + 1));
+            match rest.div_ceil(LANES) {
+                1 => self.across::<S, 1>(simd, first, size, &mut added),
+                2 => self.across::<S, 2>(simd, first, size, &mut added),
+                3 => self.across::<S, 3>(simd, first, size, &mut added),
+                _ => self.across::<S, DEPTH>(simd, first, size, &mut added),
+            }
         }
         added.iter().sum()
     }
 }
 
-/// Whether a full panel's lines are next to each other in what is read (0) or written (1).
-#[inline(always)]
-fn are_neighbours(lines: &[[u32; 2]], end: usize) -> bool {
-    lines.len() == LANES && lines.iter().zip(lines[0][end]..).all(|(line, next)| line[end] == next)
-}
-
-#[inline(always)]
-fn gather(lines: &[[u32; 2]], reads: &[u32], input: &[f64], panel: &mut [Lanes]) {
-    if are_neighbours(lines, 0) {
-        for (cells, offset) in panel.iter_mut().zip(reads) {
-            cells.copy_from_slice(&input[(lines[0][0] + offset) as usize..][..LANES]);
+impl Kernel<'_> {
+    /// Applies the diagonals and folds to `N` rows.
+    #[inline(always)]
+    fn along<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        lines: &[[u32; 2]; N],
+        added: &mut Lanes,
+    ) {
+        // Rows of one length need one check of bounds between them.
+        let last = lines.iter().fold(0, |last, line| last.max(line[0] as usize));
+        let mut rows = [self.input; N];
+        for (row, line) in rows.iter_mut().zip(lines) {
+            *row = &row[line[0] as usize..][..self.input.len() - last];
         }
-        return;
-    } else if lines.len() < LANES {
-        panel.fill([0.0; LANES]);
-    }
-    for (lane, line) in (0..LANES).zip(lines) {
-        let input = &input[line[0] as usize..];
-        for (cells, &offset) in panel.iter_mut().zip(reads) {
-            cells[lane] = input[offset as usize];
+        let scale = [self.scale; LANES];
+        for (vector, terms) in self.layout.diagonals.iter() {
+            let mut all = [0.0; LANES];
+            for (sums, line) in weighted(simd, &rows, terms).iter().zip(lines) {
+                let first = line[1] as usize + LANES + vector * LANES;
+                add_product(simd, &mut self.output[first..first + LANES], &scale, sums);
+                add_product(simd, &mut all, &scale, sums);
+            }
+            add_product(simd, added, &[1.0; LANES], &all);
         }
-    }
-}
-
-#[inline(always)]
-fn scatter(lines: &[[u32; 2]], writes: &[(u32, u32)], results: &[Lanes], output: &mut [f64]) {
-    if are_neighbours(lines, 1) {
-        for (cells, (offset, _)) in results.iter().zip(writes) {
-            let output = &mut output[(lines[0][1] + offset) as usize..][..LANES];
-            for lane in 0..LANES {
-                output[lane] += cells[lane];
+        for (place, terms) in self.layout.folds.iter() {
+            for (sums, line) in weighted(simd, &rows, terms).iter().zip(lines) {
+                let [a, b, c, d, e, f, g, h] = *sums;
+                let sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
+                self.output[line[1] as usize + LANES + place] += self.scale * sum;
+                add_product(simd, added, &scale, sums);
             }
         }
-        return;
     }
-    for (lane, line) in (0..LANES).zip(lines) {
-        let output = &mut output[line[1] as usize..];
-        for (cells, &(offset, _)) in results.iter().zip(writes) {
-            output[offset as usize] += cells[lane];
+
+    /// Applies the terms to one part of every row. It has some `whole` stretches of full depth,
+    /// and then `N` vectors, of whose last only some `lanes` count.
+    #[inline(always)]
+    fn across<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        first: [usize; 2],
+        (whole, lanes): (usize, usize),
+        added: &mut Lanes,
+    ) {
+        let (layout, full) = (self.layout, [self.scale; LANES]);
+        let mut partial = [0.0; LANES];
+        add_product(simd, &mut partial, &full, mask(lanes));
+        for line in &layout.lines {
+            for ([row, offset], terms) in &layout.rows {
+                let terms = (*row, &layout.terms[terms.start as usize..terms.end as usize]);
+                let mut read = first[0] + line[0] as usize;
+                let mut write = first[1] + (line[1] + offset) as usize;
+                for _ in 0..whole {
+                    self.stretch::<S, DEPTH>(simd, [read, write], terms, [&full, &full], added);
+                    (read, write) = (read + DEPTH * LANES, write + DEPTH * LANES);
+                }
+                self.stretch::<S, N>(simd, [read, write], terms, [&full, &partial], added);
+            }
         }
+    }
+
+    /// Adds a weighted sum of stretches of `N` vectors. The last has a scale of its own.
+    #[inline(always)]
+    fn stretch<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        [read, write]: [usize; 2],
+        (row, terms): (u32, &[(u32, f64)]),
+        scales: [&Lanes; 2],
+        added: &mut Lanes,
+    ) {
+        let (mut sums, mut all) = ([[0.0; LANES]; N], [0.0; LANES]);
+        for &(offset, weight) in terms {
+            let first = read + row.wrapping_add(offset) as usize;
+            let cells = &self.input[first..first + N * LANES];
+            for (at, sums) in sums.iter_mut().enumerate() {
+                add_product(simd, sums, &[weight; LANES], &cells[at * LANES..][..LANES]);
+            }
+        }
+        let output = &mut self.output[write..write + N * LANES];
+        for (at, sums) in sums.iter().enumerate() {
+            let scale = scales[usize::from(at == N - 1)];
+            add_product(simd, &mut output[at * LANES..][..LANES], scale, sums);
+            add_product(simd, &mut all, scale, sums);
+        }
+        add_product(simd, added, &[1.0; LANES], &all);
+    }
+}
+
+/// For each row, the sum of some of its vectors, each with a weight for each lane.
+#[inline(always)]
+fn weighted<S: Simd, const N: usize>(
+    simd: S,
+    rows: &[&[f64]; N],
+    terms: &[(u32, Lanes)],
+) -> [Lanes; N] {
+    let mut sums = [[0.0; LANES]; N];
+    for (first, weights) in terms {
+        for (sums, row) in sums.iter_mut().zip(rows) {
+            add_product(simd, sums, weights, &row[*first as usize..*first as usize + LANES]);
+        }
+    }
+    sums
+}
+
+#[inline(always)]
+fn add_product<S: Simd>(simd: S, sums: &mut [f64], a: &[f64], b: &[f64]) {
+    let (sums, a, b) = (S::as_mut_simd_f64s(sums).0, S::as_simd_f64s(a).0, S::as_simd_f64s(b).0);
+    for at in 0..LANES / S::F64_LANES {
+        sums[at] = simd.add_f64s(sums[at], simd.mul_f64s(a[at], b[at]));
     }
 }

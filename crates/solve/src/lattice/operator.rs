@@ -50,14 +50,25 @@ impl Operator {
         }
         let mut groups = IndexMap::<Frame, Vec<Piece>, FxBuildHasher>::default();
         for flow in flows {
-            // Of equals, the first axis wins: across it, neighbouring cells are next to each other.
-            let best = frames(flow).rev().max_by_key(|frame| sizes.get(frame));
+            // Of equals, an axis that the flow sets wins, since only there are cells summed at once.
+            let sets = |frame: &Frame| matches!(flow.changes[frame.axis], Change::To(_));
+            let best = frames(flow).max_by_key(|frame| (sizes.get(frame), sets(frame)));
             let frame @ Frame { axis, .. } = best.unwrap_or_else(|| Frame::new(flow, 0));
             let (low, high) = (flow.region.low[axis], flow.region.high[axis]);
             let piece = Piece { low, high, change: flow.changes[axis], chance: flow.chance };
             groups.entry(frame).or_default().push(piece);
         }
         groups.into_iter().map(|(frame, pieces)| Self { frame, pieces: unnest(pieces) }).collect()
+    }
+
+    /// What it does along an axis. Along any but its own, that is one sure piece.
+    #[inline]
+    pub fn along(&self, axis: usize) -> impl Iterator<Item = Piece> {
+        let Frame { region: Region { low, high }, changes, .. } = &self.frame;
+        let only = Piece { low: low[axis], high: high[axis], change: changes[axis], chance: 1.0 };
+        let is_own = axis == self.frame.axis;
+        let count = if is_own { self.pieces.len() } else { 1 };
+        (0..count).map(move |at| if is_own { self.pieces[at] } else { only })
     }
 
     /// The points that `point` leads to, with their chances.

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::backward::retrace;
 use super::block::Shape;
+use super::fill::Load;
 use super::model::{Kind, Lattice, Point};
 use super::reach::Reach;
-use super::transient::{Load, Propagation};
+use super::transient::Propagation;
 use crate::{End, Exceeded, Failure, Options, cost};
 
 /// A block whose cells are true for the positions on a shortest path.

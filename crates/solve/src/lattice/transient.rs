@@ -2,53 +2,23 @@
 //!
 //! It is held as blocks, or while keys have only a few positions each, as a sparse vector.
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
+use std::sync::Arc;
 
-use super::atlas::{Atlas, PARALLEL_WORK};
-use super::block::{Outline, Shape};
-use super::kernel::{Direction, Kernel};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::atlas::Atlas;
+use super::block::{Block, Outline, Shape};
+use super::fill::{Filled, Load, Order, Workshops};
+use super::layout::work_of;
 use super::model::{Kind, Lattice, Point, Region};
 use super::states::{FEW_POSITIONS, States};
-use crate::Meter;
 use crate::graph::Graph;
 use crate::sparse::{Atom, MAX_WAVES, Sparse};
-use crate::{Exceeded, Failure, Options, cost};
+use crate::{Exceeded, Failure, Meter, Options, cost};
 
 /// Making a block: its scales, its place in the tables of a level, and trimming it.
-const BLOCK_WORK: u64 = 4 * cost::ALLOCATION;
-
-/// Laying out one operator between two blocks, however small.
-const INFLOW_WORK: u64 = 8 * cost::SETUP;
-
-/// What a block's cells hold.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Load {
-    /// The chance of each position.
-    Chance,
-    /// That, and in a second plane, that times the mean laps on the way there.
-    ChanceAndLaps,
-    /// 1 for a position that can be reached, which cannot underflow as a chance could.
-    Presence,
-}
-
-impl Load {
-    fn planes(self) -> usize {
-        if self == Self::ChanceAndLaps { 2 } else { 1 }
-    }
-}
-
-/// The probability at one key on one level.
-pub(super) struct Block {
-    /// Its place among all the blocks of this propagation.
-    pub id: usize,
-    pub key: u32,
-    pub shape: Shape,
-    pub cells: SmallVec<[f64; 2]>,
-    pub chance: f64,
-}
+const BLOCK_WORK: u64 = 6 * cost::ALLOCATION;
 
 /// A block as it is remembered for going backwards.
 pub(super) struct Record {
@@ -59,15 +29,8 @@ pub(super) struct Record {
     pub inflows: Vec<(usize, u32)>,
 }
 
-/// For each key, what flows into it: a source's index, and that of its operator.
-type Inflows = IndexMap<u32, SmallVec<[(u32, u32); 4]>, FxBuildHasher>;
-
-/// A block that is yet to be filled.
-struct Order<'a> {
-    key: u32,
-    inflows: &'a [(u32, u32)],
-    shape: Shape,
-}
+/// By key.
+type Orders = IndexMap<u32, Order, FxBuildHasher>;
 
 pub(super) struct Propagation<'g, L: Lattice> {
     pub atlas: Atlas<'g, L>,
@@ -88,7 +51,7 @@ pub(super) struct Propagation<'g, L: Lattice> {
     pub load: Load,
     blocks_made: usize,
     history_bytes: u64,
-    kernel: Kernel,
+    workshops: Workshops,
     outline: Outline,
 }
 
@@ -109,7 +72,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             load,
             blocks_made: 0,
             history_bytes: 0,
-            kernel: Kernel::default(),
+            workshops: Workshops::default(),
             outline: Outline::default(),
         }
     }
@@ -145,14 +108,14 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             let shape = self.outline.take_shape();
             self.fit(&shape, &mut cells_made)?;
             self.meter.charge(BLOCK_WORK + own.len() as u64 * cost::INSERT + shape.size as u64);
-            let mut cells = SmallVec::from_elem(0.0, shape.size * self.load.planes());
+            let mut cells = vec![0.0; shape.size * self.load.planes()];
             for &((_, point), numbers) in own {
                 let at = shape.index(point).expect("the shape was made for these points");
                 cells.chunks_mut(shape.size).zip(numbers).for_each(|(plane, it)| plane[at] += it);
             }
             let chance = own.iter().map(|(_, [chance, _])| chance).sum();
             let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance };
-            self.enrol(&mut block, Vec::new);
+            self.enrol(&mut block, Vec::new());
             blocks.push(block);
         }
         Ok(blocks)
@@ -205,7 +168,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
 
     /// How many numbers hold that.
     pub fn live_cells(&self) -> usize {
-        self.sparse.len() + self.live.iter().map(|block| block.shape.size).sum::<usize>()
+        self.sparse.len() + self.live.iter().map(|block| block.shape.len()).sum::<usize>()
     }
 
     /// The memory of all but the blocks.
@@ -266,40 +229,41 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         }
 
         // A choice waits for the next level, so all that flows into it can make one block.
-        let (mut waiting, mut first) = (Inflows::default(), 0);
+        let (mut waiting, mut awaited) = (Orders::default(), 0);
         for wave in 1..=MAX_WAVES {
-            self.atlas.survey(sources[first..].iter().map(|b| b.key), &self.meter)?;
-            let (mut now, mut spent) = (Inflows::default(), Vec::new());
-            for (index, block) in sources.iter().enumerate().skip(first) {
-                self.check_faults(block)?;
+            self.atlas.survey(sources.iter().map(|block| block.key), &self.meter)?;
+            let (mut now, mut held) = (Orders::default(), awaited);
+            for block in sources.drain(..).map(Arc::new) {
+                self.check_faults(&block)?;
                 let mut is_awaited = false;
                 for (operator, at) in self.atlas.chart(block.key).operators.iter().zip(0..) {
-                    let to = operator.frame.to;
-                    let waits = match kind(self, to) {
+                    let (key, work) = (operator.frame.to, work_of(operator, &block.shape));
+                    let waits = match kind(self, key) {
                         Kind::Choice => true,
                         Kind::Chance => wave == MAX_WAVES,
                         Kind::End(_) => false,
                     };
-                    if block.shape.load(operator).0 > 0 {
+                    if work > 0 {
                         is_awaited |= waits;
-                        let inflows = if waits { &mut waiting } else { &mut now };
-                        inflows.entry(to).or_default().push((index as u32, at));
+                        let orders = if waits { &mut waiting } else { &mut now };
+                        let order =
+                            orders.entry(key).or_insert_with(|| Order { key, ..Order::default() });
+                        order.inflows.push((Arc::clone(&block), at));
+                        order.work += work;
                     }
                 }
-                spent.extend((!is_awaited).then_some(index));
+                held += block.cells.len() as u64;
+                awaited += if is_awaited { block.cells.len() as u64 } else { 0 };
             }
-            let made = self.fill(&now, &sources, None)?;
-            spent.into_iter().for_each(|index| sources[index].cells = SmallVec::new());
-            first = sources.len();
-            for block in made {
+            for block in self.fill(now, held, None)? {
                 let is_over = matches!(kind(self, block.key), Kind::End(_));
                 (if is_over { &mut ended } else { &mut sources }).push(block);
             }
-            if first == sources.len() {
+            if sources.is_empty() {
                 break;
             }
         }
-        let made = self.fill(&waiting, &sources, Some(negligible))?;
+        let made = self.fill(waiting, awaited, Some(negligible))?;
         self.live.extend(made);
         Ok(ended)
     }
@@ -318,113 +282,67 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     /// Checks that a block of this shape fits beside `cells` others, and counts it among them.
     fn fit(&self, shape: &Shape, cells: &mut u64) -> Result<(), Exceeded> {
         let size = u32::try_from(shape.size).or(Err(Exceeded::Memory))?;
-        let overhead = (size_of::<Block>() + size_of::<Order<'_>>()) as u64 / cost::WORD_BYTES;
-        *cells += u64::from(size) * self.load.planes() as u64 + shape.marks() as u64 + overhead;
+        let overhead = (size_of::<Block>() + size_of::<Order>()) as u64 / cost::WORD_BYTES;
+        *cells += u64::from(size) * self.load.planes() as u64 + 2 * shape.runs() as u64 + overhead;
         self.meter.fit(self.bytes() + *cells * cost::WORD_BYTES)
     }
 
-    /// Makes the block of each key in `inflows`, leaving out any that is empty. Those that are to
-    /// wait are trimmed by `negligible` in all.
+    /// Makes the block of each order beside `cells` others, leaving out any that is empty. Those
+    /// that are to wait are trimmed by `negligible` in all.
     fn fill(
         &mut self,
-        inflows: &Inflows,
-        sources: &[Block],
+        orders: Orders,
+        mut cells: u64,
         negligible: Option<f64>,
     ) -> Result<Vec<Block>, Exceeded> {
-        let mut cells = sources.iter().map(|block| block.cells.len() as u64).sum();
-        let (mut orders, mut work) = (Vec::with_capacity(inflows.len()), 0);
-        for (&key, inflows) in inflows {
-            for &(source, at) in inflows {
-                let source = &sources[source as usize];
-                let operator = &self.atlas.chart(source.key).operators[at as usize];
+        let (mut orders, mut inflows) = (Vec::from_iter(orders.into_values()), Vec::new());
+        for order in &mut orders {
+            for (source, at) in &order.inflows {
+                let operator = &self.atlas.chart(source.key).operators[*at as usize];
                 self.outline.add_image(&source.shape, operator);
-                let (read, products) = source.shape.load(operator);
-                work += INFLOW_WORK + read + cost::vectorised(products) / 2;
             }
-            let shape = self.outline.take_shape();
-            self.fit(&shape, &mut cells)?;
-            work += BLOCK_WORK + (shape.size + cost::EDGE as usize * shape.marks()) as u64;
-            orders.push(Order { key, inflows, shape });
+            order.shape = self.outline.take_shape();
+            self.fit(&order.shape, &mut cells)?;
+            order.work += BLOCK_WORK + order.shape.size as u64 * cost::ARITHMETIC / 2;
+            order.work *= self.load.planes() as u64;
+            let ids = order.inflows.iter().map(|(source, at)| (source.id, *at));
+            inflows.extend(self.history.is_some().then(|| ids.collect()));
         }
-        work *= self.load.planes() as u64;
+        let work = orders.iter().map(|order| order.work).sum();
         self.meter.spend(work)?;
+        // Trimming saves most where there is most to do.
+        for order in &mut orders {
+            order.negligible = negligible.map(|all| all * order.work as f64 / work as f64);
+        }
 
-        let each = negligible.map(|all| all / (super::AXES * orders.len()) as f64);
-        let mut kernel = std::mem::take(&mut self.kernel);
-        let rules = (&self.atlas, self.load);
-        let make = |kernel: &mut Kernel, order| Self::make(rules, order, sources, each, kernel);
-        let made: Vec<_> = match work > PARALLEL_WORK && orders.len() > 1 {
-            true => orders.into_par_iter().map_init(Kernel::default, make).collect(),
-            false => orders.into_iter().map(|order| make(&mut kernel, order)).collect(),
-        };
-        self.kernel = kernel;
-
-        let mut blocks = Vec::with_capacity(made.len());
-        for ((mut block, dropped, laps), inflows) in made.into_iter().zip(inflows.values()) {
+        let (mut blocks, mut inflows) = (Vec::with_capacity(orders.len()), inflows.into_iter());
+        for Filled { mut block, dropped, laps } in
+            self.workshops.fill(orders, (&self.atlas, self.load))
+        {
             (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);
+            let inflows = inflows.next().unwrap_or_default();
             if self.atlas.keys.is_lost(block.key) {
                 self.lose(block.chance);
-            } else if block.chance > 0.0 && !block.shape.is_empty() {
-                let by_id = |&(source, at): &(u32, u32)| (sources[source as usize].id, at);
-                self.enrol(&mut block, || inflows.iter().map(by_id).collect());
+            } else if block.chance > 0.0 {
+                self.enrol(&mut block, inflows);
                 blocks.push(block);
             }
         }
         Ok(blocks)
     }
 
-    /// A block, with the chance that trimming dropped and the laps that began on the way to it.
-    fn make(
-        (atlas, load): (&Atlas<'g, L>, Load),
-        Order { key, inflows, mut shape }: Order<'_>,
-        sources: &[Block],
-        negligible: Option<f64>,
-        kernel: &mut Kernel,
-    ) -> (Block, f64, f64) {
-        let mut cells = SmallVec::from_elem(0.0, shape.size * load.planes());
-        let (chances, with_laps) = cells.split_at_mut(shape.size);
-        let (mut chance, mut dropped, mut laps) = (0.0, 0.0, 0.0);
-        for &(source, at) in inflows {
-            let source = &sources[source as usize];
-            let operator = &atlas.chart(source.key).operators[at as usize];
-            let (before, before_with_laps) = source.cells.split_at(source.shape.size);
-            kernel.prepare(operator, [&source.shape, &shape], Direction::Forward);
-            let (moved, new_laps) =
-                (kernel.apply(before, chances, 1.0), f64::from(operator.frame.laps));
-            (chance, laps) = (chance + moved, laps + moved * new_laps);
-            if load == Load::ChanceAndLaps {
-                kernel.apply(before_with_laps, with_laps, 1.0);
-                if new_laps > 0.0 {
-                    kernel.apply(before, with_laps, new_laps);
-                }
-            }
-        }
-        if load == Load::Presence {
-            chances.iter_mut().for_each(|cell| *cell = f64::from(*cell > 0.0));
-        }
-        let (lattice, own_key) = (atlas.keys.lattice, atlas.keys.key(key));
-        let is_gate = lattice.is_gate(own_key);
-        if is_gate {
-            for plane in [&mut *chances, with_laps].into_iter().filter(|it| !it.is_empty()) {
-                shape.for_each_row(plane, |first, lasts, row| {
-                    lattice.admit(own_key, first, lasts, row)
-                });
-            }
-        }
-        if let Some(negligible) = negligible.or(is_gate.then_some(0.0)) {
-            (chance, dropped) = shape.trim(chances, negligible);
-        }
-        (Block { id: 0, key, shape, cells, chance }, dropped, laps)
-    }
-
-    fn enrol(&mut self, block: &mut Block, inflows: impl FnOnce() -> Vec<(usize, u32)>) {
+    fn enrol(&mut self, block: &mut Block, inflows: Vec<(usize, u32)>) {
         block.id = self.blocks_made;
         self.blocks_made += 1;
         if let Some(history) = &mut self.history {
-            let (shape, inflows) = (block.shape.clone(), inflows());
-            let words = (shape.marks() + 2 * inflows.len()) as u64;
+            let words = 2 * (block.shape.runs() + inflows.len()) as u64;
             self.history_bytes += size_of::<Record>() as u64 + words * cost::WORD_BYTES;
-            history.push(Record { key: block.key, level: self.level, shape, inflows });
+            history.push(Record {
+                key: block.key,
+                level: self.level,
+                shape: block.shape.clone(),
+                inflows,
+            });
         }
     }
 }

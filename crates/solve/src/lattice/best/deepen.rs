@@ -99,7 +99,7 @@ fn deepen<L: Contest>(
             if is_whole || table.has_exit.iter().enumerate().any(|(at, &has)| has && at != FRONTIER)
             {
                 survey.check_faults(included, meter)?;
-                let solution = Solution::new(survey, table, (goal, options.tolerance), meter)?;
+                let solution = Solution::new(survey, table, (goal, options.tie()), meter)?;
                 (solved, gap) = (Some(size), solution.gap());
                 *best = Some(solution);
             }

@@ -3,7 +3,7 @@
 use super::grid::LAST;
 use super::solution::Solution;
 use super::survey::Survey;
-use crate::lattice::model::{Contest, Flow, Kind, Lattice, Layer, Point, Region};
+use crate::lattice::model::{Contest, Flow, Kind, Lattice, Layer, Point};
 use crate::{Chance, Failure, cost};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -108,9 +108,16 @@ impl<L: Contest> Lattice for Following<'_, '_, L> {
             Leg::At(key) => match self.survey.menu(key).options {
                 [1, 1] => self.taking(key, |_| 1.0, max_work),
                 [rows, columns] => {
-                    let to = |pair| Flow::new(Region::EVERYWHERE, C::one(), Leg::Taking(key, pair));
-                    let flows = (0..rows * columns).map(to).collect();
-                    Ok(Layer { flows, faults: Vec::new(), work: cost::ALLOCATION })
+                    let Solution { table, marks, .. } = self.solution;
+                    let place = table.place(key).expect("a key outside the table is beyond");
+                    let to = |pair: u32| {
+                        let region = marks.extent(place, pair as usize)?;
+                        Some(Flow::new(region, C::one(), Leg::Taking(key, pair)))
+                    };
+                    let flows = (0..rows * columns).filter_map(to).collect();
+                    let marks = (place.grid.size() * place.pairs()) as u64;
+                    let work = cost::ALLOCATION + cost::vectorised(marks);
+                    Ok(Layer { flows, faults: Vec::new(), work })
                 }
             },
             Leg::Taking(key, pair) => self.taking(key, |other| f64::from(other == pair), max_work),

@@ -1,8 +1,10 @@
 //! What is picked at each position of a table.
 
+use super::grid::LAST;
 use super::sweep::Planes;
 use super::table::{Place, Table};
 use super::tile::{Run, Tile};
+use crate::lattice::model::Region;
 
 #[derive(Clone)]
 pub(super) struct Marks {
@@ -149,12 +151,37 @@ impl Marks {
         }
     }
 
+    /// The least region outside which a pair of options is never picked, if it ever is.
+    pub fn extent(&self, place: &Place, pair: usize) -> Option<Region> {
+        if !self.mixes.is_empty() {
+            return Some(Region::EVERYWHERE);
+        }
+        let (span, mut extent) = (place.grid.0[LAST], None::<Region>);
+        let mut rows = self.is_best[plane(place, pair)].chunks_exact(span.count as usize);
+        place.grid.for_each_row(|point| {
+            let Some(row) = rows.next().filter(|row| count(row) > 0) else { return };
+            for end in [row.iter().position(|&it| it), row.iter().rposition(|&it| it)] {
+                let mut point = point;
+                point[LAST] += end.unwrap_or(0) as u32 * span.step;
+                let Region { low, high } = extent.get_or_insert(Region { low: point, high: point });
+                *low = std::array::from_fn(|axis| low[axis].min(point[axis]));
+                *high = std::array::from_fn(|axis| high[axis].max(point[axis]));
+            }
+        });
+        extent
+    }
+
     /// [`Self::weigh`] for neighbouring cells, which vectorises.
     pub fn weigh_run(&self, place: &Place, pair: usize, first: usize, chances: &mut [f64]) {
         if !self.mixes.is_empty() {
             return self.weigh(place, pair, (first..).zip(chances));
         }
-        let marks = &self.is_best[plane(place, pair)][first..];
+        let marks = &self.is_best[plane(place, pair)][first..][..chances.len()];
+        match count(marks) {
+            0 => return chances.fill(0.0),
+            all if all == marks.len() => return,
+            _ => {}
+        }
         chances.iter_mut().zip(marks).for_each(|(chance, &is_best)| *chance *= f64::from(is_best));
     }
 
@@ -174,6 +201,11 @@ impl Marks {
             *chance *= self.share(place, cell, 0, row) * self.share(place, cell, 1, column);
         }
     }
+}
+
+fn count(marks: &[bool]) -> usize {
+    let each = marks.chunks(128).map(|some| some.iter().map(|&mark| u8::from(mark)).sum::<u8>());
+    each.map(usize::from).sum()
 }
 
 fn plane(place: &Place, pair: usize) -> std::ops::Range<usize> {

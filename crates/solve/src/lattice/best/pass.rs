@@ -1,5 +1,9 @@
 //! Works out one figure for every position of a table, tile by tile.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 use super::climb::climb;
 use super::interval_iteration::IntervalIteration;
 use super::marks::Marks;
@@ -11,7 +15,7 @@ use super::table::{EXITS, Spot, Table};
 use super::tile::Tile;
 use super::web::Web;
 use crate::Meter;
-use crate::lattice::model::{Contest, Point};
+use crate::lattice::model::{Contest, Point, Region};
 use crate::{Exceeded, cost};
 
 /// A tile whose lower bounds stay further apart than this gives a bound, and not a value with an
@@ -20,6 +24,12 @@ const LOOSE: f64 = 1e-11;
 
 /// With fewer cells than this for each key, a loop is solved sooner position by position.
 const FEW_CELLS: usize = 4;
+
+/// How many tiles may be swept at once. It is fixed, so that the work is the same on any machine.
+const BATCH: usize = 4;
+
+/// A table with more cells than this is worth sharing among threads.
+const MANY_CELLS: usize = 50_000;
 
 /// What the players want of a figure.
 #[derive(Clone, Copy)]
@@ -64,12 +74,17 @@ struct Pass<'a> {
     figure: Figure<'a>,
     table: &'a Table,
     marks: &'a mut Marks,
-    tile: Tile<'a>,
-    planes: Planes,
     patience: Patience,
     pace: Pace,
     other_bytes: u64,
     found: Found,
+}
+
+/// A tile with its numbers. It is reused, so that its buffers are too.
+#[derive(Default)]
+struct Bench<'a> {
+    tile: Tile<'a>,
+    planes: Planes,
 }
 
 /// Works out a figure for the options that `marks` leaves open, and leaves open only the best.
@@ -83,29 +98,15 @@ pub(super) fn pass<L: Contest>(
     meter.fit(other_bytes)?;
     let mut found = Found { values: vec![0.0; table.cells], ..Found::default() };
     found.values[..EXITS].copy_from_slice(&figure.exits);
-    let (patience, (tile, planes)) = (Patience(meter.work_left() / 8), Default::default());
-    let pace = Pace::new(0);
-    let mut pass = Pass { figure, table, marks, tile, planes, patience, pace, other_bytes, found };
-    // By rank. Errors add up along a game's way through tiles.
-    let mut errors = vec![0.0; table.components.nodes.len()];
-    for ranks in table.components.ranges() {
-        let (slabs, mut error) = (Slabs::new(survey, table, &ranks), 0.0_f64);
-        let keys = &table.components.nodes[ranks.clone()];
-        let places = keys.iter().filter_map(|&key| table.place(key));
-        pass.pace = Pace::new(places.map(|place| place.grid.size()).sum());
-        for region in slabs.tiles() {
-            pass.tile.lay((survey, table), (&ranks, &region), other_bytes, meter)?;
-            if pass.tile.cells > 0 {
-                error = error.max(pass.solve_tile(meter)?);
-                pass.note_openings(survey.start);
-            }
-        }
-        let flows = keys.iter().flat_map(|&key| &survey.menu(key).layer.flows);
-        meter.spend(cost::ALLOCATION * 4 + flows.clone().count() as u64 * cost::SETUP)?;
-        let inherited = flows.filter_map(|flow| table.place(flow.to)).map(|to| errors[to.rank]);
-        let error = inherited.fold(0.0, f64::max) + error * slabs.depth() as f64;
-        errors[ranks].fill(error);
-    }
+    let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(0));
+    let mut pass = Pass { figure, table, marks, patience, pace, other_bytes, found };
+    let mut own = meter.clone();
+    let errors = match table.cells > MANY_CELLS {
+        true => rayon::scope(|_| pass.solve(survey, &mut own)),
+        false => pass.solve(survey, &mut own),
+    };
+    meter.charge(own.spent() - meter.spent());
+    let errors = errors?;
     let Pass { mut found, marks, .. } = pass;
     marks.is_narrowed = true;
     (found.start, found.error) = match &table.spots[0] {
@@ -117,24 +118,86 @@ pub(super) fn pass<L: Contest>(
     Ok(found)
 }
 
-impl Pass<'_> {
-    /// Solves the tile that is laid, and returns the error that it adds.
-    fn solve_tile(&mut self, meter: &Meter) -> Result<f64, Exceeded> {
-        self.marks.open(&mut self.tile, &mut self.planes.is_open);
-        meter.spend(work_of(&self.tile.outer) + 4 * self.tile.slots as u64)?;
-        self.prepare();
-        let (tile, planes) = (&self.tile, &mut self.planes);
+impl<'a> Pass<'a> {
+    /// Solves every tile, and returns the error of each key by rank.
+    fn solve<L: Contest>(
+        &mut self,
+        survey: &Survey<'_, L>,
+        meter: &mut Meter,
+    ) -> Result<Vec<f64>, Exceeded> {
+        let (table, mut benches) = (self.table, <[Bench<'a>; BATCH]>::default());
+        let mut errors = vec![0.0; table.components.nodes.len()];
+        for ranks in table.components.ranges() {
+            let (slabs, mut error) = (Slabs::new(survey, table, &ranks), 0.0_f64);
+            let keys = &table.components.nodes[ranks.clone()];
+            let places = keys.iter().filter_map(|&key| table.place(key));
+            self.pace = Pace::new(places.map(|place| place.grid.size()).sum());
+            for unrelated in slabs.tiles().chunk_by(|a, b| a.0 == b.0) {
+                let bytes = self.other_bytes + 2 * BATCH as u64 * benches[0].tile.bytes();
+                let width = if meter.fit(bytes).is_ok() { BATCH } else { 1 };
+                for batch in unrelated.chunks(width) {
+                    let (before, meters) = (meter.spent(), vec![meter.clone(); batch.len()]);
+                    let sweep = |((bench, (_, region)), own): ((_, &(_, Region)), Meter)| {
+                        (self.sweep(bench, (survey, &ranks, region), &own), own.spent() - before)
+                    };
+                    let all: Vec<_> = match table.cells > MANY_CELLS && batch.len() > 1 {
+                        true => benches.par_iter_mut().zip(batch).zip(meters).map(sweep).collect(),
+                        false => benches.iter_mut().zip(batch).zip(meters).map(sweep).collect(),
+                    };
+                    meter.spend(all.iter().map(|(_, work)| work).sum())?;
+                    for (bench, (swept, _)) in benches.iter_mut().zip(all) {
+                        error = error.max(self.finish(bench, swept?, meter)?);
+                        self.note_openings(bench, survey.start);
+                    }
+                }
+            }
+            let flows = keys.iter().flat_map(|&key| &survey.menu(key).layer.flows);
+            meter.spend(cost::ALLOCATION * 6 + flows.clone().count() as u64 * cost::SETUP)?;
+            // Errors add up along a game's way through tiles.
+            let inherited = flows.filter_map(|flow| table.place(flow.to)).map(|to| errors[to.rank]);
+            let error = inherited.fold(0.0, f64::max) + error * slabs.depth() as f64;
+            errors[ranks].fill(error);
+        }
+        Ok(errors)
+    }
+
+    /// Lays a tile, and returns its error if sweeps can settle it.
+    fn sweep<L: Contest>(
+        &self,
+        bench: &mut Bench<'a>,
+        (survey, ranks, region): (&Survey<'_, L>, &Range<usize>, &Region),
+        meter: &Meter,
+    ) -> Result<Option<f64>, Exceeded> {
+        let Bench { tile, planes } = bench;
+        tile.lay((survey, self.table), (ranks, region), self.other_bytes, meter)?;
+        if tile.cells == 0 {
+            return Ok(Some(0.0));
+        }
+        self.marks.open(tile, &mut planes.is_open);
+        meter.spend(work_of(&tile.outer) + 4 * tile.slots as u64)?;
+        self.prepare(tile, planes);
         let is_small = !tile.inner.is_empty() && tile.cells < FEW_CELLS * tile.members.len();
-        let swept = match self.table.is_mixed || is_small {
-            true => None,
-            false => planes.settle(tile, self.figure.tie / 8.0, meter)?,
-        };
-        if swept.is_some() {
+        match self.table.is_mixed || is_small {
+            true => Ok(None),
+            false => planes.settle(tile, self.figure.tie / 8.0, meter),
+        }
+    }
+
+    /// Solves a tile unless it was `swept`, keeps its results, and returns the error that it adds.
+    fn finish(
+        &mut self,
+        Bench { tile, planes }: &mut Bench<'a>,
+        swept: Option<f64>,
+        meter: &Meter,
+    ) -> Result<f64, Exceeded> {
+        if tile.cells == 0 {
+            return Ok(0.0);
+        } else if swept.is_some() {
             self.pace.note(tile.cells, 0, meter)?;
         }
-        let error = swept.map_or_else(|| self.solve_one_by_one(meter), Ok)?;
+        let error = swept.map_or_else(|| self.solve_one_by_one((tile, planes), meter), Ok)?;
 
-        let Self { tile, planes, found, .. } = self;
+        let found = &mut self.found;
         for member in &tile.members {
             member.for_each_row(|row, first| {
                 let values = &planes.values[member.cells.clone()][row];
@@ -149,8 +212,7 @@ impl Pass<'_> {
     }
 
     /// Says who wants what, and what each slot gets from outside the tile.
-    fn prepare(&mut self) {
-        let (tile, Planes { signs, base, .. }) = (&self.tile, &mut self.planes);
+    fn prepare(&self, tile: &Tile<'_>, Planes { signs, base, .. }: &mut Planes) {
         signs.clear();
         signs.extend(tile.members.iter().map(|member| match self.figure.aim {
             Aim::Opposed { .. } if member.place.options[1] > 1 => -1.0,
@@ -175,8 +237,12 @@ impl Pass<'_> {
         gather(&tile.outer, &self.found.values, base);
     }
 
-    fn solve_one_by_one(&mut self, meter: &Meter) -> Result<f64, Exceeded> {
-        let Self { figure, tile, planes, patience, pace, found, .. } = self;
+    fn solve_one_by_one(
+        &mut self,
+        (tile, planes): (&Tile<'_>, &mut Planes),
+        meter: &Meter,
+    ) -> Result<f64, Exceeded> {
+        let Self { figure, patience, pace, found, .. } = self;
         let (bytes, work) = Web::price(tile);
         meter.fit(self.other_bytes + tile.bytes() + bytes)?;
         meter.spend(work)?;
@@ -205,13 +271,13 @@ impl Pass<'_> {
         Ok(error)
     }
 
-    fn note_openings(&mut self, start: Point) {
-        let mut members = self.tile.members.iter();
+    fn note_openings(&mut self, Bench { tile, planes }: &Bench<'_>, start: Point) {
+        let mut members = tile.members.iter();
         let Some(member) = members.find(|one| one.key == 0 && one.grid.holds(start)) else {
             return;
         };
         let slots = member.slots.clone().skip(member.grid.index(start)).step_by(member.cells.len());
-        let Planes { is_open, worths, .. } = &self.planes;
+        let Planes { is_open, worths, .. } = planes;
         self.found.openings = slots.map(|slot| is_open[slot].then_some(worths[slot])).collect();
     }
 }

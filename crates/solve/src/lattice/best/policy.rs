@@ -163,10 +163,7 @@ impl<'g, L: Contest> Policy<'g, L> {
     }
 
     fn propagate(&self, opening: Option<Vec<f64>>) -> Result<Solved<L::Key>, Failure<L::Error>> {
-        let tolerance = self.options.tolerance;
-        // With a level limit the user is often after a tiny chance, so far less is dropped.
-        let share = if self.options.within.is_some() { 1e-15 } else { 0.1 };
-        let options = Options { tolerance: tolerance * share, ..self.options };
+        let options = self.options.for_following();
         let lattice = self.following(opening);
         let Solved { odds, mean_laps, endings, work, has_lost_track } = odds(&lattice, &options)?;
         let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));

@@ -59,18 +59,22 @@ impl Slabs {
         self.0.iter().map(|cuts| cuts.len() - 2).sum::<usize>() + 1
     }
 
-    /// The tiles, each after all that it can lead to.
-    pub fn tiles(&self) -> impl Iterator<Item = Region> {
+    /// The tiles, each with the sum of its slabs' numbers, in that order. A tile leads only to
+    /// those with lower sums.
+    pub fn tiles(&self) -> Vec<(usize, Region)> {
         let count = self.0.iter().map(|cuts| cuts.len() - 1).product();
-        (0..count).map(|mut index: usize| {
-            let mut region = Region::default();
+        let tiles = (0..count).map(|mut index: usize| {
+            let (mut sum, mut region) = (0, Region::default());
             for (axis, cuts) in self.0.iter().enumerate().rev() {
                 let slab = index % (cuts.len() - 1);
                 (region.low[axis], region.high[axis]) = (cuts[slab], cuts[slab + 1] - 1);
-                index /= cuts.len() - 1;
+                (sum, index) = (sum + slab, index / (cuts.len() - 1));
             }
-            region
-        })
+            (sum, region)
+        });
+        let mut tiles: Vec<_> = tiles.collect();
+        tiles.sort_by_key(|&(sum, _)| sum);
+        tiles
     }
 }
 

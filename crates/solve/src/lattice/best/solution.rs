@@ -6,10 +6,8 @@ use super::survey::Survey;
 use super::table::{ENDLESS, EXITS, FRONTIER, Table};
 use crate::Meter;
 use crate::lattice::model::Contest;
+use crate::options::LEVEL_TIE;
 use crate::{End, Exceeded, Player};
-
-/// Counts of levels this close are equal. They run to hundreds, so they have fewer decimals.
-const LEVEL_TIE: f64 = 1e-8;
 
 /// What best play is for.
 #[derive(Clone, Copy, Debug)]
@@ -73,10 +71,10 @@ impl Solution {
     pub fn new<L: Contest>(
         survey: &Survey<'_, L>,
         table: Table,
-        (goal, tolerance): (Goal, f64),
+        (goal, tie): (Goal, f64),
         meter: &Meter,
     ) -> Result<Self, Exceeded> {
-        let (tie, leaning) = ((tolerance / 1000.0).clamp(4e-15, 1e-12), goal.leaning());
+        let leaning = goal.leaning();
         let solve = |leaning: f64, marks: &mut Marks, keeps_values: bool| {
             let figure = opposed(goal.stakes(), leaning, tie);
             let found = pass((survey, &table), figure, marks, meter)?;

@@ -140,7 +140,8 @@ impl Planes {
 
     /// Makes each closed slot the worst there could be, so that sweeps need not ask.
     fn close(&mut self, tile: &Tile<'_>, wants_most: bool) {
-        for (member, sign) in tile.members.iter().zip(&self.signs) {
+        let choosers = tile.members.iter().zip(&self.signs);
+        for (member, sign) in choosers.filter(|(member, _)| member.place.pairs() > 1) {
             let worst = if wants_most { f64::NEG_INFINITY } else { sign * f64::NEG_INFINITY };
             let slots = self.staying[member.slots.clone()].iter_mut();
             for (slot, &is_open) in slots.zip(&self.is_open[member.slots.clone()]) {

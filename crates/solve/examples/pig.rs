@@ -64,8 +64,7 @@ impl Game for Pig {
 /// The first player's chance when both play their best.
 fn solve(goal: u8) -> Result<f64, Failure<Infallible>> {
     let mut options = Options::default();
-    // Two million positions, none of which says much until nearly all are known.
-    (options.tolerance, options.max_work) = (1e-6, 200_000_000_000);
+    options.tolerance = 1e-6;
     Ok(best_odds(&Pig { goal }, [true; 2], &options)?.chances.wins[0])
 }
 

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::{End, Exceeded, cost};
+use crate::{End, Exceeded, Player, cost};
 
 /// What decides where a state leads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,8 @@ pub(crate) enum Role {
     Unknown,
     End(End),
     Chance,
+    /// This player picks one edge. Each has the chance 1.
+    Pick(Player),
 }
 
 #[derive(Clone, Copy)]

@@ -66,9 +66,11 @@
 mod cancel;
 mod chain;
 mod chance;
+mod explicit;
 mod game;
 mod graph;
 mod meter;
+mod numbering;
 mod options;
 mod plain;
 mod results;

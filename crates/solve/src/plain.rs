@@ -3,7 +3,10 @@
 use dashu_ratio::RBig;
 
 use crate::lattice::{self, Contest, Flow, Goal, Kind, Lattice, Layer, Menu, Point, Region};
-use crate::{Chance, Chances, Failure, Game, Odds, Options, Player, Step, cost};
+use crate::{Chance, Chances, Failure, Game, Odds, Options, Player, Step, cost, explicit};
+
+/// The work of a first try at best play.
+const QUICK_WORK: u64 = 100_000_000;
 
 /// The odds when both players follow their scripts.
 ///
@@ -28,7 +31,8 @@ pub fn exact_odds<G: Game>(
 /// Among equal options a player prefers the higher chance to win, then the fewest levels, then the
 /// first. Where both pick at once, each plays one of its best mixes. What the picks may fall short
 /// of best play by is part of [`Chances::undecided`]. A game is refused if its bounds still say
-/// nothing after a sixteenth of [`Options::max_work`].
+/// nothing after a sixteenth of [`Options::max_work`]. If it would take more than that to find on
+/// which level each game ends, they may all be given as [`Odds::late`].
 pub fn best_odds<G: Game>(
     game: &G,
     optimal: [bool; 2],
@@ -41,8 +45,18 @@ pub fn best_odds<G: Game>(
     };
     let goal = Goal::new(player);
     let contest = Plain(game, optimal);
-    let policy = lattice::best_policy(&contest, goal, options)?.map_err(|sprawl| sprawl.limit)?;
-    Ok(policy.odds()?.odds)
+    let on_lattice = |options: &Options| -> Result<Odds, Failure<G::Error>> {
+        let policy = lattice::best_policy(&contest, goal, options)?;
+        Ok(policy.map_err(|sprawl| sprawl.limit)?.odds()?.odds)
+    };
+    // The lattice needs only the positions that matter, which may be few of endlessly many.
+    if options.max_work > QUICK_WORK {
+        match on_lattice(&Options { max_work: QUICK_WORK, ..*options }) {
+            Ok(Odds { limit: Some(_), .. }) | Err(Failure::Exceeded(_)) => {}
+            settled => return settled,
+        }
+    }
+    explicit::best_odds(game, optimal, options).map_or_else(|| on_lattice(options), Ok)
 }
 
 /// A game, and which players are free of their scripts.

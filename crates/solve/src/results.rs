@@ -41,7 +41,7 @@ pub struct Odds {
     pub wins_by_level: Vec<[f64; 2]>,
     /// For each level from 0, the chance that the game ends on it with no winner.
     pub draws_by_level: Vec<f64>,
-    /// The games that end after the last of those levels, if a slow game was solved directly.
+    /// The games that end after the last of those levels, if a slow or large game was solved directly.
     pub late: Late,
     /// The limit that stopped the solver short of the tolerance, if one did. The bounds still hold.
     pub limit: Option<Exceeded>,

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::diagnostic::{cap_warnings, quoted};
-use crate::layout::{Layout, has_numbers, is_comment};
+use crate::layout::Layout;
+use crate::line::is_comment;
 use crate::records::{self, Record, UnclosedQuote};
-use crate::{Cell, Column, Diagnostic, decode, error_value, read_bytes};
+use crate::{Cell, Column, Decimal, Diagnostic, decode, error_value, read_bytes};
 
 /// The rows of a file, with the columns that the caller asked for.
 #[derive(Clone, Debug)]
@@ -127,7 +128,8 @@ impl Table {
 /// Whether a comment looks like a row. Quotes hardly matter to that, and are slow to read.
 fn is_full_row(line: &str, separator: u8, columns: usize) -> bool {
     let records = records::split(&line.replace('"', ""), separator, 1).unwrap_or_default();
-    records.iter().any(|record| record.filled() >= columns && has_numbers(record))
+    let is_number = |field: &String| Decimal::parse(field).is_some();
+    records.iter().any(|record| record.filled() >= columns && record.fields.iter().any(is_number))
 }
 
 /// One row of a [`Table`].

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
-use super::line::Line;
 use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, MAX_SHEET_TEXT_BYTES, Refusal};
 use super::value;
-use crate::layout::SEARCHED_LINES;
+use crate::header::SEARCHED_LINES;
+use crate::line::Line;
 use crate::{SheetCell, SheetRow};
 
 /// Cells merged into one. Rows and columns count from 0.

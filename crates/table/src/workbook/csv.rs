@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::cells::Extent;
-use super::header;
-use super::line::Line;
 use super::refusal::{MAX_LINES, MAX_SHEET_CELLS, Refusal};
 use super::value;
-use crate::layout::{SEARCHED_LINES, SEPARATORS, declared_separator, is_comment};
+use crate::header::{self, SEARCHED_LINES};
+use crate::layout::{SEPARATORS, declared_separator};
+use crate::line::{Line, is_comment};
 use crate::records::{self, Record, Scanner, UnclosedQuote};
 use crate::{Header, SheetRow, error_value};
 

@@ -1,20 +1,13 @@
-//! A row as its format's reader yields it.
+//! A row of a workbook as a [`Line`].
 
 use super::value;
+use crate::SheetRow;
 use crate::error_value::is_like_an_error;
-use crate::layout::is_comment;
-use crate::{Decimal, SheetRow};
-
-/// A row that holds something, whose part in the sheet is not yet known.
-pub(super) struct Line {
-    pub row: SheetRow,
-    pub is_comment: bool,
-    /// A space follows a CSV separator, as it does a comma in a sentence.
-    pub is_spaced: bool,
-}
+use crate::line::{Line, is_comment};
 
 impl Line {
-    pub fn new(row: SheetRow) -> Self {
+    /// Tells a comment from an error value, which also starts with `#`.
+    pub(super) fn new(row: SheetRow) -> Self {
         let (first, mut line) =
             (row.first_column(), Self { row, is_comment: false, is_spaced: false });
         let Some(cell) = line.row.cells.get(first).filter(|cell| cell.flaw.is_none()) else {
@@ -26,26 +19,5 @@ impl Line {
             line.is_comment = is_comment(&cell.text);
         }
         line
-    }
-
-    /// How many cells hold something.
-    pub fn width(&self) -> usize {
-        self.row.filled().count()
-    }
-
-    pub fn numbers(&self) -> usize {
-        let cells = self.row.filled();
-        cells.filter(|(_, cell)| cell.is_number || Decimal::parse(&cell.text).is_some()).count()
-    }
-
-    /// A title or a comment in one piece, though its commas may have split it.
-    pub fn remark(&self) -> (usize, String) {
-        let cells: Vec<_> = self.row.filled().map(|(_, cell)| cell.text.as_str()).collect();
-        (self.row.number, cells.join(", "))
-    }
-
-    /// Whether this could be a title that was split at its commas.
-    pub fn is_sentence(&self) -> bool {
-        self.is_spaced && self.numbers() == 0
     }
 }

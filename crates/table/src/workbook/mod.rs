@@ -1,13 +1,13 @@
 //! Sheets by name, from a spreadsheet file or from CSV files.
 //!
-//! Each format has a reader that yields [`line::Line`]s; [`header`] makes a sheet of them.
+//! Each format has a reader that yields lines; [`arrange`] makes a sheet of them.
 
 mod archive;
+mod arrange;
 mod cells;
 mod csv;
 mod folder;
 mod format;
-mod header;
 mod held;
 mod line;
 mod ods;
@@ -205,13 +205,13 @@ impl Workbook {
             Source::Csv(files) => folder::find(book, files, name).and_then(|file| {
                 let lines = csv::lines(&file.text(self.decoder)?, header, Extent::All);
                 let lines = lines.map_err(|refusal| refusal.about(&file.name))?;
-                header::arrange(&file.name, name, lines, &[], header)
+                arrange::arrange(&file.name, name, lines, &[], header)
             }),
             Source::Spreadsheet(file, _) => contained(|| file.cells(own_name, Extent::All))
                 .map_err(|refusal| refusal.about(book))
                 .and_then(|cells| {
                     let (hidden, (lines, merges)) = (cells.hidden_rows(), cells.into_lines());
-                    let sheet = header::arrange(book, own_name, lines, &merges, header)?;
+                    let sheet = arrange::arrange(book, own_name, lines, &merges, header)?;
                     let note = note_hidden_rows(&sheet, |number| hidden.contains(&number));
                     self.hidden.extend(note.map(|note| (name.to_owned(), note)));
                     Ok(sheet)

@@ -111,7 +111,7 @@ fn nothing_that_could_mislead_is_taken() {
     let moves = "Fighter,Move,Damage\nEveryone,Poke,1";
     for (fighters, message) in [
         ("Fighter,HP,Initiative,A,B\nAda,9,a,b + 1,a\nBob,9,,", "in a circle"),
-        ("Fighter,HP,Count\nAda,9,40\nBob,9,25", "limit of 64"),
+        ("Fighter,HP,Count\nAda,9,200\nBob,9,57", "limit of 256"),
         ("Fighter,HP,Max HP\nAda,9,8\nBob,9,", "above its Max"),
         ("Fighter,HP,Initative\nAda,9,1\nBob,9,2", "one slip from Initiative"),
         ("Fighter,HP\nAda,9,4\nBob,9", "has no heading"),

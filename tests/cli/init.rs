@@ -84,7 +84,7 @@ fn every_bundled_book_converts_with_the_same_odds() {
     for book in entries(&data().join("books")) {
         // These take seconds or more to solve, and one seed plays the same fights in the same book.
         let name = book.file_stem().unwrap().to_str().unwrap();
-        let is_large = ["boss", "melee", "party", "troll"].contains(&name);
+        let is_large = ["bench", "boss", "melee", "necromancer", "party", "troll"].contains(&name);
         assert_same(&book, "", if is_large { "odds --method simulate --runs 500" } else { "odds" });
     }
 }

@@ -11,12 +11,12 @@ use crate::naive::{Size, duels};
 
 const MAX_NODES: usize = 3000;
 
-fn both(sheets: &Sheets) -> (Encounter, naive::Book) {
+pub fn both(sheets: &Sheets) -> (Encounter, naive::Book) {
     let fight = Book::from_csv("random", sheets.clone()).encounter();
     (fight.unwrap_or_else(|error| panic!("{error}\n{}", shown(sheets))), naive::Book::parse(sheets))
 }
 
-fn shown(sheets: &Sheets) -> String {
+pub fn shown(sheets: &Sheets) -> String {
     sheets.iter().map(|(name, text)| format!("{name}\n{text}\n")).collect()
 }
 
@@ -29,7 +29,7 @@ fn assert_close(found: f64, expected: f64, within: f64, what: &str, sheets: &She
     );
 }
 
-fn assert_same_odds(found: &battle_analysis::Odds, expected: &naive::Odds, sheets: &Sheets) {
+pub fn assert_same_odds(found: &battle_analysis::Odds, expected: &naive::Odds, sheets: &Sheets) {
     let (chances, draws) = (found.chances, found.chances.draws());
     let pairs = [
         (chances.wins[0], expected.wins[0], "first"),

@@ -13,6 +13,7 @@ mod odds;
 mod optimal;
 mod page;
 mod page_figures;
+mod parties;
 mod prism;
 mod saving;
 mod simulation;

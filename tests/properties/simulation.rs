@@ -2,9 +2,9 @@
 
 use battle_analysis::{self as analysis, Ending, Method, Odds, OddsOptions, Play, Sample, Stop};
 use battle_core::{Battle, Book, Encounter, Limit, Side};
-use battle_solve::sampling::{CutOff, Luck, Runner};
+use battle_solve::sampling::{CutOff, Finish, Luck, Runner};
 
-use crate::naive::book::random::books;
+use crate::naive::book::random::{books, party_books};
 
 fn by(method: Method) -> OddsOptions {
     let mut options = OddsOptions::default();
@@ -54,7 +54,7 @@ fn intervals_cover_as_often_as_they_claim_over_many_seeds() {
 }
 
 #[test]
-fn routines_play_each_fight_as_the_steps_do() {
+fn compiled_code_plays_each_fight_as_the_steps_do() {
     let brawl = written(
         "Fighter,Side,Count,HP,Min HP,AC,Initiative\nAnn,Us,2,30,0,14,d6\nBob,Us,1,25,0,11,d6\n\
          Imp,Them,4,9,0,10,d6\nOgre,Them,1,40,0,8,d4",
@@ -64,16 +64,29 @@ fn routines_play_each_fight_as_the_steps_do() {
          Imp,Claw,foe,,,,60,d4-2,,,\nOgre,Club,foe,,,3,d20+2 >= foe.ac,d8,,,\n\
          ,Doze,,,,,,,,start,skip if chance(0.3)",
     );
-    let random = books(10, 200).map(|sheets| Book::from_csv("random", sheets));
-    for book in [brawl, sample_book("melee"), sample_book("goblins")].into_iter().chain(random) {
+    let random = books(10, 200).chain(party_books(500_000, 300).map(|(_, sheets)| sheets));
+    let samples =
+        ["melee", "goblins", "armies", "volley", "deck", "bench", "necromancer", "doubles"];
+    let horde = sample_book("armies")
+        .with("infantry.count", "70")
+        .unwrap()
+        .with("militia.count", "70")
+        .unwrap();
+    let random = random.map(|sheets| Book::from_csv("random", sheets));
+    for book in [brawl, horde].into_iter().chain(samples.map(sample_book)).chain(random) {
         let fight = book.encounter().unwrap();
-        let mut runners = [fight.playthrough(), fight.playthrough().without_routines()];
+        let mut runners = [fight.playthrough(), fight.playthrough().interpreted()];
         for run in 0..40 {
             let [quick, plain] = runners.each_mut().map(|runner| {
-                let cut_off = CutOff { levels: 200, work: u64::MAX };
+                let cut_off = CutOff { levels: 300, work: 5_000_000 };
                 let ran = runner.run(Luck::new(1, run), cut_off).unwrap();
                 (ran.finish, ran.levels, ran.laps, Vec::from_iter(runner.counters()))
             });
+            // The two count their work differently, so they leave a fight with no end at other places.
+            if plain.0 == Finish::OutOfWork {
+                assert_eq!((quick.0, quick.1), (plain.0, plain.1), "{book:?}");
+                break;
+            }
             assert_eq!(quick, plain, "{book:?}");
         }
     }

@@ -1,5 +1,7 @@
 //! Moves with what follows from them.
 
+use battle_core::{Deed, Encounter};
+
 use crate::chances::Chances;
 use crate::odds::Stop;
 
@@ -11,12 +13,38 @@ pub struct Advice {
     pub name: Option<String>,
     /// Whom it is aimed at.
     pub targets: Vec<usize>,
+    /// What the side's other fighters pick with it, in simultaneous turns.
+    pub along_with: Vec<Teammate>,
     /// How often best play picks it.
     pub share: f64,
     /// Who wins after it.
     pub chances: Chances,
     /// The mean levels to go, this one included, over the fights that end.
     pub mean_levels: Option<f64>,
+}
+
+/// What one more fighter picks at the same time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Teammate {
+    /// Who picks it.
+    pub fighter: usize,
+    /// The move's name, or `None` for a pass.
+    pub name: Option<String>,
+    /// Whom it is aimed at.
+    pub targets: Vec<usize>,
+}
+
+impl Teammate {
+    /// Each of a side's deeds but the first.
+    pub fn after_first(fight: &Encounter, deeds: &[Deed]) -> Vec<Self> {
+        let each = deeds.iter().skip(1).map(|deed| Self {
+            fighter: deed.fighter,
+            name: fight.move_name(deed).map(str::to_owned),
+            targets: deed.targets().collect(),
+        });
+        each.collect()
+    }
 }
 
 /// What a solver makes of a position's moves.

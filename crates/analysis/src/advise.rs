@@ -16,7 +16,7 @@ pub struct Counsel {
     pub node: Node,
     /// How many ways the fight can open in, of which that is one.
     pub openings: usize,
-    /// Whose moves these are.
+    /// Whose moves these are. Where a team picks at once, it is the first of them.
     pub fighter: usize,
     /// Each usable move on each target, in the preference of [`Play::Optimal`].
     pub moves: Vec<Advice>,
@@ -58,7 +58,8 @@ pub fn advise(
         Some(battle) => (Node::Duel(level, battle.start()), "--level or --first"),
         None => (position.clone().into(), "--at turn=NAME"),
     };
-    let fighter = node.actor(fight).or(fight.members(side.unwrap_or(Side::A)).next()).unwrap_or(0);
+    let of_side = fight.pickers(position).find(|&it| fight.side_of(it) == side.unwrap_or(Side::A));
+    let fighter = node.actor(fight).or(of_side).unwrap_or(0);
     if side == Some(fight.side_of(fighter).foe()) {
         return Err(Error::invalid(
             format!("it is {}'s turn, and --for names the other side", fight.name(fighter)),

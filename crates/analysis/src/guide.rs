@@ -6,9 +6,9 @@ use crate::chances::Chances;
 
 /// A fight that has been solved for best play. Ask about a node before you ask about its children.
 pub trait Guide {
-    /// How often a deed is picked. `None` where its fighter follows its script, as it does past
+    /// How often one side picks these deeds. `None` where it follows its script, as it does past
     /// all that was solved.
-    fn share(&self, _position: &Position, _deed: &Deed) -> Option<f64> {
+    fn share(&self, _position: &Position, _deeds: &[Deed]) -> Option<f64> {
         None
     }
 

@@ -37,7 +37,7 @@ mod simulation;
 mod strategy;
 mod tuning;
 
-pub use advice::Advice;
+pub use advice::{Advice, Teammate};
 pub use advise::{Counsel, advise};
 pub use battle_solve::{Late, Sample};
 pub use chances::{Chances, Draws, Ending, Estimate};

@@ -99,6 +99,7 @@ impl Shortcut {
             let name = one.attack.map(|at| battle.fighter(side).attacks()[at].name().to_owned());
             let act = steps.iter().flat_map(|step| &step.acts).find(|act| act.name == name);
             Advice {
+                along_with: Vec::new(),
                 name,
                 targets: act.map(|act| act.targets.clone()).unwrap_or_default(),
                 share: f64::from(rank == 0),

@@ -7,6 +7,7 @@ use battle_solve::{End, cost};
 use smallvec::SmallVec;
 
 use crate::budget::Budget;
+use crate::encounter::register::LEVEL;
 use crate::{Battle, Encounter, Error, Hindrance, Limits, Position, Side, Stat, State, Step};
 
 /// A node of a fight's tree. It means something only to the fight that made it, and its methods
@@ -111,7 +112,7 @@ impl Node {
     pub fn stats<'a>(&'a self, fight: &'a Encounter) -> SmallVec<[Stat<'a>; 4]> {
         let amounts = |fighter| {
             [("HP", self.hp(fight, fighter).into()), ("PP", self.pp(fight, fighter))]
-                .map(|(name, value)| Stat { fighter, name, value })
+                .map(|(name, value)| Stat { fighter, name, value, text: None })
         };
         match self {
             Self::Duel(..) => (0..2).flat_map(amounts).collect(),
@@ -153,11 +154,12 @@ impl Node {
             &Self::Duel(level, state) => (level, state),
             Self::Book(position) => {
                 // A position stops counting at the last FirstUsage.
-                let turn = duel.actor(position.level) as usize;
+                let level = position.registers[LEVEL] as u32;
+                let turn = duel.actor(level) as usize;
                 let is_later = fight.actor(position).is_some_and(|actor| actor != turn);
                 let hp = [0, 1].map(|fighter| self.hp(fight, fighter));
                 let pp = [0, 1].map(|fighter| self.pp(fight, fighter) as u64);
-                (position.level + u32::from(is_later), State { hp, pp })
+                (level + u32::from(is_later), State { hp, pp })
             }
         }
     }

@@ -92,6 +92,8 @@ impl Bounds {
             Binary::Multiply => corners(|x, y| if x == 0.0 || y == 0.0 { 0.0 } else { x * y }),
             Binary::Divide if b.may_fail() => Self::ANY,
             Binary::Divide => corners(|x, y| x / y),
+            Binary::Power if a.low >= 0.0 => Self { low: 0.0, high: f64::INFINITY },
+            Binary::Power => Self::ANY,
             Binary::Mod => b.or(Self::whole(0)),
             Binary::Min => Self { low: a.low.min(b.low), high: a.high.min(b.high) },
             Binary::Max => Self { low: a.low.max(b.low), high: a.high.max(b.high) },
@@ -112,8 +114,8 @@ impl Node {
     pub fn may_fault(&self, registers: &[Bounds]) -> bool {
         self.contains(&|node| match node {
             Self::Chain(_, rest) => rest.iter().any(|(operator, right, _)| {
-                matches!(operator, Binary::Divide | Binary::Mod)
-                    && right.bounds(registers, &[]).may_fail()
+                let divides = matches!(operator, Binary::Divide | Binary::Mod);
+                *operator == Binary::Power || (divides && right.bounds(registers, &[]).may_fail())
             }),
             node => matches!(node, Self::Lookup(..)),
         })
@@ -129,7 +131,10 @@ impl Node {
             Self::Constant(Value::Number(number)) => {
                 Bounds::spanning([number.to_f64()], number.is_whole())
             }
-            Self::Constant(Value::Text(_)) | Self::TextRegister(_) | Self::Broken => Bounds::ANY,
+            Self::Constant(Value::Text(_)) | Self::TextRegister(_) | Self::It | Self::Broken => {
+                Bounds::ANY
+            }
+            Self::Reroll(parts) => of(&parts[0]),
             Self::Register(index) => registers.get(*index).copied().unwrap_or(Bounds::ANY),
             Self::Local(index) => locals.get(*index).copied().unwrap_or(Bounds::ANY),
             Self::Switch(_, parts) | Self::Pick(parts) => any_of(&mut parts.iter()),
@@ -152,9 +157,10 @@ impl Node {
                 Bounds { high: ..=0.0, .. } => Bounds::whole(0),
                 _ => Bounds::TRUTH,
             },
-            Self::Pool(parts, _) => {
+            Self::Pool(Binary::Add, parts, _) => {
                 of(&parts[0]).unary(Unary::Floor).binary(Binary::Multiply, of(&parts[1]))
             }
+            Self::Pool(_, parts, _) => of(&parts[1]).or(Bounds::whole(0)),
             Self::Range(ends, _) => any_of(&mut ends.iter()).unary(Unary::Floor),
             Self::Dice(parts, keep, _) => {
                 let [count, sides] =

@@ -12,7 +12,14 @@ impl Node {
     pub fn draw(&self, registers: &impl Registers, luck: &mut Luck) -> Result<Value, Box<Fault>> {
         let mut draw = |node: &Self| node.draw(registers, luck);
         match self {
-            Self::Fixed(memo) => draw(&memo.node),
+            Self::Fixed(memo) => match memo.table() {
+                Some(table) => Ok(table.draw(luck)),
+                None => draw(&memo.node),
+            },
+            Self::Reroll(parts) => match draw(&parts[0])? {
+                value if draw(&parts[1].about(value))?.is_true() => draw(&parts[0]),
+                value => Ok(value),
+            },
             Self::Switch(index, variants) => draw(&variants[registers.register(*index) as usize]),
             Self::Unary(operator, inner, site) => {
                 operator.apply(draw(inner)?).map_err(|kind| kind.at(*site))
@@ -39,14 +46,16 @@ impl Node {
             }
             Self::Chance(share, site) => {
                 let share = draw(share)?.number().map_err(|kind| kind.at(*site))?;
-                // High draws succeed, as they do in a table and on a die.
-                Ok(Value::whole((1.0 - luck.share() <= share.approximate()).into()))
+                Ok(Value::whole(comes_up(share.approximate(), luck).into()))
             }
-            Self::Pool(parts, site) => {
+            Self::Pool(operator, parts, site) => {
                 let size = pool_size(draw(&parts[0])?).map_err(|kind| kind.at(*site))?;
-                registers.spend(size * cost::EDGE);
-                (0..size).try_fold(Value::whole(0), |sum, _| {
-                    Binary::Add.apply(sum, draw(&parts[1])?).map_err(|kind| kind.at(*site))
+                if !registers.spend(size * cost::EDGE) {
+                    return Err(FaultKind::OutOfWork.at(*site));
+                }
+                (0..size).try_fold(Value::whole(0), |total, die| {
+                    let operator = if die == 0 { Binary::Add } else { *operator };
+                    operator.apply(total, draw(&parts[1])?).map_err(|kind| kind.at(*site))
                 })
             }
             Self::Dice(parts, _, site) | Self::Range(parts, site) => {
@@ -62,11 +71,17 @@ impl Node {
                 total.map(Value::whole).map_err(|kind| kind.at(*site))
             }
             Self::Constant(_) | Self::Register(_) | Self::TextRegister(_) => self.sure(registers),
-            Self::Local(_) | Self::Broken => self.sure(registers),
+            Self::Local(_) | Self::It | Self::Broken => self.sure(registers),
         }
     }
 
     fn sure(&self, registers: &impl Registers) -> Result<Value, Box<Fault>> {
         Ok(self.value(registers)?.unwrap_or(Value::whole(0)))
     }
+}
+
+/// Whether something with this chance happens. High draws succeed, as in a table and on a die.
+#[inline]
+pub(crate) fn comes_up(share: f64, luck: &mut Luck) -> bool {
+    1.0 - luck.share() <= share
 }

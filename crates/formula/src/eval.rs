@@ -13,6 +13,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::dice::{Dice, MAX_VALUES};
+use crate::table::Table;
 use crate::{Binary, Fault, FaultKind, Node, Number, Site, Value};
 
 /// What a formula reads.
@@ -23,6 +24,10 @@ pub trait Registers {
     fn local(&self, index: usize) -> Value;
     /// Charges steps of work, and says whether they may be taken.
     fn spend(&self, steps: u64) -> bool;
+    /// Whether chances that were worked out before may be used, which takes less work.
+    fn recalls(&self) -> bool {
+        true
+    }
 }
 
 /// Different values, each with its chance. None is impossible, and the chances sum to 1.
@@ -35,14 +40,24 @@ type Evaluated<T> = Result<T, Box<Fault>>;
 pub struct Memo {
     pub(crate) node: Node,
     spreads: [OnceLock<Box<dyn Any + Send + Sync>>; 2],
+    table: OnceLock<Option<Table>>,
 }
 
 impl Memo {
     pub(crate) fn new(node: Node) -> Self {
-        Self { node, spreads: Default::default() }
+        Self { node, spreads: Default::default(), table: OnceLock::new() }
+    }
+
+    /// The table to draw from, unless it may meet a fault or has very many values.
+    #[inline]
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.table.get_or_init(|| Table::new(&self.node)).as_ref()
     }
 
     fn spread<C: Chance>(&self, registers: &impl Registers) -> Evaluated<Spread<'_, C>> {
+        if !registers.recalls() {
+            return self.node.spread(registers);
+        }
         let slot = &self.spreads[usize::from(C::IS_EXACT)];
         if let Some(known) = slot.get().and_then(|known| known.downcast_ref::<Vec<(Value, C)>>()) {
             return Ok(Cow::Borrowed(known));
@@ -139,11 +154,27 @@ impl Node {
                     .try_for_each(|(share, chance)| mix.coin(share.number()?, chance))
                     .map_err(|kind| kind.at(*site))?;
             }
-            Self::Pool(parts, site) => {
-                let [sizes, each] = [parts[0].spread::<C>(registers)?, parts[1].spread(registers)?];
-                (sizes.iter())
-                    .try_for_each(|(size, chance)| mix.pool(pool_size(*size)?, &each, chance))
-                    .map_err(|kind| kind.at(*site))?;
+            Self::Pool(operator, parts, site) => {
+                let sizes = parts[0].spread::<C>(registers)?;
+                let sizes =
+                    sizes.iter().map(|(size, chance)| Ok((pool_size(*size)?, chance.clone())));
+                let sizes =
+                    sizes.collect::<Result<Vec<_>, FaultKind>>().map_err(|kind| kind.at(*site))?;
+                let is_empty = sizes.iter().all(|(size, _)| *size == 0);
+                let each = if is_empty { Spread::default() } else { parts[1].spread(registers)? };
+                mix.pool(*operator, sizes, &each).map_err(|kind| kind.at(*site))?;
+            }
+            Self::Reroll(parts) => {
+                let mut again = None;
+                for (value, chance) in parts[0].spread::<C>(registers)?.iter() {
+                    for (truth, share) in parts[1].about(*value).spread::<C>(registers)?.iter() {
+                        match truth.is_true() {
+                            true => again.get_or_insert_with(C::zero).add(&chance.times(share)),
+                            false => mix.add_all(&Self::Constant(*value), &chance.times(share))?,
+                        }
+                    }
+                }
+                again.iter().try_for_each(|again| mix.add_all(&parts[0], again))?;
             }
             Self::Dice(parts, _, site) | Self::Range(parts, site) => {
                 let [a, b] = [parts[0].spread::<C>(registers)?, parts[1].spread(registers)?];
@@ -194,10 +225,13 @@ pub(crate) fn range_length(from: i64, to: i64) -> Result<u128, FaultKind> {
     }
 }
 
+/// The most times that a pool's formula may be worked out.
+pub(crate) const MAX_POOL: i64 = 1_000;
+
 /// How many times a pool's formula is worked out.
 pub(crate) fn pool_size(size: Value) -> Result<u64, FaultKind> {
     match size.number()?.to_i64().ok_or(FaultKind::Overflow)? {
-        size @ 0..=1_000 => Ok(size as u64),
+        size @ 0..=MAX_POOL => Ok(size as u64),
         size => Err(FaultKind::PoolSize(size)),
     }
 }
@@ -276,14 +310,25 @@ impl<C: Chance, R: Registers> Mix<'_, C, R> {
         (from..=to).try_for_each(|value| self.add(Value::whole(value), each.clone()))
     }
 
-    fn pool(&mut self, size: u64, each: &[(Value, C)], reach: &C) -> Result<(), FaultKind> {
+    /// Adds one die at a time, so that pools of every size cost no more than the largest.
+    fn pool(
+        &mut self,
+        operator: Binary,
+        mut sizes: Vec<(u64, C)>,
+        each: &[(Value, C)],
+    ) -> Result<(), FaultKind> {
         let mut next = Mix { chances: IndexMap::default(), registers: self.registers };
-        let mut sums = Cow::Owned(vec![(Value::whole(0), reach.clone())]);
-        for _ in 0..size {
-            for_each_pair(&sums, each, |[a, b], p| next.add(Binary::Add.apply(a, b)?, p))?;
-            sums = next.take();
+        let (mut totals, mut rolled) = (Cow::Owned(vec![(Value::whole(0), C::one())]), 0);
+        sizes.sort_by_key(|(size, _)| *size);
+        for (size, reach) in sizes {
+            for die in std::mem::replace(&mut rolled, size)..size {
+                let operator = if die == 0 { Binary::Add } else { operator };
+                for_each_pair(&totals, each, |[a, b], p| next.add(operator.apply(a, b)?, p))?;
+                totals = next.take();
+            }
+            totals.iter().try_for_each(|(total, chance)| self.add(*total, chance.times(&reach)))?;
         }
-        sums.iter().try_for_each(|(sum, chance)| self.add(*sum, chance.clone()))
+        Ok(())
     }
 
     fn dice(&mut self, dice: Dice, reach: &C) -> Result<(), FaultKind> {

@@ -31,8 +31,12 @@ pub enum Node {
     Dice(Box<[Node; 2]>, Option<i64>, Site),
     /// Any whole number from one end to the other.
     Range(Box<[Node; 2]>, Site),
-    /// The sum of so many fresh values of a formula.
-    Pool(Box<[Node; 2]>, Site),
+    /// The sum, the highest or the lowest of so many fresh values of a formula, or 0 of none.
+    Pool(Binary, Box<[Node; 2]>, Site),
+    /// A formula, worked out once more if a test holds for its value.
+    Reroll(Box<[Node; 2]>),
+    /// In the test of a [`Node::Reroll`], the value in question.
+    It,
     /// 1 with this chance, and else 0.
     Chance(Box<Node>, Site),
     /// Any one of these.
@@ -175,11 +179,29 @@ impl Node {
 
     /// Wraps a roll whose parts are all known or fixed.
     pub(crate) fn remembered(self) -> Self {
+        let is_known = |part: &Self| matches!(part, Self::Constant(_) | Self::Fixed(_));
         let mut is_fixed = true;
-        self.for_each_part(&mut |part| {
-            is_fixed &= matches!(part, Self::Constant(_) | Self::Fixed(_));
-        });
+        match &self {
+            Self::Reroll(parts) => {
+                is_fixed = is_known(&parts[0]) && !parts[1].contains(&Self::is_read)
+            }
+            _ => self.for_each_part(&mut |part| is_fixed &= is_known(part)),
+        }
         if is_fixed { Self::Fixed(Arc::new(Memo::new(self))) } else { self }
+    }
+
+    /// Whether this very part reads a register or a local.
+    pub fn is_read(&self) -> bool {
+        matches!(
+            self,
+            Self::Register(_) | Self::TextRegister(_) | Self::Local(_) | Self::Switch(..)
+        )
+    }
+
+    /// Calls `visitor` on this and on every formula inside it.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        self.for_each_part(&mut |part| part.visit(visitor));
     }
 
     /// Calls `visitor` on each formula directly inside this one. A grid's cells read nothing, and
@@ -187,13 +209,14 @@ impl Node {
     pub fn for_each_part<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
         match self {
             Self::Constant(_) | Self::Register(_) | Self::TextRegister(_) => {}
-            Self::Local(_) | Self::Broken => {}
+            Self::Local(_) | Self::It | Self::Broken => {}
             Self::Switch(_, parts) | Self::Pick(parts) => parts.iter().for_each(visitor),
             Self::Unary(_, part, _) | Self::Chance(part, _) => visitor(part),
             Self::Fixed(memo) => visitor(&memo.node),
             Self::Dice(parts, ..)
             | Self::Range(parts, _)
-            | Self::Pool(parts, _)
+            | Self::Pool(_, parts, _)
+            | Self::Reroll(parts)
             | Self::Lookup(_, parts, _) => {
                 parts.iter().for_each(visitor);
             }
@@ -218,11 +241,7 @@ impl Node {
     /// Whether it can come to different values in one position.
     pub fn rolls(&self) -> bool {
         self.contains(&|node| match node {
-            Self::Dice(..)
-            | Self::Range(..)
-            | Self::Chance(..)
-            | Self::Pick(_)
-            | Self::Pool(..) => true,
+            Self::Dice(..) | Self::Range(..) | Self::Chance(..) | Self::Pick(_) => true,
             Self::Lookup(grid, ..) => grid.cells.iter().flatten().flatten().any(Self::rolls),
             _ => false,
         })
@@ -235,6 +254,7 @@ impl Node {
             Self::TextRegister(_) => Some(None),
             Self::Switch(_, parts) | Self::Pick(parts) => parts.iter().find_map(Self::text),
             Self::Fixed(memo) => memo.node.text(),
+            Self::Reroll(parts) => parts[0].text(),
             Self::Cases(cases, otherwise) => {
                 cases.iter().find_map(|(_, value)| value.text()).or_else(|| otherwise.text())
             }

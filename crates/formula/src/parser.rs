@@ -204,7 +204,11 @@ impl<'t> Parser<'t> {
                 return Err(self.mistake("% means per cent", "write mod(a, b) for a remainder"));
             }
         }
-        Ok(value)
+        if !self.eat("^") {
+            return Ok(value);
+        }
+        let exponent = self.nested(Self::signed)?;
+        self.made(start, Kind::Chain(value.into(), vec![(Binary::Power, exponent)]))
     }
 
     fn value(&mut self) -> Parsed {

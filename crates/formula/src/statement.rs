@@ -28,13 +28,23 @@ pub enum Action {
     Then(String, Span),
     /// `skip`
     Skip,
+    /// `swap`
+    Swap,
+    /// `draw N`
+    Draw(Expr),
+    /// `discard`
+    Discard,
+    /// `exhaust`
+    Exhaust,
 }
 
 impl Statement {
     /// The formulas in it.
     pub fn formulas(&self) -> impl Iterator<Item = &Expr> {
         let value = match &self.action {
-            Action::Assign(_, _, value) | Action::Let(_, value) => Some(value),
+            Action::Assign(_, _, value) | Action::Let(_, value) | Action::Draw(value) => {
+                Some(value)
+            }
             _ => None,
         };
         value.into_iter().chain(&self.condition)
@@ -81,7 +91,18 @@ fn trimmed(text: &str, span: Span) -> Span {
 fn statement(text: &str, span: Span) -> Result<Statement, Mistake> {
     let first_word = text[span.clone()].split(|c| !is_word_char(c)).next().unwrap_or_default();
     let after = span.start + first_word.len()..span.end;
+    // A stat may have the name of a statement.
+    let is_verb = !text[after.clone()].starts_with('.')
+        && Parser::new(text, after.clone())
+            .map_or(true, |mut rest| !ASSIGNMENTS.iter().any(|(sign, _)| rest.eat(sign)));
     let (action, mut parser) = match first_word.to_lowercase().as_str() {
+        "swap" if is_verb => (Action::Swap, Parser::new(text, after)?),
+        "discard" if is_verb => (Action::Discard, Parser::new(text, after)?),
+        "exhaust" if is_verb => (Action::Exhaust, Parser::new(text, after)?),
+        "draw" if is_verb => {
+            let mut parser = Parser::new(text, after)?;
+            (Action::Draw(parser.formula()?), parser)
+        }
         "again" => (Action::Again, Parser::new(text, after)?),
         "skip" => (Action::Skip, Parser::new(text, after)?),
         "then" => {
@@ -117,8 +138,8 @@ fn statement(text: &str, span: Span) -> Result<Statement, Mistake> {
 
 fn assignment(parser: &mut Parser<'_>) -> Result<Action, Mistake> {
     let refuse = |parser: &Parser<'_>| {
-        let cure =
-            "write X = …, X += …, X -= …, X *= …, let, again, then or skip, with any if last";
+        let cure = "write X = …, X += …, X -= …, X *= …, let, again, then, skip, swap, draw, \
+             discard or exhaust, with any if last";
         parser.mistake("this is not a statement", cure)
     };
     let name = parser.name().ok_or_else(|| refuse(parser))?;

@@ -30,6 +30,8 @@ pub enum Kind {
         sides: i64,
         /// How many of the highest count, or if negative, of the lowest.
         keep: Option<i64>,
+        /// `d6!`: a die that shows its highest face is rolled again and added.
+        explodes: bool,
     },
     /// `hp` or `foe.hp`
     Name(Name),
@@ -74,6 +76,19 @@ impl Expr {
         let mut is_found = false;
         self.visit(&mut |part| is_found |= test(part));
         is_found
+    }
+
+    /// The first part of it that is written as a roll.
+    pub fn first_roll(&self) -> Option<&Self> {
+        let mut found = None;
+        self.visit(&mut |part| {
+            let rolls = match &part.kind {
+                Kind::Call(name, _) => ["dice", "pick", "chance"].contains(&name.key.as_str()),
+                kind => matches!(kind, Kind::Dice { .. } | Kind::Range(_)),
+            };
+            found = found.or(rolls.then_some(part));
+        });
+        found
     }
 
     /// Calls `visitor` on this and on every part of it.

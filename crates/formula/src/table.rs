@@ -1,107 +1,73 @@
 //! Tables for drawing a formula's value with one random number.
 
 use std::cell::Cell;
-use std::sync::OnceLock;
 
 use battle_solve::sampling::Luck;
 
 use crate::{Node, Number, Registers, Value};
 
 /// The most work that a table may take to make.
-const TABLE_WORK: u64 = 100_000;
-
-const SHORT_TABLE: usize = 16;
-
-/// Draws from one formula with a single random number, wherever the formula's chances turn on
-/// nothing but one register that has few values.
-#[derive(Clone, Debug, Default)]
-pub struct Tables(OnceLock<Box<[OnceLock<Option<Table>>]>>);
+const TABLE_WORK: u64 = 500_000;
 
 /// A formula's values in ascending order, each with the highest random word that gives it.
+///
+/// A guide table finds the value as fast as the alias method would, and keeps it rising with the
+/// word, so that two fights which differ a little mostly roll alike.
 #[derive(Clone, Debug)]
-pub struct Table<T = Value> {
-    highest_words: Box<[u64]>,
-    values: Box<[T]>,
-}
-
-impl Tables {
-    /// The table of `node` when `register` holds `value`, which is below `count`. There is none if
-    /// it reads anything else, may meet a fault or has very many values.
-    #[inline]
-    pub fn get(&self, node: &Node, register: usize, value: usize, count: usize) -> Option<&Table> {
-        let tables = self.0.get_or_init(|| vec![OnceLock::new(); count].into());
-        tables[value].get_or_init(|| Table::new(node, register, value)).as_ref()
-    }
+pub(crate) struct Table<T = Value> {
+    entries: Box<[(u64, T)]>,
+    /// By a word's highest byte, the first entry that it can give.
+    guide: Box<[u16; 256]>,
 }
 
 impl Table {
-    fn new(node: &Node, register: usize, value: usize) -> Option<Self> {
-        let node = given(node, register, value)?;
+    /// The table of a formula that reads nothing, unless it may meet a fault or has very many
+    /// values.
+    pub fn new(node: &Node) -> Option<Self> {
         let mut spread = node.spread::<f64>(&Allowance::default()).ok()?.into_owned();
         spread.sort_by_key(|(value, _)| value.number().unwrap_or(Number::ZERO));
         let mut reached = 0.0;
-        let highest_words = spread.iter().map(|(_, chance)| {
+        let entries = spread.into_iter().map(|(value, chance)| {
             reached += chance;
-            (reached * u64::MAX as f64) as u64
+            ((reached * u64::MAX as f64) as u64, value)
         });
-        let mut highest_words: Box<[_]> = highest_words.collect();
-        *highest_words.last_mut()? = u64::MAX;
-        Some(Self { highest_words, values: spread.into_iter().map(|(value, _)| value).collect() })
+        let mut entries: Box<[_]> = entries.collect();
+        entries.last_mut()?.0 = u64::MAX;
+        let first = |byte: usize| entries.partition_point(|entry| entry.0 < (byte as u64) << 56);
+        let guide = Box::new(std::array::from_fn(|byte| first(byte).min(u16::MAX.into()) as u16));
+        Some(Self { entries, guide })
+    }
+
+    /// If it is the table of a test, the highest word that fails it.
+    pub fn bar(&self) -> Option<u64> {
+        matches!(*self.entries, [(_, fails), _] if !fails.is_true()).then(|| self.entries[0].0)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.entries.iter().map(|entry| entry.1)
     }
 
     /// The table of what `read` makes of each value, unless it refuses one.
     pub fn read<T>(&self, read: impl Fn(Value) -> Option<T>) -> Option<Table<T>> {
-        let values = self.values.iter().copied().map(read).collect::<Option<_>>()?;
-        Some(Table { highest_words: self.highest_words.clone(), values })
+        let entries = self.entries.iter().map(|&(word, value)| Some((word, read(value)?)));
+        Some(Table { entries: entries.collect::<Option<_>>()?, guide: self.guide.clone() })
     }
 }
 
 impl<T: Copy> Table<T> {
-    /// One value, by its chance.
-    #[inline]
+    /// One value, by its chance. With only one, it takes no random number.
+    #[inline(always)]
     pub fn draw(&self, luck: &mut Luck) -> T {
+        if let [(_, only)] = *self.entries {
+            return only;
+        }
         let word = luck.word();
-        // Counting takes no branch and waits on no load, so it wins on all but long tables.
-        self.values[match self.highest_words.len() {
-            ..=SHORT_TABLE => self.highest_words.iter().filter(|&&highest| highest < word).count(),
-            _ => self.highest_words.partition_point(|&highest| highest < word),
-        }]
+        let mut at = usize::from(self.guide[(word >> 56) as usize]);
+        while self.entries[at].0 < word {
+            at += 1;
+        }
+        self.entries[at].1
     }
-}
-
-/// The formula when `register` holds `value`, unless it then still reads something.
-///
-/// The copy remembers no spreads. One that did would cost less work after an exact solver had used
-/// it, and then the same seed could draw in two ways.
-fn given(node: &Node, register: usize, value: usize) -> Option<Node> {
-    let part = |part: &Node| given(part, register, value);
-    let boxed = |inner: &Node| part(inner).map(Box::new);
-    let pair = |[a, b]: &[Node; 2]| Some(Box::new([part(a)?, part(b)?]));
-    Some(match node {
-        Node::Constant(_) => node.clone(),
-        Node::Switch(index, variants) if *index == register => part(variants.get(value)?)?,
-        Node::Fixed(memo) => part(&memo.node)?,
-        Node::Unary(operator, inner, site) => Node::Unary(*operator, boxed(inner)?, *site),
-        Node::Chance(share, site) => Node::Chance(boxed(share)?, *site),
-        Node::Dice(parts, keep, site) => Node::Dice(pair(parts)?, *keep, *site),
-        Node::Range(parts, site) => Node::Range(pair(parts)?, *site),
-        Node::Pool(parts, site) => Node::Pool(pair(parts)?, *site),
-        Node::Pick(options) => Node::Pick(options.iter().map(part).collect::<Option<_>>()?),
-        Node::Chain(first, rest) => {
-            let rest = rest.iter().map(|(op, right, site)| Some((*op, part(right)?, *site)));
-            Node::Chain(boxed(first)?, rest.collect::<Option<_>>()?)
-        }
-        Node::Cases(cases, otherwise) => {
-            let cases = cases.iter().map(|(test, value)| part(test).zip(part(value)));
-            Node::Cases(cases.collect::<Option<_>>()?, boxed(otherwise)?)
-        }
-        Node::Lookup(grid, labels, _) => {
-            let label = |label| part(label)?.value(&Allowance::default()).ok()?;
-            part(grid.cell([label(&labels[0])?, label(&labels[1])?]).ok()?)?
-        }
-        Node::Switch(..) | Node::Register(_) | Node::TextRegister(_) => return None,
-        Node::Local(_) | Node::Broken => return None,
-    })
 }
 
 /// Holds a formula that reads nothing to [`TABLE_WORK`].
@@ -120,5 +86,10 @@ impl Registers for Allowance {
     fn spend(&self, steps: u64) -> bool {
         self.0.set(self.0.get().saturating_add(steps));
         self.0.get() <= TABLE_WORK
+    }
+
+    /// Whether there is a table, and so what a seed rolls, must not turn on what was solved before.
+    fn recalls(&self) -> bool {
+        false
     }
 }

@@ -43,6 +43,7 @@ const SIGNS: &[(&str, &str)] = &[
     ("·", "*"),
     ("/", "/"),
     ("÷", "/"),
+    ("^", "^"),
     ("%", "%"),
     ("(", "("),
     (")", ")"),
@@ -68,7 +69,15 @@ pub(crate) fn tokens(text: &str, within: Span) -> Result<Vec<(Token, Span)>, Mis
             (Token::Sign(sign), typed.len())
         } else if is_word_char(first) || first == '.' {
             let word = &rest[..word_length(rest)];
-            (word_token(word, start..start + word.len())?, word.len())
+            let mut token = word_token(word, start..start + word.len())?;
+            // `d6!=3` is a comparison.
+            let is_marked =
+                rest[word.len()..].strip_prefix('!').is_some_and(|r| !r.starts_with('='));
+            let mut length = word.len();
+            if let Token::Value(Kind::Dice { explodes, .. }) = &mut token {
+                (*explodes, length) = (is_marked, length + usize::from(is_marked));
+            }
+            (token, length)
         } else {
             return Err(stray(first, start));
         };
@@ -130,7 +139,7 @@ fn dice(word: &str) -> Option<Kind> {
         (_, Some((sides, keep))) => (sides, Some(-kept(keep)?)),
         _ => (rest, None),
     };
-    Some(Kind::Dice { count, sides: digits(sides)?, keep })
+    Some(Kind::Dice { count, sides: digits(sides)?, keep, explodes: false })
 }
 
 fn number(word: &str, span: &Span) -> Result<Number, Mistake> {
@@ -159,8 +168,7 @@ fn stray(character: char, start: usize) -> Mistake {
     let cure = match character {
         '&' => "write and",
         '|' => "write or",
-        '!' => "write not",
-        '^' => "multiply it out",
+        '!' => "write not, or for exploding dice, put it right after them, like d6!",
         ';' => "part a function's arguments with commas; only statements are parted by ;",
         '\'' | '‘' | '’' => "put text in double quotes",
         '[' | ']' | '{' | '}' => "use round brackets",

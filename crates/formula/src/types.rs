@@ -45,7 +45,7 @@ impl Type {
     pub(crate) fn after(self, operator: Binary, right: Self) -> Self {
         let either = self.max(right).max(Self::Whole);
         match operator {
-            Binary::Divide => Self::Number,
+            Binary::Divide | Binary::Power => Self::Number,
             Binary::Multiply | Binary::Mod => either.min(Self::Number),
             _ => either,
         }

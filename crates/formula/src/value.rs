@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::Number;
+use crate::power::power;
 
 /// What a formula comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +47,13 @@ impl Value {
             Self::Number(number) => Ok(number),
             Self::Text(text) => Err(FaultKind::Text(text)),
         }
+    }
+
+    /// Whether two texts are equal, by their numbers.
+    #[inline]
+    pub(crate) fn is_same_text(a: u32, b: u32) -> bool {
+        let original = |text: u32| text & ((1 << COPY_SHIFT) - 1);
+        a == b || original(a) == b || a == original(b)
     }
 
     /// Whether it is anything but 0.
@@ -99,6 +107,7 @@ pub enum Binary {
     Multiply,
     Divide,
     Mod,
+    Power,
     Min,
     Max,
     Equal,
@@ -121,7 +130,10 @@ impl Binary {
     pub fn apply(self, left: Value, right: Value) -> Result<Value, FaultKind> {
         let truth = |holds: bool| Some(Number::whole(holds.into()));
         if matches!(self, Self::Equal | Self::Unequal) {
-            let is_same = left == right || left.original() == right || left == right.original();
+            let is_same = match (left, right) {
+                (Value::Text(a), Value::Text(b)) => Value::is_same_text(a, b),
+                _ => left == right,
+            };
             return Ok(Value::whole((is_same == (self == Self::Equal)).into()));
         }
         let (a, b) = (left.number()?, right.number()?);
@@ -133,6 +145,7 @@ impl Binary {
             Self::Divide => a.checked_div(b),
             Self::Mod => (a.checked_div(b))
                 .and_then(|times| a.checked_add(times.floor().checked_mul(b)?.negated())),
+            Self::Power => Some(power(a, b)?),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
             Self::Less => truth(a < b),
@@ -160,6 +173,8 @@ pub enum FaultKind {
     DivisionByZero,
     /// A number has outgrown exact arithmetic.
     Overflow,
+    /// It takes a root of a number below 0.
+    NegativeRoot,
     /// This text stands where a number belongs.
     Text(u32),
     /// A range from the first number down to the second.
@@ -194,6 +209,9 @@ impl FaultKind {
                 &"this overflows: the number is too large to hold exactly",
                 "limit it with min(…) or a Max column",
             ),
+            Self::NegativeRoot => {
+                told(&"this takes a root of a number below 0", "guard it with max(0, …) or abs(…)")
+            }
             Self::Text(text) => told(
                 &format_args!("{} is text, where a number belongs", show(Value::Text(text))),
                 "compare text with = or !=, or look it up in a grid",

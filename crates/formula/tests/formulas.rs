@@ -3,25 +3,31 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use battle_formula::code::{Assembler, Cursor};
 use battle_formula::{
-    Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Registers,
-    Scope, Site, Span, Type, Value, lower, parse, parse_statements,
+    Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Number,
+    Registers, Scope, Site, Span, Type, Value, lower, parse, parse_statements,
 };
+use battle_solve::sampling::Luck;
 use dashu_ratio::RBig;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Every name is the one register, which holds 3.
+/// Every name is the one register, which holds 3, but for `it` in a pool's test.
 #[derive(Default)]
 struct Plain {
     mistakes: usize,
+    has_it: bool,
     work: std::cell::Cell<u64>,
 }
 
 impl Scope for Plain {
-    fn name(&mut self, _: &Name) -> Meaning {
-        Meaning { node: Node::Register(0), kind: Type::Whole }
+    fn name(&mut self, name: &Name) -> Meaning {
+        Meaning {
+            node: if self.has_it && name.key == "it" { Node::It } else { Node::Register(0) },
+            kind: Type::Whole,
+        }
     }
     fn is_stat(&self, _: &Name) -> bool {
         false
@@ -35,6 +41,12 @@ impl Scope for Plain {
     fn grid(&mut self, _: &Name, _: &[&str]) -> Option<Arc<Grid>> {
         self.mistakes += 1;
         None
+    }
+    fn with_it<T>(&mut self, _: battle_formula::It, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = std::mem::replace(&mut self.has_it, true);
+        let compiled = compile(self);
+        self.has_it = outside;
+        compiled
     }
     fn text(&mut self, text: &str) -> u32 {
         text.len() as u32
@@ -192,6 +204,14 @@ fn arithmetic_is_exact_and_rounds_as_stated() {
         ("12 ÷ 4 × 2", 6),
         ("max(1,2) + min(4,5,6) + level*2-6 + (1-50%) * 2", 7),
         ("1.9..1.95", 1),
+        ("-2 ^ 2 + 2 ^ 3 ^ 2", 508),
+        ("50% ^ -level + 0 ^ 0", 9),
+        ("sqrt(2) * 1000000", 1_414_213),
+        ("sqrt(6.25) * 2 + 27 ^ (1 / 3) + 4 ^ -0.5 * 2", 9),
+        ("sqrt(10 ^ 24 - 1) * 1000000 - 10 ^ 18", -1),
+        ("d1! + 2d1!", 63),
+        ("d1!=1", 0),
+        ("sum(0, 1 / (level - 3)) + highest(0, d6) + lowest(level, -2) + all(0, false)", -1),
     ]) {
         assert_eq!(chances(text), Some(uniform([value.into()])), "{text}");
     }
@@ -207,8 +227,64 @@ fn arithmetic_is_exact_and_rounds_as_stated() {
         "2d6kh3",
         "\"a\" + 1",
         "1..9999999",
+        "sqrt(-1)",
+        "0 ^ -1",
+        "10 ^ 40",
+        "4d6kh3!",
     ] {
         assert_eq!(chances(text), None, "{text}");
+    }
+}
+
+#[test]
+fn pools_rerolls_and_exploding_dice_have_their_chances() {
+    let chance_of = |text: &str| chances(text).unwrap()[&RBig::ONE].to_string();
+    for (text, chance) in [
+        ("reroll(d6, it <= 2) = 6", "2/9"),
+        ("reroll(d6, it <= level) = 1", "1/12"),
+        ("reroll(d4, reroll(it * d2, it = 1) > 4) = 4", "3/16"),
+        ("d6! = 8", "1/36"),
+        ("d2! = 42", "1/2097152"),
+        ("2d2! = 4", "1/4"),
+        ("any(2, d6 = 6)", "11/36"),
+        ("all(d2, d2 = 1)", "3/8"),
+        ("highest(level, d2) = 1", "1/8"),
+        ("lowest(2, d6 - 10) = -4", "1/36"),
+        ("sum(2, d2 / 4) = 0.75", "1/2"),
+    ] {
+        assert_eq!(chance_of(text), chance, "{text}");
+    }
+}
+
+#[test]
+fn code_rolls_what_the_formula_does() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(3);
+    let others =
+        ["sum(level, d6!) / reroll(d4, it < level)", "dice(level, d4) ^ 2", "round(-level / d4)"];
+    let random: Vec<_> = cases(600).map(|_| formula(rng, 2).0).collect();
+    for text in random.iter().map(String::as_str).chain(others) {
+        let scope = &mut Plain::default();
+        let node = lower(&parse(text).unwrap(), scope).node;
+        let mut assembler = Assembler::new(1, 0);
+        let (value, holds) = (assembler.value(&node), assembler.label());
+        assembler.host(None);
+        assembler.jump_if(&node, true, holds);
+        assembler.host(Some(false));
+        assembler.place(holds);
+        assembler.host(Some(true));
+        let code = assembler.finish();
+        for run in 0..8 {
+            let (mut slots, [mut luck, mut same]) =
+                (code.slots().to_vec(), [(); 2].map(|()| Luck::new(0, run)));
+            let mut cursor = Cursor { address: 0, work: 0, max_work: u64::MAX };
+            slots[0] = 3;
+            assert_eq!(code.run(&mut cursor, &mut slots, &mut luck), Some(&None), "{text}");
+            let [top, bottom] = [value.top, value.bottom].map(|slot| slots[slot as usize].into());
+            let found = Value::Number(Number::fraction(top, bottom).unwrap());
+            assert_eq!(Ok(found), node.draw(scope, &mut same), "{text}");
+            let holds = node.draw(scope, &mut same).unwrap().is_true();
+            assert_eq!(code.run(&mut cursor, &mut slots, &mut luck), Some(&Some(holds)), "{text}");
+        }
     }
 }
 
@@ -229,7 +305,7 @@ fn the_limits_of_length_and_nesting_are_exact() {
 #[test]
 fn no_text_makes_the_parser_or_the_evaluator_panic() {
     let pieces: Vec<_> = "( ( ) ) , , + - * / % .. . = <> <= += ; \n \" “ if( \
-        min( dice( pick( chance( count( mod( round( \
+        ^ ! it sqrt( reroll( sum( any( lowest( draw swap min( dice( pick( chance( count( mod( round( \
         d 2d6 100d2kh50 d99999 0 1 7 0.5 99999999999999999999999999999999999 \
         not and or if let then again skip \
         foe. hp x İ 雷 ١ \u{301} ' & … true"

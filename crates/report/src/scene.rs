@@ -1,6 +1,6 @@
 //! Nodes and steps, as every view shows them.
 
-use battle_core::{Encounter, End, Node, Step};
+use battle_core::{Encounter, End, Node, Stat, Step};
 use serde_json::{Map, Value, json};
 
 use crate::subject::Terms;
@@ -9,10 +9,17 @@ use crate::subject::Terms;
 pub(crate) fn amounts(fight: &Encounter, node: &Node) -> Vec<String> {
     let stats = node.stats(fight);
     let each = stats.chunk_by(|a, b| a.fighter == b.fighter).map(|own| {
-        let amounts = own.iter().map(|stat| format!("{} {}", stat.value, stat.name));
+        let amounts = own.iter().map(|stat| match stat.text {
+            Some(text) => format!("{} \"{text}\"", stat.name),
+            None => format!("{} {}", stat.value, stat.name),
+        });
         amounts.collect::<Vec<_>>().join(", ")
     });
     each.collect()
+}
+
+pub(crate) fn stat_json(stat: &Stat<'_>) -> Value {
+    stat.text.map_or(stat.value.into(), Value::from)
 }
 
 /// Whose turn it is, or how the fight has ended.
@@ -44,7 +51,7 @@ pub(crate) fn node_json(fight: &Encounter, node: &Node) -> Value {
     }
     let mut stats = vec![Map::new(); all().len()];
     for stat in node.stats(fight) {
-        stats[stat.fighter].insert(stat.name.into(), stat.value.into());
+        stats[stat.fighter].insert(stat.name.into(), stat_json(&stat));
     }
     let ending = node.end().map(|end| match end {
         End::Win(_) => "win",
@@ -57,7 +64,7 @@ pub(crate) fn node_json(fight: &Encounter, node: &Node) -> Value {
     })
 }
 
-/// A step's keys in JSON. In simultaneous turns they are the first side's, and `moves` has both.
+/// A step's keys in JSON. In simultaneous turns they are the first fighter's, and `moves` has all.
 pub(crate) fn step_json(fight: &Encounter, step: &Step) -> Value {
     let is_book = Terms::of(fight).is_book();
     let acts = step.acts.iter().map(|act| {

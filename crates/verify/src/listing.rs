@@ -1,6 +1,6 @@
 //! The nodes of a layer, in each way that a program may list them.
 
-use battle_core::{Encounter, Error, Limits, Node, Probability, Side};
+use battle_core::{Encounter, Error, Limits, Node, Probability, Side, Stat};
 use battle_search::{Leaves, layer, merged_layer};
 use smallvec::SmallVec;
 
@@ -29,7 +29,11 @@ impl Listing {
         mut visit: impl FnMut(Values, &Probability) -> bool,
     ) -> Result<bool, Error> {
         let mut visit = |node: &Node, chance: &Probability| {
-            visit(node.stats(fight).iter().map(|stat| stat.value).collect(), chance)
+            // The names of copies are printed alike.
+            let texts = fight.texts();
+            let number = |text: &str| texts.iter().position(|it| it == text).unwrap_or(0) as i64;
+            let value = |stat: &Stat<'_>| stat.text.map_or(stat.value, number);
+            visit(node.stats(fight).iter().map(value).collect(), chance)
         };
         let nodes = match self {
             Self::LastLevel => layer(fight, level, Leaves::LastLevel, limits)?,

@@ -30,6 +30,9 @@ pub struct Labels {
     keys: Vec<(String, usize)>,
     /// Each stat's fighter, and its key without that fighter's name.
     stats: Vec<(usize, String)>,
+    /// The fields that hold a text, and each text with the number that stands for it.
+    worded: Vec<usize>,
+    texts: Vec<(String, String)>,
 }
 
 /// The fields of a node so far.
@@ -47,8 +50,10 @@ impl Labels {
             .collect();
         let are_distinct = (1..names.len()).all(|at| !initials[..at].contains(&initials[at]));
         let opening = battle_core::Node::opening(fight);
-        let stats: Vec<_> =
-            opening.stats(fight).iter().map(|stat| (stat.fighter, stat.name)).collect();
+        let all = opening.stats(fight);
+        let worded = (0..all.len()).filter(|&field| all[field].text.is_some()).collect();
+        let texts = fight.texts().iter().zip(0..).map(|(text, at)| (text.clone(), at.to_string()));
+        let stats: Vec<_> = all.iter().map(|stat| (stat.fighter, stat.name)).collect();
         let (mut shown, mut keys) = (Vec::new(), Vec::new());
         for (field, &(fighter, stat)) in stats.iter().enumerate() {
             let prefix = if are_distinct { &initials[fighter] } else { names[fighter] };
@@ -60,12 +65,18 @@ impl Labels {
         shown.push("PROB".into());
         keys.extend(["prob", "probability"].map(|key| (key.to_owned(), stats.len())));
         keys.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
-        Self { shown, keys, stats: stats.iter().map(|&(at, stat)| (at, name_key(stat))).collect() }
+        let stats = stats.iter().map(|&(at, stat)| (at, name_key(stat))).collect();
+        Self { shown, keys, stats, worded, texts: texts.collect() }
     }
 
     /// `P_HP:243 P_PP:90 …`
     pub fn show(&self, values: &Values) -> String {
-        let each = self.shown.iter().zip(values).map(|(label, value)| format!("{label}:{value}"));
+        let each = self.shown.iter().zip(values).enumerate().map(|(field, (label, &value))| {
+            match self.texts.get(value as usize).filter(|_| self.worded.contains(&field)) {
+                Some((text, _)) => format!("{label}:{text}"),
+                None => format!("{label}:{value}"),
+            }
+        });
         each.collect::<Vec<_>>().join(" ")
     }
 
@@ -75,13 +86,13 @@ impl Labels {
 
     /// The nodes in an output. Each may have a line to itself, share one, or take several, and
     /// under a line of headings it may be bare numbers.
-    pub fn find<'t>(&self, lines: &'t [String]) -> Found<'t> {
+    pub fn find<'t>(&'t self, lines: &'t [String]) -> Found<'t> {
         let (mut found, mut table) = (Found::default(), None);
         let mut draft = Draft { line: 0, fields: vec![None; self.shown.len()] };
         for (text, line) in lines.iter().zip(1..) {
             let mut fields = self.labelled(text);
             if fields.is_empty() {
-                match table.as_ref().and_then(|table| row(table, text)) {
+                match table.as_ref().and_then(|table| self.row(table, text)) {
                     Some(cells) => fields = cells,
                     None => table = self.headings(text).or(table),
                 }
@@ -108,12 +119,13 @@ impl Labels {
     }
 
     /// Each number on a line that follows a label, with its field.
-    fn labelled<'t>(&self, text: &'t str) -> Vec<(usize, &'t str)> {
+    fn labelled<'t>(&'t self, text: &'t str) -> Vec<(usize, &'t str)> {
         let (mut fields, mut label) = (Vec::<(usize, _)>::new(), String::new());
         for token in tokens(text) {
             let number = match token {
                 Token::Word(word) => {
                     push_key(&mut label, word);
+                    self.take_text(&label, &mut fields);
                     continue;
                 }
                 Token::Number(number) => number,
@@ -123,7 +135,8 @@ impl Labels {
             let owner = fields.last().and_then(|&(field, _)| Some(self.stats.get(field)?.0));
             let is_it =
                 |(fighter, stat): &(usize, String)| Some(*fighter) == owner && label == *stat;
-            match named.or_else(|| self.stats.iter().position(is_it)) {
+            let field = named.or_else(|| self.stats.iter().position(is_it));
+            match field.filter(|field| !self.worded.contains(field)) {
                 // By itself this sums up the nodes, and is no part of one that takes several lines.
                 Some(field) if field == self.stats.len() && fields.is_empty() && is_sum(&label) => {
                     label.clear();
@@ -133,10 +146,43 @@ impl Labels {
                     label.clear();
                 }
                 // It may be part of a name, as in `Goblin_1_HP`.
-                None => label.push_str(number),
+                None => {
+                    label.push_str(number);
+                    self.take_text(&label, &mut fields);
+                }
             }
         }
         fields
+    }
+
+    /// Adds the field whose name and text a label ends with. A text may be the start of another,
+    /// which then replaces it.
+    fn take_text<'t>(&'t self, label: &str, fields: &mut Vec<(usize, &'t str)>) {
+        for (key, field) in self.keys.iter().filter(|(_, field)| self.worded.contains(field)) {
+            let text = label.rsplit_once(key.as_str()).and_then(|(_, text)| self.number_for(text));
+            if let Some(number) = text {
+                fields.pop_if(|(last, _)| last == field);
+                fields.push((*field, number));
+            }
+        }
+    }
+
+    fn number_for(&self, text: &str) -> Option<&str> {
+        let key = name_key(text);
+        self.texts.iter().find(|(known, _)| name_key(known) == key).map(|(_, number)| &**number)
+    }
+
+    /// The fields of a line, if it is a row of the table.
+    fn row<'t>(&'t self, table: &Table, text: &'t str) -> Option<Vec<(usize, &'t str)>> {
+        let cells: Vec<_> = cells(text, table.has_commas).collect();
+        (cells.len() == table.columns.len()).then_some(())?;
+        let fields =
+            table.columns.iter().zip(cells).filter_map(|(field, cell)| Some(((*field)?, cell)));
+        let number = |field, cell| match self.worded.contains(&field) {
+            true => self.number_for(cell),
+            false => tokens(cell).eq([Token::Number(cell)]).then_some(cell),
+        };
+        fields.map(|(field, cell)| Some((field, number(field, cell)?))).collect()
     }
 
     /// The columns of a table, if a line names every field and nothing else of note.
@@ -162,6 +208,9 @@ impl Labels {
             found.nodes.push(Printed { line: draft.line, values, figure: Figure::new(chance) });
         } else if 2 * draft.fields.iter().flatten().count() > draft.fields.len() {
             let lack = match stats.iter().position(|number| value(number).is_none()) {
+                Some(field) if self.worded.contains(&field) => {
+                    format!("known text for {}", self.shown[field])
+                }
                 Some(field) => format!("whole number for {}", self.shown[field]),
                 None => "number for PROB".to_owned(),
             };
@@ -186,14 +235,4 @@ fn cells(text: &str, has_commas: bool) -> impl Iterator<Item = &str> {
     let is_gap =
         move |c: char| c.is_whitespace() || "|;\"│".contains(c) || (has_commas && c == ',');
     text.split(is_gap).filter(|cell| !cell.is_empty())
-}
-
-/// The fields of a line, if it is a row of the table.
-fn row<'t>(table: &Table, text: &'t str) -> Option<Vec<(usize, &'t str)>> {
-    let cells: Vec<_> = cells(text, table.has_commas).collect();
-    (cells.len() == table.columns.len()).then_some(())?;
-    let fields =
-        table.columns.iter().zip(cells).filter_map(|(field, cell)| Some(((*field)?, cell)));
-    let is_number = |cell| tokens(cell).eq([Token::Number(cell)]);
-    fields.map(|(field, cell)| is_number(cell).then_some((field, cell))).collect()
 }

@@ -76,7 +76,8 @@ fn effect(outcome: &str) -> Option<bool> {
 pub struct Names<'f> {
     fighters: Vec<(String, usize)>,
     moves: Vec<Vec<(String, &'f str)>>,
-    is_simultaneous: bool,
+    /// The most deeds in one step.
+    deeds_a_step: usize,
 }
 
 fn by_key<'n, T>(all: impl Iterator<Item = (&'n str, T)>) -> Vec<(String, T)> {
@@ -91,7 +92,7 @@ impl<'f> Names<'f> {
         Self {
             fighters: by_key(all().map(|at| (fight.name(at), at))),
             moves: all().map(|at| by_key(fight.move_names(at).map(|name| (name, name)))).collect(),
-            is_simultaneous: fight.is_simultaneous(),
+            deeds_a_step: if fight.is_simultaneous() { fight.fighters().len() } else { 1 },
         }
     }
 
@@ -122,7 +123,7 @@ impl<'f> Names<'f> {
                 found.push((at, from, deed));
             }
         }
-        let size = if self.is_simultaneous { 2 } else { 1 };
+        let size = self.deeds_a_step;
         let ends = found.iter().step_by(size).skip(1).map(|next| next.0).chain([key.len()]);
         let each = found.chunks(size).zip(ends).map(|(deeds, end)| Step {
             line,

@@ -1,10 +1,10 @@
 //! Best play, by looking ahead one more level at a time over every position.
 
-use std::collections::HashMap;
-
 use super::chances::Chances;
+use super::graph::Graph;
 use super::mixes;
-use super::moves::Pick;
+use super::pauses::Pauses;
+use super::picks::Pick;
 use super::position::{Ending, Position};
 use super::sheets::Book;
 
@@ -21,51 +21,43 @@ pub struct Contest {
 impl Book {
     /// It stops after about `max_nodes` positions, and those not yet played stay unfinished.
     pub fn contest(&self, optimal: [bool; 2], max_nodes: usize) -> Contest {
-        let (mut numbers, mut positions) = (HashMap::new(), Vec::new());
-        let mut number = |outcomes: Chances<Position>, positions: &mut Vec<Position>| -> Edges {
-            let edges = outcomes.into_iter().map(|(position, chance)| {
-                let to = numbers.entry(self.essentials(position)).or_insert_with_key(|new| {
-                    positions.push(new.clone());
-                    positions.len() - 1
-                });
-                (*to, chance.to_f64().value())
-            });
-            edges.collect()
+        let (mut graph, mut pauses) = (Graph::default(), Pauses::new(self, max_nodes));
+        let mut edges = |graph: &mut Graph, round: i64, outcomes: Chances<Position>| -> Edges {
+            let edges = graph.add(pauses.arrivals(round, outcomes));
+            edges.iter().map(|edge| (edge.to, edge.chance)).collect()
         };
-        let (roots, mut matrices) = (number(self.openings(), &mut positions), Vec::new());
-        while let Some(position) = positions.get(matrices.len()).cloned() {
+        let (roots, mut matrices) = (edges(&mut graph, 0, self.openings()), Vec::new());
+        while let Some(at) = graph.positions.get(matrices.len()).cloned() {
+            if at.is_paused() {
+                break;
+            }
             let mut matrix = Vec::new();
-            if position.ending.is_none() {
-                let [rows, columns] = [0, 1].map(|side| self.options(&position, side, optimal));
+            if at.ending.is_none() {
+                let [rows, columns] = [0, 1].map(|side| self.options(&at, side, optimal[side]));
                 for row in rows {
                     let each = columns.iter().map(|column| {
-                        let pairs = row.clone().then(|a| column.clone().map(|b| [a.clone(), b]));
-                        number(pairs.then(|picks| self.play(&position, &picks)), &mut positions)
+                        let both =
+                            row.clone().then(|a| column.clone().map(|b| [&a[..], &b].concat()));
+                        edges(&mut graph, at.round, both.then(|picks| self.play(&at, &picks)))
                     });
                     matrix.push(each.collect());
                 }
             }
             matrices.push(matrix);
-            if positions.len() > max_nodes {
+            if graph.positions.len() > max_nodes {
                 break;
             }
         }
-        Contest { roots, endings: positions.iter().map(|at| at.ending).collect(), matrices }
+        Contest { roots, endings: graph.positions.iter().map(|at| at.ending).collect(), matrices }
     }
 
-    /// A side's options. To follow its script is one.
-    fn options(
-        &self,
-        at: &Position,
-        side: usize,
-        optimal: [bool; 2],
-    ) -> Vec<Chances<Option<Pick>>> {
-        match self.pickers(at)[side] {
-            None => vec![Chances::certain(None)],
-            Some(user) if optimal[side] => {
-                self.free_picks(at, user).into_iter().map(Chances::certain).collect()
-            }
-            Some(user) => vec![self.picks(at, user)],
+    /// A side's options, each for all its fighters who pick now. To follow its script is one.
+    fn options(&self, at: &Position, side: usize, is_optimal: bool) -> Vec<Chances<Vec<Pick>>> {
+        let mut pickers = self.pickers(at);
+        pickers.retain(|&picker| self.fighters[picker].side == side);
+        match is_optimal {
+            true => self.free_picks(at, &pickers).into_iter().map(Chances::certain).collect(),
+            false => vec![self.scripted_picks(at, &pickers)],
         }
     }
 }

@@ -50,6 +50,19 @@ impl<T: Ord> Chances<T> {
         Chances::merged(outcomes)
     }
 
+    /// Follows each outcome with a step for each of `items` in turn.
+    pub fn then_each<I: Copy>(
+        self,
+        items: impl IntoIterator<Item = I>,
+        mut step: impl FnMut(T, I) -> Self,
+    ) -> Self {
+        items.into_iter().fold(self, |outcomes, item| outcomes.then(|before| step(before, item)))
+    }
+
+    pub fn outcomes(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().map(|(outcome, _)| outcome)
+    }
+
     /// The outcome of something that may not roll dice.
     pub fn only(mut self) -> T {
         assert_eq!(self.0.len(), 1, "dice where none are allowed");

@@ -1,10 +1,11 @@
-//! What formulas come to, and what statements do.
+//! What formulas come to.
 
 use battle_core::RBig;
 
 use super::chances::Chances;
-use super::formula::{Action, COMPARISONS, Formula, Keep, Owner, Statement};
-use super::position::{Pending, Position};
+use super::formula::{COMPARISONS, Formula, Owner};
+use super::numbers::{apply, arithmetic, roll, roll_exploding, round_down};
+use super::position::{Position, Reaction};
 use super::sheets::Book;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,7 +15,7 @@ pub enum Value {
 }
 
 impl Value {
-    fn whole(number: impl Into<i64>) -> Self {
+    pub fn whole(number: impl Into<i64>) -> Self {
         Self::Number(number.into().into())
     }
 
@@ -24,10 +25,6 @@ impl Value {
             Self::Text(text) => panic!("arithmetic on the text {text:?}"),
         }
     }
-}
-
-pub fn round_down(number: RBig) -> i64 {
-    number.floor().try_into().expect("overflow")
 }
 
 /// What the names in a cell refer to.
@@ -41,13 +38,35 @@ pub struct Scope<'a> {
     pub row: Option<usize>,
     pub roll: Option<&'a Value>,
     pub dealt: Option<i64>,
+    /// Who `it` is in a group, and what `it` is in `reroll`.
+    pub member: Option<usize>,
+    pub first_try: Option<&'a Value>,
+    /// Set if the cell's move is being made as a reaction.
+    pub reaction: Option<Reaction>,
 }
 
 impl<'a> Scope<'a> {
     /// The user as its own target, against the first enemy who stands in `position`.
     pub fn new(book: &'a Book, position: &Position, user: usize) -> Self {
-        let foe = book.foes(position, user)[0];
-        Self { book, user, target: user, foe, row: None, roll: None, dealt: None }
+        let enemies = || book.team(1 - book.fighters[user].side);
+        let foe = enemies().find(|&enemy| position.stands(enemy)).or(enemies().next());
+        Self { foe: foe.unwrap(), ..Self::alone(book, user) }
+    }
+
+    /// For formulas that read only the user.
+    pub fn alone(book: &'a Book, user: usize) -> Self {
+        Self {
+            book,
+            user,
+            target: user,
+            foe: user,
+            row: None,
+            roll: None,
+            dealt: None,
+            member: None,
+            first_try: None,
+            reaction: None,
+        }
     }
 
     pub fn in_row(self, row: usize) -> Self {
@@ -79,8 +98,9 @@ impl<'a> Scope<'a> {
         match formula {
             Formula::Number(number) => Chances::certain(Value::Number(number.clone())),
             Formula::Text(text) => Chances::certain(Value::Text(text.clone())),
-            Formula::Name(owner, name) => self.name(*owner, name, position),
+            Formula::Name(owner, name) => self.name(owner, name, position),
             Formula::Dice { count, sides, keep } => roll(*count, *sides, *keep),
+            Formula::ExplodingDice { count, sides } => roll_exploding(*count, *sides),
             Formula::Percent(inner) => number(inner).map(|n| Value::Number(n / RBig::from(100))),
             Formula::Negative(inner) => number(inner).map(|n| Value::Number(-n)),
             Formula::Not(inner) => self.holds(inner, position).map(|holds| Value::whole(!holds)),
@@ -89,22 +109,39 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn fighter(self, owner: Owner) -> usize {
+    pub fn fighter(self, owner: &Owner) -> usize {
         match owner {
             Owner::User => self.user,
             Owner::Foe => self.foe,
             Owner::Target => self.target,
+            Owner::It => self.member.expect("no group here"),
+            Owner::Named(name) => match self.book.groups[name][..] {
+                [one] => one,
+                _ => panic!("{name} is not one fighter"),
+            },
             Owner::Move => panic!("a move is no fighter"),
         }
     }
 
-    fn stored_index(self, name: &str) -> Option<usize> {
+    /// The members in table order, if `name` is that of a group.
+    pub fn group(self, name: &str, position: &Position) -> Option<Vec<usize>> {
+        let (book, side) = (self.book, self.book.fighters[self.user].side);
+        match name {
+            "allies" => Some(book.allies(position, self.user)),
+            "foes" => Some(book.foes(position, self.user)),
+            "team" => Some(book.team(side).collect()),
+            "foe_team" => Some(book.team(1 - side).collect()),
+            _ => book.groups.get(name).cloned(),
+        }
+    }
+
+    pub fn stored_index(self, name: &str) -> Option<usize> {
         self.book.stored.iter().position(|stat| stat == name)
     }
 
-    fn name(self, owner: Owner, name: &str, position: &Position) -> Chances<Value> {
+    fn name(self, owner: &Owner, name: &str, position: &Position) -> Chances<Value> {
         let book = self.book;
-        if owner == Owner::Move {
+        if *owner == Owner::Move {
             return self.value(&book.moves[self.row.unwrap()].values[name], position);
         }
         if let (Owner::User, Some(value)) = (owner, position.named.get(name)) {
@@ -119,6 +156,11 @@ impl<'a> Scope<'a> {
             return owners_view.value(formula, position);
         }
         let state = &position.fighters[fighter];
+        if let Some(text) = state.texts.get(name) {
+            return Chances::certain(Value::Text(text.clone()));
+        } else if let Some(stat) = self.stored_index(name) {
+            return Chances::certain(Value::whole(state.stats[stat]));
+        }
         let move_name = |row: Option<usize>| {
             Value::Text(row.map_or(String::new(), |row| book.moves[row].name.clone()))
         };
@@ -126,26 +168,31 @@ impl<'a> Scope<'a> {
             "name" => Value::Text(book.fighters[fighter].name.clone()),
             "last_move" => move_name(state.last_move),
             "choice" => move_name(state.choice),
+            "times_fallen" => Value::whole(state.times_fallen),
+            "hand" => Value::whole(state.cards.hand.len() as i64),
             "allies" => Value::whole(book.allies(position, fighter).len() as i64),
             "foes" => Value::whole(book.foes(position, fighter).len() as i64),
             "round" => Value::whole(position.round),
             "roll" => self.roll.expect("no roll here").clone(),
+            "it" => self.first_try.expect("no reroll here").clone(),
             "dealt" => Value::whole(self.dealt.expect("nothing dealt here")),
             "incoming" => Value::whole(position.incoming.expect("nothing incoming here")),
-            _ => match self.stored_index(name) {
-                Some(stat) => Value::whole(state.stats[stat]),
-                None => panic!("{name} names nothing"),
-            },
+            _ => panic!("{name} names nothing"),
         })
     }
 
     /// The value of `formula`, but a bare `N%` is a share of the Max of `beside` if that is a stat.
-    fn value_beside(self, formula: &Formula, beside: &Formula, at: &Position) -> Chances<Value> {
+    pub fn value_beside(
+        self,
+        formula: &Formula,
+        beside: &Formula,
+        at: &Position,
+    ) -> Chances<Value> {
         if let (Some(share), Formula::Name(owner, name)) = (formula.bare_percent(), beside)
             && *owner != Owner::Move
             && let Some(stat) = self.stored_index(name)
         {
-            let max = self.book.fighters[self.fighter(*owner)].stored[stat].max;
+            let max = self.book.fighters[self.fighter(owner)].stored[stat].max;
             return Chances::certain(Value::Number(share * RBig::from(max.expect("no Max"))));
         }
         self.value(formula, at)
@@ -168,9 +215,9 @@ impl<'a> Scope<'a> {
         } else if let (Formula::Name(owner, name), Formula::Text(text)) = (left, right)
             && name == "name"
         {
-            let own = &self.book.fighters[self.fighter(*owner)].name;
-            let row = own.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-            Chances::certain(Value::whole((own == text || row == text) == (operator == "=")))
+            let fighter = &self.book.fighters[self.fighter(owner)];
+            let is_called_so = fighter.name == *text || fighter.row_name == *text;
+            Chances::certain(Value::whole(is_called_so == (operator == "=")))
         } else if COMPARISONS.contains(&operator) {
             let rights = self.value_beside(right, left, at);
             self.value_beside(left, right, at).then(|left| {
@@ -194,11 +241,16 @@ impl<'a> Scope<'a> {
             ("if", [test, yes, no]) => {
                 self.holds(test, at).then(|holds| self.value(if holds { yes } else { no }, at))
             }
-            ("count", [times, test]) => self.whole(times, at).then(|times| {
-                let passes = (0..times).fold(Chances::certain(0_i64), |so_far, _| {
-                    so_far.then(|count| self.holds(test, at).map(|holds| count + i64::from(holds)))
-                });
-                passes.map(Value::whole)
+            ("count" | "any" | "all" | "sum" | "highest" | "lowest", [over, each]) => {
+                self.members(over, at).then(|members| self.gather(function, &members, each, at))
+            }
+            ("reroll", [result, test]) => self.value(result, at).then(|first| {
+                Scope { first_try: Some(&first), ..self }.holds(test, at).then(
+                    |holds| match holds {
+                        true => self.value(result, at),
+                        false => Chances::certain(first.clone()),
+                    },
+                )
             }),
             ("pick", _) => {
                 Chances::uniform(0..arguments.len()).then(|index| self.value(&arguments[index], at))
@@ -219,135 +271,56 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Runs a cell of statements to its end, whoever falls on the way.
-    pub fn run(self, cell: &[Statement], position: Position) -> Chances<Position> {
-        self.run_on(&[self.target], cell, position)
+    /// Who `it` is at each go: a member of the group, or in a pool of dice, whoever it was already.
+    fn members(self, over: &Formula, at: &Position) -> Chances<Vec<Option<usize>>> {
+        if let Formula::Name(Owner::User, name) = over
+            && let Some(members) = self.group(name, at)
+        {
+            return Chances::certain(members.into_iter().map(Some).collect());
+        }
+        self.whole(over, at).map(|size| (0..size).map(|_| self.member).collect())
     }
 
-    /// The same, where a statement that changes the target is run for each of `targets`.
-    pub fn run_on(self, targets: &[usize], cell: &[Statement], at: Position) -> Chances<Position> {
-        let mut outcomes = Chances::certain(at);
-        for Statement { action, condition } in cell {
-            let is_for_each = match action {
-                Action::Assign { owner: Owner::Target, .. } => true,
-                Action::Assign { owner: Owner::Foe, .. } => self.foe == self.target,
-                _ => false,
+    fn gather(
+        self,
+        function: &str,
+        members: &[Option<usize>],
+        each: &Formula,
+        at: &Position,
+    ) -> Chances<Value> {
+        let totals = members.iter().fold(Chances::certain(None), |totals, &member| {
+            let scope = Self { member, ..self };
+            let values = match function {
+                "count" | "any" | "all" => scope.holds(each, at).map(|it| u8::from(it).into()),
+                _ => scope.number(each, at),
             };
-            for &target in if is_for_each { targets } else { &targets[..1] } {
-                let scope = if target == self.target { self } else { self.aimed_at(target) };
-                outcomes = outcomes.then(|position| match condition {
-                    None => scope.act(action, &position),
-                    Some(test) => scope.holds(test, &position).then(|holds| match holds {
-                        true => scope.act(action, &position),
-                        false => Chances::certain(position.clone()),
-                    }),
-                });
-            }
-        }
-        outcomes.map(|position| Position { named: Default::default(), ..position })
-    }
-
-    fn act(self, action: &Action, before: &Position) -> Chances<Position> {
-        let leave = |pending| {
-            let mut after = before.clone();
-            after.fighters[self.user].pending = Some(pending);
-            Chances::certain(after)
-        };
-        match action {
-            Action::Again => leave(Pending::Again),
-            Action::Skip => leave(Pending::Skip),
-            Action::Then(name) => {
-                let mut rows = self.book.fighters[self.user].moves.iter();
-                leave(Pending::Then(*rows.find(|&&r| self.book.moves[r].name == *name).unwrap()))
-            }
-            Action::Let(name, formula) => self.value(formula, before).map(|value| {
-                let mut after = before.clone();
-                after.named.insert(name.clone(), value);
-                after
-            }),
-            Action::Assign { owner, stat, operator, value } => {
-                let place = Formula::Name(*owner, stat.clone());
-                let old = self.number(&place, before).only();
-                let values = match *operator {
-                    "*=" => self.value(value, before),
-                    _ => self.value_beside(value, &place, before),
-                };
-                values.map(|value| {
-                    let new = round_down(match operator.trim_end_matches('=') {
-                        "" => value.number(),
-                        sign => arithmetic(&old, sign, &value.number()),
-                    });
-                    let mut after = before.clone();
-                    match self.stored_index(stat) {
-                        Some(stat) => self.book.store(&mut after, self.fighter(*owner), stat, new),
-                        None => after.incoming = Some(new.max(0)),
-                    }
-                    after
+            totals.then(|total: Option<RBig>| {
+                values.clone().map(|value| match (total.clone(), function) {
+                    (None, _) => Some(value),
+                    (Some(total), "count" | "sum") => Some(total + value),
+                    (Some(total), "any" | "highest") => Some(total.max(value)),
+                    (Some(total), _) => Some(total.min(value)),
                 })
-            }
-        }
+            })
+        });
+        totals.map(|total| total.map_or(Value::whole(function == "all"), Value::Number))
     }
 }
 
 fn compare(left: Value, operator: &str, right: Value) -> bool {
+    // A stat with no text in it reads as 0, which a blank text equals.
+    let is_blank = |value: &Value| match value {
+        Value::Number(number) => *number == RBig::ZERO,
+        Value::Text(text) => text.is_empty(),
+    };
+    let are_equal = left == right || (is_blank(&left) && is_blank(&right));
     match operator {
-        "=" | "==" => left == right,
-        "!=" | "<>" => left != right,
+        "=" | "==" => are_equal,
+        "!=" | "<>" => !are_equal,
         "<" => left.number() < right.number(),
         "<=" => left.number() <= right.number(),
         ">" => left.number() > right.number(),
         ">=" => left.number() >= right.number(),
         _ => unreachable!(),
     }
-}
-
-fn arithmetic(left: &RBig, operator: &str, right: &RBig) -> RBig {
-    match operator {
-        "+" => left + right,
-        "-" => left - right,
-        "*" => left * right,
-        "/" => left / right,
-        _ => unreachable!(),
-    }
-}
-
-fn apply(function: &str, numbers: Vec<RBig>) -> Chances<Value> {
-    let floor = |number: RBig| RBig::from(number.floor());
-    let half = || RBig::ONE / RBig::from(2);
-    Chances::certain(Value::Number(match (function, &numbers[..]) {
-        ("chance", [share]) => return Chances::coin(share.clone()).map(Value::whole),
-        ("dice", [count, sides]) => {
-            return roll(round_down(count.clone()), round_down(sides.clone()), Keep::All);
-        }
-        ("min", _) => numbers.into_iter().min().unwrap(),
-        ("max", _) => numbers.into_iter().max().unwrap(),
-        ("floor", [x]) => floor(x.clone()),
-        ("ceil", [x]) => -floor(-x),
-        ("round", [x]) if *x < RBig::ZERO => -floor(half() - x),
-        ("round", [x]) => floor(half() + x),
-        ("abs", [x]) => x.clone().max(-x),
-        ("mod", [x, divisor]) => x - divisor * floor(x / divisor),
-        _ => panic!("no function {function} of {} values", numbers.len()),
-    }))
-}
-
-fn roll(count: i64, sides: i64, keep: Keep) -> Chances<Value> {
-    assert!(count >= 0, "{count} dice");
-    let die = Chances::uniform(1..=sides);
-    // A hand is the dice kept so far. Where all are kept, only their sum matters.
-    let mut hands = Chances::certain(Vec::new());
-    for _ in 0..count {
-        hands = hands.then(|hand| {
-            die.clone().map(|face| {
-                let mut hand = [&hand[..], &[face]].concat();
-                hand.sort_unstable();
-                match keep {
-                    Keep::All => vec![hand.iter().sum()],
-                    Keep::Lowest(kept) => hand[..kept.min(hand.len())].to_vec(),
-                    Keep::Highest(kept) => hand[hand.len().saturating_sub(kept)..].to_vec(),
-                }
-            })
-        });
-    }
-    hands.map(|hand| Value::whole(hand.iter().sum::<i64>()))
 }

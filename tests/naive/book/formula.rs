@@ -10,6 +10,7 @@ pub enum Formula {
     Text(String),
     Name(Owner, String),
     Dice { count: i64, sides: i64, keep: Keep },
+    ExplodingDice { count: i64, sides: i64 },
     Percent(Box<Formula>),
     Negative(Box<Formula>),
     Not(Box<Formula>),
@@ -18,12 +19,15 @@ pub enum Formula {
 }
 
 /// What stands before the dot of a name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Owner {
     User,
     Foe,
     Target,
     Move,
+    It,
+    /// A fighter or a group.
+    Named(String),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +50,10 @@ pub enum Action {
     Again,
     Then(String),
     Skip,
+    Swap,
+    Draw(Formula),
+    Discard,
+    Exhaust,
 }
 
 pub const COMPARISONS: [&str; 8] = ["=", "==", "!=", "<>", "<", "<=", ">", ">="];
@@ -71,10 +79,13 @@ pub fn decimal(text: &str) -> Option<RBig> {
     Some(RBig::from(digits) / RBig::from(10u64.pow(places.len() as u32)))
 }
 
-/// A roll such as `d20`, `2d6` or `4d6kl3`.
+/// A roll such as `d20`, `2d6`, `4d6kl3` or `d6!`.
 pub fn dice(word: &str) -> Option<Formula> {
     let (count, rest) = word.split_once('d')?;
     let count = if count.is_empty() { 1 } else { count.parse().ok()? };
+    if let Some(sides) = rest.strip_suffix('!') {
+        return Some(Formula::ExplodingDice { count, sides: sides.parse().ok()? });
+    }
     let (sides, keep) = match (rest.split_once("kh"), rest.split_once("kl")) {
         (Some((sides, kept)), _) => (sides, Keep::Highest(kept.parse().ok()?)),
         (_, Some((sides, kept))) => (sides, Keep::Lowest(kept.parse().ok()?)),
@@ -96,8 +107,11 @@ fn tokens(cell: &str) -> Vec<String> {
     while !rest.is_empty() {
         let word = word_length(rest);
         let pairs = ["..", "==", "!=", "<>", "<=", ">=", "+=", "-=", "*="];
+        let explodes = rest[word..].starts_with('!') && !rest[word..].starts_with("!=");
         let length = if let Some(text) = rest.strip_prefix('"') {
             text.find('"').expect("an open quote") + 2
+        } else if explodes && dice(&rest[..word]).is_some() {
+            word + 1
         } else if word > 0 {
             match rest[word..].strip_prefix('.') {
                 Some(places) if starts_with_digit(places) => word + 1 + word_length(places),
@@ -167,6 +181,10 @@ impl Parser {
         match word.as_str() {
             "again" => Action::Again,
             "skip" => Action::Skip,
+            "swap" => Action::Swap,
+            "draw" => Action::Draw(self.or()),
+            "discard" => Action::Discard,
+            "exhaust" => Action::Exhaust,
             "then" => {
                 let name = std::iter::from_fn(|| self.left.pop_if(|next| next != "if"));
                 Action::Then(name.collect::<Vec<_>>().join(" "))
@@ -193,7 +211,8 @@ impl Parser {
             "foe" => Owner::Foe,
             "target" => Owner::Target,
             "move" => Owner::Move,
-            _ => panic!("{word} owns nothing"),
+            "it" => Owner::It,
+            _ => Owner::Named(word),
         };
         (owner, self.next())
     }
@@ -238,8 +257,13 @@ impl Parser {
         match self.take_any(&["-", "+"]) {
             Some("-") => Formula::Negative(self.signed().into()),
             Some(_) => self.signed(),
-            None => self.percent(),
+            None => self.power(),
         }
+    }
+
+    fn power(&mut self) -> Formula {
+        let base = self.percent();
+        if self.take("^") { Formula::Binary(base.into(), "^", self.signed().into()) } else { base }
     }
 
     fn percent(&mut self) -> Formula {

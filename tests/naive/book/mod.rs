@@ -2,17 +2,26 @@
 //! but for their fractions. Only clean, valid books are read; anything else may panic.
 
 mod best;
+mod cards;
 mod chances;
 mod evaluate;
 mod formula;
+mod graph;
 mod mixes;
 mod moves;
+mod numbers;
 mod odds;
+mod order;
+mod pauses;
+mod picks;
 mod position;
 pub mod random;
 #[cfg(test)]
 mod reference;
+mod roster;
 mod sheets;
+mod statements;
+mod triggers;
 mod turns;
 
 use battle_core::RBig;
@@ -41,17 +50,22 @@ impl Node {
     }
 }
 
+/// The tree's chances are exact, so it is only for books that cannot loop between two levels.
 impl Book {
     /// Level 0: a node for each position that initiative and the first triggers can give.
     pub fn roots(&self) -> Vec<(Node, RBig)> {
-        nodes(self.openings()).collect()
+        nodes(self.past_every_pause(self.openings())).collect()
     }
 
     /// A child for each move, target and distinct position, with its chance given `node`.
-    pub fn children(&self, node: &Node) -> Vec<(Node, RBig)> {
-        let picks = self.play_level(&node.0).into_iter();
+    pub fn children(&self, Node(position): &Node) -> Vec<(Node, RBig)> {
+        if position.ending.is_some() {
+            return Vec::new();
+        }
+        let picks = self.scripted_picks(position, &self.pickers(position)).into_iter();
         picks
-            .flat_map(|(outcomes, share)| {
+            .flat_map(|(picks, share)| {
+                let outcomes = self.past_every_pause(self.play(position, &picks));
                 nodes(outcomes).map(move |(child, chance)| (child, chance * &share))
             })
             .collect()

@@ -1,10 +1,10 @@
 //! The odds, by pouring chance through the positions one level at a time.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use battle_core::RBig;
-
-use super::position::{Ending, Position};
+use super::graph::{Flow, Graph};
+use super::pauses::Pauses;
+use super::position::Ending;
 use super::sheets::Book;
 
 /// Pouring stops when so little is undecided, which leaves the means some digits to spare.
@@ -31,8 +31,8 @@ pub struct Odds {
 }
 
 impl Book {
-    /// The odds of ending on level `levels` or sooner. All the rest is undecided, none endless.
-    /// `None` if that takes more than `max_nodes` positions.
+    /// The odds of ending on level `levels` or sooner. Only a loop between two levels counts as
+    /// endless, and all the rest is undecided. `None` if that takes more than `max_nodes` positions.
     pub fn odds_within(&self, levels: usize, max_nodes: usize) -> Option<Odds> {
         let mut pour = Pour::new(self, max_nodes);
         for _ in 0..levels {
@@ -48,7 +48,7 @@ impl Book {
         let mut can_end = None;
         for _ in 0..MAX_LEVELS {
             if can_end.is_none() {
-                can_end = pour.graph.can_end();
+                can_end = pour.graph.can_reach(|position| position.ending.is_some());
             }
             if let Some(can_end) = &can_end {
                 pour.drain_endless(can_end);
@@ -59,104 +59,12 @@ impl Book {
         }
         Some(pour.finish()).filter(|odds| odds.undecided <= TOLERANCE)
     }
-
-    /// Forgets what nothing reads, so that a fight which goes in circles has a finite graph.
-    pub(super) fn essentials(&self, mut position: Position) -> Position {
-        let last_first_usage = self.moves.iter().map(|a_move| a_move.first_usage).max();
-        position.level = position.level.min(last_first_usage.unwrap_or(0));
-        if position.ending.is_some() {
-            (position.level, position.round) = (0, 0);
-        } else if self.round_limit.is_none() && !self.names_read.contains("round") {
-            position.round = 1;
-        }
-        if !self.names_read.contains("last_move") {
-            position.fighters.iter_mut().for_each(|fighter| fighter.last_move = None);
-        }
-        position
-    }
-}
-
-struct Edge {
-    to: usize,
-    chance: f64,
-    rounds_begun: f64,
-}
-
-/// The positions met so far, by number.
-struct Graph<'a> {
-    book: &'a Book,
-    numbers: HashMap<Position, usize>,
-    positions: Vec<Position>,
-    /// The edges of the first so many positions.
-    edges: Vec<Vec<Edge>>,
-}
-
-impl Graph<'_> {
-    fn edge(&mut self, from_round: i64, to: Position, chance: RBig) -> Edge {
-        let rounds_begun = (to.round - from_round) as f64;
-        let to = *self.numbers.entry(self.book.essentials(to)).or_insert_with_key(|new| {
-            self.positions.push(new.clone());
-            self.positions.len() - 1
-        });
-        Edge { to, chance: chance.to_f64().value(), rounds_begun }
-    }
-
-    /// Finds the edges of every position met so far, unless that meets too many more.
-    fn grow(&mut self, max_nodes: usize) -> Option<()> {
-        for number in self.edges.len()..self.positions.len() {
-            let round = self.positions[number].round;
-            let mut edges = Vec::new();
-            for (outcomes, share) in self.book.play_level(&self.positions[number]) {
-                for (position, chance) in outcomes {
-                    edges.push(self.edge(round, position, chance * &share));
-                }
-            }
-            self.edges.push(edges);
-            if self.positions.len() > max_nodes {
-                return None;
-            }
-        }
-        Some(())
-    }
-
-    /// Whether each position can reach an ending, once the whole graph is known.
-    fn can_end(&self) -> Option<Vec<bool>> {
-        if self.edges.len() < self.positions.len() {
-            return None;
-        }
-        let mut can_end: Vec<_> = self.positions.iter().map(|at| at.ending.is_some()).collect();
-        loop {
-            let before = can_end.clone();
-            for (number, edges) in self.edges.iter().enumerate().rev() {
-                can_end[number] |= edges.iter().any(|edge| can_end[edge.to]);
-            }
-            if can_end == before {
-                return Some(can_end);
-            }
-        }
-    }
-}
-
-/// The fights that are in one position on one level.
-#[derive(Clone, Copy, Default)]
-struct Flow {
-    chance: f64,
-    /// The sum of chance times round, since the position may have forgotten its round.
-    rounds: f64,
-}
-
-impl Flow {
-    fn spread(self, edges: &[Edge], level: &mut BTreeMap<usize, Flow>) {
-        for edge in edges {
-            let flow = level.entry(edge.to).or_default();
-            flow.chance += edge.chance * self.chance;
-            flow.rounds += edge.chance * (self.rounds + self.chance * edge.rounds_begun);
-        }
-    }
 }
 
 struct Pour<'a> {
-    graph: Graph<'a>,
+    book: &'a Book,
+    graph: Graph,
+    pauses: Pauses<'a>,
     max_nodes: usize,
     /// The fights still going, by position.
     going: BTreeMap<usize, Flow>,
@@ -169,20 +77,27 @@ struct Pour<'a> {
 impl<'a> Pour<'a> {
     /// Starts on level 0.
     fn new(book: &'a Book, max_nodes: usize) -> Self {
-        let mut graph =
-            Graph { book, numbers: HashMap::new(), positions: Vec::new(), edges: Vec::new() };
-        let openings = book.openings().into_iter();
-        let edges: Vec<_> = openings.map(|(root, chance)| graph.edge(0, root, chance)).collect();
-        let mut going = BTreeMap::new();
-        Flow { chance: 1.0, rounds: 0.0 }.spread(&edges, &mut going);
+        let (mut graph, mut going) = (Graph::default(), BTreeMap::new());
+        let mut pauses = Pauses::new(book, max_nodes);
+        Flow::ALL.spread(&graph.add(pauses.arrivals(0, book.openings())), &mut going);
         let odds = Odds { final_hp: vec![BTreeMap::new(); book.fighters.len()], ..Odds::default() };
-        let mut pour = Self { graph, max_nodes, going, odds, level_sum: 0.0, round_sum: 0.0 };
+        let mut pour =
+            Self { book, graph, pauses, max_nodes, going, odds, level_sum: 0.0, round_sum: 0.0 };
         pour.drain_endings();
         pour
     }
 
     fn next_level(&mut self) -> Option<()> {
-        self.graph.grow(self.max_nodes)?;
+        let book = self.book;
+        self.graph.grow(self.max_nodes, |at| {
+            if at.ending.is_some() {
+                return Some(Vec::new());
+            } else if at.is_paused() {
+                return None;
+            }
+            let picks = book.scripted_picks(at, &book.pickers(at));
+            Some(self.pauses.arrivals(at.round, picks.then(|picks| book.play(at, &picks))))
+        })?;
         for (number, flow) in std::mem::take(&mut self.going) {
             flow.spread(&self.graph.edges[number], &mut self.going);
         }
@@ -198,6 +113,10 @@ impl<'a> Pour<'a> {
             let position = &self.graph.positions[number];
             match position.ending {
                 None => return true,
+                Some(Ending::Endless) => {
+                    odds.endless += flow.chance;
+                    return false;
+                }
                 Some(Ending::Win(side)) => {
                     odds.wins[side] += flow.chance;
                     odds.wins_by_level[level][side] += flow.chance;

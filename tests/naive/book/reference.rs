@@ -36,6 +36,7 @@ fn the_samples_have_their_reference_values() {
         ("skirmish", 0.108, Some(2.9)),
         ("cultist", 0.010731871424, Some(5.356543400)),
         ("ambush", 0.666664123535, None),
+        ("deck", 0.796941436729, Some(2.551990316)),
     ] {
         let odds = sample(name);
         assert_near(odds.wins[0], first_side, 1e-12);
@@ -53,6 +54,19 @@ fn a_fight_that_cannot_end_is_endless() {
     assert_eq!((odds.wins, odds.endless, odds.undecided), ([0.5, 0.25], 0.25, 0.0));
     assert_eq!(odds.wins_by_level[..3], [[0.0, 0.0], [0.5, 0.0], [0.0, 0.25]]);
     assert_eq!((odds.mean_levels, odds.mean_rounds), (Some(4.0 / 3.0), Some(1.0)));
+}
+
+#[test]
+fn a_loop_between_two_levels_is_followed_to_its_end_or_is_endless() {
+    let odds = |rally: &str| {
+        let moves = "Fighter,Move,Trigger,Damage,Effect\nA,Blow,,1,\nEveryone,Rally,fall,,";
+        book("Fighter,HP\nA,1\nB,1", &format!("{moves}{rally}")).odds(100).unwrap()
+    };
+    assert_eq!(odds("hp = 1; foe.hp = 0").endless, 1.0);
+    // Whoever first fails to rise has lost, and B tries first.
+    let by_turns = odds("hp = 1 if d2 = 1; foe.hp = 0 if hp > 0");
+    assert_near(by_turns.wins[0], 2.0 / 3.0, 1e-15);
+    assert_near(by_turns.mean_levels.unwrap(), 1.0, 1e-15);
 }
 
 #[test]

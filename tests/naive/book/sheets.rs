@@ -7,17 +7,21 @@ use battle_core::RBig;
 use super::evaluate::Value;
 use super::formula::{Formula, Parser, Statement, decimal, dice, is_word_letter};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Book {
     /// In table order, one for each copy.
     pub(super) fighters: Vec<Fighter>,
+    /// The fighters that each name of a side, a row or a copy stands for.
+    pub(super) groups: BTreeMap<String, Vec<usize>>,
     /// The rows of Moves, triggers included.
     pub(super) moves: Vec<Move>,
-    /// The stats that can change: HP, PP, then those that some statement assigns.
+    /// The stats that can change: those of the rules, then those that some statement assigns.
     pub(super) stored: Vec<String>,
     pub(super) grids: BTreeMap<String, Grid>,
-    pub(super) simultaneous: bool,
+    pub(super) turns: Turns,
     pub(super) initiative_each_round: bool,
+    /// Casualties are counted at the end of the round.
+    pub(super) casualties_wait: bool,
     pub(super) round_limit: Option<i64>,
     /// Every name that some formula reads.
     pub(super) names_read: BTreeSet<String>,
@@ -26,6 +30,9 @@ pub struct Book {
 /// Indices into [`Book::stored`].
 pub const HP: usize = 0;
 pub const PP: usize = 1;
+pub const IN_RESERVE: usize = 2;
+pub const WAIT: usize = 3;
+const ALWAYS_STORED: [&str; 4] = ["hp", "pp", "in_reserve", "wait"];
 
 /// Cells by row and column label.
 pub type Grid = BTreeMap<(Value, Value), Formula>;
@@ -34,14 +41,19 @@ pub type Grid = BTreeMap<(Value, Value), Formula>;
 pub struct Fighter {
     pub name: String,
     pub row: usize,
+    pub row_name: String,
     pub side: usize,
     pub initiative: Formula,
     /// One for each of [`Book::stored`].
     pub stored: Vec<StoredStat>,
+    /// The stored stats that start as text.
+    pub texts: BTreeMap<String, String>,
     /// The stats that nothing assigns, and the bounds as `min_x` and `max_x`.
     pub fixed: BTreeMap<String, Formula>,
     /// Indices into [`Book::moves`].
     pub moves: Vec<usize>,
+    /// The Uses of those that have a limit.
+    pub uses: BTreeMap<usize, i64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,13 +68,13 @@ pub struct Move {
     pub name: String,
     pub kind: Kind,
     pub when: Formula,
-    pub uses: Option<i64>,
+    pub uses: Option<Formula>,
+    pub cards: Option<i64>,
     pub cooldown: i64,
     /// Added to the user's PP.
     pub pp: i64,
     pub first_usage: i64,
-    pub group: Group,
-    pub aim: Aim,
+    pub target: Target,
     pub weight: Formula,
     pub prefer: Formula,
     pub priority: i64,
@@ -86,41 +98,88 @@ pub struct Move {
 pub enum Kind {
     Choice,
     FollowUp,
+    Trigger(Whose, Event),
+}
+
+/// To whom an event must happen, as the trigger's owner sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Whose {
+    Own,
+    Ally,
+    Foe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    FightStart,
+    RoundStart,
+    RoundEnd,
     Start,
     End,
     Hit,
+    Fall,
+    Down,
+}
+
+/// The Target column.
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub group: Group,
+    pub aim: Aim,
+    /// How many different targets it takes, if there are as many.
+    pub most: usize,
+    pub is_per_hit: bool,
 }
 
 /// Whom a move may target.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
     Foes,
     Allies,
     User,
+    Reserves,
+    FallenAllies,
+    Teammates,
 }
 
-/// Which of them it does target.
+impl Group {
+    pub fn raises_the_fallen(self) -> bool {
+        matches!(self, Self::FallenAllies | Self::Teammates)
+    }
+}
+
+/// Which of them the script takes.
 #[derive(Clone, Copy, Debug)]
 pub enum Aim {
     Any,
-    All,
     Weakest,
     Strongest,
     First,
 }
 
-const FIGHTER_COLUMNS: &str = "fighter side count initiative";
+#[derive(Clone, Debug, Default)]
+pub enum Turns {
+    #[default]
+    Alternate,
+    Simultaneous,
+    Timed {
+        delay: Formula,
+    },
+}
+
+pub const FIGHTER_COLUMNS: &str = "fighter side count initiative";
 const MOVE_COLUMNS: &str = "fighter move when uses cooldown pp cost firstusage target weight \
     prefer priority hits roll accuracy critchance damage critmultiplier heal onhit onmiss effect \
-    trigger";
-const BUILT_IN_NAMES: &str = "hp pp max_hp name last_move allies foes round choice true false";
+    trigger cards";
+const BUILT_IN_NAMES: &str =
+    "max_hp name last_move allies foes round choice hand times_fallen true false";
 
 /// The cells of a row, under their headings as formulas spell them.
-struct Row(BTreeMap<String, String>);
+pub struct Row(BTreeMap<String, String>);
 
 impl Row {
     /// `None` if blank or missing. `First Usage` and `FirstUsage` are one heading.
-    fn get(&self, column: &str) -> Option<&str> {
+    pub fn get(&self, column: &str) -> Option<&str> {
         let cell = self.0.get(column).or_else(|| self.0.get(&column.replace('_', "")));
         cell.map(String::as_str).filter(|cell| !cell.is_empty())
     }
@@ -129,7 +188,11 @@ impl Row {
         self.get(column).map(|cell| cell.parse().expect("not a whole number"))
     }
 
-    fn columns_other_than(&self, known: &str) -> impl Iterator<Item = &String> {
+    pub fn has(&self, column: &str) -> bool {
+        self.0.contains_key(column)
+    }
+
+    pub fn columns_other_than(&self, known: &str) -> impl Iterator<Item = &String> {
         let is_known = |column: &str| known.split(' ').any(|one| one == column.replace('_', ""));
         self.0.keys().filter(move |column| !is_known(column))
     }
@@ -163,8 +226,9 @@ impl Book {
         // Statements come first: the names that they assign decide which words are mere text.
         let mut parser = Parser::default();
         let mut moves: Vec<_> = move_rows.iter().map(|row| a_move(row, &mut parser)).collect();
-        let mut stored = vec!["hp".to_owned(), "pp".to_owned()];
-        let is_new_stat = |name: &&String| !["hp", "pp", "incoming"].contains(&name.as_str());
+        let mut stored = ALWAYS_STORED.map(str::to_owned).to_vec();
+        let is_new_stat =
+            |name: &&String| *name != "incoming" && !ALWAYS_STORED.contains(&name.as_str());
         stored.extend(parser.assigned.iter().filter(is_new_stat).cloned());
         let mut names: Vec<_> = BUILT_IN_NAMES.split(' ').collect();
         names.extend(stored.iter().map(String::as_str));
@@ -175,111 +239,38 @@ impl Book {
                 .map(|column| (column.clone(), stat(row.get(column), &names, &mut parser)))
                 .collect();
         }
-        let fighters = fighters(&fighter_rows, &move_rows, &stored, &names, &mut parser);
         let grids = sheets.into_iter().map(|(name, text)| (name, grid(text, &mut parser)));
-        let grids = grids.collect();
-        Self {
-            fighters,
+        let mut book = Self {
+            grids: grids.collect(),
             moves,
-            stored,
-            grids,
-            simultaneous: rule("turns") == Some("simultaneous"),
+            stored: stored.clone(),
+            turns: match rule("turns") {
+                Some("simultaneous") => Turns::Simultaneous,
+                Some("timed") => Turns::Timed { delay: parser.formula(rule("delay").unwrap()) },
+                _ => Turns::Alternate,
+            },
             initiative_each_round: rule("initiative") == Some("each round"),
+            casualties_wait: rule("casualties") == Some("end of round"),
             round_limit: rule("rounds").map(|limit| limit.parse().unwrap()),
-            names_read: parser.read,
-        }
-    }
-}
-
-fn fighters(
-    rows: &[Row],
-    move_rows: &[Row],
-    stored: &[String],
-    names: &[&str],
-    parser: &mut Parser,
-) -> Vec<Fighter> {
-    let mut sides = Vec::new();
-    let mut fighters = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        let name = row.get("fighter").unwrap();
-        let side = row.get("side").unwrap_or(name);
-        if !sides.contains(&side) {
-            sides.push(side);
-        }
-        let stats: Vec<_> = stored.iter().map(|name| stored_stat(row, name)).collect();
-        let mut fixed: BTreeMap<_, _> = (row.columns_other_than(FIGHTER_COLUMNS))
-            .filter(|column| !stored.contains(column))
-            .map(|column| (column.clone(), stat(row.get(column), names, parser)))
-            .collect();
-        fixed.insert("max_hp".to_owned(), Formula::whole(stats[HP].max.unwrap()));
-        let initiative = match row.0.contains_key("initiative") {
-            true => parser.formula(row.get("initiative").unwrap_or("0")),
-            false => Formula::whole(-(index as i64)),
+            ..Self::default()
         };
-        let fighter = Fighter {
-            name: name.to_owned(),
-            row: index,
-            side: sides.iter().position(|known| *known == side).unwrap(),
-            initiative,
-            stored: stats,
-            fixed,
-            moves: moves_of(name, move_rows),
-        };
-        match row.whole("count").unwrap_or(1) {
-            1 => fighters.push(fighter),
-            count => fighters.extend(
-                (1..=count)
-                    .map(|copy| Fighter { name: format!("{name} {copy}"), ..fighter.clone() }),
-            ),
-        }
+        book.enlist(&fighter_rows, &move_rows, &names, &mut parser);
+        Self { names_read: parser.read, ..book }
     }
-    assert_eq!(sides.len(), 2, "a fight has two sides");
-    fighters
-}
-
-fn stored_stat(row: &Row, name: &str) -> StoredStat {
-    let start = row.whole(name);
-    let min = row.whole(&format!("min_{name}")).unwrap_or(0);
-    let max = row.whole(&format!("max_{name}"));
-    let (start, max) = match name {
-        "hp" => (start.unwrap(), max.or(start)),
-        "pp" => (start.unwrap_or(max.unwrap_or(100).min(100)), max),
-        _ => (start.unwrap_or(0), max),
-    };
-    assert!(min <= start && start <= max.unwrap_or(start), "{name} starts out of bounds");
-    StoredStat { start, min, max }
-}
-
-fn moves_of(fighter: &str, rows: &[Row]) -> Vec<usize> {
-    let mut owners = "";
-    (0..rows.len())
-        .filter(|&index| {
-            owners = rows[index].get("fighter").unwrap_or(owners);
-            owners == "everyone" || owners.split(',').any(|owner| owner.trim() == fighter)
-        })
-        .collect()
 }
 
 fn a_move(row: &Row, parser: &mut Parser) -> Move {
     let cell = |column, blank| row.get(column).unwrap_or(blank);
-    let (group, aim) = target(cell("target", "foe"));
     Move {
         name: row.get("move").unwrap().to_owned(),
-        kind: match row.get("trigger") {
-            None => Kind::Choice,
-            Some("then") => Kind::FollowUp,
-            Some("start") => Kind::Start,
-            Some("end") => Kind::End,
-            Some("hit") => Kind::Hit,
-            Some(other) => panic!("{other} is no trigger"),
-        },
+        kind: kind(cell("trigger", "")),
         when: parser.formula(cell("when", "true")),
-        uses: row.whole("uses"),
+        uses: row.get("uses").map(|cell| parser.formula(cell)),
+        cards: row.whole("cards"),
         cooldown: row.whole("cooldown").unwrap_or(0),
         pp: row.whole("pp").unwrap_or(0) - row.whole("cost").unwrap_or(0),
         first_usage: row.whole("first_usage").unwrap_or(0),
-        group,
-        aim,
+        target: target(cell("target", "foe")),
         weight: parser.formula(cell("weight", "1")),
         prefer: parser.formula(cell("prefer", "0")),
         priority: row.whole("priority").unwrap_or(0),
@@ -297,23 +288,47 @@ fn a_move(row: &Row, parser: &mut Parser) -> Move {
     }
 }
 
-fn target(cell: &str) -> (Group, Aim) {
-    let (aim, group) = cell.split_once(' ').unwrap_or(("", cell));
-    let group = match group {
-        "foe" | "foes" => Group::Foes,
-        "ally" | "allies" => Group::Allies,
-        "self" => Group::User,
-        _ => panic!("{cell} is no target"),
+fn kind(cell: &str) -> Kind {
+    let (whose, event) = match cell.split_once(' ') {
+        Some(("ally", event)) => (Whose::Ally, event),
+        Some(("foe", event)) => (Whose::Foe, event),
+        _ => (Whose::Own, cell),
     };
-    let aim = match aim {
-        "" => Aim::Any,
-        "all" => Aim::All,
-        "weakest" => Aim::Weakest,
-        "strongest" => Aim::Strongest,
-        "first" => Aim::First,
-        _ => panic!("{cell} is no target"),
+    let event = match event {
+        "" => return Kind::Choice,
+        "then" => return Kind::FollowUp,
+        "fight start" => Event::FightStart,
+        "round start" => Event::RoundStart,
+        "round end" => Event::RoundEnd,
+        "start" => Event::Start,
+        "end" => Event::End,
+        "hit" => Event::Hit,
+        "fall" => Event::Fall,
+        "down" => Event::Down,
+        _ => panic!("{cell} is no trigger"),
     };
-    (group, aim)
+    Kind::Trigger(whose, event)
+}
+
+fn target(cell: &str) -> Target {
+    let mut target = Target { group: Group::Foes, aim: Aim::Any, most: 1, is_per_hit: false };
+    for word in cell.replace("fallen ", "fallen_").replace("per ", "per_").split(' ') {
+        match word {
+            "foe" | "foes" => target.group = Group::Foes,
+            "ally" | "allies" => target.group = Group::Allies,
+            "self" => target.group = Group::User,
+            "reserve" | "reserves" => target.group = Group::Reserves,
+            "fallen_ally" | "fallen_allies" => target.group = Group::FallenAllies,
+            "teammate" | "teammates" => target.group = Group::Teammates,
+            "weakest" => target.aim = Aim::Weakest,
+            "strongest" => target.aim = Aim::Strongest,
+            "first" => target.aim = Aim::First,
+            "per_hit" => target.is_per_hit = true,
+            "all" => target.most = usize::MAX,
+            _ => target.most = word.parse().expect("no such target"),
+        }
+    }
+    target
 }
 
 /// A cell in which a bare `9-18` is a range.
@@ -341,7 +356,7 @@ fn likelihood(cell: &str, parser: &mut Parser) -> Formula {
 }
 
 /// A number, a formula, or text if it is a word or phrase that names nothing.
-fn stat(cell: Option<&str>, names: &[&str], parser: &mut Parser) -> Formula {
+pub fn stat(cell: Option<&str>, names: &[&str], parser: &mut Parser) -> Formula {
     let cell = cell.unwrap_or("0");
     let is_text = cell.chars().all(|letter| is_word_letter(letter) || letter == ' ')
         && !cell.split(' ').any(|word| ["and", "or", "not"].contains(&word))

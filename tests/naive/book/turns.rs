@@ -1,197 +1,228 @@
-//! The rules of order, turns and rounds: how one pick leads to the next.
+//! The rules of turns and rounds: how one pick leads to the next.
+//!
+//! A reaction can break in almost anywhere, and is a pick of its own. So what is left to do is kept
+//! in the position, as an agenda of steps.
 
 use std::cmp::Reverse;
 
-use battle_core::RBig;
-
 use super::chances::Chances;
-use super::evaluate::Scope;
-use super::moves::Pick;
-use super::position::{Ending, Pending, Position};
-use super::sheets::{Book, Kind};
+use super::picks::Pick;
+use super::position::{Ending, Pending, Position, Reaction};
+use super::sheets::{Book, Event, Turns};
+use super::triggers::Cue;
+
+/// A number is a fighter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Step {
+    /// These three wait for picks, and each is a level.
+    Pick(usize),
+    PickTogether,
+    PickReaction(Reaction),
+
+    BeginRound,
+    RollInitiativeOnce,
+    LineUp,
+    NextInLine,
+    RunClock,
+    CountCasualties,
+    EndRound,
+    NextRound,
+
+    TurnComes(usize),
+    BeginTurn(usize),
+    /// To a pick if it can act, and else to the end of its turn.
+    GoOn(usize),
+    AfterMove(usize),
+    MakePlannedMove(usize),
+    EndTurn(usize),
+    TickCooldowns(usize),
+    AddDelay(usize),
+
+    Trigger(Cue),
+    Settle,
+    Fall(usize),
+}
+
+impl Position {
+    /// Every loop that takes no level passes one of these steps, so the rules stop before them.
+    pub fn is_paused(&self) -> bool {
+        matches!(self.agenda.front(), Some(Step::CountCasualties | Step::RunClock | Step::Fall(_)))
+    }
+
+    fn is_at_a_pick(&self) -> bool {
+        matches!(
+            self.agenda.front(),
+            Some(Step::Pick(_) | Step::PickTogether | Step::PickReaction(_))
+        )
+    }
+}
 
 impl Book {
+    /// Like [`Self::play`], this stops at a pick, an ending or a pause.
     pub(super) fn openings(&self) -> Chances<Position> {
-        self.next_round(self.before_first_round())
+        let delays = self.everyone().map(Step::AddDelay).collect();
+        let mut position = self.before_the_fight();
+        position
+            .schedule(&[delays, self.for_all(Event::FightStart), vec![Step::BeginRound]].concat());
+        self.advance(position)
     }
 
-    /// For each pick, or pair of picks, the positions that follow and the chance of that pick.
-    pub(super) fn play_level(&self, position: &Position) -> Vec<(Chances<Position>, RBig)> {
-        if position.ending.is_some() {
-            return Vec::new();
-        }
-        let scripts = self.pickers(position).map(|user| match user {
-            Some(user) => self.picks(position, user),
-            None => Chances::certain(None),
-        });
-        let [firsts, seconds] = scripts;
-        let pairs = firsts.then(|first| seconds.clone().map(|second| [first.clone(), second]));
-        pairs.into_iter().map(|(pair, share)| (self.play(position, &pair), share)).collect()
-    }
-
-    /// Who picks for each side, if anyone.
-    pub(super) fn pickers(&self, position: &Position) -> [Option<usize>; 2] {
-        [0, 1].map(|side| match self.simultaneous {
-            true => Some(side),
-            false => Some(position.waiting[0]).filter(|&user| self.fighters[user].side == side),
-        })
-    }
-
-    /// The positions that follow from each side's pick.
-    pub(super) fn play(&self, position: &Position, picks: &[Option<Pick>; 2]) -> Chances<Position> {
-        let next = Position { level: position.level + 1, ..position.clone() };
-        if self.simultaneous {
-            return self.play_round(next, picks);
-        }
-        let user = position.waiting[0];
-        let pick = picks[self.fighters[user].side].as_ref();
-        self.make_move(next, user, pick).then(|now| self.after_move(now, user))
-    }
-
-    /// Ends the fight if a side has fallen, and otherwise takes the step.
-    fn unless_over(
-        &self,
-        position: Position,
-        step: impl FnOnce(Position) -> Chances<Position>,
-    ) -> Chances<Position> {
-        match self.verdict(&position) {
-            Some(ending) => Chances::certain(position.ended(ending)),
-            None => step(position),
-        }
-    }
-
-    fn turn_triggers(&self, kind: Kind, position: Position, owner: usize) -> Chances<Position> {
-        match self.verdict(&position) {
-            Some(_) => Chances::certain(position),
-            None => self.triggers(kind, Scope::new(self, &position, owner), position),
-        }
-    }
-
-    /// The orders in which those who stand may act.
-    fn initiative(&self, position: &Position) -> Chances<Vec<usize>> {
-        let standing: Vec<_> = (0..self.fighters.len()).filter(|&f| position.stands(f)).collect();
-        let rows: Vec<_> =
-            standing.chunk_by(|&a, &b| self.fighters[a].row == self.fighters[b].row).collect();
-        let mut rolls = Chances::certain(Vec::new());
-        for copies in rows {
-            let first = copies[0];
-            let roll = Scope::new(self, position, first)
-                .number(&self.fighters[first].initiative, position);
-            rolls = rolls.then(|earlier| {
-                roll.clone().map(|roll| [&earlier[..], &[(roll, copies)]].concat())
-            });
-        }
-        rolls.then(|rolls| highest_first(&rolls))
-    }
-
-    fn next_round(&self, mut position: Position) -> Chances<Position> {
-        if self.round_limit == Some(position.round) {
-            return Chances::certain(position.ended(Ending::TimeUp));
-        }
-        position.round += 1;
-        let ordered = if !self.initiative_each_round && position.round == 1 {
-            self.initiative(&position).map(|order| Position { order, ..position.clone() })
-        } else {
-            Chances::certain(position)
+    /// The positions that follow from the picks of one level.
+    pub(super) fn play(&self, position: &Position, picks: &[Pick]) -> Chances<Position> {
+        let mut next = Position { level: position.level + 1, ..position.clone() };
+        let outcomes = match next.agenda.pop_front().unwrap() {
+            Step::Pick(user) => {
+                next.fighters[user].pending = None;
+                next.schedule(&[Step::Settle, Step::AfterMove(user)]);
+                Chances::certain(next).then_each(picks, |now, pick| self.make_move(now, pick, None))
+            }
+            Step::PickReaction(reaction) => self.make_move(next, &picks[0], Some(reaction)),
+            Step::PickTogether => self.reveal(next, picks),
+            step => panic!("nobody picks at {step:?}"),
         };
-        ordered.then(|position| match self.simultaneous {
-            true => self
-                .turn_triggers(Kind::Start, position, 0)
-                .then(|now| self.turn_triggers(Kind::Start, now, 1))
-                .then(|now| self.unless_over(now, Chances::certain)),
-            false => self
-                .order_of_round(&position)
-                .then(|waiting| self.next_turn(Position { waiting, ..position.clone() })),
-        })
+        outcomes.then(|now| self.advance(now))
     }
 
-    fn order_of_round(&self, position: &Position) -> Chances<Vec<usize>> {
-        match self.initiative_each_round {
-            true => self.initiative(position),
-            false => Chances::certain(position.order.clone()),
+    fn advance(&self, position: Position) -> Chances<Position> {
+        if position.ending.is_some() || position.is_at_a_pick() || position.is_paused() {
+            return Chances::certain(self.without_dead_places(position));
         }
+        self.resume(position)
     }
 
-    fn next_turn(&self, position: Position) -> Chances<Position> {
-        let position = without_the_fallen(position);
-        let Some(&user) = position.waiting.first() else { return self.next_round(position) };
-        self.turn_triggers(Kind::Start, position, user).then(|now| {
-            self.unless_over(now, |mut now| {
-                if now.stands(user) {
-                    return Chances::certain(without_the_fallen(now));
+    /// Takes the next step, even from a pause, and all that follow up to the next stop.
+    pub(super) fn resume(&self, mut position: Position) -> Chances<Position> {
+        let step = position.agenda.pop_front().unwrap();
+        self.take(step, position).then(|now| self.advance(now))
+    }
+
+    /// Each row is settled before the next.
+    fn triggers(&self, event: Event, subject: usize) -> Vec<Step> {
+        let cues = self.cues(event, subject).into_iter();
+        cues.flat_map(|cue| [Step::Trigger(cue), Step::Settle]).collect()
+    }
+
+    fn for_all(&self, event: Event) -> Vec<Step> {
+        self.everyone().flat_map(|owner| self.triggers(event, owner)).collect()
+    }
+
+    fn steps_of_a_round(&self) -> Vec<Step> {
+        let turns = match self.turns {
+            Turns::Alternate => vec![Step::RollInitiativeOnce, Step::LineUp],
+            Turns::Timed { .. } => vec![Step::RunClock],
+            Turns::Simultaneous => [
+                vec![Step::RollInitiativeOnce],
+                self.everyone().map(Step::TurnComes).collect(),
+                vec![Step::PickTogether],
+                self.everyone().map(Step::EndTurn).collect(),
+            ]
+            .concat(),
+        };
+        [self.for_all(Event::RoundStart), turns, vec![Step::EndRound]].concat()
+    }
+
+    fn take(&self, step: Step, mut at: Position) -> Chances<Position> {
+        match step {
+            Step::Pick(_) | Step::PickTogether | Step::PickReaction(_) => {
+                panic!("nobody has picked")
+            }
+
+            Step::BeginRound => at.schedule(&self.steps_of_a_round()),
+            Step::RollInitiativeOnce if self.initiative_each_round || !at.order.is_empty() => {}
+            Step::RollInitiativeOnce => {
+                return self.initiative(&at).map(|order| Position { order, ..at.clone() });
+            }
+            Step::LineUp => {
+                at.holds_casualties = self.casualties_wait;
+                at.schedule(&[Step::NextInLine, Step::CountCasualties]);
+                return self.order_of_round(&at).map(|waiting| Position { waiting, ..at.clone() });
+            }
+            Step::NextInLine if at.waiting.is_empty() => {}
+            Step::NextInLine => {
+                let one = at.waiting.remove(0);
+                at.schedule(&[Step::TurnComes(one), Step::GoOn(one), Step::NextInLine]);
+            }
+            Step::RunClock => self.run_clock(&mut at),
+            Step::CountCasualties => {
+                at.holds_casualties = false;
+                at.fighters.iter_mut().for_each(|fighter| fighter.fights_on = false);
+                at.schedule(&[Step::Settle]);
+            }
+            Step::EndRound => {
+                at.schedule(&[self.for_all(Event::RoundEnd), vec![Step::NextRound]].concat());
+            }
+            Step::NextRound if self.round_limit == Some(at.round) => at = at.ended(Ending::TimeUp),
+            Step::NextRound => {
+                at.round += 1;
+                at.fighters.iter_mut().for_each(|fighter| fighter.choice = None);
+                at.schedule(&[Step::BeginRound]);
+            }
+
+            Step::TurnComes(one) if at.acts(one) => at.schedule(&[Step::BeginTurn(one)]),
+            Step::TurnComes(one) => {
+                at.schedule(
+                    &[self.triggers(Event::Down, one), vec![Step::BeginTurn(one)]].concat(),
+                );
+            }
+            Step::BeginTurn(one) => {
+                at.fighters[one].is_in_turn = at.acts(one);
+                at.schedule(&self.triggers(Event::Start, one));
+            }
+            Step::GoOn(one) if at.acts(one) => at.schedule(&[Step::Pick(one)]),
+            Step::GoOn(one) => at.schedule(&[Step::EndTurn(one)]),
+            Step::AfterMove(one) if at.fighters[one].pending.is_some() => {
+                // After `again` the pick is like any other.
+                at.fighters[one].pending.take_if(|next| *next == Pending::Again);
+                at.schedule(&[Step::GoOn(one)]);
+            }
+            Step::AfterMove(one) => at.schedule(&[Step::EndTurn(one)]),
+            Step::MakePlannedMove(one) => {
+                if let Some(plan) = at.fighters[one].plan.take().filter(|_| at.acts(one)) {
+                    at.schedule(&[Step::Settle]);
+                    return self.make_move(at, &plan, None);
                 }
-                now.fighters[user].pending = None;
-                self.next_turn(now)
-            })
-        })
+            }
+            Step::EndTurn(one) => {
+                at.fighters[one].pending = None;
+                at.schedule(
+                    &[self.triggers(Event::End, one), vec![Step::TickCooldowns(one)]].concat(),
+                );
+            }
+            Step::TickCooldowns(one) => {
+                if std::mem::take(&mut at.fighters[one].is_in_turn) {
+                    at.fighters[one].cooldowns.values_mut().for_each(|turns| *turns -= 1);
+                    at.fighters[one].cooldowns.retain(|_, turns| *turns > 0);
+                }
+            }
+            Step::AddDelay(one) => return self.add_delay(at, one),
+
+            Step::Trigger(cue) => return self.trigger(at, cue, None),
+            Step::Settle => at = self.settle(at),
+            Step::Fall(one) => return self.deal_with_fall(at, one),
+        }
+        Chances::certain(at)
     }
 
-    fn after_move(&self, mut position: Position, user: usize) -> Chances<Position> {
-        let pending = position.fighters[user].pending.take();
-        if pending.is_some() && position.stands(user) {
-            // After `again` the pick is like any other.
-            position.fighters[user].pending = pending.filter(|&next| next != Pending::Again);
-            return self.unless_over(without_the_fallen(position), Chances::certain);
+    /// Shows the picks of a simultaneous round, and schedules their moves.
+    fn reveal(&self, mut position: Position, picks: &[Pick]) -> Chances<Position> {
+        for one in self.everyone() {
+            let (plan, stands) = (picks.iter().find(|pick| pick.user == one), position.stands(one));
+            let state = &mut position.fighters[one];
+            (state.choice, state.plan) = (plan.map(|plan| plan.row), plan.cloned());
+            state.is_in_turn |= stands;
         }
-        self.turn_triggers(Kind::End, position, user).then(|mut now| {
-            tick_cooldowns(&mut now, user);
-            now.waiting.remove(0);
-            self.unless_over(now, |now| self.next_turn(now))
-        })
-    }
-
-    /// A simultaneous round, from the picks to the next picks.
-    fn play_round(&self, mut position: Position, picks: &[Option<Pick>; 2]) -> Chances<Position> {
-        for (fighter, pick) in position.fighters.iter_mut().zip(picks) {
-            fighter.choice = pick.as_ref().map(|pick| pick.row);
-        }
-        let priority = |user: usize| picks[user].as_ref().map_or(0, |p| self.moves[p.row].priority);
+        let priority =
+            |one: usize| position.fighters[one].choice.map(|row| self.moves[row].priority);
         let orders = self.order_of_round(&position).map(|mut order| {
-            order.sort_by_key(|&user| Reverse(priority(user)));
+            order.retain(|&one| priority(one).is_some());
+            order.sort_by_key(|&one| Reverse(priority(one)));
             order
         });
-        let make_move = |now: Position, user: usize| match self.verdict(&now) {
-            Some(_) => Chances::certain(now),
-            None => self.make_move(now, user, picks[user].as_ref()),
-        };
-        orders
-            .then(|order| {
-                make_move(position.clone(), order[0]).then(|now| make_move(now, order[1]))
-            })
-            .then(|now| self.turn_triggers(Kind::End, now, 0))
-            .then(|now| self.turn_triggers(Kind::End, now, 1))
-            .then(|mut now| {
-                for user in 0..2 {
-                    tick_cooldowns(&mut now, user);
-                    now.fighters[user].choice = None;
-                }
-                self.unless_over(now, |now| self.next_round(now))
-            })
+        orders.map(|order| {
+            let mut after = Position { holds_casualties: self.casualties_wait, ..position.clone() };
+            let moves = order.into_iter().map(Step::MakePlannedMove).collect();
+            after.schedule(&[moves, vec![Step::CountCasualties]].concat());
+            after
+        })
     }
-}
-
-/// Orders rows of copies by their rolls, each row tied for the lead being as likely to go next.
-fn highest_first(rolls: &[(RBig, &[usize])]) -> Chances<Vec<usize>> {
-    let Some(highest) = rolls.iter().map(|(roll, _)| roll).max() else {
-        return Chances::certain(Vec::new());
-    };
-    Chances::uniform((0..rolls.len()).filter(|&row| rolls[row].0 == *highest)).then(|leader| {
-        let mut others = rolls.to_vec();
-        let (_, copies) = others.remove(leader);
-        highest_first(&others).map(|rest| [copies, &rest].concat())
-    })
-}
-
-fn without_the_fallen(mut position: Position) -> Position {
-    let hp = position.hp();
-    position.order.retain(|&fighter| hp[fighter] > 0);
-    position.waiting.retain(|&fighter| hp[fighter] > 0);
-    position
-}
-
-fn tick_cooldowns(position: &mut Position, user: usize) {
-    position.fighters[user].cooldowns.retain(|_, turns| {
-        *turns -= 1;
-        *turns > 0
-    });
 }

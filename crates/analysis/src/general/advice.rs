@@ -6,7 +6,7 @@ use battle_solve::lattice::{Contest, Deadline, Goal, Lattice, Opening, Policy};
 
 use super::best::{attempt, solve};
 use super::{may_win, question};
-use crate::advice::{Advice, Ranking};
+use crate::advice::{Advice, Ranking, Teammate};
 use crate::chances::Chances;
 use crate::odds::Stop;
 use crate::options::OddsOptions;
@@ -33,7 +33,7 @@ pub(crate) fn advice(
                 attempt((dense, &timed), |key| &key.0, asked, |it| weigh(encounter, it, side))
             }
         }?;
-        let deeds = dense.deeds(&dense.start().0, fighter)?;
+        let deeds = dense.deeds(&dense.start().0, side)?;
         Ok(found.map(|found| (deeds, found)))
     })?;
 
@@ -41,8 +41,9 @@ pub(crate) fn advice(
     let may_win = may_win(encounter);
     let moves =
         ranked(openings, side).into_iter().map(|Opening { option, share, odds, .. }| Advice {
-            name: encounter.move_name(&deeds[option]).map(str::to_owned),
-            targets: deeds[option].targets().collect(),
+            name: encounter.move_name(&deeds[option][0]).map(str::to_owned),
+            targets: deeds[option][0].targets().collect(),
+            along_with: Teammate::after_first(encounter, &deeds[option]),
             share,
             chances: Chances::solved(&odds.chances, may_win),
             mean_levels: odds.mean_levels(),

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use battle_core::{Deed, Dense, Encounter, Error, Job, Limits, Node, Pair, Position};
+use battle_core::{Deed, Dense, Encounter, Error, Job, Limits, Node, Pair, Position, Side};
 use battle_solve::lattice::Policy;
 use rustc_hash::FxHashMap;
 
@@ -12,13 +12,15 @@ use crate::chances::Chances;
 use crate::guide::Guide;
 use crate::options::OddsOptions;
 
+type Options = Vec<Vec<Deed>>;
+
 struct PolicyGuide<'a, 'd, 'e> {
     encounter: &'a Encounter,
     dense: &'a Dense<'a>,
     policy: &'a Policy<'d, Dense<'e>>,
     optimal: Pair<bool>,
-    /// What the options are at each key that was asked about, for each fighter.
-    options: RefCell<FxHashMap<(Position, usize), Vec<Deed>>>,
+    /// What the options are at each key that was asked about, for each side.
+    options: RefCell<FxHashMap<(Position, Side), Options>>,
 }
 
 pub(crate) fn with_guide<T>(
@@ -33,15 +35,16 @@ pub(crate) fn with_guide<T>(
 }
 
 impl Guide for PolicyGuide<'_, '_, '_> {
-    fn share(&self, position: &Position, deed: &Deed) -> Option<f64> {
-        let side = Some(self.encounter.side_of(deed.fighter)).filter(|&side| self.optimal[side])?;
+    fn share(&self, position: &Position, deeds: &[Deed]) -> Option<f64> {
+        let side = Some(self.encounter.side_of(deeds.first()?.fighter))
+            .filter(|&side| self.optimal[side])?;
         let (key, point) = self.dense.split(position.clone());
         let shares = &self.policy.shares(&key, point)?[side];
-        let (asked, mut options) = ((key, deed.fighter), self.options.borrow_mut());
+        let (asked, mut options) = ((key, side), self.options.borrow_mut());
         if !options.contains_key(&asked) {
-            options.insert(asked.clone(), self.dense.deeds(&asked.0, deed.fighter).ok()?);
+            options.insert(asked.clone(), self.dense.deeds(&asked.0, side).ok()?);
         }
-        let option = options[&asked].iter().position(|option| option == deed);
+        let option = options[&asked].iter().position(|option| option == deeds);
         Some(option.map_or(0.0, |option| shares[option]))
     }
 

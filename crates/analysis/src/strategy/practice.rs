@@ -48,7 +48,7 @@ pub(super) struct Practice<'a, 'g> {
     side: Side,
     pub squads: &'a [Squad],
     /// By key, what each option is.
-    deeds: Vec<OnceLock<Vec<Deed>>>,
+    deeds: Vec<OnceLock<Vec<Vec<Deed>>>>,
     fights: u64,
     cut_off: CutOff,
     pub limits: Limits,
@@ -106,7 +106,7 @@ impl<'a, 'g> Practice<'a, 'g> {
                 // What the last pick that could be judged was worth, and whether all could be.
                 let (mut worth, mut is_judged, earlier) = (None, true, record.decisions.len());
                 let coach = |position: &Position, user: usize, offers: &mut [Offer]| {
-                    let judged = self.judge(position, user, offers).filter(|_| is_judged);
+                    let judged = self.judge(position, offers).filter(|_| is_judged);
                     let regrets = judged.as_ref().map(|(_, regrets)| &regrets[..]);
                     let decision = self.decision(position, user, offers, regrets);
                     let overrules = decision.as_ref().is_some_and(|it| pick(player, it, offers));
@@ -151,18 +151,19 @@ impl<'a, 'g> Practice<'a, 'g> {
     }
 
     /// What best play is worth to the side, and how much less each offer is, if that is known.
-    fn judge(&self, position: &Position, user: usize, offers: &[Offer]) -> Option<(f64, Vec<f64>)> {
+    fn judge(&self, position: &Position, offers: &[Offer]) -> Option<(f64, Vec<f64>)> {
         let (key, point) = self.dense.split(position.clone());
         let found = self.policy.worths(&key, point)?;
-        let deeds =
-            self.deeds[found.key].get_or_init(|| self.dense.deeds(&key, user).unwrap_or_default());
+        let deeds = self.deeds[found.key]
+            .get_or_init(|| self.dense.deeds(&key, self.side).unwrap_or_default());
         let options = found.pairs.iter().zip(deeds).filter_map(|(pair, deed)| {
             let (worth, share) = (*pair)?;
             Some(([worth, -worth][self.side] - TIE_BREAK * (1.0 - share), deed))
         });
         let best = options.clone().map(|(worth, _)| worth).reduce(f64::max)?;
         let regret = |offer: &Offer| {
-            let ways = options.clone().filter(|(_, deed)| offer.covers(deed));
+            let ways =
+                options.clone().filter(|(_, deeds)| deeds.iter().any(|deed| offer.covers(deed)));
             let (sum, count) = ways.fold((0.0, 0.0), |(sum, n), (worth, _)| (sum + worth, n + 1.0));
             (count > 0.0).then(|| best - sum / count)
         };

@@ -157,7 +157,8 @@ impl Book {
         let refill = self.refill.map(|refill| ("rules.refill".to_owned(), refill.to_string()));
         let all = sheet.chain(first).chain(refill);
         let cells = all.map(|(name, text)| {
-            let is_default = ["alternate", "once", "always"].contains(&name_key(&text).as_str());
+            let is_default =
+                ["alternate", "once", "always", "atonce"].contains(&name_key(&text).as_str());
             (name.clone(), Cell { name, meaning: meaning(&text, false), text, is_default })
         });
         Row { name: "rules".into(), list: None, title: None, cells: cells.collect() }

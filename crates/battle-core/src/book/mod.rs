@@ -41,8 +41,10 @@ pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
 use self::surveyed::Surveyed;
 use crate::attack_file::refuse_as_battle;
-use crate::encounter::position::Position;
-use crate::encounter::program::{Lead, MAX_FIGHTERS, Pp, Program, register};
+use crate::encounter::group::{Group, MAX_FIGHTERS};
+use crate::encounter::position::{Position, Stage};
+use crate::encounter::program::{Combatant, Lead, Pp, Program};
+use crate::encounter::register;
 use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
 
 /// Fighters with stats and moves with formulas, as a spreadsheet has them.
@@ -201,7 +203,9 @@ impl Book {
     /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN`, `GRID.ROW.COLUMN` or `rules.RULE`,
     /// which may be blank.
     pub fn address(&self, name: &str) -> Result<Address, Error> {
-        self.draft.address(name, &|key| self.draft.survey().0.names.is_stat_or_bound(key))
+        self.draft.address(name, &|key| {
+            key == parsed::names::IN_RESERVE || self.draft.survey().0.names.is_stat_or_bound(key)
+        })
     }
 
     /// What a cell holds, unless it is blank.
@@ -263,7 +267,8 @@ impl Book {
     }
 
     /// The same fight from its middle, at the moment of a pick, with one more thing given:
-    /// `FIGHTER.STAT`, `FIGHTER.MOVE.uses`, `FIGHTER.MOVE.cooldown`, `FIGHTER.last_move`, `round`,
+    /// `FIGHTER.STAT`, `FIGHTER.MOVE.uses`, `FIGHTER.MOVE.cooldown`, `FIGHTER.last_move`, `FIGHTER.hand`,
+    /// `FIGHTER.discard`, `round`,
     /// `order` or `turn`.
     #[must_use]
     pub fn starting_at(mut self, name: &str, value: &str) -> Self {
@@ -274,7 +279,9 @@ impl Book {
     /// Checks every row, also of fighters who take no part, and returns the warnings.
     pub fn check(&self) -> Result<Vec<Diagnostic>, Error> {
         let mut findings = self.draft.findings.clone();
-        check_rows(&Parsed::new(&self.draft, &mut findings), &mut findings);
+        let mut parsed = Parsed::new(&self.draft, &mut findings);
+        compile::starts::work_out(&mut parsed, &mut findings);
+        check_rows(&parsed, &mut findings);
         findings.finish()
     }
 
@@ -309,7 +316,8 @@ impl Book {
         &self,
         finish: impl FnOnce(&Cast<'_>, Program, Position, Vec<Diagnostic>) -> T,
     ) -> Result<T, Error> {
-        let (parsed, mut findings) = self.draft.of_fight();
+        let (mut parsed, mut findings) = self.draft.of_fight();
+        compile::starts::work_out(&mut parsed, &mut findings);
         let prepared = self.cast(&parsed).and_then(|cast| {
             let (start, lead) =
                 (MidFight::read(&cast, &self.start)?, compile::lead(&cast, self.first.as_deref())?);
@@ -323,10 +331,12 @@ impl Book {
             }
         };
         let refill = self.refill.unwrap_or(parsed.defaults.refill);
-        let program = compile::compile(&cast, &start, lead, refill, &mut findings);
+        let resumed = Some(&start).filter(|_| !self.start.is_empty());
+        let mut program = compile::compile(&cast, resumed, lead, refill, &mut findings);
         let warnings = findings.finish()?;
-        let opening =
-            compile::opening::opening(&program, Some(&start).filter(|_| !self.start.is_empty()))?;
+        program.write_rules();
+        let opening = program.opening(start.order.as_deref())?;
+        resumed.map_or(Ok(()), |start| check_hands(&program, &opening, start))?;
         Ok(finish(&cast, program, opening, warnings))
     }
 
@@ -349,15 +359,16 @@ impl Book {
             .map(|(row, _)| (row, side(row), parsed.fighters[row].count))
             .collect();
         let count: usize = rows.iter().map(|&(_, _, count)| count).sum();
+        let is_empty = |side: &Side| rows.iter().all(|row| row.1 != *side || row.2 == 0);
         if count > MAX_FIGHTERS {
             Err(refuse(
-                format!("{count} fighters are past the limit of 64 in a fight"),
+                format!("{count} fighters are past the limit of {MAX_FIGHTERS} in a fight"),
                 "use fewer",
             ))
-        } else if count > 2 && parsed.rules.is_simultaneous {
+        } else if let Some(side) = Side::BOTH.into_iter().find(is_empty) {
             Err(refuse(
-                "simultaneous turns are for one against one".into(),
-                "pick two fighters, or let turns alternate",
+                format!("{} has no fighters", [first, second][side]),
+                "give one of them a Count above 0",
             ))
         } else {
             Ok(Cast::new(parsed, [first, second], &rows))
@@ -372,15 +383,30 @@ fn check_rows(parsed: &Parsed, findings: &mut Findings) {
     let other_than_first = sides.iter().position(|side| *side != sides[0]).unwrap_or(0);
     for (row, side) in sides.iter().enumerate() {
         let foe = if *side == sides[0] { other_than_first } else { 0 };
-        let cast = Cast::new(parsed, Default::default(), &[(row, Side::A, 1), (foe, Side::B, 1)]);
-        compile::compile(
-            &cast,
-            &MidFight::default(),
-            Lead::These(Default::default()),
-            Refill::Always,
-            findings,
-        );
+        let pair = [(row, Side::A, 1), (foe, Side::B, 1)];
+        let cast = Cast { is_partial: true, ..Cast::new(parsed, Default::default(), &pair) };
+        compile::compile(&cast, None, Lead::These(Group::NONE), Refill::Always, findings);
     }
+}
+
+/// A fight that is taken up at a pick has had its `start` triggers, so nothing would deal a hand.
+fn check_hands(program: &Program, opening: &Position, start: &MidFight) -> Result<(), Error> {
+    let pickers = match opening.stage {
+        Stage::Pick => program.seats(opening).map(|seat| seat.fighter).collect(),
+        _ => opening.standing(start.turn.unwrap_or(Group::ALL)),
+    };
+    for fighter in pickers.iter().filter(|&fighter| start.cards(fighter, true).is_none()) {
+        let Combatant { name, moves, .. } = &program.fighters[fighter];
+        if let Some(card) = moves.iter().find(|one| one.cards.is_some()) {
+            let cure =
+                format!("give it, like {name}.hand={0},{0}, or {name}.hand= for none", card.name);
+            return Err(Error::invalid(
+                format!("{name} is to pick, and its hand is not given"),
+                cure,
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// The duel that a fight is, if its book says no more than attack files could.
@@ -393,7 +419,7 @@ fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Bat
         (None, None) if cast.parsed.has_initiative => return None,
         (None, None) => 0,
     };
-    let is_as_it_began = opening.cursor == 0 && opening.registers[register::ROUND] == 1;
+    let is_as_it_began = opening.cursor <= 1 && opening.registers[register::ROUND] == 1;
     // With Initiative rolled each round, only a lead keeps the order as it is.
     (is_as_it_began && (!program.rules.rolls_each_round || leaders.has(first))).then_some(())?;
     let starts = [0, 1].map(|fighter| match program.fighters[fighter].pp {

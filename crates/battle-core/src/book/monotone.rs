@@ -4,12 +4,16 @@
 //! the only thing that differs is the HP of a fighter who is alone on its side, and nothing reads
 //! that HP, the two fights are the same until that fighter falls in one of them.
 
-use battle_formula::{Action, Binary, Kind, Unary};
+use battle_formula::{Action, Binary, Expr, Kind, Unary};
 
 use super::compile::cast::Cast;
+use super::compile::starts::is_literal;
 use super::draft::columns::{ACCURACY, DAMAGE, HEAL, HP};
 use super::draft::setting::{Address, Sheet};
-use crate::encounter::program::{Among, Moment, Program, register};
+use crate::encounter::moves::{Among, Moment};
+use crate::encounter::program::Program;
+use crate::encounter::register;
+use crate::encounter::summary::Sight;
 use crate::{Refill, Side};
 
 /// The side that a higher number can only help under scripted play, with whether it also can only
@@ -23,19 +27,35 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
         _ => None,
     });
     let on_hp: Vec<_> = on_hp.collect();
-    let takes_shares = on_hp.iter().any(|(operator, value)| {
-        let mut has_percent = **operator == Some(Binary::Multiply);
-        value.visit(&mut |part| has_percent |= matches!(part.kind, Kind::Unary(Unary::Percent, _)));
-        has_percent
-    });
+    let is_share = |part: &Expr| matches!(part.kind, Kind::Unary(Unary::Percent, _));
+    let takes_shares = on_hp
+        .iter()
+        .any(|(operator, value)| **operator == Some(Binary::Multiply) || value.has(is_share));
+    let usages = program.usages();
     let is_unseen = |side: Side| {
         let members = cast.sides[side].1;
-        members.len() == 1 && members.iter().all(|fighter| !program.reads(register::hp(fighter)))
+        members.len() == 1
+            && !program.code.has_foregone_cells
+            && members.iter().all(|it| usages[register::hp(it)].sight == Sight::Nothing)
     };
-    if takes_shares || parsed.is_read("maxhp") || parsed.is_read("dealt") {
+    // A fall must end the fight there and then, and no start may follow from HP.
+    let traits = program.code.traits;
+    let outlasts_falls =
+        traits.settles_falls || traits.has_reactions || program.rules.defers_casualties;
+    let has_worked_starts = cast.members.iter().any(|member| {
+        let is_assigned = |key: &String| parsed.names.stats[key].is_assigned;
+        !member.row.worked.is_empty()
+            || !member.row.uses.is_empty()
+            || member.row.stats.iter().any(|(key, cell)| is_assigned(key) && !is_literal(cell))
+    });
+    if takes_shares
+        || outlasts_falls
+        || has_worked_starts
+        || parsed.is_read("maxhp")
+        || parsed.is_read("dealt")
+    {
         return None;
     }
-
     let (side, holds) = match address.sheet {
         Sheet::Fighters(row) => {
             let side = cast
@@ -52,10 +72,9 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
                 .iter()
                 .filter(|user| user.rows.iter().any(|&own| std::ptr::eq(own, row)));
             let side = users.next()?.side;
-            let foe = &program.fighters[cast.sides[side.foe()].1.first()?];
             let only_hurts = row.aim.among == Among::Foes
                 && is_unseen(side.foe())
-                && foe.triggers[Moment::Hit as usize].is_empty()
+                && program.triggers().all(|trigger| trigger.cue.moment != Moment::Hit)
                 && on_hp.is_empty();
             let holds = match address.key.as_str() {
                 // With no damage, a move that gains PP becomes a refill and follows another rule.

@@ -51,6 +51,12 @@ impl Sample {
         sample!("rivals", "Simultaneous turns, speed, a type chart", "rules", "types"),
         sample!("ambush", "A guessing game", "rules"),
         sample!("melee", "Four against seven, too large to solve"),
+        sample!("armies", "Firing together, an order of loss", "rules"),
+        sample!("volley", "Pools of dice, rerolls, exploding dice", "rules"),
+        sample!("deck", "A deck of cards, an enemy's intents"),
+        sample!("bench", "Reserves, switching on a fall", "rules", "types"),
+        sample!("necromancer", "Speed gauges, taunts, counters, summons", "rules"),
+        sample!("doubles", "Teams in simultaneous turns, switching", "rules"),
     ];
 
     /// One word.

@@ -95,7 +95,7 @@ impl Roll {
             Self::Sum(throws, bonus) if throws.is_empty() => number(bonus),
             Self::Sum(throws, bonus) => {
                 let dice = throws.iter().map(|&Throw { count, sides, keep }| {
-                    (Binary::Add, part(Kind::Dice { count, sides, keep }))
+                    (Binary::Add, part(Kind::Dice { count, sides, keep, explodes: false }))
                 });
                 part(Kind::Chain(number(bonus).into(), dice.collect()))
             }

@@ -4,19 +4,18 @@ use battle_solve::lattice::{Contest, Lattice, Layer, Menu};
 use battle_solve::{Chance, Failure};
 
 use super::dense::{Dense, Trouble};
-use super::explorer::{Explorer, Halt};
-use super::path::Path;
-use super::position::{Phase, Pick, Position};
-use super::script::Picks;
+use super::explorer::{Asked, Explorer, Halt};
+use super::path::{Path, Strikes};
+use super::position::{Intent, Position, Stage};
 use super::tree::Deed;
 use crate::{Limits, Pair, Side};
 
 /// What the sides may pick at one key.
 struct Offer<C> {
     /// Each part of the key's ranges, with what each side can pick there.
-    parts: Vec<(Path, Pair<Picks<C>>)>,
+    parts: Vec<Asked<C>>,
     /// For a free side, all that it can pick in any part, in table order.
-    options: Pair<Option<Vec<Option<Pick>>>>,
+    options: Pair<Option<Vec<Vec<Intent>>>>,
 }
 
 impl<C> Offer<C> {
@@ -25,26 +24,19 @@ impl<C> Offer<C> {
     }
 
     /// Whether a side's pick belongs to one of its options. A script's picks are all one option.
-    fn belongs(&self, side: Side, option: u32, pick: Option<Pick>) -> bool {
+    fn belongs(&self, side: Side, option: u32, pick: &[Intent]) -> bool {
         self.options[side].as_ref().is_none_or(|all| all[option as usize] == pick)
     }
 }
 
 impl Dense<'_> {
-    /// What each option of a free side is, at a key where `fighter` picks for it.
-    pub fn deeds(&self, key: &Position, fighter: usize) -> Result<Vec<Deed>, Failure<Trouble>> {
+    /// What each option of a free side is at a key: a deed for each of its fighters who picks.
+    pub fn deeds(&self, key: &Position, side: Side) -> Result<Vec<Vec<Deed>>, Failure<Trouble>> {
         let program = self.encounter.program();
-        let path = Path::across(program, key.clone(), self.axes);
+        let path = self.across(key);
         let mut offer = self.offer::<f64>(&mut Explorer::new(program, &self.limits), path)?;
-        let picks = offer.options[program.fighters[fighter].side].take().unwrap_or_default();
-        let deeds = picks.into_iter().map(|pick| Deed {
-            fighter,
-            index: pick.map(|pick| pick.index),
-            targets: pick.map(|pick| pick.targets).unwrap_or_default(),
-            effective: false,
-            has_missed: false,
-        });
-        Ok(deeds.collect())
+        let options = offer.options[side].take().unwrap_or_default();
+        Ok(options.iter().map(|intents| Deed::all(intents, &Strikes::default())).collect())
     }
 
     fn offer<C: Chance>(
@@ -53,20 +45,18 @@ impl Dense<'_> {
         path: Path,
     ) -> Result<Offer<C>, Halt> {
         let (program, optimal) = (self.encounter.program(), self.setup.optimal);
-        let parts = explorer.ask_pickers(path, |path, user, meter| {
-            if !optimal[program.fighters[user].side] {
-                return program.scripted(path, user, meter);
+        let parts = explorer.ask_pickers(path, |path, seat, meter| {
+            match optimal[program.fighters[seat.fighter].side] {
+                true => program.free(path, seat, meter),
+                false => program.scripted(path, seat, meter),
             }
-            let usable = program.usable(path, user, meter)?;
-            let aimed = usable.iter().flat_map(|&pick| program.each_target(user, pick));
-            let picks = aimed.map(Some).chain(usable.is_empty().then_some(None));
-            Ok(picks.map(|pick| (pick, C::one())).collect())
         })?;
         let options = Side::BOTH.map(|side| {
             optimal[side].then(|| {
                 let picks = parts.iter().flat_map(|(_, picks)| &picks[side]);
-                let mut all: Vec<_> = picks.map(|(pick, _)| *pick).collect();
-                all.sort_by_key(|pick| pick.map_or((u32::MAX, 0), |p| (p.index, p.targets.0)));
+                let mut all: Vec<_> = picks.map(|(intents, _)| intents.clone()).collect();
+                let rank = |intent: &Intent| (intent.pick.is_none(), intent.pick);
+                all.sort_by(|a, b| a.iter().map(rank).cmp(b.iter().map(rank)));
                 all.dedup();
                 all
             })
@@ -82,8 +72,8 @@ impl Dense<'_> {
     ) -> Result<(Explorer<'_, C>, Menu<Position, C>), Halt> {
         let program = self.encounter.program();
         let mut explorer = Explorer::new(program, &Limits { max_work, ..self.limits });
-        let offer = match path.position.phase {
-            Phase::Pick => self.offer::<C>(&mut explorer, path)?,
+        let offer = match path.position.stage {
+            Stage::Pick => self.offer::<C>(&mut explorer, path)?,
             _ => Offer { parts: Vec::new(), options: [None, None] },
         };
         let (options @ [rows, columns], mut flows) = (offer.counts(), Vec::new());
@@ -92,13 +82,13 @@ impl Dense<'_> {
             for (path, picks) in &offer.parts {
                 let [firsts, seconds] = Side::BOTH.map(|side| {
                     let offer = &offer;
-                    picks[side].iter().filter(move |one| offer.belongs(side, own[side], one.0))
+                    picks[side].iter().filter(move |one| offer.belongs(side, own[side], &one.0))
                 });
                 for (first, p) in firsts {
                     for (second, q) in seconds.clone() {
                         explorer.charge(path, begun.len() + flows.len())?;
                         let mut path = path.clone();
-                        program.begin(&mut path.position, [*first, *second]);
+                        program.begin(&mut path.position, first.iter().chain(second));
                         begun.push((path, p.times(q)));
                     }
                 }
@@ -119,10 +109,10 @@ impl Contest for Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Menu<Position, C>, Failure<Trouble>> {
-        if key.phase != Phase::Pick {
+        if key.stage != Stage::Pick {
             return Ok(Menu { options: [1; 2], layer: self.layer(key, max_work)? });
         }
-        let path = Path::across(self.encounter.program(), key.clone(), self.axes);
+        let path = self.across(key);
         Ok(self.explore_options(path, max_work)?.1)
     }
 }

@@ -1,22 +1,24 @@
-//! An encounter as a lattice, whose counters are the HP of its sturdiest fighters.
+//! An encounter as a lattice, whose counters are the stats that can take the most values.
 
 use std::collections::BTreeMap;
 
-use battle_solve::lattice::{AXES, Ending, Flow, Kind, Lattice, Layer, Point};
+use battle_solve::lattice::{Ending, Flow, Kind, Lattice, Layer, Point};
 use battle_solve::{Chance, Failure};
 
 use super::Encounter;
+use super::axes::Relays;
 use super::explorer::{Explorer, Halt};
-use super::path::{Axes, Path};
-use super::position::{Phase, Position};
-use super::program::register;
+use super::path::Path;
+use super::position::{Position, Stage};
+use super::program::Holds;
+use super::register;
 use crate::budget::Budget;
 use crate::{Error, Job, Limits, Pair, RBig};
 
 /// An [`Encounter`] for the solvers of `battle_solve::lattice`.
 pub struct Dense<'e> {
     pub(super) encounter: &'e Encounter,
-    pub(super) axes: Axes,
+    pub(super) relays: &'e Relays,
     pub(super) limits: Limits,
     pub(super) setup: Setup<'e>,
     /// How high the stats that can grow for ever may go, if they are cut off.
@@ -30,7 +32,7 @@ pub struct Setup<'e> {
     pub start: &'e Position,
     /// The sides that may pick any usable move.
     pub optimal: Pair<bool>,
-    /// Whether HP may be counters. Without, each position has a key of its own.
+    /// Whether stats may be counters. Without, each position has a key of its own.
     pub has_counters: bool,
 }
 
@@ -51,7 +53,7 @@ pub enum Trouble {
 }
 
 impl Encounter {
-    /// Runs a lattice solver. If an HP is no use as a counter, it starts again without that one.
+    /// Runs a lattice solver. If a stat is no use as a counter, it starts again without that one.
     pub fn solve_dense<T>(
         &self,
         job: Job,
@@ -70,20 +72,19 @@ impl Encounter {
         limits: &Limits,
         solve: impl Fn(&Dense<'_>) -> Result<T, Failure<Trouble>>,
     ) -> Result<T, Error> {
-        let twins = if setup.sorts_twins() { &self.0.folding.twins[..] } else { &[] };
-        let is_counted =
-            |fighter: &usize| setup.has_counters && !twins.iter().any(|row| row.contains(fighter));
-        let mut counted: Vec<_> = (0..self.fighters().len()).filter(is_counted).collect();
-        counted.sort_by_key(|&fighter| self.max_hp(fighter));
-        let mut axes = [None; AXES];
-        axes.iter_mut()
-            .rev()
-            .zip(counted.iter().rev())
-            .for_each(|(axis, &f)| *axis = Some(f as u8));
+        let mut counted = self.0.folding.counters(self.program(), setup.sorts_twins());
+        counted.retain(|_| setup.has_counters);
+        let mut relays = self.relays(&counted);
         loop {
-            match solve(&Dense { encounter: self, axes, limits: *limits, setup, headroom: None }) {
+            match solve(&Dense {
+                encounter: self,
+                relays: &relays,
+                limits: *limits,
+                setup,
+                headroom: None,
+            }) {
                 Ok(answer) => return Ok(answer),
-                Err(Failure::Game(Trouble::Ragged(axis))) => axes[axis] = None,
+                Err(Failure::Game(Trouble::Ragged(axis))) => relays.0[axis].clear(),
                 Err(Failure::Game(Trouble::Fault(error))) => return Err(error),
                 Err(Failure::Exceeded(limit)) => {
                     return Err(Budget::new(job, limits).exceeded(limit));
@@ -96,41 +97,51 @@ impl Encounter {
 impl From<Halt> for Failure<Trouble> {
     fn from(halt: Halt) -> Self {
         match halt {
-            Halt::Exceeded(limit) => limit.into(),
             Halt::Ragged(axis) => Self::Game(Trouble::Ragged(axis)),
+            halt => match Failure::<Error>::from(halt) {
+                Failure::Exceeded(limit) => limit.into(),
+                Failure::Game(error) => Self::Game(Trouble::Fault(error)),
+            },
         }
     }
 }
 
 impl Dense<'_> {
-    /// A position as a key and a point. The key keeps of a counted HP only whether it is 0.
+    /// A position as a key and a point. The key keeps of a counted HP only whether it is 0, and
+    /// nothing of any other counter.
     pub fn split(&self, position: Position) -> (Position, Point) {
-        let (mut folded, folding) = (position, &self.encounter.0.folding);
+        let (program, folding) = (self.encounter.program(), &self.encounter.0.folding);
+        let (mut key, point) = self.split_unfolded(position);
         match self.setup.sorts_twins() {
-            true => folding.fold(self.encounter.program(), &mut folded),
-            false => folding.forget(self.encounter.program(), &mut folded),
+            true => folding.fold(program, &mut key),
+            false => folding.forget(program, &mut key),
         }
-        self.cut_hoards(&mut folded);
-        self.split_unfolded(folded)
+        self.cut_hoards(&mut key);
+        (self.split_unfolded(key).0, point)
     }
 
     /// [`Dense::split`] for a node of the tree, which keeps all that tells it from its siblings.
     pub fn split_unfolded(&self, mut key: Position) -> (Position, Point) {
-        let point = self.axes.map(|fighter| {
-            let Some(fighter) = fighter else { return 0 };
-            let hp = &mut key.registers[register::hp(fighter.into())];
-            std::mem::replace(hp, (*hp).min(1)) as u32
+        let point = self.relays.at(&key).map(|index| {
+            let Some(index) = index.map(|index| index as usize) else { return 0 };
+            let is_hp = matches!(self.encounter.program().registers[index].holds, Holds::Hp(_));
+            let value = &mut key.registers[index];
+            std::mem::replace(value, (*value).min(is_hp.into())) as u32
         });
         (key, point)
     }
 
     pub(super) fn join(&self, key: &Position, point: Point) -> Position {
         let mut position = key.clone();
-        for (fighter, hp) in self.axes.iter().zip(point) {
-            fighter
-                .inspect(|&fighter| position.registers[register::hp(fighter.into())] = hp.into());
+        for (index, value) in self.relays.at(key).iter().zip(point) {
+            index.inspect(|&index| position.registers[index as usize] = value.into());
         }
         position
+    }
+
+    /// The path that starts at every position with this key.
+    pub(super) fn across(&self, key: &Position) -> Path {
+        Path::across(self.encounter.program(), key.clone(), self.relays.at(key))
     }
 
     /// The children of all the tree's nodes with this key. A flow leads to the number of the pick,
@@ -140,13 +151,13 @@ impl Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Layer<(u32, Position), RBig>, Failure<Trouble>> {
-        let program = self.encounter.program();
-        let mut explorer = Explorer::new(program, &Limits { max_work, ..self.limits });
+        let mut explorer =
+            Explorer::new(self.encounter.program(), &Limits { max_work, ..self.limits });
         let mut flows = Vec::new();
-        let begun = explorer.scripted(Path::across(program, key.clone(), self.axes))?;
+        let begun = explorer.scripted(self.across(key))?;
         for ((path, _, chance), pick) in begun.into_iter().zip(0..) {
             flows.extend(explorer.finish_level(path, chance)?.into_iter().map(|(path, chance)| {
-                let (region, changes) = (path.region, path.changes());
+                let (region, changes) = (path.region, path.changes(self.relays.at(&path.position)));
                 Flow {
                     region,
                     changes,
@@ -168,10 +179,11 @@ impl Dense<'_> {
     ) -> Vec<BTreeMap<u32, f64>> {
         let mut spreads = vec![BTreeMap::new(); self.encounter.fighters().len()];
         for Ending { key, chance, counters } in endings {
+            let axes = self.relays.at(key);
             for (fighter, spread) in spreads.iter_mut().enumerate() {
                 let mut add = |hp: u32, chance: f64| *spread.entry(hp).or_default() += chance;
                 if let Some(axis) =
-                    self.axes.iter().position(|&counted| counted == Some(fighter as u8))
+                    axes.iter().position(|&it| it == Some(register::hp(fighter) as u32))
                 {
                     counters[axis].iter().for_each(|(&hp, &chance)| add(hp, chance));
                     continue;
@@ -189,17 +201,18 @@ impl Dense<'_> {
     }
 
     pub(super) fn flow<C>(&self, path: Path, chance: C, option: u32) -> Flow<Position, C> {
-        let (region, changes, laps) = (path.region, path.changes(), path.laps);
+        let (region, changes, laps) =
+            (path.region, path.changes(self.relays.at(&path.position)), path.laps);
         Flow { region, changes, chance, laps, option, to: self.split(path.position).0 }
     }
 
     fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
         let mut explorer =
             Explorer::new(self.encounter.program(), &Limits { max_work, ..self.limits });
-        let begun = match path.position.phase {
-            Phase::Pick => explorer.scripted(path)?,
-            _ if path.position.end().is_some() => Vec::new(),
-            _ => vec![(path, [None; 2], C::one())],
+        let begun = match path.position.stage {
+            Stage::Pick => explorer.scripted(path)?,
+            Stage::Over(_) => Vec::new(),
+            Stage::Running => vec![(path, Default::default(), C::one())],
         };
         explorer.follow(begun.into_iter().map(|(path, _, chance)| (path, chance)))?;
         Ok(explorer)
@@ -215,10 +228,10 @@ impl Lattice for Dense<'_> {
     }
 
     fn kind(&self, key: &Position) -> Kind {
-        match key.end() {
-            Some(end) => Kind::End(end),
-            None if key.phase == Phase::Pick => Kind::Choice,
-            None => Kind::Chance,
+        match key.stage {
+            Stage::Over(end) if !key.has_lost_track => Kind::End(end),
+            Stage::Pick => Kind::Choice,
+            _ => Kind::Chance,
         }
     }
 
@@ -231,7 +244,7 @@ impl Lattice for Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Layer<Position, C>, Failure<Trouble>> {
-        let path = Path::across(self.encounter.program(), key.clone(), self.axes);
+        let path = self.across(key);
         let explorer = self.explore::<C>(path, max_work)?;
         let (work, faults) =
             (explorer.work(), explorer.faults.iter().map(|(path, _)| path.region).collect());
@@ -252,10 +265,12 @@ impl Lattice for Dense<'_> {
     }
 
     fn is_lost(&self, key: &Position) -> bool {
-        self.has_lost_track(key)
+        key.has_lost_track
     }
 
     fn is_endless(&self, key: &Position) -> bool {
-        self.encounter.cannot_end(key)
+        let counted: Vec<_> = self.relays.0.iter().flatten().map(|&index| index as usize).collect();
+        let cut = key.cuts.iter().map(|&(index, _)| index);
+        self.encounter.cannot_end_whatever(key, &cut.chain(counted).collect::<Vec<_>>())
     }
 }

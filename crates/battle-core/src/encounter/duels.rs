@@ -5,21 +5,28 @@
 
 use std::collections::BTreeMap;
 
-use battle_formula::{Node, Number, Value};
-use battle_solve::Meter;
-use battle_solve::cost;
+use battle_formula::{Node, Number};
 use dashu_ratio::RBig;
 
 use super::Encounter;
+use super::explorer::Explorer;
+use super::formula::Formula;
+use super::group::Group;
+use super::moves::{Among, Move};
 use super::path::Path;
-use super::program::{Among, Combatant, Formula, Lead, MAX_HITS, Move, Pp, Program, register};
-use super::turn::saturated;
+use super::position::{Intent, Pick, Position};
+use super::program::{Combatant, Holds, Lead, Pp, Program};
+use super::register::{self, LEVEL, ROUND};
+use super::summary::Sight;
 use crate::{
     Attack, AttackSpec, Battle, Damage, Fighter, Limits, MAX_VALUE, Probability, Rules, Side,
 };
 
 /// The most work that listing the moves' outcomes may take.
 const MAX_WORK: u64 = 50_000_000;
+
+/// More HP than any move can take.
+const STURDY: i64 = 1 << 40;
 
 /// Duels that stand for a fight.
 #[derive(Clone, Debug)]
@@ -31,35 +38,50 @@ pub struct Duels {
     pub last_level: Option<u32>,
 }
 
-/// The chance of each result of a move: whether any strike hit, and the damage.
-type Outcomes = BTreeMap<(bool, u32), RBig>;
-
 impl Encounter {
     /// The duels that have this fight's odds and lengths, if there are any. Their trees may differ.
     pub fn duels(&self) -> Option<Duels> {
         let (program, start) = (self.program(), self.opening());
-        let [a, b] = &program.fighters[..] else { return None };
-        let is_led = !matches!(program.lead, Lead::These(leaders) if leaders.len() == 0);
+        let is_led = !matches!(program.lead, Lead::These(Group::NONE));
         let keeps_order = !program.rules.rolls_each_round || is_led;
-        let is_quiet = |fighter: &Combatant| fighter.triggers.iter().all(Vec::is_empty);
-        let is_plain = !program.rules.is_simultaneous && keeps_order && is_quiet(a) && is_quiet(b);
-        (is_plain && start.level == 0 && start.registers[register::ROUND] == 1).then_some(())?;
+        let is_at_start = start.registers[LEVEL] == 0 && start.registers[ROUND] == 1;
+        (self.has_independent_pair() && keeps_order && is_at_start).then_some(())?;
 
         let mut turns = Vec::from_iter(program.rules.rounds);
         let max_pp = self.common_ceiling(&mut turns);
-        let meter = Meter::of_work(MAX_WORK, Default::default());
-        let fighters =
-            [self.duellist(0, &mut turns, &meter)?, self.duellist(1, &mut turns, &meter)?];
-        let battle = Battle::new(fighters, Rules { refill: program.refill, max_pp }).ok()?;
-        let roots = self.roots(&Limits { max_work: MAX_WORK, ..Limits::default() }).ok()?;
-        let each = roots.into_iter().map(|root| {
-            let (first, order) = (root.position.actor(), &root.position.order);
-            let is_first_turn = root.position.cursor == 0 && order.len() == 2;
-            is_first_turn.then(|| (battle.clone().with_first(Side::BOTH[first]), root.chance))
+        let limits = Limits { max_work: MAX_WORK, ..Limits::default() };
+        let roots = self.roots(&limits).ok()?;
+        let (mut explorer, root) = (Explorer::new(program, &limits), &roots.first()?.position);
+        let [a, b] = [0, 1].map(|user| self.duellist(user, &mut turns, (root, &mut explorer)));
+        let battle = Battle::new([a?, b?], Rules { refill: program.refill, max_pp }).ok()?;
+        let each = roots.iter().map(|root| {
+            let (first, order) = (self.actor(&root.position)?, &root.position.order);
+            let is_first_turn = root.position.cursor == 1 && order.len() == 2;
+            is_first_turn
+                .then(|| (battle.clone().with_first(Side::BOTH[first]), root.chance.clone()))
         });
         let last_level =
             turns.into_iter().min().map(|turns| (2 * turns).clamp(0, u32::MAX.into()) as u32);
         Some(Duels { each: each.collect::<Option<_>>()?, last_level })
+    }
+
+    /// Whether two take turns, and nothing changes that is read but what their moves cost.
+    fn has_independent_pair(&self) -> bool {
+        let (program, usages) = (self.program(), &self.0.folding.usages);
+        let is_cost = |index: usize| {
+            let is_pp = |fighter: &Combatant| matches!(fighter.pp, Pp::In(pp) if pp == index);
+            program.fighters.iter().any(is_pp) || program.moves().any(|one| one.uses == Some(index))
+        };
+        let is_inert = |index: usize| match program.registers[index].holds {
+            _ if is_cost(index) => !usages[index].is_affected,
+            Holds::Hp(_) => usages[index].sight == Sight::Nothing && !usages[index].is_affected,
+            _ => usages[index].sight == Sight::Nothing,
+        };
+        let (rules, traits) = (program.rules, program.code.traits);
+        program.fighters.len() == 2
+            && !(rules.is_simultaneous || rules.defers_casualties || traits.has_reactions)
+            && !usages[register::INCOMING].is_affected
+            && (register::hp(0)..usages.len()).all(is_inert)
     }
 
     /// The ceiling on PP, if both have the same. Otherwise each is left out, and `turns` gets how
@@ -82,98 +104,64 @@ impl Encounter {
         common.map(|most| most as u32)
     }
 
-    fn duellist(&self, user: usize, turns: &mut Vec<i64>, meter: &Meter) -> Option<Fighter> {
+    fn duellist(
+        &self,
+        user: usize,
+        turns: &mut Vec<i64>,
+        (root, explorer): (&Position, &mut Explorer<'_, RBig>),
+    ) -> Option<Fighter> {
         let (program, start) = (self.program(), self.opening());
         let fighter = &program.fighters[user];
         let has_floor = |index: usize| program.registers[index].min != 0;
         if has_floor(register::hp(user)) || matches!(fighter.pp, Pp::In(pp) if has_floor(pp)) {
             return None;
         }
-        let moves =
-            fighter.moves.iter().filter(|one| !one.is_sequel && one.when.node != Node::whole(0));
+        let moves = fighter.moves.iter().zip(0..);
+        let moves = moves.filter(|(one, _)| one.ways.by_choice && one.when.node != Node::whole(0));
         let script = |one: &Move| one.weight.node.number().zip(one.prefer.node.number());
-        let first = moves.clone().next().and_then(script);
-        let attacks = moves.map(|one| {
+        let first = moves.clone().next().and_then(|(one, _)| script(one));
+        let attacks = moves.map(|(one, index)| {
             script(one).filter(|&own| Some(own) == first && own.0 > Number::ZERO)?;
             turns.extend(one.uses.map(|uses| start.registers[uses]));
-            self.attack(one, meter)
+            self.attack(user, (one, index), root, explorer)
         });
         let duellist =
             Fighter::new(&fighter.name, self.hp(start, user), attacks.collect::<Option<_>>()?);
         duellist.ok()?.with_pp(self.pp(start, user).try_into().ok()?).ok()
     }
 
-    fn attack(&self, one: &Move, meter: &Meter) -> Option<Attack> {
-        // All fields are named, so that a new one cannot be overlooked.
-        let Move {
-            name,
-            text: _,
-            is_sequel: _,
-            when,
-            uses: _,
-            cooldown: None,
-            pp,
-            first_usage,
-            aim,
-            reach: _,
-            weight: _,
-            prefer: _,
-            priority: _,
-            hits,
-            roll: _,
-            accuracy: _,
-            damage,
-            crit: _,
-            heal: None,
-            on_hit: _,
-            on_miss: _,
-            effect: _,
-            keeps: _,
-        } = one
-        else {
-            return None;
-        };
+    /// What a move does, found by making it on a foe too sturdy to fall.
+    fn attack(
+        &self,
+        user: usize,
+        (one, index): (&Move, u32),
+        root: &Position,
+        explorer: &mut Explorer<'_, RBig>,
+    ) -> Option<Attack> {
+        let (program, foe) = (self.program(), register::hp(1 - user));
         let reads = |formula: &Formula| {
             formula.reads(|node| matches!(node, Node::Register(_) | Node::TextRegister(_)))
         };
-        (when.node == Node::whole(1)
-            && (aim.among == Among::Foes || damage.is_none())
-            && one.scripts().iter().all(|script| script.is_empty())
+        (one.when.node == Node::whole(1)
+            && (one.aim.among == Among::Foes || one.damage.is_none())
             && !one.amounts().any(reads))
         .then_some(())?;
-        let hits = Some(saturated(hits.node.number()?)).filter(|&hits| hits <= MAX_HITS)?;
-        let strike = self.strike(one, meter)?;
-        let mut outcomes = Outcomes::from([((false, 0), RBig::ONE)]);
-        for _ in 0..hits {
-            meter.spend((outcomes.len() * strike.len()) as u64 * cost::FRACTION).ok()?;
-            for ((has_hit, dealt), p) in std::mem::take(&mut outcomes) {
-                for (&(hits, more), q) in &strike {
-                    *outcomes.entry((has_hit || hits, MAX_VALUE.min(dealt + more))).or_default() +=
-                        &p * q;
-                }
-            }
-        }
-        let mut spec = AttackSpec::new(name, Damage::fixed((!one.is_refill()).into()));
-        (spec.pp, spec.first_usage) = (i32::try_from(*pp).ok()?, *first_usage);
-        Attack::with_outcomes(spec, outcomes)
-    }
+        let mut path = Path::at(root.clone());
+        path.position.step = program.code.at(program.code.parts[user].seat.menu) - 1;
+        path.position.registers[foe] = STURDY;
+        path.strikes = Some(Box::default());
+        let pick = Pick { index, targets: path.position.members(&one.pool()), is_forced: false };
+        (!pick.targets.is_empty()).then_some(())?;
+        program.begin(&mut path.position, &[Intent { fighter: user, pick: Some(pick) }]);
 
-    /// One strike of a move that reads nothing but its Roll, unless it can meet a fault.
-    fn strike(&self, one: &Move, meter: &Meter) -> Option<Outcomes> {
-        let (mut path, mut outcomes) = (Path::at(self.opening().clone()), Outcomes::new());
-        let none = Formula::new(Node::whole(0), one.roll.site);
-        for (roll, p) in path.spread::<RBig>(&one.roll, meter).ok()?.iter() {
-            path.locals = vec![*roll];
-            for (hits, q) in path.spread::<RBig>(&one.accuracy, meter).ok()?.iter() {
-                let (hits, reach) = (Value::is_true(*hits), p * q);
-                let damage = one.damage.as_ref().filter(|_| hits).unwrap_or(&none);
-                for (damage, r) in path.spread::<RBig>(damage, meter).ok()?.iter() {
-                    meter.spend(cost::FRACTION).ok()?;
-                    let damage = saturated(damage.number().ok()?).clamp(0, MAX_VALUE.into());
-                    *outcomes.entry((hits, damage as u32)).or_default() += &reach * r;
-                }
-            }
+        let mut outcomes = BTreeMap::<_, RBig>::new();
+        for (path, chance) in explorer.finish_level(path, RBig::ONE).ok()? {
+            let dealt = (STURDY - path.position.registers[foe]).min(MAX_VALUE.into());
+            *outcomes.entry((path.strikes?.hit.has(user), dealt as u32)).or_default() += chance;
         }
-        Some(outcomes)
+        explorer.faults.is_empty().then_some(())?;
+        let mut spec = AttackSpec::new(&one.name, Damage::fixed((!one.is_refill()).into()));
+        (spec.pp, spec.first_usage) = (i32::try_from(one.pp).ok()?, one.first_usage);
+        Attack::with_outcomes(spec, outcomes)
     }
 }

@@ -5,27 +5,49 @@ use std::collections::BTreeMap;
 use battle_formula::{Fault, FaultKind, Value};
 use battle_solve::Meter;
 use battle_solve::lattice::AXES;
-use battle_solve::{Chance, Exceeded, cost};
+use battle_solve::{Chance, Exceeded, Failure, cost};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
+use super::moves::Crit;
+use super::op::{Assignment, Op, Seat};
 use super::path::{Interrupt, Path};
-use super::position::{Phase, Pick};
-use super::program::register::{FOE, TARGET};
-use super::program::{Crit, Program};
+use super::position::{Intent, Pick, Stage};
+use super::program::Program;
 use super::script::Picks;
-use crate::{Limits, Pair, Side};
+use super::step::{Next, Question};
+use crate::{Error, Limits, Pair, Side};
 
 /// How often the ranges of one key may be split. Past this they are no help.
-const MAX_SPLITS: u32 = 100_000;
+const MAX_SPLITS: u32 = 16_000;
+
+/// After how many pauses in one level to begin looking for a circle.
+const FIRST_LOOK: u64 = 16;
 
 pub type Paths<C> = IndexMap<Path, C, FxBuildHasher>;
 
-/// What both sides pick on one level. A side whose turn it is not has `None`, like one that passes.
-pub type Picked = Pair<Option<Pick>>;
+/// What each side's fighters pick on one level. A side whose turn it is not has nothing.
+pub type Picked = Pair<Vec<Intent>>;
+
+/// All that one side may pick, each with its chance.
+pub type Options<C> = Vec<(Vec<Intent>, C)>;
 
 /// A part of a path, with what each side may pick on it.
-type Asked<C> = (Path, Pair<Picks<C>>);
+pub type Asked<C> = (Path, Pair<Options<C>>);
+
+/// A path on its way.
+struct Branch<C> {
+    path: Path,
+    chance: C,
+    /// How often it has jumped back.
+    loops: u32,
+    /// It has waited, or has only begun, so it takes its next step at once.
+    is_due: bool,
+}
+
+/// How far along a path is: its loops, and each call that it is in, with its step last.
+type Progress = (u32, SmallVec<[u32; 4]>);
 
 /// Why exploring was given up.
 #[derive(Debug)]
@@ -33,16 +55,32 @@ pub enum Halt {
     Exceeded(Exceeded),
     /// The rules treat too many values of this axis differently.
     Ragged(usize),
+    /// A level can go round in a circle, so its ends cannot be listed.
+    Circle,
+}
+
+impl From<Halt> for Failure<Error> {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Exceeded(limit) => limit.into(),
+            // With no ranges there is nothing to be ragged.
+            Halt::Ragged(_) => Exceeded::Work.into(),
+            Halt::Circle => Self::Game(Error::invalid(
+                "triggers can set each other off for ever within one level, so the tree has no nodes there",
+                "limit them with Uses, or ask for the odds, which need no tree",
+            )),
+        }
+    }
 }
 
 pub struct Explorer<'p, C> {
     program: &'p Program,
     meter: Meter,
     max_memory: u64,
-    /// Paths that go on at once. One that is marked must not stop to wait again.
-    ready: Vec<(Path, C, bool)>,
-    /// Paths that wait for others to catch up before the next roll, by how far along they are.
-    waiting: BTreeMap<(Phase, u32, u32), Paths<C>>,
+    /// Paths that go on at once.
+    ready: Vec<Branch<C>>,
+    /// Paths that wait for others to catch up before the next roll.
+    waiting: BTreeMap<Progress, Paths<C>>,
     waiting_count: usize,
     /// Paths that have come to a pick, an ending or a pause.
     pub stopped: Paths<C>,
@@ -79,28 +117,27 @@ impl<'p, C: Chance> Explorer<'p, C> {
         self.meter.spent()
     }
 
-    /// Who picks at a [`Phase::Pick`].
-    pub fn pickers(&self, path: &Path) -> std::ops::Range<usize> {
-        self.program.pickers(&path.position)
-    }
-
     /// What `ask` comes to for each side that picks, on each part of the path's ranges.
     pub fn ask_pickers(
         &mut self,
         path: Path,
-        ask: impl Fn(&mut Path, usize, &Meter) -> Result<Picks<C>, Interrupt>,
+        ask: impl Fn(&mut Path, &Seat, &Meter) -> Result<Picks<C>, Interrupt>,
     ) -> Result<Vec<Asked<C>>, Halt> {
-        let (mut parts, mut answered) = (vec![path], Vec::new());
+        let (program, mut parts, mut answered) = (self.program, vec![path], Vec::new());
         while let Some(mut path) = parts.pop() {
-            let mut picks = [vec![(None, C::one())], vec![(None, C::one())]];
-            let asked = self.pickers(&path).try_for_each(|user| {
-                self.meter.charge(self.program.fighters[user].moves.len() as u64 * cost::SETUP);
-                picks[self.program.fighters[user].side] = ask(&mut path, user, &self.meter)?;
-                Ok(())
+            let each = program.seats(&path.position).map(|seat| {
+                self.meter.charge(program.fighters[seat.fighter].moves.len() as u64 * cost::SETUP);
+                Ok((seat.fighter, ask(&mut path, seat, &self.meter)?))
             });
-            (path.position.registers[TARGET], path.position.registers[FOE]) = (0, 0);
-            match asked {
-                Ok(()) => answered.push((path, picks)),
+            match each.collect::<Result<Vec<_>, _>>() {
+                Ok(each) => {
+                    let mut options = [(); 2].map(|()| vec![(Vec::new(), C::one())]);
+                    for (fighter, picks) in each {
+                        let own = &mut options[program.fighters[fighter].side];
+                        *own = self.with_another(&path, own, fighter, &picks)?;
+                    }
+                    answered.push((path, options));
+                }
                 Err(interrupt) => {
                     parts.extend(self.interrupted(path, interrupt)?.into_iter().flatten())
                 }
@@ -109,18 +146,39 @@ impl<'p, C: Chance> Explorer<'p, C> {
         Ok(answered)
     }
 
+    /// A side's options once one more of its fighters picks too.
+    fn with_another(
+        &self,
+        path: &Path,
+        options: &Options<C>,
+        fighter: usize,
+        picks: &[(Option<Pick>, C)],
+    ) -> Result<Options<C>, Halt> {
+        if options.len() > 1 {
+            let count = options.len().saturating_mul(picks.len());
+            self.meter.charge((count as u64).saturating_mul(cost::ALLOCATION));
+            self.charge(path, count)?;
+        }
+        let pairs = options.iter().flat_map(|(intents, p)| {
+            picks.iter().map(move |&(pick, ref q)| {
+                ([&intents[..], &[Intent { fighter, pick }]].concat(), p.times(q))
+            })
+        });
+        Ok(pairs.collect())
+    }
+
     /// Each way in which the scripts pick: the path once the level has begun, and its chance.
     pub fn scripted(&mut self, path: Path) -> Result<Vec<(Path, Picked, C)>, Halt> {
         let (program, mut begun) = (self.program, Vec::new());
-        for (path, picks) in
-            self.ask_pickers(path, |path, user, meter| program.scripted(path, user, meter))?
+        for (path, options) in
+            self.ask_pickers(path, |path, seat, meter| program.scripted(path, seat, meter))?
         {
-            for (first, p) in &picks[Side::A] {
-                for (second, q) in &picks[Side::B] {
+            for (first, p) in &options[Side::A] {
+                for (second, q) in &options[Side::B] {
                     self.charge(&path, begun.len())?;
                     let mut path = path.clone();
-                    program.begin(&mut path.position, [*first, *second]);
-                    begun.push((path, [*first, *second], p.times(q)));
+                    program.begin(&mut path.position, first.iter().chain(second));
+                    begun.push((path, [first.clone(), second.clone()], p.times(q)));
                 }
             }
         }
@@ -132,102 +190,152 @@ impl<'p, C: Chance> Explorer<'p, C> {
         &mut self,
         paths: impl DoubleEndedIterator<Item = (Path, C)>,
     ) -> Result<(), Halt> {
-        self.ready.extend(paths.rev().map(|(path, chance)| (path, chance, true)));
+        let due = |loops| move |(path, chance)| Branch { path, chance, loops, is_due: true };
+        self.ready.extend(paths.rev().map(due(0)));
         loop {
-            while let Some((path, chance, is_due)) = self.ready.pop() {
-                self.advance(path, chance, is_due)?;
+            while let Some(branch) = self.ready.pop() {
+                self.advance(branch)?;
             }
-            let Some((_, paths)) = self.waiting.pop_first() else { return Ok(()) };
+            let Some(((loops, _), paths)) = self.waiting.pop_first() else { return Ok(()) };
             self.waiting_count -= paths.len();
-            self.ready.extend(paths.into_iter().rev().map(|(path, chance)| (path, chance, true)));
+            self.ready.extend(paths.into_iter().rev().map(due(loops)));
         }
     }
 
     /// Follows a path through all pauses, to the end of its level.
     pub fn finish_level(&mut self, path: Path, chance: C) -> Result<Paths<C>, Halt> {
         let (mut paused, mut finished) = (vec![(path, chance)], Paths::default());
+        // Brent's method: if the very same paths are paused again, some of them go round.
+        let (mut earlier, mut wave) = (Paths::default(), 0_u64);
         while !paused.is_empty() {
             self.follow(std::mem::take(&mut paused).into_iter())?;
             for (mut path, chance) in std::mem::take(&mut self.stopped) {
-                (path.is_eventful, path.laps) = (false, 0);
-                if path.position.phase == Phase::Pick || path.position.end().is_some() {
+                path.laps = 0;
+                if path.position.stage == Stage::Running {
+                    paused.push((path, chance));
+                } else {
                     self.charge(&path, finished.len())?;
                     gather(&mut finished, path, chance);
-                } else {
-                    paused.push((path, chance));
                 }
+            }
+            if !earlier.is_empty()
+                && earlier.len() == paused.len()
+                && paused.iter().all(|it| earlier.contains_key(&it.0))
+            {
+                return Err(Halt::Circle);
+            }
+            wave += 1;
+            if wave >= FIRST_LOOK && wave.is_power_of_two() {
+                earlier = paused.iter().cloned().collect();
             }
         }
         Ok(finished)
     }
 
-    fn advance(&mut self, mut path: Path, chance: C, mut is_due: bool) -> Result<(), Halt> {
+    fn advance(&mut self, mut branch: Branch<C>) -> Result<(), Halt> {
         let program = self.program;
         let interrupt = loop {
-            let position = &path.position;
-            let (phase, question) = (position.phase, program.question(position));
-            if phase == Phase::Pick
-                || position.end().is_some()
-                || (path.is_eventful && program.is_pause(position))
-            {
-                self.charge(&path, 0)?;
+            let (op, path) = (program.op(&branch.path.position), &mut branch.path);
+            let pauses = match op {
+                Op::Pause => path.is_eventful,
+                // Rounds can go by with nobody to pick.
+                Op::Lap => path.laps > 0,
+                _ => false,
+            };
+            if pauses || path.position.end().is_some() || matches!(op, Op::Pick(_)) {
+                self.charge(path, 0)?;
+                program.rest(path);
                 path.is_eventful = false;
-                gather(&mut self.stopped, path, chance);
+                gather(&mut self.stopped, branch.path, branch.chance);
                 return Ok(());
             }
-            let rolls = question.filter(|formula| formula.rolls);
-            if !std::mem::take(&mut is_due)
-                && (rolls.is_some() || matches!(phase, Phase::Land | Phase::Initiative))
-            {
-                let paths =
-                    self.waiting.entry((phase, position.trigger, position.step)).or_default();
-                self.waiting_count -= paths.len();
-                gather(paths, path, chance);
-                self.waiting_count += paths.len();
+            let question = program.question(op, &path.position);
+            let forks = match question {
+                Question::Nothing => false,
+                Question::Value(formula) => formula.rolls,
+                Question::Below(_) | Question::Order => true,
+            };
+            if !std::mem::take(&mut branch.is_due) && (forks || matches!(op, Op::Join)) {
+                self.wait(branch);
                 return Ok(());
             }
             self.meter.charge(cost::COMPARISON);
-            let result = if phase == Phase::Initiative {
-                match self.fork_on_order(&mut path, &chance) {
-                    Ok(result) => return result,
-                    Err(interrupt) => Err(interrupt),
+            let forked = match (question, op) {
+                (_, Op::Assign(Assignment { crit: Some(crit), .. })) if self.marks_crits => {
+                    self.fork_on_crit(&mut branch, crit)
                 }
-            } else if let Some(crit) = self.marks_crits.then(|| program.crit(position)).flatten() {
-                match self.fork_on_crit(&mut path, &chance, crit) {
-                    Ok(result) => return result,
-                    Err(interrupt) => Err(interrupt),
+                (Question::Order, _) => self.fork_on_order(&mut branch),
+                (Question::Below(count), _) => {
+                    let places =
+                        (0..count as i64).map(|at| (Value::whole(at), C::share(1, count as u128)));
+                    Ok(self.fork(&branch, &places.collect::<Vec<_>>()))
                 }
-            } else if let Some(formula) = rolls {
-                match path.spread::<C>(formula, &self.meter) {
-                    Ok(spread) => return self.fork(&path, &chance, &spread),
-                    Err(interrupt) => Err(interrupt),
+                (Question::Value(formula), _) if forks => {
+                    path.spread::<C>(formula, &self.meter).map(|spread| self.fork(&branch, &spread))
                 }
-            } else {
-                (question.map_or(Ok(Value::whole(0)), |formula| path.value(formula, &self.meter)))
-                    .and_then(|value| program.answer(&mut path, value))
+                (question, _) => {
+                    let value = match question {
+                        Question::Value(formula) => path.value(formula, &self.meter),
+                        _ => Ok(Value::whole(0)),
+                    };
+                    match value.and_then(|value| self.step(&mut branch, value)) {
+                        Ok(()) => continue,
+                        Err(interrupt) => Err(interrupt),
+                    }
+                }
             };
-            if let Err(interrupt) = result {
-                break interrupt;
+            match forked {
+                Ok(result) => return result,
+                Err(interrupt) => break interrupt,
             }
         };
+        let Branch { path, chance, loops, .. } = branch;
         let halves = self.interrupted(path, interrupt)?.into_iter().flatten();
-        self.ready.extend(halves.map(|half| (half, chance.clone(), true)));
+        self.ready.extend(halves.map(|path| Branch {
+            path,
+            chance: chance.clone(),
+            loops,
+            is_due: true,
+        }));
         Ok(())
     }
 
-    fn fork(&mut self, path: &Path, chance: &C, spread: &[(Value, C)]) -> Result<(), Halt> {
+    fn step(
+        &self,
+        Branch { path, loops, .. }: &mut Branch<C>,
+        value: Value,
+    ) -> Result<(), Interrupt> {
+        let (program, from) = (self.program, path.position.step);
+        let next = program.step(program.op(&path.position), path, value)?;
+        program.go(&mut path.position, next);
+        *loops += u32::from(matches!(next, Next::To(_)) && path.position.step <= from);
+        Ok(())
+    }
+
+    fn wait(&mut self, Branch { mut path, chance, loops, .. }: Branch<C>) {
+        self.program.liveness().clear_scratch(&mut path);
+        let calls = path.position.returns.iter().map(|after| after - 1);
+        let paths =
+            self.waiting.entry((loops, calls.chain([path.position.step]).collect())).or_default();
+        self.waiting_count -= paths.len();
+        gather(paths, path, chance);
+        self.waiting_count += paths.len();
+    }
+
+    fn fork(&mut self, from: &Branch<C>, spread: &[(Value, C)]) -> Result<(), Halt> {
         let mut parts = Vec::new();
         for (value, share) in spread.iter().rev() {
-            let chance = chance.times(share);
+            let chance = from.chance.times(share);
             self.meter.charge(chance.work());
-            parts.push(path.clone());
-            while let Some(mut path) = parts.pop() {
+            parts.push(from.path.clone());
+            while let Some(path) = parts.pop() {
                 self.charge(&path, 0)?;
-                match self.program.answer(&mut path, *value) {
-                    Ok(()) => self.ready.push((path, chance.clone(), false)),
-                    Err(interrupt) => {
-                        parts.extend(self.interrupted(path, interrupt)?.into_iter().flatten())
-                    }
+                let mut branch =
+                    Branch { path, chance: chance.clone(), loops: from.loops, is_due: false };
+                match self.step(&mut branch, *value) {
+                    Ok(()) => self.ready.push(branch),
+                    Err(interrupt) => parts
+                        .extend(self.interrupted(branch.path, interrupt)?.into_iter().flatten()),
                 }
             }
         }
@@ -236,41 +344,39 @@ impl<'p, C: Chance> Explorer<'p, C> {
 
     fn fork_on_crit(
         &mut self,
-        path: &mut Path,
-        chance: &C,
-        crit: &Crit,
+        from: &mut Branch<C>,
+        (user, crit): &(usize, Crit),
     ) -> Result<Result<(), Halt>, Interrupt> {
-        for (happens, share) in path.spread::<C>(&crit.happens, &self.meter)?.iter() {
-            let mut path = path.clone();
-            let damage = self.program.note_crit(&mut path, crit, *happens);
-            let spread = path.spread::<C>(damage, &self.meter)?;
-            if let Err(halt) = self.fork(&path, &chance.times(share), &spread) {
+        for (happens, share) in from.path.spread::<C>(&crit.happens, &self.meter)?.iter() {
+            let mut branch =
+                Branch { path: from.path.clone(), chance: from.chance.times(share), ..*from };
+            branch.path.note_crit(*user, happens.is_true());
+            let damage = &crit.damages[usize::from(happens.is_true())];
+            let spread = branch.path.spread::<C>(damage, &self.meter)?;
+            if let Err(halt) = self.fork(&branch, &spread) {
                 return Ok(Err(halt));
             }
         }
         Ok(Ok(()))
     }
 
-    fn fork_on_order(
-        &mut self,
-        path: &mut Path,
-        chance: &C,
-    ) -> Result<Result<(), Halt>, Interrupt> {
-        let (mut orders, most) = (Vec::new(), self.max_memory / (2 * path.position.bytes()));
-        let listed = self.program.for_each_order::<C>(path, &self.meter, &mut |order, share| {
-            orders.push((order, chance.times(&share)));
-            orders.len() as u64 <= most
-        });
-        path.position.registers[FOE] = 0;
+    fn fork_on_order(&mut self, from: &mut Branch<C>) -> Result<Result<(), Halt>, Interrupt> {
+        let (mut orders, most) = (Vec::new(), self.max_memory / (2 * from.path.position.bytes()));
+        let listed =
+            self.program.for_each_order::<C>(&mut from.path, &self.meter, &mut |order, share| {
+                orders.push((order, from.chance.times(&share)));
+                orders.len() as u64 <= most
+            });
         if orders.len() as u64 > most {
             return Ok(Err(Halt::Exceeded(Exceeded::Memory)));
         }
         listed?;
         Ok(orders.into_iter().rev().try_for_each(|(order, chance)| {
-            self.charge(path, 0)?;
-            let mut path = path.clone();
-            self.program.set_order(&mut path.position, order);
-            self.ready.push((path, chance, false));
+            self.charge(&from.path, 0)?;
+            let mut path = from.path.clone();
+            path.position.order = order;
+            self.program.go(&mut path.position, Next::On);
+            self.ready.push(Branch { path, chance, ..*from });
             Ok(())
         }))
     }

@@ -31,9 +31,16 @@ const STALEMATE_LEVELS: usize = 64;
 /// The least that the solver spends on a key on one level.
 const BLOCK_WORK: f64 = (16 * cost::ALLOCATION) as f64;
 
+/// The same where keys have at most so many cells, and are then one sparse vector.
+const SPARSE_WORK: f64 = (3 * cost::EDGE) as f64;
+const SPARSE_CELLS: f64 = 8.0;
+
 /// The least work of finding where a key leads, and of moving one cell. A few sampled keys may show
 /// them to be more.
 const LEAST: Prices = Prices { key: 40 * cost::ALLOCATION, cell: 2 * cost::ARITHMETIC };
+
+/// How many times less work a fight is to simulate than to watch step by step.
+const SPRINT_GAIN: u64 = 5;
 
 /// What the odds under scripted play would take. It is the same on every run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +85,7 @@ impl Encounter {
         let (mut playthrough, mut sightings, mut some) =
             (self.playthrough(), Vec::new(), Vec::new());
         let (mut fights, mut playing, mut prices, mut forecast) = (0, 0_u64, LEAST, None);
-        for (wanted, growth) in LOOKS {
+        for (look, (wanted, growth)) in LOOKS.into_iter().enumerate() {
             for fight in std::mem::replace(&mut fights, wanted)..wanted {
                 let first = sightings.len();
                 let run = playthrough.watch(Luck::new(0, fight), cut_off, &mut |position| {
@@ -97,17 +104,26 @@ impl Encounter {
                 }
             }
             let size = Size::estimate(&mut sightings);
-            let is_first_look = forecast.is_none();
+            let is_first_look = look == 0;
             if !is_first_look && size.work(size.spans, prices) > small / 100.0 && !some.is_empty() {
                 prices = Prices::of(dense, &std::mem::take(&mut some));
             }
-            let work = size.work(size.cells, prices);
+            let mut work = size.work(size.cells, prices);
+            // Where the next look would be a delay of its own, the guess grows as it last did.
+            let watching = playing as f64 + (sightings.len() as u64 * dense.key_bytes()) as f64;
+            let is_last = !is_first_look && playing < u64::MAX && 8.0 * watching > small;
+            if let Some(Forecast { work: earlier, .. }) = forecast.filter(|_| is_last) {
+                let rate = (work / earlier as f64).clamp(1.0, 4.0);
+                work *= rate.powi((LOOKS.len() - 1 - look) as i32);
+            }
             let bytes =
                 size.keys * dense.key_bytes() as f64 + size.widest * cost::WORD_BYTES as f64;
-            let work_per_fight = if playing == u64::MAX { playing } else { playing / fights };
+            let work_per_fight =
+                if playing == u64::MAX { playing } else { playing / fights / SPRINT_GAIN };
             forecast = Some(Forecast { work: work as u64, bytes: bytes as u64, work_per_fight });
             // The first look is too rough to give up on.
-            if size.work(size.spans, prices) * growth < small || (!is_first_look && work > large) {
+            let is_small = size.work(size.spans, prices) * growth < small;
+            if is_last || is_small || (!is_first_look && work > large) {
                 break;
             }
         }
@@ -168,7 +184,8 @@ impl Size {
     }
 
     fn work(&self, cells: f64, prices: Prices) -> f64 {
-        RARE_KEYS * (self.keys * prices.key as f64 + self.blocks * BLOCK_WORK)
+        let each = if cells <= SPARSE_CELLS * self.blocks { SPARSE_WORK } else { BLOCK_WORK };
+        RARE_KEYS * (self.keys * prices.key as f64 + self.blocks * each)
             + cells * prices.cell as f64
     }
 }

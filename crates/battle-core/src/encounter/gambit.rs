@@ -9,11 +9,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::explorer::{Explorer, Halt, Picked};
 use super::path::{Path, Strikes};
-use super::position::{Phase, Position};
-use super::tree::{Deed, Transition, exceeded};
-use super::{Encounter, Inner, harm};
+use super::position::{Position, Stage};
+use super::summary::may_fall;
+use super::tree::{Deed, Transition, deeds};
+use super::{Encounter, Inner};
 use crate::budget::Budget;
-use crate::{Error, Job, Limits, Pair, Probability, Side};
+use crate::{Error, Job, Limits, Pair, Probability};
 
 /// A move with more outcomes than this has only a sample of them listed.
 pub const MAX_OUTCOMES: usize = 500;
@@ -25,12 +26,12 @@ pub const SAMPLED_OUTCOMES: u64 = 12;
 /// any limits.
 const LISTING_WORK: u64 = 3_000_000;
 
-/// One move on one target, or in simultaneous turns one for each side. Before level 0 it is the
+/// One move on one target, or in simultaneous turns one for each fighter. Before level 0 it is the
 /// opening of the fight, in which nobody acts.
 #[derive(Clone, Debug)]
 pub struct Gambit {
     /// What each side picks, as [`Dense::deeds`](super::Dense::deeds) lists it.
-    pub deeds: Pair<Option<Deed>>,
+    pub deeds: Pair<Vec<Deed>>,
     /// How often each side's script picks that.
     pub shares: Pair<Probability>,
     /// Each step has its chance once the move is picked, and beside it whether there was a crit.
@@ -47,15 +48,15 @@ impl Encounter {
     pub fn gambits(&self, position: &Position, limits: &Limits) -> Result<Vec<Gambit>, Error> {
         if position.end().is_some() {
             return Ok(Vec::new());
-        } else if position.phase != Phase::Pick {
-            return Ok(vec![self.gambit(position, [None; 2], [&RBig::ONE; 2], limits)?]);
+        } else if position.stage != Stage::Pick {
+            return Ok(vec![self.gambit(position, Picked::default(), [&RBig::ONE; 2], limits)?]);
         }
         let (program, budget) = (self.program(), Budget::new(Job::Explorer, limits));
         let explorer = &mut Explorer::<RBig>::new(program, limits);
-        let asked = explorer.ask_pickers(Path::at(position.clone()), |path, user, meter| {
-            program.options(path, user, meter)
+        let asked = explorer.ask_pickers(Path::at(position.clone()), |path, seat, meter| {
+            program.options(path, seat, meter)
         });
-        let mut asked = asked.map_err(|halt| budget.exceeded(exceeded(halt)))?;
+        let mut asked = budget.worded(asked.map_err(Into::into))?;
         if let Some((path, fault)) = explorer.faults.first() {
             return Err(self.fault(&path.position, fault, false));
         }
@@ -63,7 +64,7 @@ impl Encounter {
         let mut gambits = Vec::new();
         for (first, p) in &firsts {
             for (second, q) in &seconds {
-                match self.gambit(position, [*first, *second], [p, q], limits) {
+                match self.gambit(position, [first.clone(), second.clone()], [p, q], limits) {
                     // A formula need have no value in a move that no script makes.
                     Err(Error::File(_)) if p.is_zero() || q.is_zero() => {}
                     gambit => gambits.push(gambit?),
@@ -80,11 +81,10 @@ impl Encounter {
         shares: Pair<&RBig>,
         limits: &Limits,
     ) -> Result<Gambit, Error> {
-        let (mut path, mut pickers) = (Path::at(position.clone()), 0..0);
-        path.strikes = Some(Strikes::default());
-        if position.phase == Phase::Pick {
-            pickers = self.program().pickers(position);
-            self.program().begin(&mut path.position, picked);
+        let mut path = Path::at(position.clone());
+        path.strikes = Some(Box::default());
+        if position.stage == Stage::Pick {
+            self.program().begin(&mut path.position, picked.iter().flatten());
         }
         let listed = self.listed(path.clone(), limits)?;
         let is_sampled = listed.is_none();
@@ -92,7 +92,7 @@ impl Encounter {
 
         let chance = |ratio| Probability::from_ratio(ratio).unwrap_or(Probability::ONE);
         let outcomes = tally.into_iter().map(|((position, is_crit), (ratio, strikes))| {
-            let deeds = self.deeds(pickers.clone(), picked, strikes);
+            let deeds = deeds(&picked, &strikes);
             (Transition { deeds, chance: chance(ratio), position }, is_crit)
         });
         let mut outcomes: Vec<_> = outcomes.collect();
@@ -101,7 +101,7 @@ impl Encounter {
             (misses, *is_crit, change)
         });
         Ok(Gambit {
-            deeds: self.deeds(pickers, picked, Strikes::default()),
+            deeds: deeds(&picked, &Strikes::default()),
             shares: shares.map(|share| chance(share.clone())),
             outcomes,
             is_sampled,
@@ -136,7 +136,6 @@ impl Encounter {
             program: self.0.program.clone(),
             folding: self.0.folding.clone(),
             start: position,
-            routines: Default::default(),
             duel: None,
             warnings: Vec::new(),
         }))
@@ -144,8 +143,13 @@ impl Encounter {
 
     /// Whether it is proved that no play at all can end a fight that is still going here.
     pub fn cannot_end(&self, position: &Position) -> bool {
+        self.cannot_end_whatever(position, &[])
+    }
+
+    /// The same, whatever some registers hold.
+    pub(super) fn cannot_end_whatever(&self, position: &Position, unknown: &[usize]) -> bool {
         let program = self.program();
-        program.rules.rounds.is_none() && harm::may_fall(program, position) == [false; 2]
+        program.rules.rounds.is_none() && may_fall(program, position, unknown) == [false; 2]
     }
 
     /// A position without whatever can no longer matter, for telling whether a fight has come
@@ -158,23 +162,22 @@ impl Encounter {
 
     /// The round that a position is in.
     pub fn round(&self, position: &Position) -> i64 {
-        position.registers[super::program::register::ROUND]
+        position.registers[super::register::ROUND]
     }
 
     /// Whether a position is before level 0, with initiative or the first triggers still to come.
     pub fn is_before_start(&self, position: &Position) -> bool {
-        position.phase != Phase::Pick && position.end().is_none()
+        position.stage == Stage::Running
     }
 }
 
 fn tally(paths: impl IntoIterator<Item = (Path, RBig)>) -> Tally {
     let mut tally = Tally::default();
     for (path, chance) in paths {
-        let seen = path.strikes.unwrap_or_default();
-        let is_crit = Side::BOTH.iter().any(|&side| seen[side][2]);
-        let (sum, strikes) = tally.entry((path.position, is_crit)).or_default();
+        let seen = *path.strikes.unwrap_or_default();
+        let (sum, strikes) = tally.entry((path.position, !seen.crit.is_empty())).or_default();
         *sum += chance;
-        strikes.as_flattened_mut().iter_mut().zip(seen.as_flattened()).for_each(|(a, b)| *a |= b);
+        strikes.merge(seen);
     }
     tally
 }

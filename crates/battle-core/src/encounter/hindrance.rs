@@ -6,12 +6,13 @@ use battle_solve::Exceeded;
 use battle_solve::Meter;
 
 use super::Encounter;
+use super::moves::Move;
 use super::path::{Interrupt, Path};
 use super::position::Position;
-use super::program::{Follow, Move, Pp};
-use super::turn::has_uses;
+use super::program::{Pp, follow};
+use super::register::LEVEL;
 use crate::budget::Budget;
-use crate::{Battle, Error, Job, Limits};
+use crate::{Battle, Error, Job, Limits, Refill};
 
 /// What keeps a fighter from using a move. It displays as a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,10 @@ pub enum Hindrance {
     Pp(i64),
     /// Its FirstUsage is this level.
     FirstUsage(u32),
+    /// None of its cards is in the hand.
+    NoCard,
+    /// There is nobody to aim it at.
+    NoTarget,
     /// Its When holds for no target.
     When,
     /// Only `then` reaches it.
@@ -45,6 +50,8 @@ impl fmt::Display for Hindrance {
             Self::Cooldown(turns) => write!(f, "cooling down for {turns} turns"),
             Self::Pp(pp) => write!(f, "needs {pp} PP"),
             Self::FirstUsage(level) => write!(f, "not before level {level}"),
+            Self::NoCard => f.write_str("not in the hand"),
+            Self::NoTarget => f.write_str("nobody to aim it at"),
             Self::When => f.write_str("its When does not hold"),
             Self::Sequel => f.write_str("only `then` reaches it"),
             Self::Forced => f.write_str("another move is forced"),
@@ -63,19 +70,22 @@ impl Encounter {
     ) -> Result<Vec<(String, Hindrance)>, Error> {
         let (program, limits) = (self.program(), Limits::default());
         let meter = Meter::of_work(limits.max_work, limits.cancel);
-        let allowed = match program.allowed(&mut Path::at(position.clone()), fighter, &meter) {
-            Ok(allowed) => allowed,
+        let seat = program.seats(position).find(|seat| seat.fighter == fighter);
+        let seat = seat.unwrap_or(&program.code.parts[fighter].seat);
+        let usable = match program.usable(&mut Path::at(position.clone()), seat, &meter) {
+            Ok(usable) => usable,
             Err(Interrupt::Fault(fault)) => return Err(self.fault(position, &fault, false)),
             // One position has no ranges to split.
             Err(_) => return Err(Budget::new(Job::OptimalPlay, &limits).exceeded(Exceeded::Work)),
         };
-        let usable = program.without_waiting_refills(fighter, allowed.clone());
         let moves = (0..).zip(&program.fighters[fighter].moves);
         let unusable = moves.filter(|(index, _)| usable.iter().all(|pick| pick.index != *index));
         let reasons = unusable.map(|(index, one)| {
-            let reason = match allowed.iter().any(|pick| pick.index == index) {
-                true => Hindrance::RefillWaits,
-                false => self.hindrance(position, fighter, (index, one)),
+            let waits =
+                program.refill == Refill::WhenForced && one.is_refill() && !usable.is_empty();
+            let reason = match self.hindrance(position, fighter, (index, one)) {
+                Hindrance::When if waits => Hindrance::RefillWaits,
+                reason => reason,
             };
             (one.name.clone(), reason)
         });
@@ -91,14 +101,21 @@ impl Encounter {
             Pp::In(pp) => Some(program.registers[pp].min - one.pp).filter(|&n| registers[pp] < n),
             Pp::Fixed(_) => None,
         };
-        match (position.follows[fighter.side], lacking) {
-            (Follow::Skip, _) => Hindrance::Skipped,
-            (Follow::Then(only), _) if only != index => Hindrance::Forced,
-            (Follow::Nothing | Follow::Again, _) if one.is_sequel => Hindrance::Sequel,
-            _ if !has_uses(position, one.uses) => Hindrance::NoUses,
+        let is_spent = |counter: Option<usize>| counter.is_some_and(|index| registers[index] == 0);
+        let sequel = follow::THEN + i64::from(index);
+        match (fighter.own.follow.map_or(0, |index| registers[index]), lacking) {
+            _ if position.reaction.is_some() => Hindrance::Forced,
+            (follow::SKIP, _) => Hindrance::Skipped,
+            (only @ follow::THEN.., _) if only != sequel => Hindrance::Forced,
+            (0, _) if !one.ways.by_choice => Hindrance::Sequel,
+            (0, _) if is_spent(one.cards.map(|piles| piles.hand)) => Hindrance::NoCard,
+            _ if is_spent(one.uses) => Hindrance::NoUses,
             _ if wait > 0 => Hindrance::Cooldown(wait.unsigned_abs()),
-            _ if position.level < one.first_usage => Hindrance::FirstUsage(one.first_usage),
+            _ if registers[LEVEL] < one.first_usage.into() => {
+                Hindrance::FirstUsage(one.first_usage)
+            }
             (_, Some(pp)) => Hindrance::Pp(pp),
+            _ if position.members(&one.pool()).is_empty() => Hindrance::NoTarget,
             (_, None) => Hindrance::When,
         }
     }

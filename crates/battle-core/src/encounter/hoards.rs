@@ -2,16 +2,16 @@
 //!
 //! Formulas only compare such a stat with constants, so above the highest of those its amount
 //! changes nothing until it is spent down again. Past a ceiling it is therefore cut, and marked as
-//! being at least what it holds. If a marked stat comes near those constants, the fight is lost
+//! being at least what it holds. If a marked stat comes down to those constants, the fight is lost
 //! track of. The ceiling is raised until the chance of that is negligible.
 
-use battle_formula::Binary;
 use battle_solve::lattice::{self, Solved};
 use battle_solve::{Failure, Options};
 
 use super::dense::{Dense, Trouble};
 use super::position::Position;
-use super::program::{Action, Pp, Program};
+use super::program::Program;
+use super::summary::{Sight, Usage};
 
 /// How many of its largest falls the first ceiling is above a stat's horizon, and by what factor
 /// each later one is further.
@@ -20,37 +20,23 @@ const GROWTH: i64 = 3;
 
 #[derive(Clone, Debug)]
 pub struct Hoard {
-    index: usize,
-    owner: usize,
+    pub index: usize,
     /// No formula tells the values above this apart.
     horizon: i64,
-    /// The most that it can lose between one position and the next.
+    /// The most that it can lose at one time.
     fall: i64,
 }
 
 impl Hoard {
     /// The register as a hoard, if it both rises and falls, and only by adding and taking away.
-    pub fn new(program: &Program, index: usize, horizon: i64) -> Option<Self> {
-        let owner = program.fighters.iter().position(|one| one.registers.contains(&index))?;
-        let (mut fall, mut rises) = (0.0, false);
-        for instruction in program.fighters.iter().flat_map(|fighter| fighter.instructions()) {
-            if instruction.written().contains(&index) {
-                let amount = instruction.formula.node.bounds(&[], &[]);
-                let (low, high) = match instruction.action {
-                    Action::Assign(_, Some(Binary::Add)) => (amount.low, amount.high),
-                    Action::Assign(_, Some(Binary::Subtract)) => (-amount.high, -amount.low),
-                    _ => return None,
-                };
-                (fall, rises) = (fall + (-low.floor()).max(0.0), rises || high >= 1.0);
-            }
-        }
-        if matches!(program.fighters[owner].pp, Pp::In(pp) if pp == index) {
-            let changes = || program.fighters[owner].moves.iter().map(|one| one.pp);
-            fall += -changes().min().unwrap_or(0).min(0) as f64;
-            rises |= changes().any(|change| change > 0);
-        }
-        let horizon = horizon.max(program.registers[index].min);
-        let hoard = Self { index, owner, horizon, fall: fall.min(1e9) as i64 };
+    pub fn new(program: &Program, index: usize, usage: &Usage) -> Option<Self> {
+        let Sight::UpTo { horizon, period: 1 } = usage.sight else { return None };
+        let (fall, rises) = (-usage.shifts.low, usage.shifts.high >= 1.0 && !usage.is_set);
+        let hoard = Self {
+            index,
+            horizon: horizon.max(program.registers[index].min),
+            fall: fall.min(1e9) as i64,
+        };
         let has_room = program.registers[index]
             .max
             .is_none_or(|max| max > hoard.ceiling(GROWTH * FIRST_HEADROOM));
@@ -83,28 +69,16 @@ impl Dense<'_> {
         Self { headroom: Some(FIRST_HEADROOM), ..*self }
     }
 
-    /// Each hoard, with its bit in [`Position::cut_hoards`].
-    fn hoards(&self) -> impl Iterator<Item = (&Hoard, u32)> {
-        self.encounter.0.folding.hoards.iter().zip((0..u32::BITS).map(|bit| 1 << bit))
-    }
-
     pub(super) fn cut_hoards(&self, position: &mut Position) {
         let Some(headroom) = self.headroom else { return };
-        for (hoard, bit) in self.hoards() {
-            let ceiling = hoard.ceiling(headroom);
-            if !position.stands(hoard.owner) {
-                position.cut_hoards &= !bit;
-            } else if position.registers[hoard.index] > ceiling {
+        for hoard in &self.encounter.0.folding.hoards {
+            let (ceiling, cut) = (hoard.ceiling(headroom), (hoard.index, hoard.horizon));
+            if position.registers[hoard.index] > ceiling {
                 position.registers[hoard.index] = ceiling;
-                position.cut_hoards |= bit;
+                if let Err(place) = position.cuts.binary_search(&cut) {
+                    position.cuts.insert(place, cut);
+                }
             }
         }
-    }
-
-    /// Whether a stat that was cut may be read as other than it is before the next position.
-    pub(super) fn has_lost_track(&self, key: &Position) -> bool {
-        let is_low = |hoard: &Hoard| key.registers[hoard.index] <= hoard.ceiling(1);
-        key.cut_hoards != 0
-            && self.hoards().any(|(hoard, bit)| key.cut_hoards & bit != 0 && is_low(hoard))
     }
 }

@@ -4,11 +4,15 @@ use battle_formula::{FaultKind, Number};
 use battle_solve::Meter;
 use battle_solve::{Chance, cost};
 
+use super::formula::Formula;
+use super::group::Group;
 use super::path::{Interrupt, Path, number};
 use super::position::{Order, Position};
-use super::program::{Group, Lead, Program};
+use super::program::{Lead, Program};
+use super::register::LEADER;
+use crate::Side;
 
-/// A Fighters row: its standing copies, and each Initiative that it can roll, the highest first.
+/// A Fighters row: its copies, and each Initiative that it can roll, the highest first.
 struct Entrant<C> {
     copies: Group,
     rolls: Vec<(Number, C)>,
@@ -19,7 +23,25 @@ struct Entrant<C> {
 type Tail<C> = Vec<(Number, u32, C)>;
 
 impl Program {
-    /// Calls `visit` with each order of the standing fighters. It may come more than once.
+    /// A row's copies that have a place in the order, unless there are none, and its Initiative,
+    /// which is then ready to be worked out.
+    #[inline]
+    pub fn entrant(
+        &self,
+        position: &mut Position,
+        row: usize,
+        gone: Group,
+    ) -> Option<(Group, Option<&Formula>)> {
+        let copies = self.rows[row] - gone;
+        let first = position.standing(copies).first().or(copies.first())?;
+        let initiative = self.fighters[first].initiative.as_ref();
+        if initiative.is_some_and(|formula| formula.size > 1) {
+            self.face(position, first);
+        }
+        Some((copies, initiative))
+    }
+
+    /// Calls `visit` with each order. It may come more than once.
     pub fn for_each_order<C: Chance>(
         &self,
         path: &mut Path,
@@ -27,12 +49,13 @@ impl Program {
         visit: &mut impl FnMut(Order, C) -> bool,
     ) -> Result<(), Interrupt> {
         let mut entrants = Vec::new();
-        for (place, row) in (0..).zip(&self.rows) {
-            let copies = path.position.standing(row.clone().collect());
-            let Some(first) = copies.first() else { continue };
-            let mut rolls = vec![(Number::whole(-place), C::one())];
-            if let Some(formula) = &self.fighters[first].initiative {
-                path.position.face(self, first);
+        let gone = self.gone(&path.position);
+        for row in 0..self.rows.len() {
+            let Some((copies, initiative)) = self.entrant(&mut path.position, row, gone) else {
+                continue;
+            };
+            let mut rolls = vec![(Number::whole(-(row as i64)), C::one())];
+            if let Some(formula) = initiative {
                 let spread = path.spread::<C>(formula, meter)?;
                 let numbers =
                     spread.iter().map(|(roll, p)| Ok((number(*roll, formula)?, p.clone())));
@@ -43,32 +66,24 @@ impl Program {
         }
         let mut finish = |rows: &[usize], chance| {
             let order = rows.iter().flat_map(|&row| entrants[row].copies.iter());
-            visit(self.led(&path.position, order), chance)
+            let mut order = order.map(|fighter| fighter as u8).collect();
+            self.put_leaders_first(&mut order, path.position.registers[LEADER]);
+            visit(order, chance)
         };
         let is_done = place(&entrants, &mut Vec::new(), None, meter, &mut finish);
         is_done.then_some(()).ok_or_else(|| FaultKind::OutOfWork.at(Default::default()).into())
     }
 
-    /// The order of the standing fighters, if no dice can change it.
-    pub fn sure_order(&self, position: &Position) -> Option<Order> {
-        let (mut path, mut sure) = (Path::at(position.clone()), None);
-        let mut is_alone = |order: Order, _: f64| *sure.get_or_insert(order.clone()) == order;
-        let meter = Meter::of_work(1_000_000, Default::default());
-        self.for_each_order(&mut path, &meter, &mut is_alone).ok()?;
-        sure.filter(|_| matches!(self.lead, Lead::These(_)))
-    }
-
-    /// An order with whoever is to go first moved to its front.
-    pub fn led(&self, position: &Position, order: impl Iterator<Item = usize>) -> Order {
+    /// Moves whoever is to go first to the front. `leader` is what that register holds.
+    #[inline]
+    pub fn put_leaders_first(&self, order: &mut Order, leader: i64) {
         let leaders = match &self.lead {
             Lead::These(leaders) => *leaders,
-            Lead::Toss(_) => {
-                position.leader.map_or(Group::default(), |side| self.sides[side].members)
-            }
+            Lead::Toss => self.sides[if leader == 1 { Side::A } else { Side::B }].members,
         };
-        let mut order: Order = order.map(|fighter| fighter as u8).collect();
-        order.sort_by_key(|&fighter| !leaders.has(fighter.into()));
-        order
+        if !leaders.is_empty() {
+            order.sort_by_key(|&fighter| !leaders.has(fighter.into()));
+        }
     }
 }
 

@@ -1,45 +1,49 @@
 //! A fight from a book, ready to be played.
 
+mod axes;
 mod contest;
 mod dense;
-mod drill;
 mod duels;
 mod explorer;
 mod folding;
 mod forecast;
-mod foregone;
+pub(crate) mod formula;
 mod gambit;
-mod harm;
+pub(crate) mod group;
 mod hindrance;
 mod hoards;
 mod initiative;
+pub(crate) mod moves;
+pub(crate) mod op;
+mod opening;
 mod path;
-mod playthrough;
 pub(crate) mod position;
 pub(crate) mod program;
-mod routine;
+pub(crate) mod register;
+mod rules;
 mod script;
+mod simulate;
 mod sprawl;
+mod step;
+pub(crate) mod summary;
 mod tree;
-mod turn;
 mod twins;
 pub(crate) mod usage;
 pub(crate) mod words;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use battle_table::Diagnostic;
 
 pub use self::dense::{Dense, Setup, Trouble};
-pub use self::drill::{Offer, Reading, Squad};
 pub use self::duels::Duels;
 use self::folding::Folding;
 pub use self::forecast::Forecast;
 pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES};
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
-use self::program::{Program, register};
-use self::routine::Routine;
+use self::program::{Holds, Program};
+pub use self::simulate::{Offer, Reading, Squad};
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
 use crate::{Battle, Error, Pair, Side};
@@ -55,13 +59,11 @@ struct Inner {
     program: Arc<Program>,
     start: Position,
     folding: Folding,
-    /// By fighter. They are worked out when the fight is first simulated.
-    routines: OnceLock<Vec<Option<Routine>>>,
     duel: Option<Battle>,
     warnings: Vec<Diagnostic>,
 }
 
-/// A number that can change in a fight.
+/// A number or a text that can change in a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stat<'a> {
@@ -69,22 +71,21 @@ pub struct Stat<'a> {
     pub fighter: usize,
     /// `HP`, `PP`, a column's heading, or the likes of `Potion uses` and `Breath cooldown`.
     pub name: &'a str,
-    /// Its value.
+    /// Its value, or a number that stands for its text.
     pub value: i64,
+    /// Its text, if that is what it holds.
+    pub text: Option<&'a str>,
 }
 
 impl Encounter {
     pub(crate) fn new(
-        mut program: Program,
+        program: Program,
         start: Position,
         duel: Option<Battle>,
         warnings: Vec<Diagnostic>,
     ) -> Self {
-        foregone::settle(&mut program, &start);
-        program.needs_foe = program.switches_on(register::FOE);
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
-            routines: OnceLock::new(),
             program: Arc::new(program),
             start,
             duel,
@@ -115,6 +116,11 @@ impl Encounter {
     /// Each fighter's name and side.
     pub fn fighters(&self) -> impl ExactSizeIterator<Item = (&str, Side)> + Clone {
         self.program().fighters.iter().map(|fighter| (fighter.name.as_str(), fighter.side))
+    }
+
+    /// Each text that a stat may hold.
+    pub fn texts(&self) -> &[String] {
+        &self.program().texts
     }
 
     /// The side with this name, or else that of the fighter with it, in any letter case.
@@ -173,6 +179,8 @@ impl Encounter {
             fighter,
             name,
             value: position.registers[index],
+            text: (self.program().registers[index].holds == Holds::Text)
+                .then(|| self.program().text(position.registers[index])),
         })
     }
 
@@ -185,19 +193,28 @@ impl Encounter {
         })
     }
 
+    /// All who are to pick, in table order.
+    pub fn pickers(&self, position: &Position) -> impl Iterator<Item = usize> {
+        self.program().seats(position).map(|seat| seat.fighter)
+    }
+
     /// Who is to pick, unless the fight is over or both sides pick at once.
     pub fn actor(&self, position: &Position) -> Option<usize> {
-        (position.phase == position::Phase::Pick && !self.is_simultaneous())
-            .then(|| position.actor())
+        let seat = self.program().seats(position).next().filter(|seat| !seat.is_secret);
+        seat.filter(|_| position.stage == position::Stage::Pick).map(|seat| seat.fighter)
     }
 
     /// The order in which those who stand act, as far as it is known.
     pub fn order<'a>(&self, position: &'a Position) -> impl Iterator<Item = usize> + use<'a> {
-        position.order.iter().map(|&fighter| fighter.into())
+        position
+            .order
+            .iter()
+            .map(|&fighter| fighter.into())
+            .filter(|&it| position.has(op::Set::Able, it))
     }
 
     /// For each side, false if it provably can never fall.
     pub fn may_fall(&self) -> Pair<bool> {
-        harm::may_fall(self.program(), &self.0.start)
+        summary::may_fall(self.program(), &self.0.start, &[])
     }
 }

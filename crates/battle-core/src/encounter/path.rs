@@ -1,6 +1,6 @@
-//! One way in which a fight is going, for a whole box of HP values at once.
+//! One way in which a fight is going, for a whole box of values of a few stats at once.
 //!
-//! Most steps do the same at every HP in a wide range. So a path holds a range for some fighters,
+//! Most steps do the same at every HP in a wide range. So a path holds a range for some registers,
 //! and asks to be split only where the rules turn out to treat its values differently.
 
 use std::cell::Cell;
@@ -11,9 +11,10 @@ use battle_solve::cost;
 use battle_solve::lattice::{AXES, Change, Region};
 use battle_solve::sampling::Luck;
 
+use super::formula::Formula;
+use super::group::Group;
 use super::position::Position;
-use super::program::{Formula, Group, Program, register};
-use crate::Pair;
+use super::program::{Holds, Program};
 
 /// Why a step could not be taken as it stood. It has then changed nothing.
 #[derive(Debug)]
@@ -29,45 +30,48 @@ impl From<Box<Fault>> for Interrupt {
     }
 }
 
-/// The fighter whose HP each axis counts.
-pub type Axes = [Option<u8>; AXES];
+/// The register that each axis counts.
+pub type Axes = [Option<u32>; AXES];
 
-/// For each side, whether it has missed, whether it has hit, and whether it has made a crit.
-pub type Strikes = Pair<[bool; 3]>;
+/// Who has missed, who has hit, and who has made a crit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Strikes {
+    pub missed: Group,
+    pub hit: Group,
+    pub crit: Group,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
-    /// With each ranging HP at its lowest.
+    /// With each ranging register at its lowest.
     pub position: Position,
     pub locals: Vec<Value>,
-    axes: Axes,
-    /// The fighters on `axes`, which saves searching for those who are not.
-    counted: Group,
-    /// The HP at the start of the path.
+    /// `None` saves searching them.
+    axes: Option<Axes>,
+    /// Their values at the start of the path.
     pub region: Region,
     /// For each axis, whether all its values have since become one.
     is_collapsed: [bool; AXES],
     /// How many rounds have begun on the way.
     pub laps: u32,
-    /// Whether there has been a strike or a change of HP on the way.
+    /// Whether there has been a strike, or a change of HP or of who stands, on the way.
     pub is_eventful: bool,
     /// Kept only for telling a step.
-    pub strikes: Option<Strikes>,
+    pub strikes: Option<Box<Strikes>>,
 }
 
-/// What a formula sees of a path. It notes whose HP is read.
+/// What a formula sees of a path. It notes which axes are read.
 pub struct View<'a> {
     path: &'a Path,
     meter: &'a Meter,
-    hp_read: Cell<u64>,
+    axes_read: Cell<u32>,
 }
 
 impl Registers for View<'_> {
     #[inline]
     fn register(&self, index: usize) -> i64 {
-        let fighter = index.wrapping_sub(register::hp(0));
-        if fighter < u64::BITS as usize {
-            self.hp_read.set(self.hp_read.get() | 1 << fighter);
+        if let Some(axis) = self.path.axis_of(index) {
+            self.axes_read.set(self.axes_read.get() | 1 << axis);
         }
         self.path.position.registers[index]
     }
@@ -89,8 +93,7 @@ impl Path {
         Self {
             position,
             locals: Vec::new(),
-            axes: [None; AXES],
-            counted: Group::default(),
+            axes: None,
             region: Region::default(),
             is_collapsed: [false; AXES],
             laps: 0,
@@ -99,41 +102,49 @@ impl Path {
         }
     }
 
-    /// The path that starts at every HP that the standing fighters on `axes` can have.
+    /// The path that starts at every value that the registers on `axes` can have. The fallen stay
+    /// so.
     pub fn across(program: &Program, position: Position, axes: Axes) -> Self {
-        let counted = axes.into_iter().flatten().map(usize::from).collect();
-        let mut path = Self { axes, counted, ..Self::at(position) };
-        for (axis, fighter) in axes.iter().enumerate() {
-            if let Some(fighter) = fighter.map(usize::from).filter(|&f| path.position.stands(f)) {
-                let bounds = &program.registers[register::hp(fighter)];
-                let low = bounds.min.max(1);
-                path.position.registers[register::hp(fighter)] = low;
-                path.region.low[axis] = low as u32;
-                path.region.high[axis] = bounds.max.unwrap_or(low) as u32;
+        let mut path =
+            Self { axes: Some(axes).filter(|axes| *axes != [None; AXES]), ..Self::at(position) };
+        for (axis, index) in (0..AXES).filter_map(|axis| Some((axis, axes[axis]? as usize))) {
+            let (register, value) =
+                (&program.registers[index], &mut path.position.registers[index]);
+            let is_hp = matches!(register.holds, Holds::Hp(_));
+            if !is_hp || *value > 0 {
+                *value = register.min.max(is_hp.into());
+                path.region.low[axis] = *value as u32;
+                path.region.high[axis] = register.max.unwrap_or(*value) as u32;
             }
         }
         path
     }
 
-    /// What has become of the HP on each axis.
-    pub fn changes(&self) -> [Change; AXES] {
+    /// What has become of each axis, where it now counts these registers.
+    pub fn changes(&self, now: Axes) -> [Change; AXES] {
         std::array::from_fn(|axis| {
-            let Some(fighter) = self.axes[axis] else { return Change::By(0) };
-            let (from, to) =
-                (self.region.low[axis], self.position.registers[register::hp(fighter.into())]);
-            match self.is_collapsed[axis] {
+            let Some(index) = now[axis].map(|index| index as usize) else { return Change::By(0) };
+            let (from, to) = (self.region.low[axis], self.position.registers[index]);
+            match self.is_collapsed[axis] || self.register_of(axis) != Some(index) {
                 true => Change::To(to as u32),
                 false => Change::By((to - i64::from(from)) as i32),
             }
         })
     }
 
+    fn register_of(&self, axis: usize) -> Option<usize> {
+        Some(self.axes.as_ref()?[axis]? as usize)
+    }
+
+    #[inline(always)]
+    fn axis_of(&self, index: usize) -> Option<usize> {
+        self.axes.as_ref()?.iter().position(|&counted| counted == Some(index as u32))
+    }
+
+    /// Whether any register has a range.
     #[inline]
-    fn axis_of(&self, fighter: usize) -> Option<usize> {
-        if !self.counted.has(fighter) {
-            return None;
-        }
-        self.axes.iter().position(|&on_axis| on_axis == Some(fighter as u8))
+    pub fn has_ranges(&self) -> bool {
+        self.axes.is_some()
     }
 
     #[inline]
@@ -141,18 +152,18 @@ impl Path {
         if self.is_collapsed[axis] { 0 } else { self.region.high[axis] - self.region.low[axis] }
     }
 
-    /// The least and the most HP that a fighter has.
+    /// The least and the most that a register holds.
     #[inline]
-    pub fn hp(&self, fighter: usize) -> (i64, i64) {
-        let low = self.position.registers[register::hp(fighter)];
-        (low, low + self.axis_of(fighter).map_or(0, |axis| self.width(axis).into()))
+    pub fn range(&self, index: usize) -> (i64, i64) {
+        let low = self.position.registers[index];
+        (low, low + self.axis_of(index).map_or(0, |axis| self.width(axis).into()))
     }
 
-    /// Asks for a split unless a fighter's HP is all below `edge`, or all from there up.
+    /// Asks for a split unless a register's values are all below `edge`, or all from there up.
     #[inline]
-    pub fn part_at(&self, fighter: usize, edge: i64) -> Result<(), Interrupt> {
-        let (low, high) = self.hp(fighter);
-        match self.axis_of(fighter) {
+    pub fn part_at(&self, index: usize, edge: i64) -> Result<(), Interrupt> {
+        let (low, high) = self.range(index);
+        match self.axis_of(index) {
             Some(axis) if low < edge && edge <= high => {
                 Err(Interrupt::Split(axis, (edge - low) as u32))
             }
@@ -160,66 +171,65 @@ impl Path {
         }
     }
 
-    /// A fighter's HP, once that is one value.
-    pub fn exact_hp(&self, fighter: usize) -> Result<i64, Interrupt> {
-        let (low, _) = self.hp(fighter);
-        self.part_at(fighter, low + 1).map(|()| low)
-    }
-
     /// Keeps the first `count` values of an axis, and returns a path with the rest.
     pub fn split_off(&mut self, axis: usize, count: u32) -> Self {
         let mut rest = self.clone();
         rest.region.low[axis] += count;
         self.region.high[axis] = rest.region.low[axis] - 1;
-        let fighter = self.axes[axis].map_or(0, usize::from);
-        rest.position.registers[register::hp(fighter)] += i64::from(count);
+        self.register_of(axis).inspect(|&index| rest.position.registers[index] += i64::from(count));
         rest
     }
 
-    /// Adds to a standing fighter's HP, within its bounds. Returns by how much it changed, which is
-    /// true of the whole range only if `must_know`.
-    #[inline]
-    pub fn shift_hp(
+    /// Adds to a register, within its bounds. Its lowest value changes by as much as all the others
+    /// only if the caller `must_know`.
+    #[inline(always)]
+    pub fn shift(
         &mut self,
-        program: &Program,
-        fighter: usize,
+        index: usize,
         by: i64,
+        [min, max]: [i64; 2],
         must_know: bool,
-    ) -> Result<i64, Interrupt> {
-        if !self.position.stands(fighter) {
-            return Ok(0);
+    ) -> Result<(), Interrupt> {
+        let low = self.position.registers[index];
+        let sum = low.saturating_add(by);
+        if self.axis_of(index).is_some() {
+            self.part_at(index, if by < 0 { min - by + 1 } else { max - by + 1 })?;
+            if (by >= 0 || sum > min) && sum <= max {
+                self.position.registers[index] = sum;
+                return Ok(());
+            } else if must_know {
+                self.part_at(index, low + 1)?;
+            }
         }
-        let bounds = &program.registers[register::hp(fighter)];
-        let (min, max) = (bounds.min, bounds.max.unwrap_or(0));
-        let by = by.clamp(-max, max);
-        self.part_at(fighter, if by < 0 { min - by + 1 } else { max - by + 1 })?;
-        let (low, _) = self.hp(fighter);
-        if (by >= 0 || low + by > min) && low + by <= max {
-            self.position.registers[register::hp(fighter)] += by;
-            self.is_eventful |= by != 0;
-            return Ok(by);
-        } else if must_know {
-            self.exact_hp(fighter)?;
-        }
-        self.set_hp(program, fighter, low + by);
-        Ok(self.hp(fighter).0 - low)
+        // Taking away never meets the Max.
+        self.set(index, sum, [min, if by > 0 { max } else { low }]);
+        Ok(())
     }
 
-    /// Sets a standing fighter's HP, within its bounds.
-    pub fn set_hp(&mut self, program: &Program, fighter: usize, hp: i64) {
-        if !self.position.stands(fighter) {
-            return;
-        }
-        let bounds = &program.registers[register::hp(fighter)];
-        let hp = hp.clamp(bounds.min, bounds.max.unwrap_or(0));
-        self.position.registers[register::hp(fighter)] = hp;
-        self.position.registers[register::standing(program.fighters[fighter].side)] -=
-            i64::from(hp == 0);
-        self.axis_of(fighter).into_iter().for_each(|axis| self.is_collapsed[axis] = true);
+    /// Sets a register, within its bounds.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, value: i64, [min, max]: [i64; 2]) {
+        self.position.registers[index] = value.min(max).max(min);
+        self.axis_of(index).into_iter().for_each(|axis| self.is_collapsed[axis] = true);
+    }
+
+    /// Notes whether a fighter's strike has landed.
+    pub fn note_strike(&mut self, fighter: usize, lands: bool) {
         self.is_eventful = true;
+        if let Some(strikes) = &mut self.strikes {
+            let noted = if lands { &mut strikes.hit } else { &mut strikes.missed };
+            *noted = *noted | Group::one(fighter);
+        }
     }
 
-    /// What `work_out` makes of a formula, if that is the same at every HP in the path's ranges. It
+    /// Notes whether a fighter's strike is a crit.
+    pub fn note_crit(&mut self, fighter: usize, is_crit: bool) {
+        if let Some(strikes) = self.strikes.as_mut().filter(|_| is_crit) {
+            strikes.crit = strikes.crit | Group::one(fighter);
+        }
+    }
+
+    /// What `work_out` makes of a formula, if that is the same at every value in the path's ranges. It
     /// is tried only on those that it reads, and only at the values where it may change.
     fn uniformly<T: PartialEq>(
         &mut self,
@@ -236,15 +246,14 @@ impl Path {
         task @ (formula, meter): (&Formula, &Meter),
         work_out: &mut impl FnMut(&View<'_>) -> Result<T, Box<Fault>>,
     ) -> Result<Result<T, Box<Fault>>, Interrupt> {
-        let view = View { path: self, meter, hp_read: Cell::new(0) };
-        let (lowest, read) = (work_out(&view), view.hp_read.get());
-        let ranging = (0..AXES).find_map(|axis| {
-            let fighter = self.axes[axis].filter(|fighter| read >> fighter & 1 == 1)?;
-            (pinned >> axis & 1 == 0 && self.width(axis) > 0)
-                .then_some((axis, usize::from(fighter)))
-        });
-        let Some((axis, fighter)) = ranging else { return Ok(lowest) };
-        let (index, pinned) = (register::hp(fighter), pinned | 1 << axis);
+        let view = View { path: self, meter, axes_read: Cell::new(0) };
+        let (lowest, read) = (work_out(&view), view.axes_read.get() & !pinned);
+        let ranging = (0..AXES).find(|&axis| read >> axis & 1 == 1 && self.width(axis) > 0);
+        let Some((axis, index)) = ranging.and_then(|axis| Some((axis, self.register_of(axis)?)))
+        else {
+            return Ok(lowest);
+        };
+        let pinned = pinned | 1 << axis;
         let (low, first) = (self.position.registers[index], self.scan(pinned, task, work_out)?);
         let (width, edges) = (self.width(axis), formula.node.edges(index));
         let every = (1..=width).take_while(|_| edges.is_none());
@@ -256,12 +265,6 @@ impl Path {
         });
         self.position.registers[index] = low;
         differs.map_or(Ok(first), |count| Err(Interrupt::Split(axis, count)))
-    }
-
-    /// Whether any HP has a range.
-    #[inline]
-    pub fn has_ranges(&self) -> bool {
-        self.counted != Group::default()
     }
 
     /// The value of a formula that rolls no dice.
@@ -297,8 +300,11 @@ impl Path {
         meter: &Meter,
         luck: &mut Luck,
     ) -> Result<Value, Interrupt> {
+        if let Some(value) = formula.node.constant() {
+            return Ok(value);
+        }
         charge(formula, meter)?;
-        Ok(formula.node.draw(&View { path: self, meter, hp_read: Cell::new(0) }, luck)?)
+        Ok(formula.node.draw(&View { path: self, meter, axes_read: Cell::new(0) }, luck)?)
     }
 
     /// Every value that a formula can come to, with its chance.
@@ -322,4 +328,14 @@ fn charge(formula: &Formula, meter: &Meter) -> Result<(), Box<Fault>> {
 #[inline]
 pub fn number(value: Value, formula: &Formula) -> Result<Number, Interrupt> {
     Ok(value.number().map_err(|kind| kind.at(formula.site))?)
+}
+
+impl Strikes {
+    pub fn merge(&mut self, other: Self) {
+        *self = Self {
+            missed: self.missed | other.missed,
+            hit: self.hit | other.hit,
+            crit: self.crit | other.crit,
+        };
+    }
 }

@@ -1,47 +1,47 @@
 //! Everything about a fight at one moment.
 
-use battle_solve::End;
+use battle_solve::{End, Player, cost};
 use smallvec::SmallVec;
 
-use super::program::{Follow, Group, Program, register};
-use crate::{Pair, Side};
+use super::group::{Group, WORD, WORDS};
+use super::op::{Pool, Set};
+use super::program::Program;
+use super::register;
+use crate::Side;
 
-/// What happens next. The phases are listed in the order in which a level passes through them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Phase {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stage {
+    Running,
     Pick,
-    /// In simultaneous turns, both have picked and one must go first.
-    Rank,
-    Pay,
-    NextTarget,
-    Hits,
-    NextStrike,
-    Roll,
-    Accuracy,
-    Damage,
-    HitTriggers,
-    Land,
-    Heal,
-    OnHit,
-    OnMiss,
-    Effect,
-    AfterMove,
-    EndTriggers,
-    NewRound,
-    Toss,
-    Initiative,
-    NextTurn,
-    StartTriggers,
-    Won(Side),
-    BothFall,
-    TimeUp,
+    Over(End),
 }
 
-/// A move, by its index among its fighter's, and whom it is yet to strike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A move, by its index among its fighter's, and whom it is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Pick {
     pub index: u32,
     pub targets: Group,
+    /// It was reached by `then`.
+    pub is_forced: bool,
+}
+
+/// What a fighter has picked, where `None` is a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Intent {
+    pub fighter: usize,
+    pub pick: Option<Pick>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Reaction {
+    pub fighter: u8,
+    pub index: u32,
+    /// The only foe that it may be aimed at.
+    pub attacker: Option<u8>,
+    /// Its owner makes it even if it has fallen.
+    pub is_posthumous: bool,
+    /// Its owner is able to act only for the time of it.
+    pub is_on_loan: bool,
 }
 
 /// Fighters by their indices, in the order in which they act.
@@ -52,69 +52,96 @@ pub(crate) type Order = SmallVec<[u8; 16]>;
 /// It means something only to the encounter that made it, whose methods may panic on another's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    pub(crate) phase: Phase,
-    /// Which trigger is running, and how far into its cell or the move's.
-    pub(crate) trigger: u32,
+    pub(crate) stage: Stage,
+    /// The index of the next step, and of the one after each call that is under way.
     pub(crate) step: u32,
-    /// By side, like `picks`, since in simultaneous turns both have one.
-    pub(crate) follows: Pair<Follow>,
-    pub(crate) picks: Pair<Option<Pick>>,
-    pub(crate) hits_left: u8,
-    /// Whom the move under way was aimed at, as far as its Effect needs to know.
-    pub(crate) aimed_at: Group,
-    /// The fight is taken up in its middle, and goes straight to a pick once the order is known.
-    pub(crate) resumes: bool,
-    /// The side that won the toss for going first.
-    pub(crate) leader: Option<Side>,
-    /// It stops at the last FirstUsage, after which levels are alike.
-    pub(crate) level: u32,
+    pub(crate) returns: SmallVec<[u32; 4]>,
     pub(crate) order: Order,
-    /// The place in `order` of whoever acts.
-    pub(crate) cursor: u8,
-    /// Which stats hold less than the truth, having been cut to a ceiling.
-    pub(crate) cut_hoards: u32,
+    /// How many turns of `order` have come in this round.
+    pub(crate) cursor: u16,
+    /// The secret picks that are yet to be made, the next one last.
+    pub(crate) agenda: Vec<(u8, Pick)>,
+    /// The reactions that wait, the oldest first, and the one under way.
+    pub(crate) queue: Vec<Reaction>,
+    pub(crate) reaction: Option<Reaction>,
+    /// Each stat that holds less than the truth, having been cut to a ceiling, with the value at
+    /// which that would show.
+    pub(crate) cuts: Vec<(usize, i64)>,
+    /// One of those has come down to that value.
+    pub(crate) has_lost_track: bool,
+    /// Where the sets are among the registers.
+    pub(crate) sets: Sets,
     pub(crate) registers: Box<[i64]>,
 }
 
+/// Each [`Set`] takes one register after a program's own, or four in a fight of more than 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Sets {
+    first: u32,
+    pub is_wide: bool,
+}
+
+impl Sets {
+    pub fn new(program: &Program) -> Self {
+        Self { first: program.registers.len() as u32, is_wide: program.fighters.len() > WORD }
+    }
+
+    #[inline]
+    pub fn words(self) -> usize {
+        if self.is_wide { WORDS } else { 1 }
+    }
+
+    /// The first register of a set.
+    #[inline]
+    pub fn at(self, set: Set) -> usize {
+        self.first as usize + set as usize * self.words()
+    }
+
+    /// How many registers a position has.
+    pub fn end(self) -> usize {
+        self.first as usize + Set::COUNT * self.words()
+    }
+}
+
 impl Position {
-    /// A position in which nothing is under way.
-    pub(crate) fn new(phase: Phase, registers: Box<[i64]>) -> Self {
+    /// A position in which nothing is under way, and every set is empty.
+    pub(crate) fn new(stage: Stage, sets: Sets, values: impl Iterator<Item = i64>) -> Self {
         Self {
-            phase,
-            trigger: 0,
+            stage,
             step: 0,
-            follows: Default::default(),
-            picks: [None; 2],
-            hits_left: 0,
-            aimed_at: Group::default(),
-            resumes: false,
-            leader: None,
-            level: 0,
+            returns: SmallVec::new(),
             order: Order::new(),
             cursor: 0,
-            cut_hoards: 0,
-            registers,
+            agenda: Vec::new(),
+            queue: Vec::new(),
+            reaction: None,
+            cuts: Vec::new(),
+            has_lost_track: false,
+            sets,
+            registers: values.chain(std::iter::repeat_n(0, Set::COUNT * sets.words())).collect(),
         }
+    }
+
+    /// Becomes a copy of `other` without allocating, and keeps any registers that it has beyond.
+    #[inline]
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        (self.stage, self.step, self.cursor) = (other.stage, other.step, other.cursor);
+        self.order.clear();
+        self.order.extend_from_slice(&other.order);
+        self.agenda.clone_from(&other.agenda);
+        self.queue.clone_from(&other.queue);
+        self.reaction = other.reaction;
+        self.registers[..other.registers.len()].copy_from_slice(&other.registers);
     }
 
     /// How the fight has ended, if it has. [`End::Tie`] means that both sides have fallen.
     pub fn end(&self) -> Option<End> {
-        match self.phase {
-            Phase::Won(side) => Some(End::Win(side.into())),
-            Phase::BothFall => Some(End::Tie),
-            Phase::TimeUp => Some(End::TimeUp),
-            _ => None,
-        }
+        if let Stage::Over(end) = self.stage { Some(end) } else { None }
     }
 
     /// The side that has won, if either has.
     pub fn winner(&self) -> Option<Side> {
-        if let Phase::Won(side) = self.phase { Some(side) } else { None }
-    }
-
-    #[inline]
-    pub(crate) fn actor(&self) -> usize {
-        self.registers[register::ACTOR] as usize
+        Side::BOTH.into_iter().find(|&side| self.end() == Some(End::Win(Player::from(side))))
     }
 
     #[inline]
@@ -123,30 +150,46 @@ impl Position {
     }
 
     #[inline]
-    pub(crate) fn stands(&self, fighter: usize) -> bool {
-        self.registers[register::hp(fighter)] > 0
+    pub(crate) fn has(&self, set: Set, fighter: usize) -> bool {
+        self.registers[self.sets.at(set) + fighter / WORD] >> (fighter % WORD) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn mark(&mut self, set: Set, fighter: usize, is_in: bool) {
+        let (word, bit) = (&mut self.registers[self.sets.at(set) + fighter / WORD], fighter % WORD);
+        *word = *word & !(1 << bit) | i64::from(is_in) << bit;
+    }
+
+    #[inline]
+    pub(crate) fn set(&self, set: Set) -> Group {
+        let word = |at: usize| self.registers[self.sets.at(set) + at] as u64;
+        Group(if self.sets.is_wide {
+            [word(0), word(1), word(2), word(3)]
+        } else {
+            [word(0), 0, 0, 0]
+        })
+    }
+
+    #[inline]
+    pub(crate) fn put(&mut self, set: Set, group: Group) {
+        let words = self.registers[self.sets.at(set)..][..self.sets.words()].iter_mut();
+        words.zip(group.0).for_each(|(word, bits)| *word = bits as i64);
+    }
+
+    #[inline]
+    pub(crate) fn members(&self, &Pool(group, set): &Pool) -> Group {
+        group & self.set(set)
     }
 
     /// Those of `group` who stand.
     #[inline]
     pub(crate) fn standing(&self, group: Group) -> Group {
-        // With no branch on who stands, which the processor could not foresee.
-        Group(group.iter().fold(0, |set, fighter| set | u64::from(self.stands(fighter)) << fighter))
-    }
-
-    /// Makes `foe.` mean the first standing enemy of `fighter`.
-    #[inline]
-    pub(crate) fn face(&mut self, program: &Program, fighter: usize) {
-        if !program.needs_foe {
-            return;
-        }
-        let enemies = program.sides[program.fighters[fighter].side.foe()].members;
-        let first = enemies.iter().find(|&enemy| self.stands(enemy)).or(enemies.first());
-        self.registers[register::FOE] = first.unwrap_or(0) as i64;
+        group & self.set(Set::Standing)
     }
 
     /// About the memory that it takes.
     pub(crate) fn bytes(&self) -> u64 {
-        (size_of::<Self>() + size_of_val(&*self.registers)) as u64 + battle_solve::cost::WORD_BYTES
+        let lists = size_of_val(&*self.agenda) + size_of_val(&*self.queue) + self.order.len();
+        (size_of::<Self>() + size_of_val(&*self.registers) + lists) as u64 + cost::WORD_BYTES
     }
 }

@@ -1,17 +1,21 @@
-//! Which moves a fighter may use, and how its script picks among them.
+//! What a fighter's menu offers, and how its script picks from that.
 
-use battle_formula::{Number, Value};
-use battle_solve::Chance;
-use battle_solve::Meter;
+use battle_formula::{FaultKind, Number, Value};
+use battle_solve::{Chance, Meter};
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
+use super::group::Group;
+use super::moves::{Aim, Select};
+use super::op::{Op, Seat};
 use super::path::{Interrupt, Path};
 use super::position::Pick;
-use super::program::register::TARGET;
-use super::program::{Follow, Group, Move, Pp, Program, Select};
-use super::turn::has_uses;
-use crate::Refill;
+use super::program::Program;
+use super::register::{OFFERED, TARGET, hp};
+use super::step::{Next, Question};
+
+/// The most sets of targets that one move may have to choose among.
+const MAX_SETS: usize = 1_000_000;
 
 /// What a fighter may pick, where `None` is a pass, each with its chance.
 pub type Picks<C> = Vec<(Option<Pick>, C)>;
@@ -23,116 +27,95 @@ pub type Favourites = Vec<(Pick, Number)>;
 type Usable = SmallVec<[Pick; 4]>;
 
 impl Program {
-    /// Each usable move, with the targets that its When allows.
-    #[inline(always)]
-    pub fn usable(&self, path: &mut Path, user: usize, meter: &Meter) -> Result<Usable, Interrupt> {
-        Ok(self.without_waiting_refills(user, self.allowed(path, user, meter)?))
-    }
-
-    /// The usable moves, and any refills that only wait for there to be no others.
-    pub fn allowed(
-        &self,
-        path: &mut Path,
-        user: usize,
-        meter: &Meter,
-    ) -> Result<Usable, Interrupt> {
-        let fighter = &self.fighters[user];
-        let follow = path.position.follows[fighter.side];
-        path.position.face(self, user);
-        let mut usable = SmallVec::<[Pick; 4]>::new();
-        for (index, one) in (0..).zip(&fighter.moves) {
-            let is_offered = match follow {
-                Follow::Then(only) => index == only,
-                Follow::Skip => false,
-                Follow::Nothing | Follow::Again => !one.is_sequel,
+    /// Each usable move, with the targets that its When allows. Like all here, it leaves the path's
+    /// scratch as the menu did.
+    pub fn usable(&self, path: &mut Path, seat: &Seat, meter: &Meter) -> Result<Usable, Interrupt> {
+        let (mut step, mut usable) = (self.code.at(seat.menu), Usable::new());
+        loop {
+            let op = &self.code.ops[step as usize];
+            if let Op::Offer(offer) = op {
+                let targets = path.position.members(&offer.pool);
+                let pick = Pick { index: offer.index, targets, is_forced: offer.is_forced };
+                usable.extend((!targets.is_empty()).then_some(pick));
+                path.position.registers[OFFERED] = (!usable.is_empty()).into();
+            }
+            let value = match (op, self.question(op, &path.position)) {
+                (Op::Choose(_), _) => return Ok(usable),
+                (_, Question::Value(formula)) => path.value(formula, meter)?,
+                _ => Value::whole(0),
             };
-            if !is_offered || !self.is_ready(path, user, one) {
-                continue;
-            }
-            let mut targets = path.position.standing(one.reach);
-            if one.when.node.constant() != Some(Value::whole(1)) {
-                for target in targets.iter() {
-                    path.position.registers[TARGET] = target as i64;
-                    targets.0 ^=
-                        u64::from(path.number(&one.when, meter)? == Number::ZERO) << target;
-                }
-            }
-            if targets.first().is_some() {
-                usable.push(Pick { index, targets });
-            }
+            step = if let Next::To(label) = self.step(op, path, value)? {
+                self.code.at(label)
+            } else {
+                step + 1
+            };
         }
-        Ok(usable)
     }
 
-    pub fn without_waiting_refills(&self, user: usize, mut usable: Usable) -> Usable {
-        let is_refill = |pick: &Pick| self.fighters[user].moves[pick.index as usize].is_refill();
-        if self.refill == Refill::WhenForced && !usable.iter().all(is_refill) {
-            usable.retain(|pick| !is_refill(pick));
-        }
-        usable
-    }
-
-    #[inline]
-    fn is_ready(&self, Path { position, .. }: &Path, user: usize, one: &Move) -> bool {
-        let can_pay = match self.fighters[user].pp {
-            Pp::In(pp) => position.registers[pp] + one.pp >= self.registers[pp].min,
-            Pp::Fixed(_) => true,
-        };
-        can_pay
-            && position.level >= one.first_usage
-            && has_uses(position, one.uses)
-            && one.cooldown.is_none_or(|(wait, _)| position.registers[wait] == 0)
-    }
-
-    /// Fills `best` with the moves that a fighter's script picks among. It leaves `target.` and
-    /// `foe.` pointing anywhere.
-    #[inline]
+    /// Fills `best` with the moves that a fighter's script picks among.
     pub fn favourites(
         &self,
         path: &mut Path,
-        user: usize,
+        seat: &Seat,
         meter: &Meter,
         best: &mut Favourites,
     ) -> Result<(), Interrupt> {
-        let fighter = &self.fighters[user];
-        let is_forced = matches!(path.position.follows[fighter.side], Follow::Then(_));
         let mut highest = None;
         best.clear();
-        for &Pick { index, targets } in &self.usable(path, user, meter)? {
-            let one = &fighter.moves[index as usize];
-            let targets = narrowed(path, one.aim.select, targets)?;
-            path.position.registers[TARGET] = targets.first().unwrap_or(user) as i64;
-            let weight = if is_forced { Number::ONE } else { path.number(&one.weight, meter)? };
+        for pick in self.usable(path, seat, meter)? {
+            let one = &self.fighters[seat.fighter].moves[pick.index as usize];
+            let targets = narrowed(path, one.aim, pick.targets)?;
+            path.position.registers[TARGET] = targets.first().unwrap_or(seat.fighter) as i64;
+            let weight =
+                if pick.is_forced { Number::ONE } else { path.number(&one.weight, meter)? };
             if weight <= Number::ZERO {
                 continue;
             }
-            let prefer = if is_forced { None } else { Some(path.number(&one.prefer, meter)?) };
+            let prefer = if pick.is_forced { None } else { Some(path.number(&one.prefer, meter)?) };
             if prefer > highest {
                 best.clear();
                 highest = prefer;
             }
             if prefer == highest {
-                best.push((Pick { index, targets }, weight));
+                best.push((Pick { targets, ..pick }, weight));
             }
         }
         Ok(())
     }
 
-    /// What a fighter's script picks. It leaves `target.` and `foe.` pointing anywhere.
+    /// What a fighter's script picks.
     pub fn scripted<C: Chance>(
         &self,
         path: &mut Path,
-        user: usize,
+        seat: &Seat,
         meter: &Meter,
     ) -> Result<Picks<C>, Interrupt> {
         let (mut best, mut picks) = (Favourites::new(), Vec::new());
-        self.favourites(path, user, meter, &mut best)?;
+        self.favourites(path, seat, meter, &mut best)?;
         for (&(pick, _), share) in
             best.iter().zip(shares::<C>(best.iter().map(|&(_, weight)| weight)))
         {
-            let each: Vec<_> = self.each_target(user, pick).collect();
+            let each = self.aimed(seat.fighter, pick)?;
             let share = share.times(&C::share(1, each.len() as u128));
             picks.extend(each.into_iter().map(|pick| (Some(pick), share.clone())));
+        }
+        picks.extend(picks.is_empty().then(|| (None, C::one())));
+        Ok(picks)
+    }
+
+    /// Everything that a fighter who is free of its script may pick, each with the chance 1. It
+    /// passes only if nothing is usable.
+    pub fn free<C: Chance>(
+        &self,
+        path: &mut Path,
+        seat: &Seat,
+        meter: &Meter,
+    ) -> Result<Picks<C>, Interrupt> {
+        let mut picks = Vec::new();
+        for pick in self.usable(path, seat, meter)? {
+            picks.extend(
+                self.aimed(seat.fighter, pick)?.into_iter().map(|pick| (Some(pick), C::one())),
+            );
         }
         picks.extend(picks.is_empty().then(|| (None, C::one())));
         Ok(picks)
@@ -143,28 +126,36 @@ impl Program {
     pub fn options<C: Chance>(
         &self,
         path: &mut Path,
-        user: usize,
+        seat: &Seat,
         meter: &Meter,
     ) -> Result<Picks<C>, Interrupt> {
-        let scripted = self.scripted::<C>(path, user, meter)?;
-        let usable = self
-            .usable(path, user, meter)?
-            .into_iter()
-            .flat_map(|pick| self.each_target(user, pick));
+        let scripted = self.scripted::<C>(path, seat, meter)?;
+        let usable = self.free::<C>(path, seat, meter)?.into_iter().filter_map(|(pick, _)| pick);
         let options = usable.map(Some).chain(scripted[0].0.is_none().then_some(None));
         let share =
             |option| scripted.iter().find(|(pick, _)| *pick == option).map(|(_, p)| p.clone());
         Ok(options.map(|option| (option, share(option).unwrap_or_else(C::zero))).collect())
     }
 
-    /// The ways to aim a move at these targets: at all of them at once, or else at any one.
-    pub fn each_target(&self, user: usize, pick: Pick) -> impl Iterator<Item = Pick> {
-        let is_all = self.fighters[user].moves[pick.index as usize].aim.select == Select::All;
-        let singles = pick.targets.iter().filter(move |_| !is_all);
-        is_all
-            .then_some(pick)
-            .into_iter()
-            .chain(singles.map(move |one| Pick { targets: Group::one(one), ..pick }))
+    /// The ways to aim a move at as many of these targets as it takes.
+    fn aimed(&self, user: usize, pick: Pick) -> Result<Vec<Pick>, Interrupt> {
+        let (count, all) =
+            (self.fighters[user].moves[pick.index as usize].aim.count, pick.targets.len());
+        if count >= all {
+            return Ok(vec![pick]);
+        }
+        let (mut sets, mut whole) = (vec![Group::NONE], Vec::new());
+        for (target, left) in pick.targets.iter().zip((0..all).rev()) {
+            let with: Vec<_> = sets.iter().map(|&set| set | Group::one(target)).collect();
+            sets.retain(|set| set.len() + left >= count);
+            with.into_iter()
+                .for_each(|set| if set.len() == count { &mut whole } else { &mut sets }.push(set));
+            if sets.len() + whole.len() > MAX_SETS {
+                return Err(FaultKind::OutOfWork.at(Default::default()).into());
+            }
+        }
+        whole.sort_unstable();
+        Ok(whole.into_iter().map(|targets| Pick { targets, ..pick }).collect())
     }
 }
 
@@ -178,25 +169,40 @@ fn shares<C: Chance>(weights: impl Iterator<Item = Number> + Clone) -> Vec<C> {
     weights.map(|weight| C::from_ratio(&(weight.to_big() / &all))).collect()
 }
 
-/// The targets that a script may aim at, of those allowed. Ties go to the first in table order.
+/// The targets that a script may aim at, of those allowed.
 #[inline(always)]
-pub fn narrowed(path: &Path, select: Select, allowed: Group) -> Result<Group, Interrupt> {
-    let chosen = match select {
-        Select::Any | Select::All => return Ok(allowed),
-        Select::First => allowed.first(),
-        Select::Weakest => allowed.iter().min_by_key(|&fighter| path.hp(fighter).0),
-        Select::Strongest => allowed.iter().min_by_key(|&fighter| -path.hp(fighter).1),
+pub fn narrowed(path: &Path, aim: Aim, allowed: Group) -> Result<Group, Interrupt> {
+    if aim.select == Select::Any {
+        return Ok(allowed);
+    }
+    let mut chosen = Group::one(best_by(path, aim.select, allowed)?);
+    for _ in 1..if aim.count > 1 { aim.count.min(allowed.len()) } else { 1 } {
+        chosen = chosen | Group::one(best_by(path, aim.select, allowed - chosen)?);
+    }
+    Ok(chosen)
+}
+
+/// The one whom a rule picks. Ties go to the first in table order.
+#[inline(always)]
+pub fn best_by(path: &Path, select: Select, allowed: Group) -> Result<usize, Interrupt> {
+    // With the index in the low bits, finding the least takes no branch.
+    let least = |rank: &dyn Fn(usize) -> i64| {
+        allowed.iter().map(|it| rank(hp(it)) << u8::BITS | it as i64).min()
     };
-    let Some(chosen) = chosen else { return Ok(allowed) };
-    let rivals = if path.has_ranges() { allowed } else { Group::default() };
-    // Its range must be cut short of wherever another's could take its place.
-    for other in rivals.iter().filter(|&other| other != chosen) {
-        let ((low, high), wins_ties) = (path.hp(other), i64::from(chosen < other));
-        match select {
-            Select::Weakest => path.part_at(chosen, low + wins_ties)?,
-            Select::Strongest => path.part_at(chosen, high + 1 - wins_ties)?,
-            _ => {}
+    let chosen = match select {
+        Select::Any | Select::First => return Ok(allowed.first().unwrap_or(0)),
+        Select::Weakest => least(&|index| path.position.registers[index]),
+        Select::Strongest => least(&|index| -path.range(index).1),
+    };
+    let chosen = usize::from(chosen.unwrap_or(0) as u8);
+    if path.has_ranges() {
+        // Its range must be cut short of wherever another's could take its place.
+        for other in allowed.iter().filter(|&other| other != chosen) {
+            let ((low, high), wins_ties) = (path.range(hp(other)), i64::from(chosen < other));
+            let edge =
+                if select == Select::Weakest { low + wins_ties } else { high + 1 - wins_ties };
+            path.part_at(hp(chosen), edge)?;
         }
     }
-    Ok(Group::one(chosen))
+    Ok(chosen)
 }

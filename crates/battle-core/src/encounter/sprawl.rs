@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::dense::Dense;
 use super::position::Position;
-use super::program::register;
+use super::register;
 use crate::budget::Budget;
 use crate::error::Multiplier;
 use crate::{Error, Job};
@@ -18,8 +18,7 @@ impl Dense<'_> {
         let (encounter, keys) = (self.encounter, || sprawl.keys.iter().map(&position));
         let seen = |index: usize| distinct(keys().map(|key| key.registers[index]));
         let stats = encounter.shown().map(|(fighter, index, name)| {
-            let axis = self.axes.iter().position(|&counted| counted == Some(fighter as u8));
-            let counted = axis.filter(|_| index == register::hp(fighter));
+            let counted = self.relays.0.iter().position(|relay| relay.contains(&(index as u32)));
             let values = counted.map_or_else(|| seen(index), |axis| sprawl.counters[axis].into());
             Multiplier { fighter: Some(encounter.name(fighter).into()), name: name.into(), values }
         });

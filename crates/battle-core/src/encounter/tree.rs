@@ -1,25 +1,26 @@
 //! The tree of an encounter: a node for each moment at which someone picks a move.
 
-use battle_solve::{Chance, Exceeded, Failure, Game, Step};
+use battle_solve::{Chance, Failure, Game, Step};
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::Encounter;
-use super::explorer::{Explorer, Halt, Picked};
+use super::explorer::{Explorer, Picked};
+use super::group::Group;
 use super::path::{Path, Strikes};
-use super::position::{Phase, Position};
-use super::program::Group;
+use super::position::{Intent, Position, Stage};
 use crate::budget::Budget;
-use crate::{Error, Job, Limits, Pair, Probability, Side};
+use crate::{Error, Job, Limits, Pair, Probability};
 
 /// One way from a node of the tree to a child.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Transition {
-    /// What each side did, if it was its turn. Neither does anything on the way to level 0.
-    pub deeds: Pair<Option<Deed>>,
+    /// What each side did: one deed if it was its turn, or in simultaneous turns one for each of its
+    /// fighters who stood. Neither does anything on the way to level 0.
+    pub deeds: Pair<Vec<Deed>>,
     /// Its chance under scripted play.
     pub chance: Probability,
     /// Where it leads.
@@ -41,6 +42,17 @@ pub struct Deed {
 }
 
 impl Deed {
+    pub(super) fn all(intents: &[Intent], strikes: &Strikes) -> Vec<Self> {
+        let each = intents.iter().map(|&Intent { fighter, pick }| Self {
+            fighter,
+            index: pick.map(|pick| pick.index),
+            targets: pick.map(|pick| pick.targets).unwrap_or_default(),
+            effective: strikes.hit.has(fighter),
+            has_missed: strikes.missed.has(fighter),
+        });
+        each.collect()
+    }
+
     /// Whom it was aimed at.
     pub fn targets(&self) -> impl Iterator<Item = usize> + use<> {
         self.targets.iter()
@@ -51,9 +63,13 @@ impl Encounter {
     /// The nodes at level 0: one for each way in which initiative and the first triggers can fall.
     pub fn roots(&self, limits: &Limits) -> Result<Vec<Transition>, Error> {
         let opening = self.opening();
-        if opening.phase == Phase::Pick {
+        if opening.stage == Stage::Pick {
             let position = opening.clone();
-            return Ok(vec![Transition { deeds: [None; 2], chance: Probability::ONE, position }]);
+            return Ok(vec![Transition {
+                deeds: Pair::default(),
+                chance: Probability::ONE,
+                position,
+            }]);
         }
         self.children(opening, limits)
     }
@@ -104,33 +120,23 @@ impl Encounter {
     ) -> Result<(Vec<Transition>, u64), Failure<Error>> {
         let explorer = &mut Explorer::<RBig>::new(self.program(), limits);
         let path = Path::at(position.clone());
-        let pickers = explorer.pickers(&path);
-        let begun = match position.phase {
-            Phase::Pick => explorer.scripted(path).map_err(exceeded)?,
-            _ if position.end().is_some() => Vec::new(),
-            _ => vec![(path, [None; 2], RBig::ONE)],
+        let begun = match position.stage {
+            Stage::Pick => explorer.scripted(path)?,
+            Stage::Over(_) => Vec::new(),
+            Stage::Running => vec![(path, Picked::default(), RBig::ONE)],
         };
         let mut children = Vec::new();
         for (mut path, picked, chance) in begun {
             path.strikes = Some(Default::default());
             let mut outcomes = IndexMap::<Position, (RBig, Strikes), FxBuildHasher>::default();
-            for (path, chance) in explorer.finish_level(path, chance).map_err(exceeded)? {
+            for (path, chance) in explorer.finish_level(path, chance)? {
                 let (sum, strikes) = outcomes.entry(path.position).or_default();
                 Chance::add(sum, &chance);
-                let seen = path.strikes.unwrap_or_default();
-                strikes
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(seen.as_flattened())
-                    .for_each(|(a, b)| *a |= b);
+                strikes.merge(*path.strikes.unwrap_or_default());
             }
             let first = children.len();
             children.extend(outcomes.into_iter().map(|(child, (chance, strikes))| Transition {
-                deeds: self.deeds(
-                    pickers.clone().filter(|_| position.phase == Phase::Pick),
-                    picked,
-                    strikes,
-                ),
+                deeds: deeds(&picked, &strikes),
                 chance: Probability::from_ratio(chance).unwrap_or(Probability::ONE),
                 position: child,
             }));
@@ -145,36 +151,13 @@ impl Encounter {
     /// As in a duel, hits come by ascending damage, and then the miss.
     pub(super) fn rank(&self, before: &Position, step: &Transition) -> (Pair<bool>, u64) {
         let change = |at| u64::from(self.hp(before, at).abs_diff(self.hp(&step.position, at)));
-        let misses = step.deeds.map(|deed| deed.is_some_and(|deed| !deed.effective));
+        let misses = step.deeds.each_ref().map(|deeds| deeds.iter().any(|deed| !deed.effective));
         (misses, (0..self.fighters().len()).map(change).sum())
-    }
-
-    pub(super) fn deeds(
-        &self,
-        pickers: impl Iterator<Item = usize>,
-        picked: Picked,
-        strikes: Strikes,
-    ) -> Pair<Option<Deed>> {
-        let mut deeds = [None; 2];
-        for fighter in pickers {
-            let side: Side = self.program().fighters[fighter].side;
-            let (pick, [has_missed, effective, _]) = (picked[side], strikes[side]);
-            let (index, targets) = (pick.map(|pick| pick.index), pick.map(|pick| pick.targets));
-            deeds[side] = Some(Deed {
-                fighter,
-                index,
-                targets: targets.unwrap_or_default(),
-                effective,
-                has_missed,
-            });
-        }
-        deeds
     }
 }
 
-/// With no ranges there is nothing to be ragged.
-pub(super) fn exceeded(halt: Halt) -> Exceeded {
-    if let Halt::Exceeded(limit) = halt { limit } else { Exceeded::Work }
+pub(super) fn deeds(picked: &Picked, strikes: &Strikes) -> Pair<Vec<Deed>> {
+    picked.each_ref().map(|intents| Deed::all(intents, strikes))
 }
 
 /// The fight in small steps, position by position. A side's options are all its usable moves on all
@@ -194,12 +177,12 @@ impl Game for Encounter {
         let explorer = &mut Explorer::<C>::new(program, &Limits::default());
         let step = if let Some(end) = position.end() {
             Step::End(end)
-        } else if position.phase == Phase::Pick {
+        } else if position.stage == Stage::Pick {
             let asked =
-                explorer.ask_pickers(path, |path, user, meter| program.options(path, user, meter));
-            let options =
-                asked.map_err(exceeded)?.pop().map(|(_, options)| options).unwrap_or_default();
-            let pairs = options[0].iter().flat_map(|a| options[1].iter().map(|b| [a.0, b.0]));
+                explorer.ask_pickers(path, |path, seat, meter| program.options(path, seat, meter));
+            let options = asked?.pop().map(|(_, options)| options).unwrap_or_default();
+            let pairs =
+                options[0].iter().flat_map(|a| options[1].iter().map(|b| a.0.iter().chain(&b.0)));
             let next = pairs.map(|picked| {
                 let mut next = position.clone();
                 program.begin(&mut next, picked);
@@ -211,7 +194,7 @@ impl Game for Encounter {
                 next,
             }
         } else {
-            explorer.follow([(path, C::one())].into_iter()).map_err(exceeded)?;
+            explorer.follow([(path, C::one())].into_iter())?;
             Step::Chance(
                 explorer.stopped.drain(..).map(|(to, p)| (p, self.folded(to.position))).collect(),
             )

@@ -5,104 +5,111 @@ use std::ops::Range;
 use battle_formula::Node;
 use battle_solve::lattice::AXES;
 
-use super::position::Position;
-use super::program::{Among, Combatant, Group, Moment, Move, Program, Select, register};
+use super::group::Group;
+use super::moves::{Among, Cue, Moment, Move, Select};
+use super::op::Set;
+use super::position::{Position, Stage};
+use super::program::{Lead, Program};
+use super::register::{hp, standing};
+use super::summary::{Sight, Touch, Usage};
 use crate::Side;
 
 /// The rows of twins. A small fight has none, as there every HP is a counter, which is faster.
-pub fn find(
-    program: &Program,
-    start: &Position,
-    is_unseen: impl Fn(usize) -> bool,
-) -> Vec<Range<usize>> {
-    if program.fighters.len() <= AXES {
+pub fn find(program: &Program, start: &Position, usages: &[Usage]) -> Vec<Range<usize>> {
+    let traits = &program.code.traits;
+    // Each of these could hurt one copy between the turns of two.
+    let interrupts = traits.has_reactions
+        || traits.has_swaps
+        || traits.settles_falls
+        || program.rules.is_timed
+        || program.rules.is_simultaneous;
+    if program.fighters.len() <= AXES || interrupts {
         return Vec::new();
     }
-    let rows = program.rows.iter().filter(|row| {
-        let hp = |copy: usize| start.registers[register::hp(copy)];
-        let copies = &program.fighters[(*row).clone()];
+    let is_in_turn = |cue| [Moment::Start, Moment::End].map(Cue::own).contains(&cue);
+    let rows = program.rows.iter().filter(|copies| copies.len() > 1).filter_map(|&copies| {
+        let row = copies.first().map(|first| first..first + copies.len())?;
+        let is_unseen = |index: usize| usages[index].sight == Sight::Nothing;
+        let is_plain = |copy: usize| {
+            start.registers[hp(copy)] == start.registers[hp(row.start)]
+                && (is_unseen(hp(copy)) && !usages[hp(copy)].is_affected)
+                && program.fighters[copy].registers.clone().all(is_unseen)
+                && program.fighters[copy].triggers.iter().all(|it| is_in_turn(it.cue))
+        };
         // An order given from outside may have put others between them.
-        let places: Vec<_> =
-            (0..start.order.len()).filter(|&at| row.contains(&start.order[at].into())).collect();
-        row.len() > 1
-            && (*row).clone().all(|copy| hp(copy) == hp(row.start))
+        let places: Vec<_> = (0..start.order.len()).filter(|&at| copies.has(start.order[at].into())).collect();
+        let is_led_apart = matches!(program.lead, Lead::These(leaders) if ![Group::NONE, copies].contains(&(leaders & copies)));
+        (row.clone().all(is_plain)
             && places.windows(2).all(|pair| pair[0] + 1 == pair[1])
-            && copies.iter().all(|copy| copy.registers.clone().all(&is_unseen))
-            && are_treated_alike(program, row)
+            && !is_led_apart
+            && (traits.returning & copies).is_empty()
+            && program.moves().all(|one| (one.reach & copies).is_empty() || strikes_fairly(program, one))
+            && are_written_alike(program, &row))
+        .then_some(row)
     });
-    rows.cloned().collect()
+    rows.collect()
 }
 
-/// Whether the copies' HP is seen by nothing, and changed only by strikes that favour none.
-fn are_treated_alike(program: &Program, row: &Range<usize>) -> bool {
-    let copies: Group = row.clone().collect();
-    let is_copy =
-        |index: usize| program.fighter_of_hp(index).is_some_and(|fighter| copies.has(fighter));
+/// Whether the copies have the same formulas, and no formula has a case for one of them.
+fn are_written_alike(program: &Program, row: &Range<usize>) -> bool {
+    let formulas = |ops: Range<usize>| {
+        let mut all = Vec::new();
+        for op in &program.code.ops[ops] {
+            program.touches(op, &mut |touch| {
+                if let Touch::Asks(formula, _) = touch {
+                    all.push(&formula.node);
+                }
+            });
+        }
+        all
+    };
     let tells_apart = |node: &Node| match node {
-        Node::Register(index) => is_copy(*index),
-        Node::Switch(_, variants) => {
-            variants.get(row.clone()).is_some_and(|own| own.iter().any(|v| *v != own[0]))
+        Node::Switch(_, cases) => {
+            cases.get(row.clone()).is_some_and(|own| own.iter().any(|it| *it != own[0]))
         }
         _ => false,
     };
-    let is_fair = |fighter: &Combatant| {
-        fighter.formulas().all(|(formula, _)| !formula.reads(tells_apart))
-            && fighter
-                .instructions()
-                .all(|instruction| !instruction.written().into_iter().any(is_copy))
-            && fighter
-                .moves
-                .iter()
-                .all(|one| one.reach.0 & copies.0 == 0 || strikes_fairly(program, one))
-    };
-    let first = &program.fighters[row.start];
-    let acts_alike = |copy: &Combatant| {
-        copy.formulas().zip(first.formulas()).all(|((a, _), (b, _))| a.node == b.node)
-            && copy.moves.iter().all(|one| one.heal.is_none())
-    };
-    let is_led_apart = matches!(&program.lead, super::program::Lead::These(leaders)
-        if ![0, copies.0].contains(&(leaders.0 & copies.0)));
-    !is_led_apart
-        && program.fighters.iter().all(is_fair)
-        && program.fighters[row.clone()].iter().all(acts_alike)
+    let own = |copy: usize| formulas(program.code.parts[copy].ops.clone());
+    let (first, everywhere) = (own(row.start), formulas(0..program.code.ops.len()));
+    row.clone().all(|copy| own(copy) == first)
+        && !everywhere.iter().any(|it| it.contains(&tells_apart))
 }
 
 fn strikes_fairly(program: &Program, one: &Move) -> bool {
-    // Striking everyone goes in table order, which must change nothing from one strike to the next.
+    // Striking several goes in table order, which must change nothing from one strike to the next.
     let is_orderless = || {
-        let counts = Side::BOTH.map(|side| Node::Register(register::standing(side)));
+        let is_counted = |index| one.amounts().any(|formula| formula.mentions(index));
         one.on_hit.is_empty()
             && one.on_miss.is_empty()
             && one.heal.is_none()
-            && one
-                .reach
-                .iter()
-                .all(|target| program.fighters[target].triggers[Moment::Hit as usize].is_empty())
-            && one.amounts().skip(2).all(|formula| !formula.reads(|node| counts.contains(node)))
+            && program.triggers().all(|trigger| trigger.cue.moment != Moment::Hit)
+            && !Side::BOTH.map(standing).into_iter().any(is_counted)
     };
     one.aim.among == Among::Foes
-        && (one.aim.select == Select::Any || (one.aim.select == Select::All && is_orderless()))
+        && one.aim.select == Select::Any
+        && (one.aim.count == 1 || is_orderless())
 }
 
 /// Gives the highest HP to the first copy, and so on down, at a pick or an ending.
 pub fn sort(program: &Program, row: &Range<usize>, position: &mut Position) {
-    position.registers[register::hp(row.start)..register::hp(row.end)]
-        .sort_unstable_by(|a, b| b.cmp(a));
-    for copy in row.clone() {
-        let keeps_stats = position.stands(copy) && position.end().is_none();
-        for index in program.fighters[copy].registers.clone() {
-            position.registers[index] =
-                if keeps_stats { program.registers[index].start } else { 0 };
-        }
+    position.registers[hp(row.start)..hp(row.end)].sort_unstable_by(|a, b| b.cmp(a));
+    if position.stage != Stage::Pick {
+        return;
     }
-    // Those who are yet to act are the last of those who stand.
-    let standing = position.standing(row.clone().collect()).len();
+    let able =
+        row.start..row.start + row.clone().filter(|&copy| position.has(Set::Able, copy)).count();
+    for copy in row.clone() {
+        let stands = position.registers[hp(copy)] > 0;
+        position.mark(Set::Standing, copy, stands);
+        position.mark(Set::Fallen, copy, !stands);
+        position.mark(Set::Able, copy, able.contains(&copy));
+    }
+    // Those who are yet to act are the last of those who can.
     let places =
         position.order.iter_mut().rev().filter(|fighter| row.contains(&usize::from(**fighter)));
-    places
-        .zip((row.start..row.start + standing).rev())
-        .for_each(|(place, copy)| *place = copy as u8);
-    if let Some(&actor) = position.order.get(usize::from(position.cursor)) {
-        position.registers[register::ACTOR] = actor.into();
+    places.zip(able.rev()).for_each(|(place, copy)| *place = copy as u8);
+    let actor = usize::from(position.order[usize::from(position.cursor) - 1]);
+    if row.contains(&actor) {
+        position.step = program.code.at(program.code.parts[actor].seat.menu) - 1;
     }
 }

@@ -130,7 +130,7 @@ impl Encounter {
         }
         let (mut uses, mut explorer) = (self.nothing_seen(), Explorer::new(program, &dense.limits));
         for (key, reached) in keys.iter().filter(|(key, _)| dense.kind(key) == Kind::Choice) {
-            let path = Path::across(program, key.clone(), dense.axes);
+            let path = dense.across(key);
             self.note_options(&mut explorer, path, reached.hull, &mut uses)?;
         }
         Ok(uses)
@@ -144,16 +144,24 @@ impl Encounter {
         within: Region,
         uses: &mut Uses,
     ) -> Result<(), Halt> {
-        let (program, pickers) = (self.program(), explorer.pickers(&path));
-        let parts =
-            explorer.ask_pickers(path, |at, user, meter| program.options(at, user, meter))?;
-        for (_, options) in parts.iter().filter(|(part, _)| overlap(part.region, within).is_some())
-        {
-            for user in pickers.clone() {
-                for (pick, chance) in &options[program.fighters[user].side] {
-                    let Some(pick) = pick else { continue };
-                    let seen = &mut uses[user][pick.index as usize];
-                    *seen = (*seen).max(if *chance > 0.0 { Use::Picked } else { Use::Usable });
+        let program = self.program();
+        let seats: Vec<_> = program.seats(&path.position).map(|seat| seat.fighter).collect();
+        // One fighter at a time, as a team's picks together could be very many.
+        for user in seats {
+            let parts = explorer.ask_pickers(path.clone(), |at, seat, meter| {
+                match seat.fighter == user {
+                    true => program.options(at, seat, meter),
+                    false => Ok(vec![(None, 1.0)]),
+                }
+            })?;
+            for (_, options) in
+                parts.iter().filter(|(part, _)| overlap(part.region, within).is_some())
+            {
+                for (intents, chance) in &options[program.fighters[user].side] {
+                    for pick in intents.iter().filter_map(|intent| intent.pick) {
+                        let seen = &mut uses[user][pick.index as usize];
+                        *seen = (*seen).max(if *chance > 0.0 { Use::Picked } else { Use::Usable });
+                    }
                 }
             }
         }

@@ -2,8 +2,9 @@
 
 use battle_formula::{Fault, Mistake, Value};
 
+use super::moves::Among;
 use super::position::Position;
-use super::program::{Among, Lead, Program};
+use super::program::{Holds, Lead, Program};
 use super::tree::{Deed, Transition};
 use super::{Encounter, Stat};
 use crate::{Error, Refill};
@@ -58,11 +59,20 @@ impl Encounter {
             }
             _ => None,
         };
-        let is_news =
-            |stat: &Stat<'_>| !stat.name.ends_with(" uses") && !stat.name.ends_with(" cooldown");
-        let changes = (self.stats(before).zip(self.stats(&step.position)))
-            .filter(|(old, new)| old.value != new.value && is_news(new));
-        let mut changes: Vec<_> = changes.map(|(old, new)| (new, new.value - old.value)).collect();
+        let program = self.program();
+        // What the rules count for themselves is no news, but for the cards in a hand.
+        let is_news = |&(fighter, index, _): &(usize, usize, &str)| {
+            let own = &program.fighters[fighter];
+            let is_hand =
+                own.moves.iter().any(|one| one.cards.is_some_and(|piles| piles.hand == index));
+            (program.registers[index].holds != Holds::Counter || is_hand)
+                && ![own.own.wait, own.own.times_fallen].contains(&Some(index))
+        };
+        let stats = self.shown().zip(self.stats(before).zip(self.stats(&step.position)));
+        let changes = stats.filter(|(shown, (old, new))| old.value != new.value && is_news(shown));
+        let mut changes: Vec<_> = changes
+            .map(|((_, index, _), (old, new))| (new, self.tell_change(index, old, new)))
+            .collect();
         changes.sort_by_key(|(stat, _)| (Some(stat.fighter) != subject, stat.fighter));
 
         let misses = deeds.iter().filter(|deed| deed.has_missed && !deed.effective);
@@ -74,14 +84,13 @@ impl Encounter {
             .collect();
         for own in changes.chunk_by(|a, b| a.0.fighter == b.0.fighter) {
             let fighter = own[0].0.fighter;
-            let amounts: Vec<_> =
-                own.iter().map(|(stat, by)| format!("{by:+} {}", stat.name)).collect();
+            let amounts: Vec<_> = own.iter().map(|(_, told)| told.as_str()).collect();
             let owner = if Some(fighter) == subject {
                 String::new()
             } else {
                 format!("{} ", self.name(fighter))
             };
-            let has_fallen = before.stands(fighter) && !step.position.stands(fighter);
+            let has_fallen = self.hp(before, fighter) > 0 && self.hp(&step.position, fighter) == 0;
             results.push(format!(
                 "{owner}{}{}",
                 amounts.join(", "),
@@ -89,6 +98,15 @@ impl Encounter {
             ));
         }
         results.join("; ")
+    }
+
+    fn tell_change(&self, index: usize, old: Stat<'_>, new: Stat<'_>) -> String {
+        match (self.program().registers[index].holds, new.text) {
+            (Holds::InReserve(_), _) if new.value == 0 => "comes in".into(),
+            (Holds::InReserve(_), _) if old.value == 0 => "goes into reserve".into(),
+            (_, Some(text)) => format!("{} \"{text}\"", new.name),
+            _ => format!("{:+} {}", new.value - old.value, new.name),
+        }
     }
 
     /// How a fight came to a node of level 0, unless it could begin in no other way.
@@ -104,7 +122,7 @@ impl Encounter {
         let moves = &self.program().fighters[deed.fighter].moves;
         let Some(used) = deed.index.map(|index| &moves[index as usize]) else { return false };
         let strikes = used.damage.is_some() || !used.on_hit.is_empty();
-        !self.is_simultaneous()
+        !(self.is_simultaneous() && self.fighters().len() == 2)
             && (strikes || used.reach.len() > 1 || used.aim.among != Among::Foes)
     }
 
@@ -133,21 +151,27 @@ impl Encounter {
     pub fn describe_rules(&self) -> String {
         let Program { rules, fighters, lead, refill, sides, .. } = self.program();
         let order = match (fighters[0].initiative.is_some(), rules.rolls_each_round) {
+            _ if rules.is_timed => "the shortest wait first",
             (false, _) => "table order",
             (true, false) => "initiative once",
             (true, true) => "initiative each round",
         };
         let lead = match lead {
-            Lead::Toss(_) => Some("a coin picks who goes first".to_owned()),
+            Lead::Toss => Some("a coin picks who goes first".to_owned()),
             Lead::These(leaders) => (sides.iter().find(|side| side.members == *leaders))
                 .map(|side| side.name.clone())
                 .or_else(|| Some(listed(leaders.iter().map(|at| self.name(at)).collect())))
                 .filter(|names| !names.is_empty())
                 .map(|names| format!("{names} first")),
         };
-        let turns = if rules.is_simultaneous { "simultaneous turns" } else { "turns alternate" };
+        let turns = match (rules.is_simultaneous, rules.is_timed) {
+            (true, _) => "simultaneous turns",
+            (_, true) => "timed turns",
+            _ => "turns alternate",
+        };
         let more = [
             lead,
+            rules.defers_casualties.then(|| "casualties at the end of the round".into()),
             rules.rounds.map(|rounds| {
                 format!("at most {rounds} round{}", if rounds == 1 { "" } else { "s" })
             }),
@@ -161,8 +185,7 @@ impl Encounter {
 
     /// Whether chance has a part in who acts when.
     pub fn rolls_for_order(&self) -> bool {
-        matches!(self.program().lead, Lead::Toss(_))
-            || self.program().fighters[0].initiative.is_some()
+        matches!(self.program().lead, Lead::Toss) || self.program().fighters[0].initiative.is_some()
     }
 
     /// The error for a fault in a position. If that `is_folded`, some of its stats mean nothing.
@@ -176,15 +199,15 @@ impl Encounter {
         let (problem, cure) = kind.explain(|value| show(&program.texts, value));
         let shown: Vec<_> = self
             .shown()
-            .filter(|&(_, index, _)| !is_folded || self.0.folding.keeps(index))
+            .filter(|&(_, index, _)| !is_folded || self.0.folding.keeps(program, index))
             .collect();
         let fighters = shown.chunk_by(|a, b| a.0 == b.0).map(|own| {
             let stats =
                 own.iter().map(|&(_, index, name)| format!("{name} {}", position.registers[index]));
             format!("{} has {}", self.name(own[0].0), stats.collect::<Vec<_>>().join(", "))
         });
-        let round = super::program::register::ROUND;
-        let round = (!is_folded || self.0.folding.keeps(round))
+        let round = super::register::ROUND;
+        let round = (!is_folded || self.0.folding.keeps(program, round))
             .then(|| format!(" in round {}", position.registers[round]));
         let problem = format!(
             "{problem}{} when {}",

@@ -1,9 +1,9 @@
 //! Compiles a call of a function or a grid.
 
-use super::{Scope, chain, dice, lower, unary};
+use super::{Scope, chain, dice, lower, pools, unary};
 use crate::{
-    Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Span, Type, Unary, Value, lower_number,
-    lower_test,
+    Binary, Expr, FaultKind, Kind, Meaning, Name, Node, Number, Span, Type, Unary, Value,
+    lower_number, lower_test,
 };
 
 /// Each function, with the fewest and the most arguments that it takes, and an example.
@@ -19,8 +19,18 @@ const FUNCTIONS: &[(&str, usize, usize, &str)] = &[
     ("dice", 2, 2, "dice(count, sides)"),
     ("pick", 1, usize::MAX, "pick(a, b, c)"),
     ("chance", 1, 1, "chance(30%)"),
-    ("count", 2, 2, "count(10, d6 >= 4)"),
+    ("sqrt", 1, 1, "sqrt(x)"),
+    ("reroll", 2, 2, "reroll(d6, it <= 2)"),
+    ("count", 2, 2, "count(10, d6 >= 4) or count(foes, it.hp < 5)"),
+    ("any", 2, 2, "any(foes, it.hp < 5)"),
+    ("all", 2, 2, "all(foes, it.hp < 5)"),
+    ("sum", 2, 2, "sum(allies, it.hp)"),
+    ("highest", 2, 2, "highest(foes, it.hp)"),
+    ("lowest", 2, 2, "lowest(foes, it.hp)"),
 ];
+
+/// A sheet may have the name of any function from this one on, and its own meaning then wins.
+const FIRST_TO_YIELD: usize = 11;
 
 /// Whether a name that is called is a function, rather than a grid.
 pub fn is_function(name: &Name) -> bool {
@@ -33,9 +43,10 @@ pub(crate) fn call<S: Scope>(
     span: &Span,
     scope: &mut S,
 ) -> Meaning {
-    let function = FUNCTIONS.iter().find(|known| name.owner.is_none() && known.0 == name.key);
-    // Count is a likely name for a sheet, whose own meaning wins.
-    let function = function.filter(|known| known.0 != "count" || !scope.has_grid(name));
+    let function = FUNCTIONS.iter().position(|known| name.owner.is_none() && known.0 == name.key);
+    let function = function
+        .filter(|&at| at < FIRST_TO_YIELD || !scope.has_grid(name))
+        .map(|at| &FUNCTIONS[at]);
     let Some(&(function, fewest, most, example)) = function else {
         return lookup(name, arguments, span, scope);
     };
@@ -59,7 +70,15 @@ pub(crate) fn call<S: Scope>(
             dice([0, 1].map(|at| lower_number(&arguments[at], scope).node), None, span, scope)
         }
         "chance" => chance(first, span, scope),
-        "count" => count(first, &arguments[1], span, scope),
+        "sqrt" => {
+            let half = Number::fraction(1, 2)
+                .map(|half| Expr { kind: Kind::Number(half), span: span.clone() });
+            chain(first, half.iter().map(|half| (Binary::Power, half)), scope)
+        }
+        "reroll" => pools::reroll(first, &arguments[1], scope),
+        "count" | "any" | "all" | "sum" | "highest" | "lowest" => {
+            pools::over(function, [first, &arguments[1]], span, scope)
+        }
         _ => {
             let options = arguments.iter().map(|option| (option, lower(option, scope))).collect();
             let (options, kind) = alternatives(options, scope);
@@ -73,7 +92,7 @@ fn chance(share: &Expr, span: &Span, scope: &mut impl Scope) -> Meaning {
     let is_bare = matches!(share.kind, Kind::Number(_) | Kind::Name(_));
     let is_past_one = match kind {
         Type::Whole => node.bounds(&[], &[]).high > 1.0,
-        Type::Number => is_bare && node.constants().iter().any(|&n| n > crate::Number::ONE),
+        Type::Number => is_bare && node.constants().iter().any(|&n| n > Number::ONE),
         _ => false,
     };
     if !is_past_one || !scope.is_reached() {
@@ -87,15 +106,6 @@ fn chance(share: &Expr, span: &Span, scope: &mut impl Scope) -> Meaning {
     };
     let problem = format!("chance({typed}) would be certain, as it takes a share from 0 to 1");
     Meaning::refused(scope, span, &problem, &cure)
-}
-
-fn count(times: &Expr, test: &Expr, span: &Span, scope: &mut impl Scope) -> Meaning {
-    let (times, site) = (lower_number(times, scope).node, scope.site(span));
-    let passes = Node::cases([(lower_test(test, scope), Node::whole(1))], Node::whole(0));
-    if let Some(Err(fault)) = times.constant().map(crate::eval::pool_size) {
-        scope.fault(span, fault);
-    }
-    Meaning { node: Node::Pool([times, passes].into(), site).remembered(), kind: Type::Whole }
 }
 
 fn choice<S: Scope>(arguments: &[Expr], scope: &mut S) -> Meaning {

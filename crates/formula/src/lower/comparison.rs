@@ -96,7 +96,7 @@ fn is_ratio(expr: &Expr) -> bool {
 
 fn sides_of_several_dice(expr: &Expr) -> Option<i64> {
     match &expr.kind {
-        Kind::Dice { count: 2.., sides, keep: None } => Some(*sides),
+        Kind::Dice { count: 2.., sides, keep: None, .. } => Some(*sides),
         Kind::Call(name, parts) if name.key == "dice" => {
             match (&parts.first()?.kind, &parts[1..]) {
                 (Kind::Number(count), _) if *count < Number::whole(2) => None,

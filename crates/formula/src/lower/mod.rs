@@ -3,6 +3,7 @@
 mod calls;
 mod comparison;
 mod meaning;
+mod pools;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use self::calls::call;
 pub use self::calls::is_function;
 use self::comparison::comparison;
 pub use self::meaning::{Meaning, lower_amount, lower_number, lower_test};
+pub use self::pools::{It, Member};
 use crate::dice::Dice;
 use crate::eval::{range_length, whole_numbers};
 use crate::{
@@ -31,6 +33,14 @@ pub trait Scope {
     fn grid(&mut self, name: &Name, functions: &[&str]) -> Option<Arc<Grid>>;
     /// Hears that a grid may be read at the indices of a row and a column. `None` is any.
     fn looks_up(&mut self, _grid: &Name, _indices: [Option<usize>; 2]) {}
+    /// The members of the group with this name, if it is one.
+    fn group(&mut self, _name: &Name) -> Option<Vec<Member>> {
+        None
+    }
+
+    /// Compiles a part in which `it` means this.
+    fn with_it<T>(&mut self, it: It, compile: impl FnOnce(&mut Self) -> T) -> T;
+
     /// The number of a text. Equal texts have one number.
     fn text(&mut self, text: &str) -> u32;
     /// A place in the formula being compiled.
@@ -63,7 +73,15 @@ pub fn lower<S: Scope>(expr: &Expr, scope: &mut S) -> Meaning {
             Kind::Truth(truth) => constant(Value::whole((*truth).into()), Type::Condition),
             Kind::Text(text) => constant(Value::Text(scope.text(text)), Type::Text),
             Kind::Name(name) => scope.name(name),
-            Kind::Dice { count, sides, keep } => {
+            Kind::Dice { keep: Some(_), explodes: true, .. } => {
+                let cure =
+                    "for the best or the worst of several, write highest(2, d6!) or lowest(2, d6!)";
+                Meaning::refused(scope, span, "exploding dice cannot also be kept", cure)
+            }
+            Kind::Dice { count, sides, explodes: true, .. } => {
+                pools::exploding(*count, *sides, span, scope)
+            }
+            Kind::Dice { count, sides, keep, .. } => {
                 if keep.is_some_and(|keep| !(1..=*count).contains(&keep.abs())) {
                     let cure = "keep from 1 to as many as are rolled, like 2d20kh1";
                     return Meaning::refused(scope, span, "these dice cannot be kept", cure);

@@ -58,7 +58,10 @@ fn best_of(fight: &Encounter, menu: &Menu<Node>, options: &OddsOptions) -> Resul
                 continue;
             };
             let mut moves = counsel.moves.iter();
-            let advice = moves.find(|it| it.name == pick.name && it.targets == pick.targets);
+            let advice = moves.find(|it| {
+                (&it.name, &it.targets, &it.along_with)
+                    == (&pick.name, &pick.targets, &pick.along_with)
+            });
             share *= advice.map_or(0.0, |advice| advice.share);
             // Where both pick, these chances are of one side's move and not of the pair.
             after = advice.filter(|_| !fight.is_simultaneous()).map(|it| (side, it.chances));

@@ -5,7 +5,7 @@ import { explorer, fatesTable, figuresToggle, lengthChart, oddsBar, percentText 
  * A position: its stats, the number of its status, and each ending's chance in millionths, where
  * -1 is less than one. If its moves are held, there follow their numbers, and the number of the
  * vertex that each outcome leads to, or -1.
- * @typedef {[values: number[], status: number, odds: number[] | null, moves?: number[],
+ * @typedef {[values: (number | string)[], status: number, odds: number[] | null, moves?: number[],
  *   targets?: number[]]} Vertex
  * @typedef {{cast: import("./views/types.js").Cast, odds: import("./views/types.js").OddsView,
  *   depth: number, runs: number | null, stories: import("./views/types.js").Story[],

@@ -51,7 +51,7 @@ fn of_duel(page: &Sections<'_>, battle: &Battle) -> Vec<String> {
 
 fn of_book(encounter: &Encounter) -> Vec<String> {
     let turns = match encounter.is_simultaneous() {
-        true => "Both fighters pick a move at once, and each such round is one <b>level</b>",
+        true => "All who stand pick a move at once, and each such round is one <b>level</b>",
         false => "Each move or pass is one <b>level</b>",
     };
     let in_force = encounter.describe_rules().replace(

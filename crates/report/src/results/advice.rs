@@ -36,8 +36,12 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    fn targets(&self, one: &Advice) -> Vec<&str> {
-        one.targets.iter().map(|&target| self.fight.name(target)).collect()
+    fn names(&self, fighters: &[usize]) -> Vec<&str> {
+        fighters.iter().map(|&fighter| self.fight.name(fighter)).collect()
+    }
+
+    fn is_for_team(&self) -> bool {
+        self.counsel.moves.iter().any(|one| !one.along_with.is_empty())
     }
 
     fn endings(&self) -> [Ending; 3] {
@@ -48,17 +52,32 @@ impl View<'_> {
         self.endings().map(|ending| one.chances.of(ending).value)
     }
 
-    /// A move's name, with its targets if it is listed with others too.
+    /// A move's name, with its targets if it is listed with others too. In a team, each fighter's.
     fn label(&self, one: &Advice) -> String {
-        match one.name.as_deref() {
-            None => "(no usable attack)".into(),
-            Some(name)
-                if self.counsel.moves.iter().filter(|it| it.name == one.name).count() > 1 =>
-            {
-                format!("{name} on {}", self.targets(one).join(", "))
-            }
-            Some(name) => name.into(),
-        }
+        let picks = |advice: &'_ Advice| {
+            let others = advice
+                .along_with
+                .iter()
+                .map(|it| (it.fighter, it.name.clone(), it.targets.clone()));
+            [(self.counsel.fighter, advice.name.clone(), advice.targets.clone())]
+                .into_iter()
+                .chain(others)
+                .collect::<Vec<_>>()
+        };
+        let all: Vec<_> = self.counsel.moves.iter().flat_map(picks).collect();
+        let each = picks(one).into_iter().map(|(fighter, name, targets)| {
+            let has_choice =
+                all.iter().any(|it| (it.0, &it.1) == (fighter, &name) && it.2 != targets);
+            let told = match name {
+                None => "(no usable attack)".into(),
+                Some(name) if has_choice => {
+                    format!("{name} on {}", self.names(&targets).join(", "))
+                }
+                Some(name) => name,
+            };
+            if self.is_for_team() { format!("{}: {told}", self.fight.name(fighter)) } else { told }
+        });
+        each.collect::<Vec<_>>().join("; ")
     }
 
     fn table(&self, style: &Style) -> String {
@@ -83,8 +102,12 @@ impl View<'_> {
 
     fn text(&self, style: &Style) -> String {
         let Self { fight, counsel, options, deadline, terms, .. } = self;
-        let (setting, fighter) =
-            (setting(fight, &counsel.node, options), fight.name(counsel.fighter));
+        let setting = setting(fight, &counsel.node, options);
+        let fighter = if self.is_for_team() {
+            fight.side_names()[self.side]
+        } else {
+            fight.name(counsel.fighter)
+        };
         let at =
             if terms.is_book() { String::new() } else { format!(" at level {}", options.level) };
         let aim = deadline.map(|last| format!(" for a win by level {last}")).unwrap_or_default();
@@ -108,9 +131,16 @@ impl View<'_> {
     fn json(&self) -> Value {
         let moves = self.counsel.moves.iter().map(|one| {
             let [win, lose, draw] = self.values(one);
-            json!({"attack": one.name, "win": win, "lose": lose, "draw": draw,
+            let mut json = json!({"attack": one.name, "win": win, "lose": lose, "draw": draw,
                 "undecided": one.chances.undecided, "mean_levels": one.mean_levels,
-                "targets": self.targets(one), "share": one.share})
+                "targets": self.names(&one.targets), "share": one.share});
+            if self.is_for_team() {
+                let each = one.along_with.iter().map(|it| {
+                    json!({"fighter": self.fight.name(it.fighter), "attack": it.name, "targets": self.names(&it.targets)})
+                });
+                json["along_with"] = each.collect();
+            }
+            json
         });
         let unusable = self
             .counsel
@@ -136,10 +166,11 @@ impl View<'_> {
             let rest = [
                 Cell::float(one.chances.undecided),
                 Cell::float(one.mean_levels),
-                Cell::text(self.targets(one).join(", ")),
+                Cell::text(self.names(&one.targets).join(", ")),
                 Cell::float(one.share),
             ];
-            let name = Cell::text(one.name.as_deref().unwrap_or_default());
+            let name = if self.is_for_team() { Some(self.label(one)) } else { one.name.clone() };
+            let name = Cell::text(name.unwrap_or_default());
             [name].into_iter().chain(self.values(one).map(Cell::float)).chain(rest).take(count)
         }))
     }

@@ -114,8 +114,15 @@ impl<'a, W: Write> LayerWriter<'a, W> {
             let keys = to_json(&scene::node_json(fight, node));
             return self.buffer.extend(format!(",{}", &keys[1..keys.len() - 1]).bytes());
         }
-        let values: Vec<_> = node.stats(fight).iter().map(|stat| stat.value).collect();
-        append_numbers(&mut self.buffer, &mut self.numbers, &values);
+        for (stat, (label, pieces)) in node.stats(fight).iter().zip(&mut self.numbers) {
+            pieces.append(&mut self.buffer, stat.value as u64, || match stat.text {
+                None => format!("{label}{}", stat.value),
+                Some(text) if self.style.format == Format::Csv => {
+                    format!("{label}{}", Cell::text(text))
+                }
+                Some(text) => format!("{label}{}", text.replace(' ', "_")),
+            });
+        }
         let turn = node.actor(fight).map_or("", |actor| fight.name(actor));
         if self.style.format == Format::Csv {
             self.buffer.extend(format!(",{}", Cell::text(turn)).bytes());

@@ -67,7 +67,7 @@ impl Loops {
         meter.fit(graph.bytes() + graph.len() as u64 * 6 * cost::WORD_BYTES).ok()?;
         meter.spend(graph.len() as u64 * cost::INSERT).ok()?;
         let targets = |state: usize| graph.row(state as u32).1.iter().copied();
-        let components = Components::find(graph.len(), 0..1, targets);
+        let components = Components::find_in_postorder(graph.len(), 0..1, targets);
         let mut sweeper = Sweeper { values: vec![0.0; graph.len()], steps: Vec::new() };
         let loops = components.iter().filter(|members| is_loop(graph, members));
         let reaches = loops.map(|members| sweeper.reach((graph, members), meter));

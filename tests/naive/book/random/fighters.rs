@@ -12,7 +12,14 @@ impl Author<'_> {
         let mut sides_and_counts = Vec::new();
         for (side, mut left) in ["Reds", "Blues"].into_iter().zip(self.sizes) {
             while left > 0 {
-                let count = if self.chance(0.3) { left } else { self.between(1..=left) };
+                // Copies would all start in reserve together.
+                let count = if self.uses(Feature::Reserves, 0.8) {
+                    1
+                } else if self.chance(0.3) {
+                    left
+                } else {
+                    self.between(1..=left)
+                };
                 sides_and_counts.push((side, count));
                 left -= count;
             }
@@ -23,6 +30,7 @@ impl Author<'_> {
         for (name, &(_, count)) in NAMES.iter().zip(&sides_and_counts) {
             let copies = (1..=count).filter(|_| count > 1).map(|copy| format!("{name} {copy}"));
             self.fighter_names.extend(copies.chain([name.to_string()]));
+            self.row_names.push((name.replace(' ', "_"), count));
         }
         let mut rows = Vec::new();
         for (name, (side, count)) in NAMES.iter().zip(sides_and_counts) {
@@ -33,15 +41,17 @@ impl Author<'_> {
             self.changing_stats(&mut row);
             self.fixed_stats(&mut row);
             if self.has(Feature::Initiative) {
-                row.insert("Initiative", self.initiative());
+                row.insert("Initiative", self.initiative(count));
             }
             rows.push(row);
         }
+        self.party_stats(&mut rows);
         rows
     }
 
     fn changing_stats(&mut self, row: &mut Row) {
-        let hp = match self.sizes[0] + self.sizes[1] {
+        // A party's features multiply the positions as much as two more fighters would.
+        let hp = match self.sizes[0] + self.sizes[1] + 2 * i64::from(self.is_party) {
             2 => self.between(2..=9),
             3 => self.between(2..=6),
             4 => self.between(2..=4),
@@ -100,9 +110,10 @@ impl Author<'_> {
         }
     }
 
-    fn initiative(&mut self) -> String {
+    fn initiative(&mut self, copies: i64) -> String {
         let place = Place { dice: true, foe: true, ..Place::default() };
-        match self.between(0..=7) {
+        // Whose stats a row reads is not defined once its first copy can leave and come back.
+        match self.between(0..=if self.is_party && copies > 1 { 4 } else { 7 }) {
             0..=2 => self.one_of(&["", "1", "1", "2", "-1", "1.5"]),
             3 | 4 => self.one_of(&["d2", "d3", "d2 + 1", "d4 / 2"]),
             5 => self.one_of(&["hp", "-hp", "hp - foe.hp", "mod(hp, 2)"]),

@@ -4,6 +4,18 @@ use super::moves::MOVE_NAMES;
 use super::{Author, Feature};
 
 pub const ELEMENTS: [&str; 3] = ["Fire", "Water", "Dark Wood"];
+pub const POOLS: [&str; 8] = [
+    "count(min(@hp, 2), d2 = 1)",
+    "sum(2.5, d2 - 1)",
+    "highest(2, d3)",
+    "lowest(min(@hp, 2), d2)",
+    "sum(foes, d2 - 1)",
+    "reroll(d3, it = 1)",
+    "reroll(d2, it < @hp)",
+    "count(2, reroll(d2, it = 1) = 2)",
+];
+pub const EXPLODING_DICE: [&str; 4] =
+    ["min(d2!, 3)", "min(d3!, 4)", "mod(d2!, 3)", "min(2d2! - 2, 3)"];
 
 /// What a formula may mention in the cell where it stands.
 #[derive(Clone, Copy, Default)]
@@ -55,18 +67,35 @@ impl Author<'_> {
             (place.roll, &["roll", "roll"]),
             (place.dealt, &["dealt", "dealt"]),
             (place.incoming, &["incoming", "incoming"]),
+            (has(Feature::Powers), &["(@hp ^ 2 / 4)", "2 ^ (@hp - 2)", "(-@hp ^ 2 + 5)"]),
+            (has(Feature::Powers), &["2 ^ @hp ^ 0", "@hp ^ @hp ^ 0", "floor(2 * sqrt(@hp))"]),
+            (has(Feature::Powers), &["mod(sqrt(@hp) * 10 ^ 6, 4)", "mod(@hp ^ 1.5 * 10 ^ 6, 3)"]),
+            (has(Feature::Groups), &["count(&, it.hp > 1)", "count(&, it.hp < 100%)"]),
+            (has(Feature::Groups), &["(sum(&, it.hp) / 2)", "highest(&, it.hp - hp)"]),
+            (has(Feature::Groups), &["lowest(&, it.hp)", "sum(&, count(&, it.hp > 0) > it.hp)"]),
+            (has(Feature::NamedFighters) && self.has_a_lone_fighter(), &["$.hp", "$.max_hp"]),
+            (
+                has(Feature::ReadsFalls),
+                &["min(@times_fallen, 2)", "sum(team, it.times_fallen > 0)"],
+            ),
+            (has(Feature::Reserves), &["@in_reserve", "count(team, it.in_reserve > 0)"]),
+            (has(Feature::Timed), &["min(@wait / 50, 3)"]),
+            (has(Feature::Cards), &["@hand", "hand"]),
         ]);
         self.fill_in(&readings, place)
     }
 
-    /// One of the patterns, with an owner for each `@` and a number from 1 to 3 for each `#`.
-    fn fill_in(&mut self, patterns: &[&str], place: Place) -> String {
+    /// One of the patterns, with an owner for each `@`, a number from 1 to 3 for each `#`, a group
+    /// for each `&` and a fighter with no copies for each `$`.
+    pub(super) fn fill_in(&mut self, patterns: &[&str], place: Place) -> String {
         let pattern = self.one_of(patterns);
         pattern
             .chars()
             .map(|letter| match letter {
                 '@' => self.owner(place),
                 '#' => self.between(1..=3).to_string(),
+                '&' => self.group(),
+                '$' => self.lone_fighter(),
                 _ => letter.to_string(),
             })
             .collect()
@@ -89,6 +118,8 @@ impl Author<'_> {
                 ],
             ),
             (self.has(Feature::FormulaStats), &["weapon", "weapon", "@weapon", "@weapon"]),
+            (self.has(Feature::Pools), &POOLS),
+            (self.has(Feature::Exploding), &EXPLODING_DICE),
         ]);
         self.fill_in(&rolls, place)
     }
@@ -169,6 +200,15 @@ impl Author<'_> {
             (place.roll, &["roll >= 2", "roll = #"]),
             (place.dealt, &["dealt > 0", "dealt >= 2"]),
             (place.incoming, &["incoming >= hp", "incoming > 1"]),
+            (has(Feature::Groups), &["any(&, it.hp = 1)", "all(&, it.hp > 1)"]),
+            (has(Feature::Groups), &["not any(&, it.hp < hp)", "count(&, it.hp = 0) > 0"]),
+            (has(Feature::Groups) && place.dice, &["any(&, chance(it.hp / 4))"]),
+            (has(Feature::Pools) && place.dice, &["any(2, d3 = 1)", "all(min(@hp, 2), d3 > 1)"]),
+            (has(Feature::Exploding) && place.dice, &["d3!>=3", "d3!=3", "d2! != 3"]),
+            (has(Feature::Moods), &["@mood = \"Wild\"", "@mood != \"calm\"", "@mood = \"\""]),
+            (has(Feature::Moods) && place.foe, &["mood = foe.mood"]),
+            (has(Feature::ReadsFalls), &["@times_fallen > 0", "times_fallen < 2"]),
+            (has(Feature::Cards), &["@hand > 0"]),
         ]);
         let (a_move, name) =
             (self.one_of(&MOVE_NAMES[..2]), self.one_of(&self.fighter_names.clone()));
@@ -212,8 +252,23 @@ impl Author<'_> {
             ),
             (place.incoming, &["incoming = VALUE", "incoming = min(incoming, 1)", "foe.hp -= 1"]),
             (place.incoming && has(Feature::Guard), &["incoming -= guard; guard -= 1"]),
+            (has(Feature::Groups), &["&.hp -= 1", "&.hp += 50%", "&.hp -= 1 if it.hp > 1"]),
+            (has(Feature::Groups), &["&.hp = lowest(&, it.hp) + 1", "&.hp -= 1 if chance(1/3)"]),
+            (has(Feature::Groups) && has(Feature::Status), &["&.numb = it.hp <= hp"]),
+            (has(Feature::NamedFighters) && self.has_a_lone_fighter(), &["$.hp -= 1", "$.hp += 1"]),
+            (has(Feature::Moods), &["@mood = \"Wild\"", "@mood = \"\"", "@mood = @mood"]),
+            (has(Feature::Moods), &["@mood = if(@hp > 1, \"Calm\", \"Wild\")"]),
+            (
+                has(Feature::Reserves),
+                &["@in_reserve = 1", "team.in_reserve = 0", "&.in_reserve = 0"],
+            ),
+            (has(Feature::Reserves), &["team.in_reserve = 1 - it.in_reserve"]),
+            (has(Feature::Timed), &["@wait = min(@wait + 50, 150)", "@wait -= 50", "@wait = 0"]),
         ]);
         let assignment = self.fill_in(&assignments, place);
+        if assignment.contains(" if ") {
+            return assignment;
+        }
         let depth = self.between(0..=1) as u32;
         let assignment = assignment.replace("VALUE", &self.number(place, depth));
         self.perhaps_if(&assignment, 0.4, place)

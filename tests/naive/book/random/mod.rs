@@ -3,6 +3,8 @@
 mod fighters;
 mod formulas;
 mod moves;
+mod parties;
+mod party_moves;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -13,30 +15,48 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Sheets;
 
-/// `count` books. `CASES=10` in the environment runs ten times as many.
-pub fn books(seed: u64, count: usize) -> impl Iterator<Item = Sheets> {
-    let factor: usize = std::env::var("CASES").map_or(1, |cases| cases.parse().unwrap());
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    std::iter::repeat_with(move || Author::new(&mut rng).book()).take(count * factor)
+/// `CASES=10` in the environment runs ten times as many.
+fn cases(count: usize) -> usize {
+    count * std::env::var("CASES").map_or(1, |cases| cases.parse().unwrap())
 }
 
-/// Declares the enum and the list of its variants at once, so that none is left out of the draw.
+/// `count` books that use only the basic features.
+pub fn books(seed: u64, count: usize) -> impl Iterator<Item = Sheets> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    std::iter::repeat_with(move || Author::new(&mut rng).book()).take(cases(count))
+}
+
+/// `count` books that mix in the features for parties, each made from the seed beside it.
+pub fn party_books(first_seed: u64, count: usize) -> impl Iterator<Item = (u64, Sheets)> {
+    let book = |seed| Author::of_a_party(&mut ChaCha8Rng::seed_from_u64(seed)).book();
+    (first_seed..).map(move |seed| (seed, book(seed))).take(cases(count))
+}
+
+/// Declares the enum and the lists of its variants at once, so that none is left out of the draw.
 macro_rules! features {
-    ($($feature:ident),* $(,)?) => {
+    ($($list:ident: $($feature:ident),*;)*) => {
         /// Something that a book may use. Each book draws its own few.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        enum Feature { $($feature),* }
-        const FEATURES: &[Feature] = &[$(Feature::$feature),*];
+        enum Feature { $($($feature,)*)* }
+        $(const $list: &[Feature] = &[$(Feature::$feature),*];)*
     };
 }
 
+// A feature that a book lacks must cost no random number, or every seed would make other books.
 features! {
+    BASIC_FEATURES:
     Initiative, EachRound, RoundLimit,
     Uses, Cooldown, Pp, CostColumn, FirstUsage, Targets, When, Weight, Prefer,
     Hits, Roll, Crits, Heal, Conditions, Formulas, Statements, Recoil,
     StartTriggers, EndTriggers, HitTriggers, Again, Then, Skip,
     Status, Guard, Rage, HpBounds, Armour, FormulaStats, Elements, MoveValues,
-    ReadsRound, ReadsLastMove, ReadsNames,
+    ReadsRound, ReadsLastMove, ReadsNames;
+
+    PARTY_FEATURES:
+    Powers, Pools, Exploding, Groups, NamedFighters, Moods, StartFormulas, SideKits, ReadsFalls,
+    Reserves, Swap, Revival, SeveralTargets, PerHit,
+    RoundTriggers, FallTriggers, DownTriggers, Watchers, Reactions, Loops,
+    Casualties, Timed, Cards;
 }
 
 /// The cells of a row by heading. Those left out are blank.
@@ -46,11 +66,14 @@ type Row = BTreeMap<&'static str, String>;
 struct Author<'a> {
     rng: &'a mut ChaCha8Rng,
     features: BTreeSet<Feature>,
+    is_party: bool,
     simultaneous: bool,
     /// How many fighters each side has.
     sizes: [i64; 2],
     /// One for each fighter, copies included.
     fighter_names: Vec<String>,
+    /// The rows of Fighters as formulas spell them, each with its Count.
+    row_names: Vec<(String, i64)>,
 }
 
 impl<'a> Author<'a> {
@@ -64,7 +87,7 @@ impl<'a> Author<'a> {
         let richness = [0.05, 0.15, 0.25, 0.35, 0.45, 0.6].choose(rng).unwrap();
         let richness = if sizes[0] + sizes[1] > 4 { richness * 0.6 } else { *richness };
         let mut features: BTreeSet<_> =
-            FEATURES.iter().copied().filter(|_| rng.random_bool(richness)).collect();
+            BASIC_FEATURES.iter().copied().filter(|_| rng.random_bool(richness)).collect();
         for common in [Feature::Initiative, Feature::EachRound, Feature::Targets] {
             if rng.random_bool(0.25) {
                 features.insert(common);
@@ -73,7 +96,8 @@ impl<'a> Author<'a> {
         if simultaneous {
             features.retain(|feature| ![Feature::Again, Feature::Then].contains(feature));
         }
-        Self { rng, features, simultaneous, sizes, fighter_names: Vec::new() }
+        let (fighter_names, row_names) = (Vec::new(), Vec::new());
+        Self { rng, features, is_party: false, simultaneous, sizes, fighter_names, row_names }
     }
 
     fn book(mut self) -> Sheets {
@@ -97,13 +121,18 @@ impl<'a> Author<'a> {
         let mut rules = String::new();
         if self.simultaneous {
             rules += "Turns,simultaneous\n";
+        } else if self.has(Feature::Timed) {
+            rules += &format!("Turns,timed\nDelay,{}\n", self.one_of(&parties::DELAYS));
         } else if self.chance(0.1) {
             rules += "Turns,alternate\n";
         }
         if self.has(Feature::EachRound) {
             rules += "Initiative,each round\n";
-        } else if self.chance(0.1) {
+        } else if !self.has(Feature::Timed) && self.chance(0.1) {
             rules += "Initiative,once\n";
+        }
+        if self.has(Feature::Casualties) {
+            rules += "Casualties,end of round\n";
         }
         if self.has(Feature::RoundLimit) {
             rules += &format!("Rounds,{}\n", self.between(1..=5));

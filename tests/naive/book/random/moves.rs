@@ -24,9 +24,9 @@ const AT_THE_PICK: Place = Place {
     dealt: false,
     incoming: false,
 };
-const IN_A_MOVE: Place = Place { dice: true, ..AT_THE_PICK };
+pub const IN_A_MOVE: Place = Place { dice: true, ..AT_THE_PICK };
 
-fn append(row: &mut Row, column: &'static str, separator: &str, statement: &str) {
+pub fn append(row: &mut Row, column: &'static str, separator: &str, statement: &str) {
     let cell = row.entry(column).or_default();
     *cell =
         if cell.is_empty() { statement.to_owned() } else { [cell, separator, statement].concat() };
@@ -36,6 +36,7 @@ impl Author<'_> {
     pub(super) fn moves(&mut self, fighters: &[Row]) -> Vec<Row> {
         let names: Vec<_> = fighters.iter().map(|row| row["Fighter"].as_str()).collect();
         let owners = match self.between(0..=9) {
+            _ if self.has(Feature::SideKits) => vec!["Blues".to_owned(), "Reds".to_owned()],
             0 => vec!["Everyone".to_owned()],
             1 | 2 => names.chunks(2).map(|pair| pair.join(", ")).collect(),
             _ => names.iter().map(|name| name.to_string()).collect(),
@@ -55,11 +56,13 @@ impl Author<'_> {
             shared.insert("Fighter", "Everyone".to_owned());
             rows.push(shared);
         }
+        rows.extend(self.loops());
         // A status that nothing assigns is an unknown name, and a stat would have no bounds.
         for (feature, statement) in [
             (Feature::Status, "foe.numb = 1"),
             (Feature::Guard, "guard += 1"),
             (Feature::Rage, "rage += 1"),
+            (Feature::Moods, "mood = pick(\"Calm\", \"Wild\")"),
         ] {
             if self.has(feature) {
                 let index = self.between(1..=rows.len() as i64) as usize - 1;
@@ -72,7 +75,10 @@ impl Author<'_> {
     /// The moves and triggers of one fighter, or of several who share them.
     fn kit(&mut self) -> Vec<Row> {
         let most = if self.sizes[0] + self.sizes[1] > 3 { 2 } else { 3 };
-        let count = self.between(1..=most).max(self.between(1..=2)) as usize;
+        let count = match self.is_party {
+            true => 1 + usize::from(self.chance(0.4)),
+            false => self.between(1..=most).max(self.between(1..=2)) as usize,
+        };
         // A first move that is nearly always there to hurt lets most fights end.
         let mut kit: Vec<_> = (0..count).map(|i| self.a_move(MOVE_NAMES[i], i == 0)).collect();
         for row in &mut kit {
@@ -115,6 +121,7 @@ impl Author<'_> {
             let opening = format!("then {}", self.one_of(&sequels));
             kit.push(self.trigger("Urge", "start", Some(&opening)));
         }
+        self.add_party_rows(&mut kit);
         if self.chance(0.3) {
             kit.shuffle(self.rng);
         }
@@ -122,15 +129,15 @@ impl Author<'_> {
     }
 
     /// Adds an `again` or a `then` to a move.
-    fn lead_on(&mut self, row: &mut Row, statement: &str) {
+    pub(super) fn lead_on(&mut self, row: &mut Row, statement: &str) {
         let column = ["Effect", "Effect", "On Hit", "On Miss"][self.between(0..=3) as usize];
         let statement = self.perhaps_if(statement, 0.6, Place { dealt: true, ..IN_A_MOVE });
         append(row, column, if self.chance(0.2) { "\n" } else { "; " }, &statement);
     }
 
     /// A trigger whose Effect is `order` under some condition, or else assignments.
-    fn trigger(&mut self, name: &str, kind: &str, order: Option<&str>) -> Row {
-        let on_hit = kind == "hit";
+    pub(super) fn trigger(&mut self, name: &str, kind: &str, order: Option<&str>) -> Row {
+        let on_hit = kind.ends_with("hit");
         let roll = on_hit && self.has(Feature::Roll);
         let place = Place { move_values: false, roll, incoming: on_hit, ..IN_A_MOVE };
         let mut row = Row::from([("Move", name.to_owned()), ("Trigger", kind.to_owned())]);
@@ -148,7 +155,7 @@ impl Author<'_> {
         row
     }
 
-    fn a_move(&mut self, name: &str, staple: bool) -> Row {
+    pub(super) fn a_move(&mut self, name: &str, staple: bool) -> Row {
         let mut row = Row::from([("Move", name.to_owned())]);
         let friendly =
             !staple && (self.uses(Feature::Targets, 0.3) || self.uses(Feature::Heal, 0.3));
@@ -157,9 +164,11 @@ impl Author<'_> {
         } else if self.uses(Feature::Targets, 0.8) {
             row.insert("Target", self.one_of(&FOE_TARGETS));
         }
+        self.party_target(&mut row, friendly);
         self.limits(&mut row, if staple { 0.12 } else { 0.6 });
         self.script(&mut row, staple);
         self.strike(&mut row, friendly, staple);
+        self.party_strike(&mut row);
         self.consequences(&mut row, friendly);
         if self.has(Feature::MoveValues) {
             row.insert("Power", self.one_of(&["", "1", "2", "2", "1.5"]));

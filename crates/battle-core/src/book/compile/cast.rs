@@ -1,12 +1,15 @@
 //! Who is in one fight, and which of their stats can change.
 
-use battle_formula::{Action, text_key};
+use battle_formula::{Action, name_key, text_key};
 use rustc_hash::FxHashSet;
 
 use crate::book::parsed::Parsed;
 use crate::book::parsed::fighters::FighterRow;
 use crate::book::parsed::moves::{MoveRow, Role};
-use crate::encounter::program::{Among, Group, Moment};
+use crate::book::parsed::names::{IN_RESERVE, WAIT};
+use crate::book::parsed::worked::Whole;
+use crate::encounter::group::Group;
+use crate::encounter::moves::{Among, Cue, Moment, Ways, Whose};
 use crate::fighter::find_name;
 use crate::{Error, Pair, Side};
 
@@ -27,6 +30,18 @@ pub struct Cast<'p> {
     pub sides: Pair<(String, Group)>,
     /// The members of each Fighters row.
     pub copies: Vec<std::ops::Range<usize>>,
+    /// It stands for a part of any fight, so whoever is named may just be elsewhere.
+    pub is_partial: bool,
+}
+
+/// What a name for some of the fighters means.
+#[derive(Clone, Copy)]
+pub struct Named {
+    pub members: Group,
+    /// Only those who stand count.
+    pub must_stand: bool,
+    /// It is the name of a row of Fighters, or of one copy.
+    pub is_fighter: bool,
 }
 
 impl<'p> Member<'p> {
@@ -40,7 +55,45 @@ impl<'p> Member<'p> {
             let wanted = key(name);
             self.moves().position(|row| key(&row.name) == wanted)
         };
-        by(text_key).or_else(|| by(battle_formula::name_key))
+        by(text_key).or_else(|| by(name_key))
+    }
+
+    pub fn uses(&self, row: &MoveRow) -> Option<i64> {
+        match row.uses.as_ref()? {
+            Whole::Fixed(uses) => Some(*uses),
+            Whole::Worked(_) => Some(self.row.uses.get(&row.row).copied().unwrap_or(0)),
+        }
+    }
+
+    /// How each of its moves can come to be made.
+    pub fn ways(&self) -> Vec<Ways> {
+        let by_choice =
+            |row: &MoveRow| Ways { by_choice: row.role == Role::Choice, ..Ways::default() };
+        let (mut ways, mut has_grown): (Vec<_>, _) = (self.moves().map(by_choice).collect(), true);
+        while std::mem::take(&mut has_grown) {
+            let mut moves = 0..;
+            for row in &self.rows {
+                let [in_turn, as_reaction] = match row.role {
+                    Role::Trigger(cue) => {
+                        [cue == Cue::own(Moment::Start), cue != Cue::own(Moment::Start)]
+                    }
+                    _ => moves.next().map_or([false; 2], |at: usize| {
+                        [ways[at].by_choice || ways[at].as_sequel, ways[at].as_reaction]
+                    }),
+                };
+                for action in row.actions() {
+                    let Action::Then(name, _) = action else { continue };
+                    let Some(next) = self.find_move(name).map(|at| &mut ways[at]) else { continue };
+                    let wider = Ways {
+                        as_sequel: next.as_sequel | in_turn,
+                        as_reaction: next.as_reaction | as_reaction,
+                        ..*next
+                    };
+                    has_grown |= std::mem::replace(next, wider) != wider;
+                }
+            }
+        }
+        ways
     }
 }
 
@@ -48,7 +101,7 @@ impl<'p> Cast<'p> {
     /// `rows` are Fighters rows in table order, each with its side and its number of copies.
     pub fn new(parsed: &'p Parsed, names: Pair<String>, rows: &[(usize, Side, usize)]) -> Self {
         let (mut members, mut copies) = (Vec::new(), Vec::new());
-        for &(row, side, count) in rows {
+        for &(row, side, count) in rows.iter().filter(|(.., count)| *count > 0) {
             let row = &parsed.fighters[row];
             let rows = parsed.moves_of(&row.billing);
             copies.push(members.len()..members.len() + count);
@@ -63,52 +116,127 @@ impl<'p> Cast<'p> {
         }
         let on = |side| (0..members.len()).filter(|&at| members[at].side == side).collect();
         let [a, b] = names;
-        Self { parsed, sides: [(a, on(Side::A)), (b, on(Side::B))], members, copies }
+        Self {
+            parsed,
+            sides: [(a, on(Side::A)), (b, on(Side::B))],
+            members,
+            copies,
+            is_partial: false,
+        }
     }
 
     pub fn enemies(&self, user: usize) -> Group {
         self.sides[self.members[user].side.foe()].1
     }
 
+    pub fn team(&self, user: usize) -> Group {
+        self.sides[self.members[user].side].1
+    }
+
     /// Who can be `target` in one of a fighter's rows.
     pub fn targets(&self, user: usize, row: &MoveRow) -> Group {
-        let allies = self.sides[self.members[user].side].1;
         match (row.role, row.aim.among) {
-            (Role::Trigger(Moment::Hit), _) => {
-                let hurts_user = |ally: &usize| {
-                    let mut moves = self.members[*ally].moves();
-                    moves.any(|row| row.damage.is_some() && self.targets(*ally, row).has(user))
-                };
-                self.enemies(user).iter().chain(allies.iter().filter(hurts_user)).collect()
+            (Role::Trigger(Cue { whose: Whose::Ally, .. }), _) => {
+                self.team(user) - Group::one(user)
             }
+            (Role::Trigger(Cue { whose: Whose::Foe, .. }), _) => self.enemies(user),
+            (Role::Trigger(Cue { moment: Moment::Hit, .. }), _) => self.attackers(user),
             (Role::Trigger(_), _) | (_, Among::User) => Group::one(user),
-            (_, Among::Allies) => allies,
             (_, Among::Foes) => self.enemies(user),
+            _ => self.team(user),
         }
     }
 
-    /// Whether `foe` is `target` in this row, rather than the first standing enemy.
+    /// Who can strike a blow on a fighter's side.
+    pub fn attackers(&self, user: usize) -> Group {
+        let hurts_own_side = |ally: &usize| {
+            self.members[*ally]
+                .moves()
+                .any(|row| row.damage.is_some() && row.aim.among != Among::Foes)
+        };
+        self.enemies(user) | self.team(user).iter().filter(hurts_own_side).collect()
+    }
+
+    /// Who can be `foe` in one of a fighter's rows.
+    pub fn foes(&self, user: usize, row: &MoveRow) -> Group {
+        match row.role {
+            Role::Trigger(cue) if cue.faces_attacker() => self.attackers(user),
+            _ => self.enemies(user),
+        }
+    }
+
+    /// Whether `foe` is `target` in this row.
     pub fn is_foe_the_target(row: &MoveRow) -> bool {
         match row.role {
-            Role::Trigger(moment) => moment == Moment::Hit,
+            Role::Trigger(cue) => cue == Cue::own(Moment::Hit) || cue.whose == Whose::Foe,
             _ => row.aim.among == Among::Foes,
         }
+    }
+
+    /// The group or the fighter that a formula of `user`'s means by a key.
+    pub fn named(&self, user: usize, key: &str) -> Option<Named> {
+        let (team, enemies) = (self.team(user), self.enemies(user));
+        let group = |members, must_stand| Some(Named { members, must_stand, is_fighter: false });
+        let those = |test: &dyn Fn(&Member<'_>) -> bool| -> Group {
+            (0..self.members.len()).filter(|&at| test(&self.members[at])).collect()
+        };
+        let party = self.parsed.names.parties.get(key);
+        let members = match (key, party) {
+            ("allies", _) => return group(team, true),
+            ("foes", _) => return group(enemies, true),
+            (_, Some(party)) => {
+                those(&|member| party.rows.contains(&text_key(&member.row.billing.own_name)))
+            }
+            ("team", _) => return group(team, false),
+            ("foeteam", _) => return group(enemies, false),
+            _ => {
+                let row = self
+                    .parsed
+                    .names
+                    .parties
+                    .get(key.trim_end_matches(|c: char| c.is_ascii_digit()));
+                let copy = those(&|member| name_key(&member.own_name) == key);
+                Some(copy).filter(|copy| row.is_some() && (self.is_partial || !copy.is_empty()))?
+            }
+        };
+        // In a mirror match, each side means its own.
+        let is_mirrored =
+            members.iter().any(|at| self.members[at].name != self.members[at].own_name);
+        let members =
+            Some(members & team).filter(|own| is_mirrored && !own.is_empty()).unwrap_or(members);
+        Some(Named {
+            members,
+            must_stand: false,
+            is_fighter: party.is_none_or(|party| !party.is_side),
+        })
     }
 
     /// For each member, the keys of the stats that something in this fight may change.
     pub fn changing(&self) -> Vec<FxHashSet<&'p str>> {
         let mut changing = vec![FxHashSet::default(); self.members.len()];
         for (user, member) in self.members.iter().enumerate() {
+            let is_benched = member.row.stats.contains_key(IN_RESERVE);
+            changing[user].extend(is_benched.then_some(IN_RESERVE));
+            changing[user].extend(self.parsed.rules.is_timed.then_some(WAIT));
             for row in &member.rows {
                 changing[user].extend((row.pp != 0).then_some("pp"));
-                for statement in row.scripts().flat_map(|script| &script.statements) {
-                    let Action::Assign(name, ..) = &statement.action else { continue };
-                    let owners = match name.owner.as_deref() {
-                        None => Group::one(user),
-                        Some("foe") if !Self::is_foe_the_target(row) => self.enemies(user),
-                        Some(_) => self.targets(user, row),
+                for action in row.actions() {
+                    let (key, owners) = match action {
+                        Action::Swap => (IN_RESERVE, self.team(user)),
+                        Action::Assign(name, ..) => (
+                            name.key.as_str(),
+                            match name.owner.as_deref() {
+                                None => Group::one(user),
+                                Some("foe") => self.foes(user, row),
+                                Some("target") => self.targets(user, row),
+                                Some(group) => {
+                                    self.named(user, group).map(|it| it.members).unwrap_or_default()
+                                }
+                            },
+                        ),
+                        _ => continue,
                     };
-                    owners.iter().for_each(|owner| _ = changing[owner].insert(name.key.as_str()));
+                    owners.iter().for_each(|owner| _ = changing[owner].insert(key));
                 }
             }
         }

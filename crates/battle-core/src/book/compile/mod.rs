@@ -2,28 +2,32 @@
 
 pub mod cast;
 mod grids;
+mod layout;
 pub mod mid_fight;
 mod moves;
 mod natural;
-pub mod opening;
+mod parties;
 mod scope;
+pub mod starts;
 mod statements;
 
-use battle_formula::{Node, Number, Scope, Site, Value, lower_number, text_key};
+use std::ops::Range;
+
+use battle_formula::{Action, lower_number, text_key};
 use rustc_hash::FxHashSet;
 
 use self::cast::Cast;
+use self::layout::Layout;
 use self::mid_fight::{Given, MidFight};
 use self::moves::Counters;
-use self::scope::{Compiler, Slots};
+use self::scope::Compiler;
 use super::findings::Findings;
-use super::parsed::fighters::LARGEST_BOUND;
-use super::parsed::moves::Role;
-use super::parsed::names::Held;
+use super::parsed::moves::{MAX_CARDS, Role};
+use super::parsed::names::WAIT;
 use super::parsed::rules::First;
-use crate::encounter::program::{
-    Combatant, Formula, Group, Lead, Moment, Pp, Program, ROLL, Register, Team, register,
-};
+use crate::encounter::group::Group;
+use crate::encounter::moves::Ways;
+use crate::encounter::program::{Combatant, Lead, Pp, Program, Resumption, Team};
 use crate::{Error, Refill};
 
 /// Who goes first: the fighter or side with this name, or for `random`, either side. With no
@@ -38,218 +42,127 @@ pub fn lead(cast: &Cast<'_>, first: Option<&str>) -> Result<Lead, Error> {
         (None, Some(First::Toss)) => "random",
         (None, None) => return Ok(Lead::These(Group::default())),
     };
-    cast.find(name, true).map(Lead::These).or_else(|unknown| {
-        let half = Number::fraction(1, 2).filter(|_| text_key(name) == "random").ok_or(unknown)?;
-        let coin = Node::Chance(Node::Constant(Value::Number(half)).into(), Site::default());
-        Ok(Lead::Toss(Formula::new(coin, Site::default())))
-    })
+    if cast.parsed.rules.is_timed {
+        return Err(Error::invalid(
+            "in timed turns nobody is put first",
+            "start it with a shorter wait",
+        ));
+    }
+    let toss = |unknown| (text_key(name) == "random").then_some(Lead::Toss).ok_or(unknown);
+    cast.find(name, true).map(Lead::These).or_else(toss)
 }
 
-/// The program for a cast. It means nothing if `findings` has errors.
+/// The program for a cast, with its rules yet to be written. It means nothing if `findings` has
+/// errors.
 pub fn compile(
     cast: &Cast<'_>,
-    start: &MidFight,
+    start: Option<&MidFight>,
     lead: Lead,
     refill: Refill,
     findings: &mut Findings,
 ) -> Program {
-    let mut layout = Layout { compiler: Compiler::new(cast, findings), registers: Vec::new() };
-    let (ranges, counters) = layout.allot(start);
-    (0..cast.members.len()).for_each(|fighter| layout.start_stats(fighter));
-    layout.apply(start, &counters);
-    let Layout { mut compiler, registers } = layout;
-
-    let mut fighters: Vec<_> = (ranges.into_iter().zip(&counters).enumerate())
-        .map(|(user, (registers, counters))| combatant(&mut compiler, user, registers, counters))
-        .collect();
-    let hit_triggers = fighters.iter().flat_map(|fighter| &fighter.triggers[Moment::Hit as usize]);
-    let mut formulas =
-        hit_triggers.flat_map(|t| t.script.iter().map(|i| &i.formula).chain([&t.when]));
-    let read_roll = formulas.any(|formula| formula.reads(|node| *node == Node::Local(ROLL)));
-    drop(formulas);
-    fighters
-        .iter_mut()
-        .flat_map(|f| &mut f.moves)
-        .for_each(|one| one.keeps = moves::keeps(one, read_roll));
+    let ways: Vec<_> = cast.members.iter().map(|member| member.ways()).collect();
+    let Layout { mut compiler, registers, ranges, counters } =
+        Layout::new(Compiler::new(cast, findings), &ways, start.unwrap_or(&MidFight::default()));
+    let each = ranges.into_iter().zip(counters).zip(&ways).enumerate();
+    let fighters = each.map(|(user, ((range, counters), ways))| {
+        combatant(&mut compiler, user, range, &counters, ways)
+    });
+    let fighters = fighters.collect();
 
     let mut rules = cast.parsed.rules;
-    rules.rolls_each_round &= cast.parsed.has_initiative;
-    Program {
-        needs_foe: true,
-        resumes_with: start.turn.unwrap_or(Group(u64::MAX)),
-        late_level: fighters
+    let swaps = cast
+        .members
+        .iter()
+        .flat_map(|member| &member.rows)
+        .flat_map(|row| row.actions())
+        .any(|it| *it == Action::Swap);
+    rules.rolls_each_round &= cast.parsed.has_initiative || swaps;
+    let resumption = start.map(|start| {
+        let waits = start
+            .given
             .iter()
-            .flat_map(|f| &f.moves)
-            .map(|one| one.first_usage)
-            .max()
-            .unwrap_or(0),
+            .filter(|(_, given)| matches!(given, Given::Stat(key, _) if key == WAIT));
+        Resumption { turn: start.turn, waiting: waits.map(|(fighter, _)| *fighter).collect() }
+    });
+    Program {
         fighters,
         sides: cast.sides.clone().map(|(name, members)| Team { name, members }),
-        rows: cast.copies.clone(),
+        rows: cast.copies.iter().map(|row| row.clone().collect()).collect(),
         rules,
         refill,
         lead,
         registers,
+        resumption,
+        watched: compiler.watched,
+        lingering: compiler.lingering,
         sources: compiler.sources.into_values().collect(),
         texts: compiler.texts.into_values().collect(),
         lookups: compiler.lookups,
+        code: Default::default(),
+        liveness: Default::default(),
+        sprint: Default::default(),
     }
 }
 
 fn combatant(
     compiler: &mut Compiler<'_, '_>,
     user: usize,
-    registers: std::ops::Range<usize>,
+    registers: Range<usize>,
     counters: &[Counters],
+    ways: &[Ways],
 ) -> Combatant {
-    let (cast, member) = (compiler.cast, &compiler.cast.members[user]);
+    let (parsed, member) = (compiler.cast.parsed, &compiler.cast.members[user]);
     compiler.enter(user, None);
-    let initiative = (cast.parsed.has_initiative).then(|| {
-        compiler
-            .formula(member.row.initiative.as_ref(), 0, |this, expr| lower_number(expr, this).node)
-    });
-    let (mut moves, mut triggers, mut seen) =
-        (Vec::new(), <[Vec<_>; 3]>::default(), FxHashSet::default());
+    let mut number = |cell| compiler.formula(cell, 0, |this, expr| lower_number(expr, this).node);
+    let initiative = parsed.has_initiative.then(|| number(member.row.initiative.as_ref()));
+    let delay = parsed.rules.is_timed.then(|| number(parsed.defaults.delay.as_ref()));
+    let (mut moves, mut triggers, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (&row, &counters) in member.rows.iter().zip(counters) {
         if !row.name.is_empty() && !seen.insert(text_key(&row.name)) {
             let problem = format!("{} has two moves with this name", member.row.billing.own_name);
             compiler.findings.error(&row.entry, row.entry.mistake(problem, "rename or remove one"));
         }
         match row.role {
-            Role::Trigger(moment) => {
-                triggers[moment as usize].push(compiler.compile_trigger(user, row, counters))
-            }
-            _ => moves.push(compiler.compile_move(user, row, counters)),
+            Role::Trigger(cue) => triggers.push(compiler.compile_trigger(user, row, cue, counters)),
+            _ => moves.push(compiler.compile_move(user, row, counters, ways[moves.len()])),
         }
     }
     compiler.check_stats(user);
-    let Slots { stats, last_move, choice } = &compiler.slots[user];
+    check_deck(compiler, user);
+    let slots = &compiler.slots[user];
     Combatant {
         name: member.name.clone(),
         side: member.side,
         initiative,
+        delay,
         moves,
         triggers,
         registers,
-        pp: stats.get("pp").map_or(Pp::Fixed(member.row.pp), |&index| Pp::In(index)),
-        last_move: *last_move,
-        choice: *choice,
+        pp: slots.stats.get("pp").map_or(Pp::Fixed(member.row.pp), |&index| Pp::In(index)),
+        own: slots.own,
     }
 }
 
-/// Gives a register to everything that can change.
-struct Layout<'a, 'p> {
-    compiler: Compiler<'a, 'p>,
-    registers: Vec<Register>,
-}
-
-impl Layout<'_, '_> {
-    fn add(&mut self, start: i64, label: Option<String>) -> usize {
-        self.registers.push(Register { start, min: 0, max: None, label });
-        self.registers.len() - 1
-    }
-
-    /// Returns each fighter's registers other than HP, and the counters of each of its rows.
-    fn allot(&mut self, start: &MidFight) -> (Vec<std::ops::Range<usize>>, Vec<Vec<Counters>>) {
-        let (cast, parsed) = (self.compiler.cast, self.compiler.cast.parsed);
-        (0..register::hp(0)).for_each(|_| _ = self.add(0, None));
-        self.registers[register::ROUND].start = start.round.unwrap_or(1);
-        for row in cast.members.iter().map(|member| member.row) {
-            self.registers.push(Register {
-                start: row.hp,
-                min: row.min("hp"),
-                max: row.max("hp"),
-                label: Some("HP".into()),
-            });
-        }
-        let mut changing = cast.changing();
-        for (fighter, given) in &start.given {
-            changing[*fighter].extend(if let Given::Stat(key, _) = given {
-                Some(key.as_str())
-            } else {
-                None
-            });
-        }
-        let each =
-            cast.members.iter().zip(changing).enumerate().map(|(fighter, (member, changing))| {
-                let (first, mut slots) = (self.registers.len(), Slots::default());
-                slots.stats.insert("hp".into(), register::hp(fighter));
-                let mut stats: Vec<_> =
-                    changing.iter().filter_map(|&key| parsed.names.stats.get_full(key)).collect();
-                stats.sort_by_key(|&(place, ..)| place);
-                for (_, key, stat) in stats.into_iter().filter(|(_, key, _)| *key != "hp") {
-                    let index = self
-                        .add(if key == "pp" { member.row.pp } else { 0 }, Some(stat.label.clone()));
-                    if stat.is_assigned {
-                        (self.registers[index].min, self.registers[index].max) =
-                            (member.row.min(key), member.row.max(key));
-                    }
-                    slots.stats.insert(key.clone(), index);
-                }
-                slots.last_move = parsed.is_read("lastmove").then(|| self.add(0, None));
-                slots.choice = parsed.is_read("choice").then(|| self.add(0, None));
-                self.compiler.slots.push(slots);
-                let counters = member.rows.iter().map(|row| {
-                    let uses =
-                        row.uses.map(|uses| self.add(uses, Some(format!("{} uses", row.name))));
-                    [
-                        uses,
-                        (row.cooldown > 0)
-                            .then(|| self.add(0, Some(format!("{} cooldown", row.name)))),
-                    ]
-                });
-                let counters = counters.collect();
-                (first..self.registers.len(), counters)
-            });
-        each.unzip()
-    }
-
-    /// Works out the start of each stat that some statement assigns, and checks it.
-    fn start_stats(&mut self, fighter: usize) {
-        let Self { compiler, registers } = self;
-        let (row, stats) = (compiler.cast.members[fighter].row, &compiler.cast.parsed.names.stats);
-        compiler.enter(fighter, None);
-        for (key, stat) in stats.iter().skip(2).filter(|(_, stat)| stat.is_assigned) {
-            let held = row.stats.get(key);
-            let entry = match held {
-                Some(held) => held.entry(),
-                None => &row.entry,
-            };
-            let node = match held {
-                Some(Held::Text(..)) => scope::text(0).node,
-                held => compiler.held(held, fighter, &(0..0)).node,
-            };
-            let value = node.number().filter(|number| number.is_whole()).and_then(Number::to_i64);
-            let refusal = match value.filter(|value| value.unsigned_abs() <= LARGEST_BOUND as u64) {
-                None if node == Node::Broken => None,
-                None => Some((
-                    format!(
-                        "a statement assigns {}, so it must start as a whole number",
-                        stat.label
-                    ),
-                    "write one, and roll or work out the rest in a start trigger".to_owned(),
-                )),
-                Some(value) => row.refuse(key, &stat.label, value),
-            };
-            refusal.inspect(|(problem, cure)| {
-                compiler.findings.error(entry, entry.mistake(problem, cure))
-            });
-            if let Some(&index) = compiler.slots[fighter].stats.get(key) {
-                registers[index].start = value.unwrap_or(0);
-            }
-        }
-    }
-
-    fn apply(&mut self, start: &MidFight, counters: &[Vec<Counters>]) {
-        for (fighter, given) in &start.given {
-            let slots = &self.compiler.slots[*fighter];
-            let (index, value) = match given {
-                Given::Stat(key, value) => (slots.stats.get(key).copied(), *value),
-                Given::Uses(row, value) => (counters[*fighter][*row][0], *value),
-                Given::Cooldown(row, value) => (counters[*fighter][*row][1], *value),
-                Given::LastMove(name) => (slots.last_move, self.compiler.text(name).into()),
-            };
-            index.into_iter().for_each(|index| self.registers[index].start = value);
-        }
-    }
+fn check_deck(compiler: &mut Compiler<'_, '_>, user: usize) {
+    let member = &compiler.cast.members[user];
+    let Some(first) = member.moves().find(|row| row.cards.is_some()) else { return };
+    let (name, cards) =
+        (&member.row.billing.own_name, member.moves().filter_map(|row| row.cards).sum::<i64>());
+    let (problem, cure) = if cards > MAX_CARDS {
+        (format!("{name}'s {cards} cards are past the limit of {MAX_CARDS} in a deck"), "use fewer")
+    } else if !member
+        .rows
+        .iter()
+        .flat_map(|row| row.actions())
+        .any(|it| matches!(it, Action::Draw(_)))
+    {
+        (
+            format!("this is a card, and nothing draws {name}'s cards"),
+            "add a start trigger with an Effect like draw 5",
+        )
+    } else {
+        return;
+    };
+    compiler.findings.error(&first.entry, first.entry.mistake(problem, cure));
 }

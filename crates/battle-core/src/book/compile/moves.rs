@@ -7,19 +7,24 @@ use battle_formula::{
 
 use super::natural::natural_crit;
 use super::scope::{Compiler, Knows};
-use crate::book::parsed::moves::{MoveRow, Odds, Role};
+use crate::book::parsed::moves::{MoveRow, Odds};
 use crate::book::parsed::spelling::Written;
-use crate::encounter::program::{
-    Action, Among, Crit, Formula, Keeps, MAX_HITS, Moment, Move, ROLL, Trigger, register,
-};
+use crate::encounter::formula::Formula;
+use crate::encounter::moves::{Among, Crit, Cue, MAX_HITS, Moment, Move, Piles, Trigger, Ways};
+use crate::encounter::register;
 
 const BEFORE_DAMAGE: Knows = Knows { roll: true, dealt: None, incoming: false };
 const AFTER_DAMAGE: Knows = Knows { dealt: Some(register::DEALT), ..BEFORE_DAMAGE };
 const IN_EFFECT: Knows = Knows { roll: false, dealt: Some(register::ALL_DEALT), incoming: false };
 const IN_HIT_TRIGGER: Knows = Knows { incoming: true, ..BEFORE_DAMAGE };
 
-/// The registers that count a row's uses and its cooldown.
-pub type Counters = [Option<usize>; 2];
+/// The registers that count a row's uses, its cooldown and its cards.
+#[derive(Clone, Copy)]
+pub struct Counters {
+    pub uses: Option<usize>,
+    pub cooldown: Option<usize>,
+    pub cards: Option<Piles>,
+}
 
 impl<'p> Compiler<'_, 'p> {
     /// A cell, compiled by `compile`, or else what a blank one stands for.
@@ -47,16 +52,7 @@ impl<'p> Compiler<'_, 'p> {
             if !node.rolls() {
                 return node;
             }
-            let mut span = None;
-            expr.visit(&mut |part| match &part.kind {
-                Kind::Dice { .. } | Kind::Range(_) => span = span.or(Some(&part.span)),
-                Kind::Call(name, _)
-                    if ["dice", "pick", "chance", "count"].contains(&&*name.key) =>
-                {
-                    span = span.or(Some(&part.span));
-                }
-                _ => {}
-            });
+            let span = expr.first_roll().map(|roll| &roll.span);
             let cure = "roll in a statement, like ready = 1 if d6 >= 5 in a start trigger, and \
                         read that here";
             this.refuse(
@@ -94,12 +90,7 @@ impl<'p> Compiler<'_, 'p> {
     }
 
     /// The whole damage. If there can be a crit, its parts are left in `parts`.
-    fn damage(
-        &mut self,
-        row: &MoveRow,
-        roll: &Node,
-        parts: &mut Option<Box<Crit>>,
-    ) -> Option<Formula> {
+    fn damage(&mut self, row: &MoveRow, roll: &Node, parts: &mut Option<Crit>) -> Option<Formula> {
         let happens = self.condition(&row.crit_chance, 0);
         let crit = happens.node.clone();
         let factor = self.branch(crit == Node::whole(0), |this| {
@@ -115,6 +106,7 @@ impl<'p> Compiler<'_, 'p> {
                 node
             })
             .node
+            .clone()
         });
         Some(self.formula(Some(row.damage.as_ref()?), 0, |this, expr| {
             let (meaning, site) = (lower_number(expr, this), this.site(&expr.span));
@@ -135,11 +127,10 @@ impl<'p> Compiler<'_, 'p> {
             if crit != Node::whole(0) {
                 let damages = [plain.clone(), times(factor.clone())];
                 let damages = damages.map(|node| Formula::new(node, site));
-                *parts = Some(Box::new(Crit { happens, damages }));
+                *parts = Some(Crit { happens, damages });
             } else if let Some(test) = natural_crit(&plain, roll) {
                 let damages = [(); 2].map(|()| Formula::new(plain.clone(), site));
-                *parts =
-                    Some(Box::new(Crit { happens: Formula::new(test.clone(), site), damages }));
+                *parts = Some(Crit { happens: Formula::new(test.clone(), site), damages });
             }
             times(Node::cases([(crit, factor)], Node::whole(1)))
         }))
@@ -152,12 +143,14 @@ impl<'p> Compiler<'_, 'p> {
                 let cure = "write a share of Max HP like 25%, or a whole number";
                 return this.refuse(&expr.span, "this would be rounded down to 0", cure).node;
             }
-            let owner = (row.aim.among == Among::Allies).then(|| "target".into());
-            lower_amount(
-                expr,
-                &Name { owner, key: "hp".into(), typed: "hp".into(), span: expr.span.clone() },
-                this,
-            )
+            let owner =
+                (![Among::Foes, Among::User].contains(&row.aim.among)).then(|| "target".into());
+            let hp = Name { owner, key: "hp".into(), typed: "hp".into(), span: expr.span.clone() };
+            let amount = lower_amount(expr, &hp, this);
+            match amount.bounds(&[], &[]).low >= 0.0 {
+                true => amount,
+                false => amount.binary(Binary::Max, Node::whole(0), this.site(&expr.span)),
+            }
         }))
     }
 
@@ -191,8 +184,15 @@ impl<'p> Compiler<'_, 'p> {
         });
     }
 
-    pub fn compile_move(&mut self, user: usize, row: &'p MoveRow, [uses, wait]: Counters) -> Move {
+    pub fn compile_move(
+        &mut self,
+        user: usize,
+        row: &'p MoveRow,
+        counters: Counters,
+        ways: Ways,
+    ) -> Move {
         self.enter(user, Some(row));
+        self.context.ways = ways;
         let when = self.sure(&row.when, 1, lower_test);
         let compiled = self.branch(when.node == Node::whole(0), |this| {
             let number = |expr: &Expr, this: &mut Self| lower_number(expr, this).node;
@@ -216,10 +216,11 @@ impl<'p> Compiler<'_, 'p> {
             Move {
                 name: row.name.clone(),
                 text: this.text(&row.name),
-                is_sequel: row.role == Role::Sequel,
+                ways,
                 when,
-                uses,
-                cooldown: wait.map(|wait| (wait, row.cooldown)),
+                uses: counters.uses,
+                cards: counters.cards,
+                cooldown: counters.cooldown.map(|wait| (wait, row.cooldown)),
                 pp: row.pp,
                 first_usage: row.first_usage,
                 aim: row.aim,
@@ -236,7 +237,6 @@ impl<'p> Compiler<'_, 'p> {
                 on_hit,
                 on_miss,
                 effect: this.script(&row.effect),
-                keeps: Keeps::default(),
             }
         });
         self.check_values(row);
@@ -247,16 +247,17 @@ impl<'p> Compiler<'_, 'p> {
         &mut self,
         user: usize,
         row: &'p MoveRow,
-        [uses, _]: Counters,
+        cue: Cue,
+        Counters { uses, .. }: Counters,
     ) -> Trigger {
         self.enter(user, Some(row));
-        if row.role == Role::Trigger(Moment::Hit) {
+        if cue.moment == Moment::Hit {
             self.context.knows = IN_HIT_TRIGGER;
         }
         let when = self.sure(&row.when, 1, lower_test);
         let script = self.branch(when.node == Node::whole(0), |this| this.script(&row.effect));
         self.check_values(row);
-        Trigger { when, uses, script }
+        Trigger { cue, when, uses, script }
     }
 
     /// Compiles the stats of a fighter that nothing may ever read, for the mistakes in them.
@@ -269,23 +270,5 @@ impl<'p> Compiler<'_, 'p> {
         self.branch(true, |this| {
             held.into_iter().for_each(|(_, held)| _ = this.held(Some(held), user, &(0..0)))
         });
-    }
-}
-
-/// What a move must remember. `triggers_read_roll` is whether some hit trigger reads `roll`.
-pub fn keeps(one: &Move, triggers_read_roll: bool) -> Keeps {
-    let statements = one.on_hit.iter().chain(&one.on_miss).map(|instruction| &instruction.formula);
-    let later = || one.heal.iter().chain(statements.clone());
-    let is_roll = |node: &Node| *node == Node::Local(ROLL);
-    let is = |index: usize| move |node: &Node| *node == Node::Register(index);
-    Keeps {
-        roll_for_damage: one.damage.iter().any(|formula| formula.reads(is_roll)),
-        roll_after_damage: triggers_read_roll || later().any(|formula| formula.reads(is_roll)),
-        dealt: later().any(|formula| formula.reads(is(register::DEALT))),
-        targets: one.effect.iter().any(|next| matches!(next.action, Action::NextTarget(_))),
-        all_dealt: one
-            .effect
-            .iter()
-            .any(|instruction| instruction.formula.reads(is(register::ALL_DEALT))),
     }
 }

@@ -2,7 +2,7 @@
 
 use battle_formula::{Binary, Node};
 
-use crate::encounter::program::ROLL;
+use crate::encounter::moves::ROLL;
 
 /// Only a Roll above this share of its highest is a crit, and not just a better kind of hit.
 const TOP: f64 = 0.85;
@@ -37,11 +37,5 @@ fn least_roll(test: &Node) -> Option<f64> {
 
 /// The most that a formula can come to, if it reads nothing.
 fn highest(node: &Node) -> Option<f64> {
-    let reads = node.contains(&|part| {
-        matches!(
-            part,
-            Node::Register(_) | Node::TextRegister(_) | Node::Local(_) | Node::Switch(..)
-        )
-    });
-    (!reads).then(|| node.bounds(&[], &[]).high)
+    (!node.contains(&Node::is_read)).then(|| node.bounds(&[], &[]).high)
 }

@@ -4,19 +4,22 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use battle_formula::{
-    FaultKind, Grid, Meaning, Mistake, Name, Node, Scope, Site, Span, Type, Value, did_you_mean,
-    lower,
+    Binary, FaultKind, Grid, It, Meaning, Member, Mistake, Name, Node, Scope, Site, Span, Type,
+    Value, did_you_mean, lower,
 };
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cast::Cast;
 use crate::book::findings::Findings;
-use crate::book::parsed::moves::MoveRow;
-use crate::book::parsed::names::Held;
+use crate::book::parsed::moves::{MoveRow, Role};
+use crate::book::parsed::names::{HAND, Held, TIMES_FALLEN};
 use crate::book::parsed::own_columns::Key;
 use crate::book::parsed::vocabulary::key_of;
-use crate::encounter::program::{Group, Lookup, ROLL, register};
+use crate::encounter::group::Group;
+use crate::encounter::moves::{Cue, Moment, Piles, ROLL, Ways};
+use crate::encounter::program::{Lookup, OwnRegisters};
+use crate::encounter::register;
 use crate::encounter::words::show;
 use crate::entry::Entry;
 
@@ -37,7 +40,7 @@ pub struct Who {
 
 impl Who {
     pub fn one(fighter: usize) -> Self {
-        Self { register: register::ACTOR, group: Group::one(fighter) }
+        Self { register: register::TARGET, group: Group::one(fighter) }
     }
 }
 
@@ -62,14 +65,39 @@ pub struct Context<'p> {
     pub roll: Type,
     /// The keys of the names given by `let`, with their types.
     pub locals: Vec<(String, Type)>,
+    /// The fighter that `it.` is, with whether it is sure to stand, and the type of `it` alone.
+    pub member: Option<(usize, bool)>,
+    pub rolled: Option<Type>,
+    /// How the row's move can come to be made.
+    pub ways: Ways,
+}
+
+impl<'p> Context<'p> {
+    fn new(user: usize, [target, foe]: [Who; 2], row: Option<&'p MoveRow>) -> Self {
+        let (knows, roll, ways) = (Knows::default(), Type::Unknown, Ways::default());
+        Self {
+            user,
+            target,
+            foe,
+            row,
+            knows,
+            roll,
+            locals: Vec::new(),
+            member: None,
+            rolled: None,
+            ways,
+        }
+    }
 }
 
 /// The registers of one fighter that formulas can read.
 #[derive(Default)]
 pub struct Slots {
     pub stats: FxHashMap<String, usize>,
-    pub last_move: Option<usize>,
-    pub choice: Option<usize>,
+    /// The start of each stat that is assigned somewhere in the book, but not to this fighter here.
+    pub settled: FxHashMap<String, i64>,
+    pub own: OwnRegisters,
+    pub cards: Vec<Piles>,
 }
 
 pub struct Compiler<'a, 'p> {
@@ -88,6 +116,13 @@ pub struct Compiler<'a, 'p> {
     open: Vec<(usize, usize)>,
     /// Whether this part of the formula is never reached.
     pub is_dead: bool,
+    /// Whether stats mean what they start as.
+    pub is_starting: bool,
+    /// Whether the group last named has only those who stand.
+    pub group_stands: bool,
+    /// Those whose HP, and those whose other stats, may be read once they have fallen.
+    pub watched: Group,
+    pub lingering: Group,
     depth: usize,
     /// The parts made so far, and how many there were when the outermost cell was begun.
     parts: usize,
@@ -101,15 +136,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             cast,
             findings,
             slots: Vec::new(),
-            context: Context {
-                user: 0,
-                target: nobody,
-                foe: nobody,
-                row: None,
-                knows: Knows::default(),
-                roll: Type::Unknown,
-                locals: Vec::new(),
-            },
+            context: Context::new(0, [nobody; 2], None),
             sources: IndexMap::default(),
             texts: IndexMap::from_iter([(String::new(), String::new())]),
             copies: FxHashMap::default(),
@@ -117,6 +144,10 @@ impl<'a, 'p> Compiler<'a, 'p> {
             lookups: BTreeSet::new(),
             open: Vec::new(),
             is_dead: false,
+            is_starting: false,
+            group_stands: false,
+            watched: Group::NONE,
+            lingering: Group::NONE,
             depth: 0,
             parts: 0,
             parts_before: 0,
@@ -138,14 +169,16 @@ impl<'a, 'p> Compiler<'a, 'p> {
         let mut foe = Who { register: register::FOE, group: self.cast.enemies(user) };
         let mut target = Who::one(user);
         if let Some(row) = row {
-            // In a hit trigger the other party is whoever is acting.
-            let is_move = !matches!(row.role, crate::book::parsed::moves::Role::Trigger(_));
-            let register = if is_move { register::TARGET } else { register::ACTOR };
+            let is_own_hit = row.role == Role::Trigger(Cue::own(Moment::Hit));
+            let register = if is_own_hit { register::ATTACKER } else { register::TARGET };
             target = Who { register, group: self.cast.targets(user, row) };
-            foe = if Cast::is_foe_the_target(row) { target } else { foe };
+            if Cast::is_foe_the_target(row) {
+                foe = target;
+            } else if matches!(row.role, Role::Trigger(cue) if cue.faces_attacker()) {
+                foe = Who { register: register::ATTACKER, group: self.cast.attackers(user) };
+            }
         }
-        let (knows, roll) = (Knows::default(), Type::Unknown);
-        self.context = Context { user, target, foe, row, knows, roll, locals: Vec::new() };
+        self.context = Context::new(user, [target, foe], row);
     }
 
     /// Runs `compile` with mistakes and faults placed in this cell.
@@ -169,27 +202,14 @@ impl<'a, 'p> Compiler<'a, 'p> {
         Meaning::BROKEN
     }
 
-    /// Whose stat a name is, unless its owner means nothing, which is reported.
-    pub fn owner(&mut self, name: &Name) -> Option<Who> {
-        match name.owner.as_deref() {
-            None => Some(Who::one(self.context.user)),
-            Some("target") => Some(self.context.target),
-            Some("foe") => Some(self.context.foe),
-            Some(_) => {
-                let cure =
-                    "write foe., target. or move. before the name, or nothing for the user's own";
-                self.refuse(&name.span, "this names nobody", cure);
-                None
-            }
-        }
-    }
-
     /// What `each` gives for whichever fighter `who` turns out to be.
     pub fn for_whoever(
         &mut self,
         who: Who,
         mut each: impl FnMut(&mut Self, usize) -> Meaning,
     ) -> Meaning {
+        // An `ally` trigger of one who is alone never runs.
+        let who = if who.group.is_empty() { Who::one(self.context.user) } else { who };
         let all: Vec<_> = who.group.iter().map(|fighter| (fighter, each(self, fighter))).collect();
         Meaning {
             kind: all.iter().map(|(_, meaning)| meaning.kind).max().unwrap_or_default(),
@@ -235,13 +255,18 @@ impl<'a, 'p> Compiler<'a, 'p> {
             (self.context.foe, self.context.target) = (Who::one(outer.user), Who::one(outer.user));
         }
         (self.context.user, self.context.locals) = (owner, Vec::new());
+        (self.context.member, self.context.rolled) = (None, None);
         let meaning = self.in_cell(&written.entry, |compiler| lower(&written.expr, compiler));
         self.context = outer;
         Meaning { kind: meaning.kind.held(), ..meaning }
     }
 
+    pub fn holds_text(&self, stat: &str) -> bool {
+        self.cast.parsed.texts.keys.contains(&Key::Stat(stat.to_owned()))
+    }
+
     /// What a name means, given its cell.
-    fn of_cell(&mut self, name: &Name, held: Option<&Held>, owner: usize) -> Meaning {
+    pub fn of_cell(&mut self, name: &Name, held: Option<&Held>, owner: usize) -> Meaning {
         match held {
             None if self.cast.parsed.texts.keys.contains(&Key::from(name)) => text(0),
             held => self.held(held, owner, &name.span),
@@ -249,6 +274,9 @@ impl<'a, 'p> Compiler<'a, 'p> {
     }
 
     fn of_fighter(&mut self, name: &Name, fighter: usize) -> Meaning {
+        if let Some(start) = self.is_starting.then(|| self.start_of(name, fighter)).flatten() {
+            return start;
+        }
         let (member, slots) = (&self.cast.members[fighter], &self.slots[fighter]);
         let stored = |slot: Option<usize>| {
             slot.map_or(Meaning::BROKEN, |at| Meaning {
@@ -256,18 +284,31 @@ impl<'a, 'p> Compiler<'a, 'p> {
                 kind: Type::Text,
             })
         };
+        let (names, own) = (&self.cast.parsed.names, slots.own);
         let node = match name.key.as_str() {
             "name" => return text(self.text(&member.own_name)),
-            "lastmove" => return stored(slots.last_move),
-            "choice" if self.cast.parsed.rules.is_simultaneous => return stored(slots.choice),
+            "lastmove" => return stored(own.last_move),
+            "choice" if self.cast.parsed.rules.is_simultaneous => return stored(own.choice),
             "choice" => {
                 let cure = "read last_move, or set Turns to simultaneous in Rules";
                 return self.refuse(&name.span, "choice is known only in simultaneous turns", cure);
             }
             "allies" => Node::Register(register::standing(member.side)),
             "foes" => Node::Register(register::standing(member.side.foe())),
-            key => match (slots.stats.get(key), self.cast.parsed.names.bound(key)) {
+            TIMES_FALLEN if names.is_counted(TIMES_FALLEN) => {
+                own.times_fallen.map_or(Node::Broken, Node::Register)
+            }
+            HAND if names.is_counted(HAND) => {
+                let held = slots.cards.iter().map(|piles| Node::Register(piles.hand));
+                held.reduce(|sum, count| sum.binary(Binary::Add, count, Site::default()))
+                    .unwrap_or(Node::whole(0))
+            }
+            key => match (slots.stats.get(key).filter(|_| !self.is_starting), names.bound(key)) {
+                (Some(&index), _) if self.holds_text(key) => return stored(Some(index)),
                 (Some(&index), _) => Node::Register(index),
+                _ if slots.settled.contains_key(key) && !self.is_starting => {
+                    Node::whole(slots.settled[key])
+                }
                 (_, Some((false, stat))) => Node::whole(member.row.min(stat)),
                 (_, Some((true, stat))) => {
                     member.row.max(stat).map(Node::whole).unwrap_or_else(|| {
@@ -339,13 +380,13 @@ impl Scope for Compiler<'_, '_> {
         let names = &self.cast.parsed.names;
         if let Some(local) = self.local(name) {
             Meaning { node: Node::Local(local), kind: self.context.locals[local - ROLL - 1].1 }
+        } else if let Some(meaning) = self.of_it(name) {
+            meaning
         } else if name.owner.as_deref() == Some("move") {
             self.of_move(name)
         } else if let Some(meaning) = self.of_moment(name) {
             meaning
-        } else if names.is_stat_or_bound(&name.key)
-            || crate::book::parsed::names::is_built_in(&name.key)
-        {
+        } else if names.is_of_fighters(&name.key) {
             let who = self.owner(name);
             who.map_or(Meaning::BROKEN, |who| {
                 self.for_whoever(who, |this, f| this.of_fighter(name, f))
@@ -360,11 +401,14 @@ impl Scope for Compiler<'_, '_> {
     fn is_stat(&self, name: &Name) -> bool {
         name.owner.as_deref() != Some("move")
             && self.local(name).is_none()
+            && !(name.key == "it" && self.context.rolled.is_some())
             && self.cast.parsed.names.stats.contains_key(&name.key)
     }
 
     fn maximum(&mut self, name: &Name) -> Option<Node> {
-        let Some(who) = self.owner(name) else { return Some(Node::Broken) };
+        let Some(who) = self.owner(name).filter(|who| !who.group.is_empty()) else {
+            return Some(Node::Broken);
+        };
         let each = who
             .group
             .iter()
@@ -396,6 +440,21 @@ impl Scope for Compiler<'_, '_> {
 
     fn looks_up(&mut self, grid: &Name, indices: [Option<usize>; 2]) {
         self.lookups.extend((!self.is_dead).then(|| (grid.key.clone(), indices)));
+    }
+
+    fn group(&mut self, name: &Name) -> Option<Vec<Member>> {
+        self.members(name)
+    }
+
+    fn with_it<T>(&mut self, it: It, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, group_stands) = ((self.context.member, self.context.rolled), self.group_stands);
+        (self.context.member, self.context.rolled) = match it {
+            It::Member(fighter) => (Some((fighter, group_stands)), outer.1),
+            It::Rolled(kind) => (outer.0, Some(kind)),
+        };
+        let result = compile(self);
+        ((self.context.member, self.context.rolled), self.group_stands) = (outer, group_stands);
+        result
     }
 
     fn text(&mut self, text: &str) -> u32 {

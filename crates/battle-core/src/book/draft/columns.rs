@@ -62,6 +62,9 @@ pub const OF_MOVES: &[Column] = &[
     TRIGGER,
 ];
 
+/// The key of the column Cards, which is the designer's own wherever a formula reads it.
+pub const CARDS: &str = "cards";
+
 /// The columns of Moves that hold statements.
 pub const OF_STATEMENTS: &[Column] = &[ON_HIT, ON_MISS, EFFECT];
 
@@ -71,7 +74,8 @@ pub const VALUE: Column = Column::optional("Value");
 pub const OF_RULES: &[Column] = &[RULE, VALUE];
 
 /// What the Rule column may hold.
-pub const RULES: [&str; 5] = ["Turns", "Initiative", "Rounds", "First", "Refill"];
+pub const RULES: [&str; 7] =
+    ["Turns", "Initiative", "Rounds", "Casualties", "Delay", "First", "Refill"];
 
 /// Whether a key is that of one of these columns.
 pub fn is_one_of(key: &str, columns: &[Column]) -> bool {

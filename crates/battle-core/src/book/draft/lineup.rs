@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use battle_formula::text_key;
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::Draft;
 use super::columns::{FIGHTER, SIDE};
@@ -35,7 +36,40 @@ impl Billing {
     }
 }
 
+/// The keys of each side's fighters, by the side's key. A name that a fighter has is no side's.
+#[derive(Default)]
+pub struct ListedSides(IndexMap<String, Vec<String>>);
+
+impl ListedSides {
+    pub fn new(rows: &[Cells]) -> Self {
+        let (mut sides, mut taken) =
+            (IndexMap::<_, Vec<_>>::new(), FxHashSet::from_iter(["everyone".to_owned()]));
+        for Billing { own_name, side, .. } in rows.iter().map(Billing::new) {
+            taken.insert(text_key(&own_name));
+            sides.entry(text_key(&side)).or_default().push(text_key(&own_name));
+        }
+        sides.retain(|key, _| !taken.contains(key));
+        Self(sides)
+    }
+
+    pub fn members(&self, side: &str) -> Option<&[String]> {
+        self.0.get(side).map(Vec::as_slice)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Vec<String>)> {
+        self.0.iter()
+    }
+}
+
 impl Draft {
+    /// Reads again which side each row is on.
+    pub fn relist_sides(&mut self) {
+        let is_own = |(_, billing): &(_, &Billing)| billing.name == billing.own_name;
+        let rows = self.fighters.rows.iter().zip(&self.billings).filter(is_own);
+        self.listed_sides =
+            ListedSides::new(&rows.map(|(row, _)| row.clone()).collect::<Vec<_>>()).into();
+    }
+
     /// The rows that take part.
     pub fn playing(&self) -> impl Iterator<Item = (usize, &Billing)> {
         self.billings.iter().enumerate().filter(|(_, billing)| !billing.sits_out)
@@ -53,7 +87,7 @@ impl Draft {
     /// The side or else the fighter with this name, as a side.
     pub fn find_side(&self, name: &str) -> Result<(String, Vec<usize>), Error> {
         let mut all = self.sides();
-        let keys: rustc_hash::FxHashSet<_> = all.iter().map(|(side, _)| text_key(side)).collect();
+        let keys: FxHashSet<_> = all.iter().map(|(side, _)| text_key(side)).collect();
         let fighters =
             self.playing().filter(|(_, fighter)| !keys.contains(&text_key(&fighter.name)));
         all.extend(fighters.map(|(row, fighter)| (fighter.name.clone(), vec![row])));
@@ -98,17 +132,25 @@ impl Draft {
             let cure = "write the book without it, and pick the fighter twice when you use it";
             return Err(Error::invalid("a book cannot hold a mirror match", cure));
         }
+        let rows = self.billings.iter().zip(&self.fighters.rows);
         let all: IndexMap<_, _> =
-            self.billings.iter().map(|one| (text_key(&one.own_name), one.sits_out)).collect();
-        let is_out = |key: &String| all.get(key) == Some(&true);
+            rows.map(|(one, row)| (text_key(&one.own_name), (one, row))).collect();
+        let is_out = |key: &String| all.get(key).is_some_and(|(one, _)| one.sits_out);
+        let has_moved = |key: &String| {
+            all.get(key).is_some_and(|(one, row)| one.side != Billing::new(row).side)
+        };
         let moves = self.moves.rows.iter().filter_map(|row| {
             let mut row = row.clone();
             let owners = self.owners(&row, |key| all.contains_key(key));
-            if let Some(owners) = owners.filter(|owners| owners.iter().any(is_out)) {
+            if let Some(owners) =
+                owners.filter(|owners| owners.iter().any(|key| is_out(key) || has_moved(key)))
+            {
                 owners.iter().find(|owner| !is_out(owner))?;
-                let cell = Arc::make_mut(row.get_mut(FIGHTER.name())?);
-                let kept = cell.text.split(',').filter(|name| !is_out(&text_key(name)));
-                cell.text = kept.map(str::trim).collect::<Vec<_>>().join(", ");
+                let name = |key: &String| {
+                    all.get(key).map_or(key.clone(), |(one, _)| one.own_name.clone())
+                };
+                let kept: Vec<_> = owners.iter().filter(|key| !is_out(key)).map(name).collect();
+                Arc::make_mut(row.get_mut(FIGHTER.name())?).text = kept.join(", ");
             }
             Some(row)
         });
@@ -121,6 +163,7 @@ impl Draft {
                 self.fighters.set(row, SIDE.name(), Entry::given("the pick", SIDE.name(), side));
             }
         }
+        self.relist_sides();
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ use battle_table::{Column, Workbook};
 
 use self::columns::FIGHTER;
 pub use self::grids::Grids;
-pub use self::lineup::Billing;
+pub use self::lineup::{Billing, ListedSides};
 use self::page::{Cells, Page};
 use crate::book::findings::Findings;
 
@@ -31,6 +31,8 @@ pub struct Draft {
     pub fighters: Page,
     /// One for each row of `fighters`.
     pub billings: Vec<Billing>,
+    /// Each side as Fighters has it, whoever is picked.
+    pub listed_sides: Arc<ListedSides>,
     /// A blank Fighter cell holds that of the row above.
     pub moves: Page,
     pub rules: Page,
@@ -60,6 +62,7 @@ impl Draft {
         let billings = fighters.rows.iter().map(Billing::new).collect();
         Self {
             name,
+            listed_sides: ListedSides::new(&fighters.rows).into(),
             fighters,
             billings,
             moves,
@@ -84,14 +87,19 @@ impl Draft {
         })
     }
 
-    /// The keys of the fighters that a Moves row belongs to, or `None` for everyone.
+    /// The keys of the fighters that a Moves row belongs to, by their own names or their side's, or
+    /// `None` for everyone.
     pub fn owners(&self, row: &Cells, is_fighter: impl Fn(&str) -> bool) -> Option<Vec<String>> {
         let names = row.get(FIGHTER.name()).map(|entry| entry.words()).unwrap_or_default();
         // A name may hold a comma of its own.
-        if is_fighter(&text_key(&names)) {
-            return Some(vec![text_key(&names)]);
-        }
-        let keys: Vec<_> = names.split(',').map(text_key).filter(|key| !key.is_empty()).collect();
-        (!keys.iter().any(|key| key == "everyone")).then_some(keys)
+        let whole = text_key(&names);
+        let keys: Vec<_> = match is_fighter(&whole) || self.listed_sides.members(&whole).is_some() {
+            true => vec![whole],
+            false if names.split(',').any(|name| text_key(name) == "everyone") => return None,
+            false => names.split(',').map(text_key).filter(|key| !key.is_empty()).collect(),
+        };
+        let fighters =
+            |key: String| self.listed_sides.members(&key).map_or(vec![key], <[_]>::to_vec);
+        Some(keys.into_iter().flat_map(fighters).collect())
     }
 }

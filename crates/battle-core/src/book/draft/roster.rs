@@ -49,6 +49,7 @@ impl Draft {
         Self {
             name: NAME.into(),
             billings: fighter_page.rows.iter().map(Billing::new).collect(),
+            listed_sides: Default::default(),
             fighters: fighter_page,
             moves,
             rules: Page::default(),

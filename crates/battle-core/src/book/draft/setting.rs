@@ -277,6 +277,7 @@ impl Draft {
                 self.fighters.set(row, &address.key, entry);
                 if address.key == SIDE.name() {
                     self.billings[row].side = Billing::new(&self.fighters.rows[row]).side;
+                    self.relist_sides();
                 }
             }
             Sheet::Moves(row) if row < self.moves.rows.len() => {

@@ -110,5 +110,6 @@ impl Draft {
             }
         }
         self.billings = self.fighters.rows.iter().map(Billing::new).collect();
+        self.relist_sides();
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn nudges(address: &Address, text: &str) -> Vec<Nudge> {
                 Action::Assign(_, Some(_), Expr { kind: Kind::Number(value), span }) => {
                     parts.push((span.clone(), number(*value, Unit::None, false)));
                 }
-                Action::Assign(_, _, value) | Action::Let(_, value) => {
+                Action::Assign(_, _, value) | Action::Let(_, value) | Action::Draw(value) => {
                     amount(text, value, &mut parts)
                 }
                 _ => {}
@@ -139,14 +139,9 @@ fn amount(text: &str, formula: &Expr, parts: &mut Vec<(Span, Part)>) {
 }
 
 fn rolls(formula: &Expr) -> bool {
-    let mut rolls = false;
-    formula.visit(&mut |part| {
-        rolls |= match &part.kind {
-            Kind::Call(name, _) => ["dice", "pick", "count"].contains(&name.key.as_str()),
-            kind => matches!(kind, Kind::Dice { .. } | Kind::Range(_)),
-        }
-    });
-    rolls
+    formula
+        .first_roll()
+        .is_some_and(|roll| !matches!(&roll.kind, Kind::Call(name, _) if name.key == "chance"))
 }
 
 /// The numbers in a formula that are amounts. Those that are switches (0 and 1), labels (after `=`)

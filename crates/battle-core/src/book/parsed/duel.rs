@@ -6,7 +6,8 @@ use super::Parsed;
 use super::fighters::FighterRow;
 use super::moves::{MoveRow, Odds, Role};
 use super::spelling::Written;
-use crate::encounter::program::{Among, FightRules};
+use crate::encounter::moves::Among;
+use crate::encounter::program::FightRules;
 use crate::{Attack, AttackSpec, Battle, Damage, Fighter, Pair, Probability, Refill, Rules};
 
 impl Parsed {
@@ -17,7 +18,13 @@ impl Parsed {
         starts: Pair<[i64; 2]>,
         refill: Refill,
     ) -> Option<Battle> {
-        let FightRules { is_simultaneous: false, rolls_each_round: _, rounds: None } = self.rules
+        let FightRules {
+            is_simultaneous: false,
+            is_timed: false,
+            defers_casualties: false,
+            rolls_each_round: _,
+            rounds: None,
+        } = self.rules
         else {
             return None;
         };
@@ -49,6 +56,7 @@ fn attack(row: &MoveRow) -> Option<Attack> {
         role: Role::Choice,
         when: None,
         uses: None,
+        cards: None,
         cooldown: 0,
         pp,
         first_usage,

@@ -1,10 +1,13 @@
 //! Finds what a book's formulas hold equal: the two sides of `=`, a label and its grid, and a cell
-//! and its column. Those are the only places for text.
+//! or an assignment and its column. Those are the only places for text.
 
 use std::sync::Arc;
 
-use battle_formula::{Binary, Expr, Kind, Name, Span, is_function};
+use battle_formula::{Action, Binary, Expr, Kind, Name, Span, is_function};
+use indexmap::IndexMap;
 
+use super::moves::{MoveRow, Script};
+use super::names::IN_RESERVE;
 use super::own_columns::{Key, OwnColumns};
 use super::placed::Placed;
 use crate::entry::Entry;
@@ -32,11 +35,26 @@ pub struct Equations<'a> {
     pub labels: Vec<(&'a Name, usize, Vec<Term<'a>>)>,
     /// A column, and what one of its cells that is more than a phrase or a number comes to.
     pub cells: Vec<(&'a Key, Vec<Term<'a>>)>,
+    /// Each stat that is only ever assigned what could be text, with all of that.
+    pub assigned: IndexMap<Key, Vec<Term<'a>>>,
 }
 
 impl<'a> Equations<'a> {
-    pub fn new(formulas: &[Placed<'a>], columns: &'a OwnColumns) -> Self {
+    pub fn new(formulas: &[Placed<'a>], moves: &'a [MoveRow], columns: &'a OwnColumns) -> Self {
         let mut found = Self::default();
+        for Script { statements, entry } in moves.iter().flat_map(MoveRow::scripts) {
+            for (at, statement) in statements.iter().enumerate() {
+                let Action::Assign(name, operator, expr) = &statement.action else { continue };
+                let value = terms(Placed { expr, entry, before: &statements[..at] });
+                let all = found.assigned.entry(name.into()).or_default();
+                all.extend(if operator.is_some() { vec![Term::Arithmetic] } else { value });
+            }
+        }
+        let is_number = |term: &Term<'_>| {
+            matches!(term, Term::Arithmetic | Term::Literal { is_number: true, .. })
+        };
+        let is_pool = |key: &Key| matches!(key, Key::Stat(key) if ["hp", "pp", IN_RESERVE].contains(&key.as_str()));
+        found.assigned.retain(|key, terms| !is_pool(key) && !terms.iter().any(is_number));
         formulas.iter().for_each(|&formula| found.search(formula));
         for (key, cells) in &columns.0 {
             let formulas = cells.iter().filter(|(_, held)| !held.could_be_phrase());

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use battle_formula::text_key;
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Parsed;
-use super::names::Held;
+use super::names::{Held, Names};
 use super::spelling::{self, Written};
+use super::worked::{self, Whole, Worked};
 use crate::MAX_VALUE;
-use crate::book::draft::columns::{COUNT, FIGHTER, HP, INITIATIVE, PP, SIDE};
+use crate::book::draft::columns::{COUNT, FIGHTER, HP, INITIATIVE, PP, SIDE, is_one_of};
 use crate::book::draft::page::Cells;
 use crate::book::draft::{Billing, Draft};
 use crate::book::findings::Findings;
-use crate::encounter::program::MAX_FIGHTERS;
+use crate::encounter::group::MAX_FIGHTERS;
 use crate::entry::Entry;
 
 /// Far enough inside an `i64` that sums of a few such numbers fit one.
@@ -34,6 +36,25 @@ pub struct FighterRow {
     pub pp: i64,
     /// The Min and the Max of each stat that has either.
     bounds: FxHashMap<String, [Option<i64>; 2]>,
+    /// Those of its numbers that are formulas. Until they are [given](Self::give), the fields above
+    /// only stand in for them.
+    pub worked: IndexMap<Figure, Worked>,
+    /// The Uses that a formula gives it, by the row of Moves.
+    pub uses: FxHashMap<usize, i64>,
+    /// Its cells of HP and PP.
+    starts: [Arc<Entry>; 2],
+}
+
+/// One of a fighter's whole numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Figure {
+    Hp,
+    Pp,
+    Count,
+    /// The Max (true) or the Min of a stat.
+    Bound(bool, String),
+    /// Of a row of Moves.
+    Uses(usize),
 }
 
 impl FighterRow {
@@ -43,6 +64,36 @@ impl FighterRow {
 
     pub fn max(&self, stat: &str) -> Option<i64> {
         self.bounds.get(stat).and_then(|bounds| bounds[1]).or((stat == "hp").then_some(self.hp))
+    }
+
+    pub fn has_max(&self, stat: &str) -> bool {
+        self.bounds.get(stat).is_some_and(|bounds| bounds[1].is_some())
+    }
+
+    pub fn give(&mut self, figure: Figure, value: i64) {
+        match figure {
+            Figure::Hp => self.hp = value,
+            Figure::Pp => self.pp = value,
+            Figure::Count => self.count = value as usize,
+            Figure::Bound(is_max, stat) => {
+                self.bounds.entry(stat).or_default()[usize::from(is_max)] = Some(value)
+            }
+            Figure::Uses(row) => _ = self.uses.insert(row, value),
+        }
+    }
+
+    /// Settles a blank PP, and checks it and HP against their bounds, once all are given.
+    pub fn check_starts(&mut self, findings: &mut Findings) {
+        if self.starts[1].text.is_empty() {
+            self.pp = DEFAULT_PP.min(self.max("pp").unwrap_or(DEFAULT_PP));
+        }
+        for ((stat, label, value), entry) in
+            [("hp", "HP", self.hp), ("pp", "PP", self.pp)].into_iter().zip(&self.starts)
+        {
+            let refusal =
+                self.refuse(stat, label, value).filter(|_| findings.has_nothing_against(entry));
+            refusal.inspect(|(problem, cure)| findings.error(entry, entry.mistake(problem, cure)));
+        }
     }
 
     /// The problem and the cure, if a stat that can change may not have this value.
@@ -113,45 +164,57 @@ fn read_row(
     for entry in [&entry].into_iter().chain(row.get(SIDE.name())) {
         findings.take(entry, spelling::name(entry));
     }
-    let most = i64::from(MAX_VALUE);
-    let hp = findings.take(&hp_entry, spelling::whole(&hp_entry, 1..=most));
-    let count = row.get(COUNT.name()).and_then(|entry| {
-        let count = spelling::whole(entry, 1..=most).and_then(|count| match count as usize {
-            count @ ..=MAX_FIGHTERS => Ok(count),
-            _ => {
-                Err(entry.mistake("this is past the limit of 64 fighters in a fight", "use fewer"))
-            }
-        });
-        findings.take(entry, count)
-    });
     let mut fighter = FighterRow {
         billing: billing.clone(),
         entry,
-        count: count.unwrap_or(1),
+        count: 1,
         initiative: None,
         stats: FxHashMap::default(),
-        hp: hp.unwrap_or(1),
+        hp: 1,
         pp: 0,
         bounds: FxHashMap::default(),
+        worked: IndexMap::new(),
+        uses: FxHashMap::default(),
+        starts: [hp_entry.clone(), pp_entry],
     };
-
+    let mut read = |fighter: &mut FighterRow, figure: Figure, entry: Option<&Arc<Entry>>, range| {
+        let whole = entry.and_then(|entry| {
+            let whole = Whole::read(entry, range).and_then(|whole| match whole {
+                Whole::Fixed(count) if figure == Figure::Count && count > MAX_FIGHTERS as i64 => {
+                    Err(entry.mistake(
+                        format!("this is past the limit of {MAX_FIGHTERS} fighters in a fight"),
+                        "use fewer",
+                    ))
+                }
+                whole => Ok(whole),
+            });
+            findings.take(entry, whole)
+        });
+        match whole {
+            Some(Whole::Fixed(value)) => fighter.give(figure, value),
+            Some(Whole::Worked(worked)) => _ = fighter.worked.insert(figure, *worked),
+            None => {}
+        }
+    };
+    let most = i64::from(MAX_VALUE);
+    read(&mut fighter, Figure::Hp, Some(&hp_entry), 1..=most);
+    read(&mut fighter, Figure::Count, row.get(COUNT.name()), 0..=most);
     for &(key, (is_max, stat)) in bounds {
-        let Some(entry) = row.get(key) else { continue };
         let range = if stat == "hp" { 0..=most } else { -LARGEST_BOUND..=LARGEST_BOUND };
-        let bound = findings.take(entry, spelling::whole(entry, range));
-        fighter.bounds.entry(stat.to_owned()).or_default()[usize::from(is_max)] = bound;
+        read(&mut fighter, Figure::Bound(is_max, stat.to_owned()), row.get(key), range);
     }
-    let pp = match row.contains_key(PP.name()) {
-        true => {
-            findings.take(&pp_entry, spelling::whole(&pp_entry, fighter.min("pp").min(0)..=most))
-        }
-        false => Some(DEFAULT_PP.min(fighter.max("pp").unwrap_or(DEFAULT_PP))),
-    };
-    fighter.pp = pp.unwrap_or(0);
-    for (stat, label, value, entry) in [("hp", "HP", hp, hp_entry), ("pp", "PP", pp, pp_entry)] {
-        if let Some((problem, cure)) = value.and_then(|value| fighter.refuse(stat, label, value)) {
-            findings.error(&entry, entry.mistake(problem, cure));
-        }
+    let least = fighter.min("pp").min(0);
+    read(&mut fighter, Figure::Pp, row.get(PP.name()), least..=most);
+    if fighter.worked.is_empty() {
+        fighter.check_starts(findings);
     }
     fighter
+}
+
+/// The formulas in these rows' HP, PP, Count and bounds.
+pub fn worked_cells(rows: &[Cells], names: &Names) -> Vec<Written> {
+    let is_figure = |key: &str| is_one_of(key, &[HP, PP, COUNT]) || names.bound(key).is_some();
+    let cells = rows.iter().flat_map(|row| row.iter()).filter(|(key, _)| is_figure(key));
+    let cells = cells.filter(|(_, entry)| !entry.text.bytes().all(|byte| byte.is_ascii_digit()));
+    cells.filter_map(|(_, entry)| worked::formula(entry)).collect()
 }

@@ -1,5 +1,6 @@
 //! A book whose cells have been parsed, before it is compiled for one fight.
 
+mod aim;
 mod duel;
 mod equations;
 pub mod fighters;
@@ -13,25 +14,26 @@ mod text_columns;
 mod totals;
 mod unread;
 pub mod vocabulary;
+pub mod worked;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use battle_formula::{Action, Name, text_key};
+use battle_formula::{Action, Name, name_key, text_key};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::equations::Equations;
 use self::fighters::FighterRow;
 use self::moves::MoveRow;
-use self::names::{Names, Stat, is_built_in};
+use self::names::{IN_RESERVE, Names, Party, Stat, WAIT, is_built_in};
 use self::own_columns::{Key, OwnColumns};
 use self::placed::Placed;
 use self::spelling::Written;
 use self::text_columns::TextColumns;
 use self::unread::Unread;
 use self::vocabulary::Vocabulary;
-use super::draft::columns::{FIGHTER, INITIATIVE};
+use super::draft::columns::{CARDS, FIGHTER, INITIATIVE};
 use super::draft::page::{Page, bare, is_known};
 use super::draft::{Billing, Draft, Grids};
 use super::findings::Findings;
@@ -63,13 +65,36 @@ impl Parsed {
         let moves = moves::read(draft, rules.is_simultaneous, findings);
         let initiatives = fighters::initiatives(&draft.fighters.rows, findings);
         let assignments = assignments(&moves);
-        let names = names(draft, &assignments);
-
-        let known = formulas(&moves, &initiatives);
-        let named: FxHashSet<_> = known.iter().flat_map(|one| one.names()).map(Key::from).collect();
-        let assigned = || assignments.keys().cloned().map(Key::Stat);
+        let mut names = names(draft, &assignments);
+        let mut others = fighters::worked_cells(&draft.fighters.rows, &names);
+        others.extend(
+            defaults.delay.clone().into_iter().chain(initiatives.iter().flatten().cloned()),
+        );
+        let known = formulas(&moves, &others);
+        let mut named: FxHashSet<_> =
+            known.iter().flat_map(|one| one.names()).map(Key::from).collect();
+        let swaps = moves.iter().flat_map(MoveRow::actions).any(|action| *action == Action::Swap);
+        let has_reserves = swaps
+            || names.stats.contains_key(IN_RESERVE)
+            || named.contains(&Key::Stat(IN_RESERVE.into()));
+        for (key, label, _) in
+            [(IN_RESERVE, "In Reserve", has_reserves), (WAIT, "wait", rules.is_timed)]
+                .into_iter()
+                .filter(|it| it.2)
+        {
+            names
+                .stats
+                .entry(key.into())
+                .or_insert(Stat { label: label.into(), is_assigned: true })
+                .is_assigned = true;
+            named.insert(Key::Stat(key.into()));
+        }
+        let changed = names.stats.iter().filter(|(_, stat)| stat.is_assigned).skip(2);
+        let changed: Vec<_> =
+            changed.map(|(key, _)| key.clone()).chain(assignments.keys().cloned()).collect();
+        let assigned = || changed.iter().cloned().map(Key::Stat);
         let mut own = OwnColumns::read(draft, &names, assigned().chain(named.clone()).collect());
-        let texts = TextColumns::infer(&known, &own, &names, &draft.grids);
+        let texts = TextColumns::infer((&known, &moves), &own, &names, &draft.grids);
         for (key, cells) in &mut own.0 {
             cells.iter_mut().for_each(|(_, held)| texts.apply(key, held));
         }
@@ -88,9 +113,10 @@ impl Parsed {
             grids: draft.grids.clone(),
         };
         parsed.fighters = fighters::read(draft, initiatives.len(), &parsed, findings);
+        parsed.read_cards(draft, findings);
         totals::check(&draft.fighters, &FIGHTER, None, findings);
         own.0.retain(|key, _| parsed.reads.contains(key) || assigned().any(|other| other == *key));
-        let equations = Equations::new(&formulas(&parsed.moves, &initiatives), &own);
+        let equations = Equations::new(&formulas(&parsed.moves, &others), &parsed.moves, &own);
         Vocabulary { parsed: &parsed, own: &own, texts: &parsed.texts, equations }.check(findings);
         Unread { parsed: &parsed, draft, assignments: &assignments, findings }.check();
         parsed.fill_in(own, initiatives);
@@ -136,8 +162,15 @@ impl Parsed {
             grids: draft.grids.clone(),
             ..*self
         };
+        parsed.read_cards(draft, findings);
         parsed.fill_in(own, fighters::initiatives(&draft.fighters.rows[..count], findings));
         parsed
+    }
+
+    fn read_cards(&mut self, draft: &Draft, findings: &mut Findings) {
+        if !self.reads.contains(&Key::Value(CARDS.into())) {
+            self.moves.iter_mut().for_each(|row| row.read_cards(draft, findings));
+        }
     }
 
     fn fill_in(&mut self, own: OwnColumns, initiatives: Vec<Option<Written>>) {
@@ -189,10 +222,9 @@ fn rows_by_owner(moves: &[MoveRow]) -> FxHashMap<Option<String>, Vec<usize>> {
     rows
 }
 
-/// Every formula in a known column.
-fn formulas<'a>(moves: &'a [MoveRow], initiatives: &'a [Option<Written>]) -> Vec<Placed<'a>> {
-    let initiatives = initiatives.iter().flatten().map(Written::placed);
-    moves.iter().flat_map(MoveRow::formulas).chain(initiatives).collect()
+/// Every formula in a known column, given those that are not of Moves.
+fn formulas<'a>(moves: &'a [MoveRow], others: &'a [Written]) -> Vec<Placed<'a>> {
+    moves.iter().flat_map(MoveRow::formulas).chain(others.iter().map(Written::placed)).collect()
 }
 
 fn assignments(moves: &[MoveRow]) -> Assignments {
@@ -205,7 +237,7 @@ fn assignments(moves: &[MoveRow]) -> Assignments {
                 Action::Assign(name, ..) => {
                     let is_stat = match name.owner.as_deref() {
                         None => !locals.contains(&&name.key),
-                        Some(owner) => ["foe", "target"].contains(&owner),
+                        Some(owner) => owner != "move",
                     };
                     if is_stat && !is_built_in(&name.key) {
                         all.entry(name.key.clone())
@@ -225,7 +257,12 @@ fn names(draft: &Draft, assignments: &Assignments) -> Names {
         let shown = |heading: &Entry| battle_table::printable(bare(&heading.words())).into_owned();
         headings.map(|(key, heading)| (key.clone(), shown(heading))).collect()
     };
-    let mut names = Names { values: own(&draft.moves).into_iter().collect(), ..Names::default() };
+    let mut names = Names {
+        values: own(&draft.moves).into_iter().collect(),
+        parties: parties(draft).into(),
+        has_cards: draft.moves.headings.contains_key(CARDS),
+        ..Names::default()
+    };
     let assigned = assignments.iter().map(|(key, (_, name))| (key.clone(), name.typed.clone()));
     let basic = [("hp", "HP"), ("pp", "PP")].map(|(key, label)| (key.to_owned(), label.to_owned()));
     for (key, label) in basic.into_iter().chain(own(&draft.fighters)).chain(assigned) {
@@ -236,4 +273,20 @@ fn names(draft: &Draft, assignments: &Assignments) -> Names {
         names.stats.keys().filter(|key| names.bound(key).is_some()).cloned().collect();
     names.stats.retain(|key, _| !bounds.contains(key) && !is_built_in(key));
     names
+}
+
+/// A fighter's name wins over a side's.
+fn parties(draft: &Draft) -> IndexMap<String, Party> {
+    let sides = draft.listed_sides.iter().map(|(key, rows)| Party {
+        label: key.clone(),
+        rows: rows.clone(),
+        is_side: true,
+    });
+    let fighters = draft.billings.iter().map(|billing| &billing.own_name);
+    let fighters = fighters.map(|name| Party {
+        label: name.clone(),
+        rows: vec![text_key(name)],
+        is_side: false,
+    });
+    sides.chain(fighters).map(|party| (name_key(&party.label), party)).collect()
 }

@@ -4,22 +4,27 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use battle_formula::{
-    Expr, Kind, Mistake, Number, Statement, did_you_mean, name_key, parse_statements, text_key,
+    Action, Expr, Kind, Mistake, Number, Statement, did_you_mean, parse_statements, text_key,
 };
 use battle_table::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::aim::{aim, role};
 use super::names::Held;
 use super::placed::Placed;
 use super::spelling::{self, Written};
+use super::worked::Whole;
 use crate::book::draft::Draft;
 use crate::book::draft::columns::*;
 use crate::book::draft::page::{Cells, is_known};
 use crate::book::findings::Findings;
 use crate::doubts::{self, Doubt};
-use crate::encounter::program::{Aim, Among, Moment, Select};
+use crate::encounter::moves::{Aim, Cue};
 use crate::entry::Entry;
 use crate::{MAX_LEVEL, MAX_VALUE};
+
+/// The most cards in a deck.
+pub const MAX_CARDS: i64 = 100;
 
 /// What the Trigger column makes of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +32,7 @@ pub enum Role {
     Choice,
     /// A move that only `then` can reach.
     Sequel,
-    Trigger(Moment),
+    Trigger(Cue),
 }
 
 /// A cell of statements.
@@ -56,7 +61,9 @@ pub struct MoveRow {
     pub owners: Option<Vec<String>>,
     pub role: Role,
     pub when: Option<Written>,
-    pub uses: Option<i64>,
+    pub uses: Option<Whole>,
+    /// Its copies in a deck. It is filled in once every name is known.
+    pub cards: Option<i64>,
     pub cooldown: i64,
     pub pp: i64,
     pub first_usage: u32,
@@ -83,6 +90,20 @@ impl MoveRow {
         [&self.on_hit, &self.on_miss, &self.effect].into_iter().flatten()
     }
 
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.scripts().flat_map(|script| &script.statements).map(|statement| &statement.action)
+    }
+
+    /// Reads its Cards, where that column is not the designer's own.
+    pub fn read_cards(&mut self, draft: &Draft, findings: &mut Findings) {
+        let Some(entry) = draft.moves.rows[self.row].get(CARDS) else { return };
+        let cards = match self.role {
+            Role::Trigger(_) => Err(entry.mistake("a trigger is no card", "empty this cell")),
+            _ => spelling::whole(entry, 0..=MAX_CARDS),
+        };
+        self.cards = findings.take(entry, cards);
+    }
+
     /// Every formula in the row's known columns.
     pub fn formulas(&self) -> impl Iterator<Item = Placed<'_>> {
         let Self { when, weight, prefer, hits, roll, damage, crit_multiplier, heal, .. } = self;
@@ -98,7 +119,9 @@ impl MoveRow {
                 })
             })
         });
-        cells.map(Written::placed).chain(in_statements)
+        let uses =
+            if let Some(Whole::Worked(uses)) = &self.uses { Some(&uses.written) } else { None };
+        cells.chain(uses).map(Written::placed).chain(in_statements)
     }
 }
 
@@ -150,7 +173,7 @@ fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {
     let typed = entry.text.split(',').map(str::trim).find(|part| text_key(part) == key);
     let typed = typed.unwrap_or(&entry.text);
     let start = typed.as_ptr().addr() - entry.text.as_ptr().addr();
-    let known = draft.billings.iter().take(200).map(|billing| &*billing.own_name);
+    let known = draft.billings.iter().take(200).flat_map(|it| [&*it.own_name, &*it.side]);
     let cure = did_you_mean(typed, known.chain(["Everyone"])).unwrap_or_default();
     Mistake::new(
         &(start..start + typed.len()),
@@ -238,7 +261,8 @@ impl Reader<'_> {
             owners,
             role: self.cell(&TRIGGER, |entry| role(entry)).unwrap_or(Role::Choice),
             when: self.written(&WHEN, spelling::formula),
-            uses: self.whole(&USES, 0..=most),
+            uses: self.cell(&USES, |entry| Whole::read(entry, 0..=most)),
+            cards: None,
             cooldown: self.whole(&COOLDOWN, 0..=most).unwrap_or(0),
             pp: pp.unwrap_or(0) - cost.unwrap_or(0),
             first_usage: self.whole(&FIRST_USAGE, 0..=MAX_LEVEL.into()).unwrap_or(0) as u32,
@@ -307,40 +331,4 @@ impl Reader<'_> {
             }
         }
     }
-}
-
-fn role(entry: &Entry) -> Result<Role, Mistake> {
-    Ok(match name_key(&entry.text).as_str() {
-        "start" => Role::Trigger(Moment::Start),
-        "end" => Role::Trigger(Moment::End),
-        "hit" => Role::Trigger(Moment::Hit),
-        "then" => Role::Sequel,
-        _ => return Err(entry.mistake("this is not a trigger", "write start, end, hit or then")),
-    })
-}
-
-fn aim(entry: &Entry) -> Result<Aim, Mistake> {
-    let key = name_key(&entry.text);
-    let selects = [
-        ("all", Select::All),
-        ("weakest", Select::Weakest),
-        ("strongest", Select::Strongest),
-        ("first", Select::First),
-    ];
-    let found =
-        selects.into_iter().find_map(|(word, select)| Some((select, key.strip_prefix(word)?)));
-    let (select, whom) = found.filter(|_| key != "ally").unwrap_or((Select::Any, &key));
-    let among = match (select, whom) {
-        (Select::Any, "self") => Among::User,
-        (Select::All, "foes") => Among::Foes,
-        (Select::All, "allies") => Among::Allies,
-        (_, "foe") if select != Select::All => Among::Foes,
-        (_, "ally") if select != Select::All => Among::Allies,
-        _ => {
-            let cure = "write foe, ally, self, all foes or all allies; weakest, strongest or first \
-                        may stand before foe or ally";
-            return Err(entry.mistake("this is not a target", cure));
-        }
-    };
-    Ok(Aim { among, select })
 }

@@ -84,7 +84,26 @@ pub struct Names {
     pub stats: IndexMap<String, Stat>,
     /// The headings of the values that moves hold, by key.
     pub values: IndexMap<String, String>,
+    /// The book's fighters and sides, by key.
+    pub parties: Arc<IndexMap<String, Party>>,
+    /// Whether Moves has a column Cards.
+    pub has_cards: bool,
 }
+
+/// A row of Fighters, or a side.
+#[derive(Debug)]
+pub struct Party {
+    pub label: String,
+    /// The [keys](battle_formula::text_key) of the rows that it is.
+    pub rows: Vec<String>,
+    pub is_side: bool,
+}
+
+/// The stats that the rules give a meaning to, by key.
+pub const IN_RESERVE: &str = "inreserve";
+pub const WAIT: &str = "wait";
+pub const TIMES_FALLEN: &str = "timesfallen";
+pub const HAND: &str = "hand";
 
 impl Names {
     /// The stat that `max_x` (true) or `min_x` (false) is a bound on.
@@ -98,10 +117,26 @@ impl Names {
         self.stats.contains_key(key) || self.bound(key).is_some()
     }
 
+    /// Whether this is a number that the rules count, and no stat has the name.
+    pub fn is_counted(&self, key: &str) -> bool {
+        [TIMES_FALLEN, HAND].contains(&key) && !self.stats.contains_key(key)
+    }
+
+    /// Whether any fighter has something by this name.
+    pub fn is_of_fighters(&self, key: &str) -> bool {
+        self.is_stat_or_bound(key) || is_built_in(key) || self.is_counted(key)
+    }
+
     fn knows(&self, name: &Name) -> bool {
         match name.owner.as_deref() {
-            None => self.is_stat_or_bound(&name.key) || is_built_in(&name.key),
-            Some(owner) => ["foe", "target", "move"].contains(&owner),
+            // With no cards in a book, a cell that says Hand is only a word.
+            None if name.key == HAND && !self.has_cards => self.stats.contains_key(HAND),
+            None => self.is_of_fighters(&name.key),
+            Some("foe" | "target" | "move") => true,
+            Some(owner) => {
+                (owner == "it" || self.parties.contains_key(owner))
+                    && self.is_of_fighters(&name.key)
+            }
         }
     }
 
@@ -114,7 +149,11 @@ impl Names {
             ("column of Moves", self.values.values().take(MOST_COMPARED).map(spelt).collect())
         } else {
             let stats = self.stats.values().take(MOST_COMPARED).map(|stat| spelt(&stat.label));
-            let others = BUILT_IN.iter().map(|name| name.1).chain(["max_hp"]).map(str::to_owned);
+            let others = BUILT_IN
+                .iter()
+                .map(|name| name.1)
+                .chain(["max_hp", "times_fallen"])
+                .map(str::to_owned);
             ("stat", locals.iter().cloned().chain(stats).chain(others).collect())
         };
         let cure = match (did_you_mean(&name.typed, known), &name.owner) {
@@ -144,7 +183,7 @@ impl Names {
     }
 
     /// Why a formula is only a phrase, such as `Half-Orc`: it has names, and none means anything.
-    fn names_nothing(&self, expr: &Expr, grids: &Grids) -> Option<Mistake> {
+    pub fn names_nothing(&self, expr: &Expr, grids: &Grids) -> Option<Mistake> {
         let (mut means_something, mut unknown) = (false, None);
         expr.visit(&mut |part| match &part.kind {
             Kind::Dice { .. } => means_something = true,

@@ -1,8 +1,10 @@
 //! The Rules sheet.
 
+use std::sync::Arc;
+
 use battle_formula::{Mistake, did_you_mean, name_key, text_key};
 
-use super::spelling;
+use super::spelling::{self, Written};
 use crate::book::draft::columns::RULES;
 use crate::book::draft::columns::{FIGHTER, INITIATIVE, RULE, SIDE, VALUE};
 use crate::book::draft::{Draft, page};
@@ -12,11 +14,13 @@ use crate::entry::Entry;
 use crate::fighter::find_name;
 use crate::{MAX_LEVEL, Refill};
 
-/// The rules that a caller may override.
+/// The rules that are settled for each fight.
 #[derive(Clone, Debug, Default)]
 pub struct Defaults {
     pub first: Option<First>,
     pub refill: Refill,
+    /// The ticks between a fighter's timed turns.
+    pub delay: Option<Written>,
 }
 
 /// Who goes first, whatever Initiative says.
@@ -38,31 +42,40 @@ pub fn read(draft: &Draft, findings: &mut Findings) -> (FightRules, Defaults) {
         let Some(rule) = RULES.into_iter().find(|rule| name_key(rule) == name_key(&name.text))
         else {
             let nearest = did_you_mean(&name.text, RULES).unwrap_or_default();
-            let cure =
-                format!("{nearest} The rules are Turns, Initiative, Rounds, First and Refill");
+            let cure = format!("{nearest} The rules are {}", RULES.join(", "));
             findings.error(&name, name.mistake("this is not a rule", cure));
             continue;
         };
-        if seen.contains(&rule) {
+        if seen.iter().any(|(other, _)| *other == rule) {
             findings.error(&name, name.mistake("this rule is given twice", "remove one"));
         }
-        seen.push(rule);
+        seen.push((rule, value.clone()));
         if !row.contains_key(VALUE.name()) {
             continue;
         }
-        let mut is_second = |words: [&str; 2]| {
+        let mut which = |words: &[&str]| {
             let found = words.iter().position(|word| name_key(word) == name_key(&value.text));
             let cure = format!("write {}", words.join(" or "));
             findings.take(
                 &value,
                 found.ok_or_else(|| value.mistake(format!("{rule} cannot be this"), cure)),
-            ) == Some(1)
+            )
         };
         match rule {
-            "Turns" => rules.is_simultaneous = is_second(["alternate", "simultaneous"]),
-            "Initiative" => rules.rolls_each_round = is_second(["once", "each round"]),
+            "Turns" => {
+                let turns = which(&["alternate", "simultaneous", "timed"]);
+                (rules.is_simultaneous, rules.is_timed) = (turns == Some(1), turns == Some(2));
+            }
+            "Initiative" => rules.rolls_each_round = which(&["once", "each round"]) == Some(1),
+            "Casualties" => {
+                rules.defers_casualties = which(&["at once", "end of round"]) == Some(1)
+            }
+            "Delay" => {
+                let expr = findings.take(&value, spelling::formula(&value));
+                defaults.delay = expr.map(|expr| Written { expr, entry: value.clone() });
+            }
             "First" => defaults.first = findings.take(&value, first(draft, &value)),
-            "Refill" if is_second(["always", "when-forced"]) => {
+            "Refill" if which(&["always", "when-forced"]) == Some(1) => {
                 defaults.refill = Refill::WhenForced
             }
             "Refill" => {}
@@ -78,7 +91,45 @@ pub fn read(draft: &Draft, findings: &mut Findings) -> (FightRules, Defaults) {
             findings.warn(&value, value.mistake(problem, "add an Initiative column to Fighters"));
         }
     }
+    check_timing(draft, (rules, &defaults), &seen, findings);
     (rules, defaults)
+}
+
+/// Timed turns need a Delay, and have no order. `given` is each rule with its value.
+fn check_timing(
+    draft: &Draft,
+    (rules, defaults): (FightRules, &Defaults),
+    given: &[(&str, Arc<Entry>)],
+    findings: &mut Findings,
+) {
+    let value =
+        |rule: &str| given.iter().find(|it| it.0 == rule && !it.1.text.is_empty()).map(|it| &it.1);
+    let mut refuse = |entry: Option<&Arc<Entry>>, problem: &str, cure: &str| {
+        entry.inspect(|entry| findings.error(entry, entry.mistake(problem, cure)));
+    };
+    if !rules.is_timed {
+        return refuse(
+            value("Delay"),
+            "Delay is only for timed turns",
+            "set Turns to timed, or remove it",
+        );
+    }
+    let cure = "add the rule Delay, with a formula like 4000 / speed";
+    refuse(value("Turns").filter(|_| value("Delay").is_none()), "timed turns need a Delay", cure);
+    let cure = "remove it, and let Delay decide, or set wait in a fight start trigger";
+    let each_round = value("Initiative").filter(|_| rules.rolls_each_round);
+    refuse(
+        draft.fighters.headings.get(INITIATIVE.name()).or(each_round),
+        "timed turns have no Initiative",
+        cure,
+    );
+    refuse(
+        value("First").filter(|_| defaults.first.is_some()),
+        "in timed turns nobody is put First",
+        cure,
+    );
+    let deferred = value("Casualties").filter(|_| rules.defers_casualties);
+    refuse(deferred, "in timed turns casualties are taken at once", "remove this rule");
 }
 
 /// Whether the rule First names one of the book's fighters or sides.

@@ -5,6 +5,7 @@ use battle_formula::{Kind, Name, text_key};
 use rustc_hash::FxHashSet;
 
 use super::equations::{Equations, Term};
+use super::moves::MoveRow;
 use super::names::{Held, Names, is_built_in_text};
 use super::own_columns::{Key, OwnColumns};
 use super::placed::Placed;
@@ -37,9 +38,21 @@ struct Inference<'a> {
 }
 
 impl TextColumns {
-    pub fn infer(formulas: &[Placed<'_>], own: &OwnColumns, names: &Names, grids: &Grids) -> Self {
-        let equations = Equations::new(formulas, own);
-        let looks = own.0.iter().map(|(key, cells)| looks(key, cells, names)).collect();
+    pub fn infer<'a>(
+        (formulas, moves): (&[Placed<'a>], &'a [MoveRow]),
+        own: &'a OwnColumns,
+        names: &Names,
+        grids: &Grids,
+    ) -> Self {
+        let equations = Equations::new(formulas, moves, own);
+        let is_number = |key: &Key| match key {
+            Key::Stat(stat) => names
+                .stats
+                .get(stat)
+                .is_none_or(|stat| stat.is_assigned && !equations.assigned.contains_key(key)),
+            Key::Value(_) => false,
+        };
+        let looks = own.0.iter().map(|(key, cells)| looks(cells, is_number(key))).collect();
         let mut inference = Inference { columns: own, looks, found: Self::default() };
         inference.look_at_labels(&equations, grids);
 
@@ -53,7 +66,11 @@ impl TextColumns {
         }));
         inference.found.spelt_out.extend(inference.found.labels.iter().cloned());
         let labels = equations.labels.iter().flat_map(|(_, _, terms)| terms);
-        let calculated = calculated_with(formulas, own, terms().chain(labels));
+        let mut calculated = calculated_with(formulas, own, terms().chain(labels));
+        // A stat that is assigned is text only on the evidence of other text.
+        calculated.extend(equations.assigned.keys().cloned());
+        let assigned = equations.assigned.iter().map(|(key, terms)| (Some(key), terms.clone()));
+        let groups: Vec<_> = groups.iter().cloned().chain(assigned).collect();
         let mut count = None;
         while count.replace(inference.found.keys.len()) != Some(inference.found.keys.len()) {
             groups.iter().for_each(|(key, terms)| inference.unite(*key, terms, &calculated));
@@ -151,11 +168,7 @@ fn is_wordy(held: &Held) -> bool {
     matches!(held, Held::Text(..)) || (held.could_be_phrase() && is_letters(&held.entry().text))
 }
 
-fn looks(key: &Key, cells: &[(usize, Held)], names: &Names) -> Looks {
-    let has_number = match key {
-        Key::Stat(key) => names.stats.get(key).is_none_or(|stat| stat.is_assigned),
-        Key::Value(_) => false,
-    };
+fn looks(cells: &[(usize, Held)], has_number: bool) -> Looks {
     if has_number {
         return Looks { has_number, ..Looks::default() };
     }

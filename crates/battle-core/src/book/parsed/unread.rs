@@ -61,7 +61,7 @@ impl Unread<'_> {
         let (page, parsed) = (&self.draft.moves, self.parsed);
         let is_read = |key: &str| parsed.reads.contains(&Key::Value(key.to_owned()));
         self.check_repeat(key, heading, is_read);
-        if is_read(key) {
+        if is_read(key) || key == CARDS {
         } else if let Some(usual) = usual_words::missing(page, usual_words::OF_MOVES, key) {
             self.usual(heading, usual);
         } else if let Some(known) = meant(page, OF_MOVES, heading, 0) {

@@ -82,7 +82,8 @@ impl<'a> Vocabulary<'a> {
                 }
             }
             let cells = self.equations.cells.iter().filter(|(column, _)| **column == key);
-            for term in cells.flat_map(|(_, terms)| terms) {
+            let assigned = self.equations.assigned.get(&key).into_iter().flatten();
+            for term in cells.flat_map(|(_, terms)| terms).chain(assigned) {
                 match term {
                     Term::Literal { text, .. } => add(text, None),
                     Term::Named(name) if keys.contains(&(*name).into()) => {}

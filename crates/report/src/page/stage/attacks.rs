@@ -108,7 +108,12 @@ impl<'a> Attacks<'a> {
         let picks = Side::BOTH.map(|side| {
             let name = attack.map(|attack| attack.name().to_owned());
             let targets = Vec::from_iter(attack.map(|_| side.foe() as usize));
-            (side == choice.side).then_some(Pick { name, targets, share: share.0 })
+            (side == choice.side).then_some(Pick {
+                name,
+                targets,
+                along_with: Vec::new(),
+                share: share.0,
+            })
         });
         let listed = Move {
             told: format!("{} {told}", fighter.name()),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use battle_analysis::Guide;
+use battle_analysis::{Guide, Teammate};
 use battle_core::{Deed, Encounter, Error, Gambit, Limits, Node, Position, Side, Transition};
 
 use super::shown::{Menu, Move, Odds, Outcome, Pick, marks};
@@ -19,11 +19,12 @@ pub(super) fn menu(
         let told: Vec<_> = deeds.iter().map(|deed| encounter.tell(deed)).collect();
         let (share, is_best) = share(guide, position, &gambit);
         let pick = |side: Side| {
-            let deed = gambit.deeds[side].as_ref()?;
+            let deed = gambit.deeds[side].first()?;
             let name = encounter.move_name(deed).map(str::to_owned);
             Some(Pick {
                 name,
                 targets: deed.targets().collect(),
+                along_with: Teammate::after_first(encounter, &gambit.deeds[side]),
                 share: gambit.shares[side].to_f64(),
             })
         };
@@ -32,7 +33,7 @@ pub(super) fn menu(
         menu.moves.push(Rc::new(Move {
             told: told.join(" and "),
             label: label(encounter, &deeds),
-            side: gambit.deeds.iter().position(Option::is_some).filter(|_| deeds.len() == 1),
+            side: gambit.deeds.iter().position(|own| !own.is_empty()).filter(|_| deeds.len() == 1),
             share,
             is_best,
             is_sampled: gambit.is_sampled,
@@ -46,7 +47,7 @@ pub(super) fn menu(
 
 /// How often a gambit is picked, and whether best play has a part in that.
 fn share(guide: &dyn Guide, position: &Position, gambit: &Gambit) -> (Odds, bool) {
-    let best = gambit.deeds.each_ref().map(|deed| guide.share(position, deed.as_ref()?));
+    let best = gambit.deeds.each_ref().map(|deeds| guide.share(position, deeds));
     let [a, b] = Side::BOTH.map(|side| match best[side] {
         None => Some(gambit.shares[side].clone()),
         Some(share) => battle_core::Probability::from_f64(share).filter(|_| share.fract() == 0.0),
@@ -86,14 +87,15 @@ fn outcome(encounter: &Encounter, before: &Position, step: &Transition, is_crit:
         None => results,
     };
     let is_miss = results.split("; ").next() == Some("miss");
-    let text = match (step.deeds == [None; 2], results.is_empty()) {
+    let is_opening = step.deeds.iter().all(Vec::is_empty);
+    let text = match (is_opening, results.is_empty()) {
         (true, true) => encounter.tell_order(&step.position),
         (true, false) => format!("{}: {results}", encounter.tell_order(&step.position)),
         (false, true) => "nothing happens".into(),
         (false, false) => results,
     };
     // Outcomes that differ only in who goes next must not read alike.
-    let is_reordered = step.deeds != [None; 2]
+    let is_reordered = !is_opening
         && step.position.end().is_none()
         && !encounter
             .order(&step.position)

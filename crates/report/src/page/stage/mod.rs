@@ -97,8 +97,8 @@ impl<'a> Stage<'a> {
     }
 
     /// The stats of the [cast](Self::cast), in order.
-    pub fn values(&self, node: &Node) -> Vec<i64> {
-        node.stats(self.fight).iter().map(|stat| stat.value).collect()
+    pub fn values(&self, node: &Node) -> Vec<serde_json::Value> {
+        node.stats(self.fight).iter().map(scene::stat_json).collect()
     }
 
     /// The share of its full HP that each side has.

@@ -60,6 +60,7 @@ pub(in crate::page) struct Move {
 pub(in crate::page) struct Pick {
     pub name: Option<String>,
     pub targets: Vec<usize>,
+    pub along_with: Vec<battle_analysis::Teammate>,
     /// How often its script picks that.
     pub share: f64,
 }

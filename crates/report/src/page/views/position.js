@@ -19,8 +19,9 @@ function withValues({ fighters, values }) {
  */
 export function gauges(node, before) {
   const [columns, earlier] = [node.sides.map(() => element("div", "team")), withValues(before)];
-  withValues(node).forEach(({ name, side, maxHp, values: [hp] }, at) => {
-    const lost = Math.max(earlier[at].values[0] - hp, 0);
+  withValues(node).forEach(({ name, side, maxHp, values }, at) => {
+    const hp = Number(values[0]);
+    const lost = Math.max(Number(earlier[at].values[0]) - hp, 0);
     const bar = element("div", "gauge", fill(SIDE_CLASSES[side], hp / maxHp), fill("lost", lost / maxHp));
     const amount = element("span", "hp", element("b", "", `${hp}`), element("small", "", `/${maxHp} HP`));
     const row = element("div", "fighter", element("bdi", SIDE_CLASSES[side], name), amount, bar);

@@ -47,7 +47,7 @@
 /**
  * One position. `values` are the fighters' stats in order. Outcomes are numbered straight through
  * all the moves, and `closed` says of each whether the source cannot follow it.
- * @typedef {Cast & Status & {values: number[], moves: Move[], closed?: boolean[]}} FightNode
+ * @typedef {Cast & Status & {values: (number | string)[], moves: Move[], closed?: boolean[]}} FightNode
  */
 
 /**

@@ -107,12 +107,15 @@ fn deepen<L: Contest>(
         if is_whole || gap <= options.tolerance / 2.0 {
             return Ok(());
         }
-        // A table that the survey cut short seems cheaper than it is, so the most is kept.
-        let seen = (meter.spent() - before) as f64 / estimate.max(1) as f64;
-        overrun = Some(overrun.map_or(seen.max(1.0), |known| known.max(seen)));
-        if is_probe {
-            gap = f64::MAX;
-            continue;
+        // An empty table shows nothing of what loops cost, so the probe waits for a larger budget.
+        if size > 0 {
+            // A table that the survey cut short seems cheaper than it is, so the most is kept.
+            let seen = (meter.spent() - before) as f64 / estimate.max(1) as f64;
+            overrun = Some(overrun.map_or(seen.max(1.0), |known| known.max(seen)));
+            if is_probe {
+                gap = f64::MAX;
+                continue;
+            }
         }
         let is_closing = gap < USELESS_GAP && gap < 0.9 * earlier_gap;
         if budget >= if is_closing { most } else { trial } {

@@ -1,0 +1,43 @@
+//! The registers that every fight has. Each fighter's HP follows, and then its other registers.
+
+use crate::Side;
+
+pub const ROUND: usize = 0;
+/// It stops at the last FirstUsage, after which levels are alike.
+pub const LEVEL: usize = 1;
+/// The ticks that have run in this round of timed turns.
+pub const CLOCK: usize = 2;
+/// 1 while casualties are put off to the end of the round.
+pub const DEFERRING: usize = 3;
+
+/// How many stand on a side.
+pub const fn standing(side: Side) -> usize {
+    4 + side as usize
+}
+
+/// These hold what a step is in the middle of, and are cleared once nothing will read them.
+pub const SCRATCH: std::ops::Range<usize> = ATTACKER..hp(0);
+pub const ATTACKER: usize = 6;
+/// Whom a move is striking, or to whom the event of a trigger has happened.
+pub const TARGET: usize = 7;
+pub const FIRST_TARGET: usize = 8;
+/// The first enemy who stood when the move or the trigger began.
+pub const FOE: usize = 9;
+pub const INCOMING: usize = 10;
+/// What this strike dealt, and what the whole move has.
+pub const DEALT: usize = 11;
+pub const ALL_DEALT: usize = 12;
+pub const HITS_LEFT: usize = 13;
+pub const DRAWS_LEFT: usize = 14;
+/// 1 while the move's card is in no pile.
+pub const CARD: usize = 15;
+/// 1 if the move was reached by `then`.
+pub const FORCED: usize = 16;
+/// 1 once the menu of a pick has a usable move.
+pub const OFFERED: usize = 17;
+/// The side that won the toss for going first.
+pub const LEADER: usize = 18;
+
+pub const fn hp(fighter: usize) -> usize {
+    19 + fighter
+}

@@ -1,0 +1,197 @@
+//! Plays one fight at a time, by rolling the dice that the rules ask about.
+
+mod aims;
+mod drill;
+mod lowering;
+mod rolls;
+mod sprint;
+mod totals;
+
+use battle_formula::{FaultKind, Value};
+use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
+use battle_solve::{Meter, cost};
+
+pub use self::drill::{Offer, Reading, Squad};
+pub use self::lowering::Sprint;
+use self::rolls::Rolls;
+use super::Encounter;
+use super::group::WORDS;
+use super::op::{Assignment, Op, Seat};
+use super::path::{Interrupt, Path};
+use super::position::{Intent, Pick, Position, Stage};
+use super::program::Program;
+use super::script::Favourites;
+use super::step::{Next, Question};
+use crate::Error;
+
+/// The work of stopping at a pick, and of choosing there.
+const PICK_WORK: u64 = 8 * cost::SETUP;
+
+/// Plays an [`Encounter`] under scripted play, again and again.
+pub struct Playthrough<'e> {
+    encounter: &'e Encounter,
+    program: &'e Program,
+    may_sprint: bool,
+    path: Path,
+    rolls: Rolls,
+    meter: Meter,
+    favourites: Favourites,
+    intents: Vec<Intent>,
+    /// Where a sprint goes on after each call that is under way.
+    returns: Vec<u32>,
+    shortlist: Vec<sprint::Favourite>,
+}
+
+impl Encounter {
+    /// What simulates this fight on one thread. Its counters are each fighter's HP.
+    pub fn playthrough(&self) -> Playthrough<'_> {
+        Playthrough {
+            encounter: self,
+            program: self.program(),
+            may_sprint: true,
+            path: Path::at(self.opening().clone()),
+            rolls: Rolls::new(self.program()),
+            meter: Meter::endless(),
+            favourites: Favourites::new(),
+            intents: Vec::new(),
+            returns: Vec::new(),
+            shortlist: Vec::new(),
+        }
+    }
+}
+
+impl Runner for Playthrough<'_> {
+    type Error = Error;
+
+    fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
+        let sprinted = match self.path.position.sets.is_wide {
+            _ if !self.may_sprint => None,
+            true => self.sprint::<WORDS>(luck.clone(), cut_off),
+            false => self.sprint::<1>(luck.clone(), cut_off),
+        };
+        sprinted.map_or_else(|| self.watch(luck, cut_off, &mut |_| ()), Ok)
+    }
+
+    fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
+        (0..self.program.fighters.len()).map(|at| self.encounter.hp(&self.path.position, at))
+    }
+}
+
+impl Playthrough<'_> {
+    /// The same, with every step and formula interpreted, for checking the compiled code.
+    #[must_use]
+    pub fn interpreted(self) -> Self {
+        Self { may_sprint: false, ..self }
+    }
+
+    /// Plays one fight, and shows `on_pick` the position before each level.
+    pub(super) fn watch(
+        &mut self,
+        luck: Luck,
+        cut_off: CutOff,
+        on_pick: &mut impl FnMut(&Position),
+    ) -> Result<Run, Error> {
+        self.fight(luck, cut_off, |this| {
+            on_pick(&this.path.position);
+            this.pick_by_script(|_, _, _, _| Ok(()))
+        })
+    }
+
+    /// Plays one fight, in which `pick` begins each level.
+    fn fight(
+        &mut self,
+        luck: Luck,
+        cut_off: CutOff,
+        mut pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
+    ) -> Result<Run, Error> {
+        self.path = Path::at(self.encounter.opening().clone());
+        self.rolls.restart(luck);
+        self.meter = Meter::of_work(cut_off.work, Default::default());
+        let mut levels = 0;
+        let mut play = || loop {
+            self.run_to_pick()?;
+            match self.path.position.end() {
+                Some(end) => return Ok(Finish::End(end)),
+                None if levels == cut_off.levels => return Ok(Finish::OutOfLevels),
+                None => levels += 1,
+            }
+            self.meter.charge(PICK_WORK);
+            pick(self)?;
+        };
+        let finish = match play() {
+            Err(Interrupt::Fault(fault)) if fault.kind == FaultKind::OutOfWork => Finish::OutOfWork,
+            finish => finish.map_err(|interrupt| self.error(interrupt))?,
+        };
+        Ok(Run { finish, levels, laps: self.path.laps, work: self.meter.spent() })
+    }
+
+    fn error(&self, interrupt: Interrupt) -> Error {
+        let Interrupt::Fault(fault) = interrupt else {
+            unreachable!("a path with no ranges is never split")
+        };
+        self.encounter.fault(&self.encounter.folded(self.path.position.clone()), &fault, true)
+    }
+
+    /// Plays a level that has begun to the next pick or an ending.
+    pub(super) fn finish_level(&mut self, path: Path, luck: Luck) -> Result<Path, Error> {
+        self.path = path;
+        self.rolls.restart(luck);
+        self.meter = Meter::of_work(crate::Limits::default().max_work / 100, Default::default());
+        self.run_to_pick().map_err(|interrupt| self.error(interrupt))?;
+        Ok(self.path.clone())
+    }
+
+    fn run_to_pick(&mut self) -> Result<(), Interrupt> {
+        let Self { program, path, rolls, meter, .. } = self;
+        while path.position.stage == Stage::Running {
+            let op = program.op(&path.position);
+            meter
+                .spend(cost::COMPARISON)
+                .map_err(|_| FaultKind::OutOfWork.at(Default::default()))?;
+            let value = match (op, program.question(op, &path.position)) {
+                (Op::Pick(_), _) => break,
+                (Op::Assign(Assignment { crit: Some(crit), .. }), _) if path.strikes.is_some() => {
+                    let is_crit = path.draw(&crit.1.happens, meter, &mut rolls.luck)?.is_true();
+                    path.note_crit(crit.0, is_crit);
+                    path.draw(&crit.1.damages[usize::from(is_crit)], meter, &mut rolls.luck)?
+                }
+                (_, Question::Order) => {
+                    rolls.initiative(program, path, meter)?;
+                    program.go(&mut path.position, Next::On);
+                    continue;
+                }
+                (_, Question::Value(formula)) => path.draw(formula, meter, &mut rolls.luck)?,
+                (_, Question::Below(count)) => Value::whole(rolls.luck.below(count as u64) as i64),
+                (_, Question::Nothing) => Value::whole(0),
+            };
+            let next = program.step(op, path, value)?;
+            program.go(&mut path.position, next);
+        }
+        program.rest(path);
+        Ok(())
+    }
+
+    /// `amend` may change each picker's favourites.
+    fn pick_by_script(
+        &mut self,
+        mut amend: impl FnMut(&mut Path, &Seat, &Meter, &mut Favourites) -> Result<(), Interrupt>,
+    ) -> Result<(), Interrupt> {
+        let Self { program, path, rolls, meter, favourites, intents, .. } = self;
+        intents.clear();
+        for seat in program.seats(&path.position) {
+            program.favourites(path, seat, meter, favourites)?;
+            amend(path, seat, meter, favourites)?;
+            rolls.turn_to(seat.fighter);
+            let moves = &program.fighters[seat.fighter].moves;
+            let chosen =
+                rolls.choose(moves.len() > 1, favourites.iter().map(|one| one.1.approximate()));
+            let pick = favourites.get(chosen).map(|&(pick, _)| Pick {
+                targets: rolls.targets(&moves[pick.index as usize], pick.targets),
+                ..pick
+            });
+            intents.push(Intent { fighter: seat.fighter, pick });
+        }
+        program.begin(&mut path.position, &*intents);
+        Ok(())
+    }
+}

@@ -134,6 +134,7 @@ impl Encounter {
     pub fn taken_up_at(&self, position: Position) -> Self {
         Self(Arc::new(Inner {
             program: self.0.program.clone(),
+            sprint: self.0.sprint.clone(),
             folding: self.0.folding.clone(),
             start: position,
             duel: None,

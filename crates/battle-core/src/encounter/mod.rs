@@ -13,6 +13,7 @@ pub(crate) mod group;
 mod hindrance;
 mod hoards;
 mod initiative;
+mod live;
 pub(crate) mod moves;
 pub(crate) mod op;
 mod opening;
@@ -26,12 +27,13 @@ mod simulate;
 mod sprawl;
 mod step;
 pub(crate) mod summary;
+mod targets;
 mod tree;
 mod twins;
 pub(crate) mod usage;
 pub(crate) mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use battle_table::Diagnostic;
 
@@ -57,6 +59,8 @@ pub struct Encounter(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     program: Arc<Program>,
+    /// The program as flat code, once it has been simulated.
+    sprint: Arc<OnceLock<simulate::Sprint>>,
     start: Position,
     folding: Folding,
     duel: Option<Battle>,
@@ -87,6 +91,7 @@ impl Encounter {
         Self(Arc::new(Inner {
             folding: Folding::new(&program, &start),
             program: Arc::new(program),
+            sprint: Arc::default(),
             start,
             duel,
             warnings,

@@ -5,6 +5,7 @@ use battle_formula::Node;
 use super::formula::Formula;
 use super::group::Group;
 use super::op::{Assignment, Pool, Set};
+pub use super::op::{Crit, Select};
 
 /// The most strikes that a move makes on one target.
 pub const MAX_HITS: i64 = 100;
@@ -99,22 +100,6 @@ impl Among {
     pub fn revives(self) -> bool {
         matches!(self, Self::Fallen | Self::Team)
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Select {
-    Any,
-    Weakest,
-    Strongest,
-    First,
-}
-
-/// The parts of a move's damage, for telling a crit from a high roll. Solvers need only the whole.
-#[derive(Clone, Debug)]
-pub struct Crit {
-    pub happens: Formula,
-    /// The damage without a crit, and with one.
-    pub damages: [Formula; 2],
 }
 
 /// The registers that count one move's cards in each place.

@@ -8,7 +8,6 @@ use smallvec::{SmallVec, smallvec};
 
 use super::formula::Formula;
 use super::group::Group;
-use super::moves::{Crit, Select};
 
 pub use battle_formula::code::Label;
 
@@ -131,6 +130,22 @@ pub struct Assignment {
     pub revives: bool,
     /// If the formula is damage that can be a crit, the attacker and its parts.
     pub crit: Option<Box<(usize, Crit)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Select {
+    Any,
+    Weakest,
+    Strongest,
+    First,
+}
+
+/// The parts of a move's damage, for telling a crit from a high roll. Solvers need only the whole.
+#[derive(Clone, Debug)]
+pub struct Crit {
+    pub happens: Formula,
+    /// The damage without a crit, and with one.
+    pub damages: [Formula; 2],
 }
 
 /// One register, or one for each fighter whose index can be in the register `by`.

@@ -8,10 +8,9 @@ use super::group::Group;
 use battle_formula::Value;
 
 use super::formula::Formula;
+use super::live::Liveness;
 use super::moves::{Action, Move, Statement, Trigger};
 use super::op::Code;
-use super::simulate::Sprint;
-use super::summary::Liveness;
 use crate::entry::Entry;
 use crate::{Pair, Refill, Side};
 
@@ -71,7 +70,6 @@ pub struct Program {
     /// The rules, written out for these fighters. What follows is worked out from it when needed.
     pub code: Code,
     pub liveness: OnceLock<Liveness>,
-    pub sprint: OnceLock<Sprint>,
 }
 
 /// A grid's key, with the index of a row and of a column. `None` is any.

@@ -101,7 +101,6 @@ pub fn compile(
         lookups: compiler.lookups,
         code: Default::default(),
         liveness: Default::default(),
-        sprint: Default::default(),
     }
 }
 

@@ -2,10 +2,18 @@
 
 use battle_formula::{Mistake, name_key};
 
-use super::moves::Role;
 use crate::encounter::group::MAX_FIGHTERS;
 use crate::encounter::moves::{Aim, Among, Cue, Moment, Select, Whose};
 use crate::entry::Entry;
+
+/// What the Trigger column makes of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Choice,
+    /// A move that only `then` can reach.
+    Sequel,
+    Trigger(Cue),
+}
 
 const MOMENTS: [(&str, Moment); 8] = [
     ("start", Moment::Start),

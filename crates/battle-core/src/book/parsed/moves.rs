@@ -9,6 +9,7 @@ use battle_formula::{
 use battle_table::Column;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use super::aim::Role;
 use super::aim::{aim, role};
 use super::names::Held;
 use super::placed::Placed;
@@ -19,21 +20,12 @@ use crate::book::draft::columns::*;
 use crate::book::draft::page::{Cells, is_known};
 use crate::book::findings::Findings;
 use crate::doubts::{self, Doubt};
-use crate::encounter::moves::{Aim, Cue};
+use crate::encounter::moves::Aim;
 use crate::entry::Entry;
 use crate::{MAX_LEVEL, MAX_VALUE};
 
 /// The most cards in a deck.
 pub const MAX_CARDS: i64 = 100;
-
-/// What the Trigger column makes of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Choice,
-    /// A move that only `then` can reach.
-    Sequel,
-    Trigger(Cue),
-}
 
 /// A cell of statements.
 #[derive(Clone, Debug)]

@@ -15,7 +15,8 @@ use crate::encounter::op::{Op, Seat};
 use crate::encounter::path::{Interrupt, Path};
 use crate::encounter::position::{Pick, Position};
 use crate::encounter::program::{Combatant, Holds, Program};
-use crate::encounter::script::{Favourites, narrowed};
+use crate::encounter::script::Favourites;
+use crate::encounter::targets::narrowed;
 use crate::encounter::{Deed, Encounter, register};
 use crate::{Error, Side};
 

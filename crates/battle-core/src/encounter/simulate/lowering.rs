@@ -91,10 +91,6 @@ struct Lowering<'p> {
 }
 
 impl Program {
-    pub(super) fn sprint(&self) -> &Sprint {
-        self.sprint.get_or_init(|| Sprint::new(self))
-    }
-
     /// The seat of the one pick that can lead to the move of which this step is a part, if any.
     fn only_caller(&self, step: u32) -> Option<Seat> {
         let fighter =
@@ -110,7 +106,7 @@ impl Program {
 }
 
 impl Sprint {
-    fn new(program: &Program) -> Self {
+    pub(super) fn new(program: &Program) -> Self {
         let (ops, labels) = (&program.code.ops, &program.code.labels);
         let sets = Sets::new(program);
         let mut assembler = Assembler::new(sets.end(), labels.len() + ops.len());

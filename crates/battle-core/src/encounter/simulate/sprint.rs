@@ -7,7 +7,7 @@ use battle_solve::{Meter, cost};
 
 use super::Playthrough;
 use super::aims::{first, narrow, widened};
-use super::lowering::{Choice, Host, float};
+use super::lowering::{Choice, Host, Sprint, float};
 use super::rolls::Rolls;
 use crate::encounter::group::{Group, WORD};
 use crate::encounter::op::{Op, Seat};
@@ -15,8 +15,8 @@ use crate::encounter::path::Path;
 use crate::encounter::position::Pick;
 use crate::encounter::program::Program;
 use crate::encounter::register::{FORCED, OFFERED, TARGET, hp};
-use crate::encounter::script::narrowed;
 use crate::encounter::step::{Next, Question, judge};
+use crate::encounter::targets::narrowed;
 
 /// The work of one of the host's instructions, beyond that of any other.
 const HOST_WORK: u64 = 6 * cost::ARITHMETIC;
@@ -33,7 +33,8 @@ impl Playthrough<'_> {
     /// `None` if the code has to give up. A set of fighters has `W` words.
     pub(super) fn sprint<const W: usize>(&mut self, luck: Luck, cut_off: CutOff) -> Option<Run> {
         let (program, opening) = (self.program, self.encounter.opening());
-        let (sprint, ops) = (program.sprint(), &program.code.ops[..]);
+        let sprint = self.encounter.0.sprint.get_or_init(|| Sprint::new(program));
+        let ops = &program.code.ops[..];
         let (code, options) = (&sprint.code, &sprint.options[..]);
         let Self { path, rolls, returns, shortlist, .. } = self;
         if path.position.registers.len() != code.slots().len() {

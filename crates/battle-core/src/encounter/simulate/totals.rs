@@ -5,7 +5,6 @@ use battle_formula::code::{Assembler, Slot, is_whole};
 use battle_formula::{Binary, Node};
 use rustc_hash::FxHashMap;
 
-use super::lowering::Host;
 use crate::encounter::op;
 use crate::encounter::program::Program;
 use crate::encounter::register::hp;
@@ -27,7 +26,7 @@ pub struct Totals<'p>(FxHashMap<usize, Vec<Term<'p>>>);
 
 impl<'p> Totals<'p> {
     /// Finds the sums, and adds the code that works them out at the start of a fight.
-    pub fn new(program: &'p Program, assembler: &mut Assembler<Host>) -> Self {
+    pub fn new<H>(program: &'p Program, assembler: &mut Assembler<H>) -> Self {
         let usages = program.usages();
         let is_unfollowed = |node: &Node| match *node {
             Node::Register(index) | Node::TextRegister(index) => {
@@ -69,10 +68,10 @@ impl<'p> Totals<'p> {
         totals
     }
 
-    fn add(
+    fn add<H>(
         &mut self,
         terms: impl Iterator<Item = &'p Node>,
-        assembler: &mut Assembler<Host>,
+        assembler: &mut Assembler<H>,
     ) -> Slot {
         let (total, zero) = (assembler.slot(), assembler.constant(0));
         assembler.copy(total, zero);
@@ -94,12 +93,12 @@ impl<'p> Totals<'p> {
     }
 
     /// Adds the code that follows a change to a register.
-    pub fn refresh(&self, register: usize, assembler: &mut Assembler<Host>) {
+    pub fn refresh<H>(&self, register: usize, assembler: &mut Assembler<H>) {
         self.0.get(&register).into_iter().flatten().for_each(|term| term.refresh(assembler));
     }
 
     /// The same for whichever register a slot has turned out to be.
-    pub fn refresh_slot(&self, slot: &op::Slot, assembler: &mut Assembler<Host>) {
+    pub fn refresh_slot<H>(&self, slot: &op::Slot, assembler: &mut Assembler<H>) {
         let Some(by) = slot.by.filter(|_| slot.registers.iter().any(|it| self.0.contains_key(it)))
         else {
             return self.refresh(slot.registers[0], assembler);
@@ -120,7 +119,7 @@ impl<'p> Totals<'p> {
 }
 
 impl Term<'_> {
-    fn refresh(&self, assembler: &mut Assembler<Host>) {
+    fn refresh<H>(&self, assembler: &mut Assembler<H>) {
         assembler.release();
         let new = assembler.value(self.node).top;
         let change = assembler.minus(new, self.value);

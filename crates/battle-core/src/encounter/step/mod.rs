@@ -17,7 +17,7 @@ use super::path::{Interrupt, Path, number};
 use super::position::{Position, Stage};
 use super::program::Program;
 use super::register::{FOE, TARGET, standing};
-use super::script::best_by;
+use super::targets::best_by;
 use crate::Side;
 
 /// What a step must be told.

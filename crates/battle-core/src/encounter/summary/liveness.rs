@@ -8,6 +8,7 @@ use battle_formula::{Node, Value};
 
 use super::touches::{Exit, Place, Touch, Write};
 use crate::encounter::group::{Group, MAX_FIGHTERS};
+use crate::encounter::live::{Flow, Liveness};
 use crate::encounter::op::{Change, Set};
 use crate::encounter::path::Path;
 use crate::encounter::position::Position;
@@ -16,37 +17,6 @@ use crate::encounter::register::{SCRATCH, hp};
 
 /// How many locals are followed. Any later one is kept until the path comes to rest.
 const LOCALS: usize = 8;
-
-#[derive(Debug)]
-pub struct Liveness {
-    /// The places that are followed, at most as many as a [`Group`] can number.
-    places: Vec<Place>,
-    /// Those of them that are no fighter's stats.
-    scratch: Group,
-    /// By step.
-    flows: Vec<Flow>,
-}
-
-/// What becomes of the followed places from one step to the return from its call.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Flow {
-    /// They may be read before they are overwritten.
-    read: Group,
-    /// They may come through to the return.
-    kept: Group,
-}
-
-impl Flow {
-    const IDLE: Self = Self { read: Group::NONE, kept: Group::ALL };
-
-    fn then(self, later: Self) -> Self {
-        Self { read: self.read | (self.kept & later.read), kept: self.kept & later.kept }
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self { read: self.read | other.read, kept: self.kept | other.kept }
-    }
-}
 
 fn overwrites(write: Write<'_>) -> bool {
     match write {

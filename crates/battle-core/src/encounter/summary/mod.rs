@@ -11,7 +11,6 @@ mod touches;
 use battle_formula::{Bounds, Unary};
 
 pub use self::harm::may_fall;
-pub use self::liveness::Liveness;
 pub use self::sight::Sight;
 pub use self::touches::{Place, Touch, Write};
 use super::op::{Cause, Change};

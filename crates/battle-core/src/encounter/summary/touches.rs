@@ -1,17 +1,10 @@
 //! What each step reads and writes, and where it can lead.
 
 use crate::encounter::formula::Formula;
+pub use crate::encounter::live::Place;
 use crate::encounter::op::{Assignment, Cause, Label, Op, Pool, Set, Spur, Test};
 use crate::encounter::program::{Lead, Program};
 use crate::encounter::register::*;
-
-/// Where a value is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Register(usize),
-    Set(Set),
-    Local(usize),
-}
 
 #[derive(Clone, Copy)]
 pub enum Touch<'p> {

@@ -76,6 +76,15 @@ fn the_large_samples_are_simulated_to_their_reference_odds() {
 }
 
 #[test]
+fn six_fighters_of_two_benches_are_solved_with_little_work() {
+    let (desk, odds) = (Desk::sample("bench"), "odds --hp 20,20,20,20,20,20 --method");
+    let exact = desk.json(&format!("{odds} exact --max-work 4e8"));
+    assert_eq!(exact["settled"], true);
+    let sampled = desk.json(&format!("{odds} simulate --runs 40000"));
+    assert_near(&exact["wins"][0], sampled["wins"][0].as_f64().unwrap(), 0.005);
+}
+
+#[test]
 fn bench_is_the_fight_that_battle_arena_plays() {
     const GAMES: u32 = 100_000;
     let (dex, mut simulation) = (Dex::builtin(), Simulation::new(GAMES, 1));

@@ -53,7 +53,7 @@ impl<'w> IntervalIteration<'w> {
         let mut this =
             Self { web, lower_bounds, mixes, has_loops: false, matrix, sweeper, options };
         for members in web.components().iter() {
-            let (work, before) = (web.work_of(members), meter.spent() + patience.0);
+            let (work, before) = (web.work_of(members), patience.clock(meter));
             if web.is_loop(members) {
                 this.has_loops = true;
                 this.squeeze(members, work, patience, meter)?;
@@ -61,7 +61,7 @@ impl<'w> IntervalIteration<'w> {
                 meter.spend(2 * work + std::mem::take(&mut this.matrix.work))?;
                 (0..2).for_each(|player| _ = this.step(members[0] as usize, player));
             }
-            let unbounded = (meter.spent() + patience.0).saturating_sub(before);
+            let unbounded = patience.clock(meter).saturating_sub(before);
             pace.note(members.len(), unbounded, meter)?;
         }
         Ok(this)

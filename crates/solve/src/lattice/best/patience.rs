@@ -15,16 +15,33 @@ pub(super) const ROUNDING: f64 = 1e-15;
 /// The work that slow loops may yet take between them.
 pub(super) struct Patience(pub u64);
 
-/// The progress of the loops of one component of keys, whose cells cost much the same.
+impl Patience {
+    /// Rises with all the work that is not charged to patience.
+    pub fn clock(&self, meter: &Meter) -> u64 {
+        meter.spent() + self.0
+    }
+}
+
+/// The progress of work on cells that cost much the same.
 pub(super) struct Pace {
     cells_left: usize,
     cells_done: usize,
     spent: u64,
+    /// It is judged after one part in so many of the work left, and may seem to need so many times
+    /// that work.
+    share: u64,
+    margin: f64,
 }
 
 impl Pace {
+    /// For the loops of one component of keys.
     pub fn new(cells: usize) -> Self {
-        Self { cells_left: cells, cells_done: 0, spent: 0 }
+        Self { cells_left: cells, cells_done: 0, spent: 0, share: 8, margin: 1.5 }
+    }
+
+    /// For a whole table, whose components differ more.
+    pub fn of_table(cells: usize) -> Self {
+        Self { share: 16, margin: 2.5, ..Self::new(cells) }
     }
 
     /// Counts some cells and their work, and gives up once it is plain that the rest cannot be
@@ -34,7 +51,7 @@ impl Pace {
         self.cells_left = self.cells_left.saturating_sub(cells);
         let needed = || self.spent as f64 / self.cells_done as f64 * self.cells_left as f64;
         let left = meter.work_left();
-        if self.spent > left / 8 && needed() > 1.5 * left as f64 {
+        if self.spent > left / self.share && needed() > self.margin * left as f64 {
             Err(Exceeded::Work)
         } else {
             Ok(())

@@ -109,7 +109,8 @@ class Book:
         """From a position in mid-fight, with every bound as it was.
 
         The names are `FIGHTER.STAT`, `FIGHTER.MOVE.uses`, `FIGHTER.MOVE.cooldown`,
-        `FIGHTER.last_move`, `round`, `order` and `turn`.
+        `FIGHTER.last_move`, `FIGHTER.hand`, `FIGHTER.discard`, `round`, `order` and `turn`.
+        Cards are listed with commas, as in `"Slash,Slash,Guard"`.
         """
         return self._with(at=[*self._setup.get("at", ()), *given.cells(position)])
 

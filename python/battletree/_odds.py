@@ -121,6 +121,15 @@ class ExactOdds(_Fight):
         return self._endings([*self.wins, self.draw, self.undecided])
 
 
+class Teammate(Record):
+    """What another fighter of the side does in the same simultaneous turn."""
+
+    fighter: str
+    attack: str | None
+    """None for a pass."""
+    targets: tuple[str, ...]
+
+
 class Move(Record):
     """A move, with the chances of the side that makes it and plays its best from then on."""
 
@@ -133,6 +142,14 @@ class Move(Record):
     mean_levels: float | None
     share: float
     """How often best play picks it."""
+    along_with: tuple[Teammate, ...] | None
+
+    def _row(self) -> Row:
+        row = self.to_dict() | {"targets": ", ".join(self.targets)}
+        for other in row.pop("along_with", ()):
+            row[f"{other['fighter']} attack"] = other["attack"]
+            row[f"{other['fighter']} targets"] = ", ".join(other["targets"])
+        return row
 
 
 class Advice(Table):
@@ -143,7 +160,7 @@ class Advice(Table):
     settled: bool
 
     def _rows(self) -> Sequence[Row]:
-        return [move.to_dict() | {"targets": ", ".join(move.targets)} for move in self.moves]
+        return [move._row() for move in self.moves]
 
     def _caption(self) -> str:
         return f"{self.fighter}'s moves, best first"

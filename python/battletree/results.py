@@ -17,6 +17,7 @@ from ._odds import (
     Rule,
     Strategy,
     Summary,
+    Teammate,
 )
 from ._result import Result, Table
 from ._tree import Count, Level, Mark, Marks, Step, Tree, Walk, Win
@@ -41,5 +42,5 @@ __all__ = [
     "Advice", "Balance", "Change", "Check", "Count", "Crossing", "Diff", "Draws", "ExactOdds",
     "Fate", "FinalHp", "Influence", "KnockOuts", "Layer", "Level", "Mark", "Marks", "Matrix",
     "Move", "Node", "Odds", "Pairing", "Point", "Result", "Review", "Rule", "Sensitivity", "Shift",
-    "Step", "Strategy", "Summary", "Sweep", "Table", "Tree", "Trial", "Walk", "Win",
+    "Step", "Strategy", "Summary", "Sweep", "Table", "Teammate", "Tree", "Trial", "Walk", "Win",
 ]  # fmt: skip

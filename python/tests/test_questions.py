@@ -71,6 +71,21 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     ),
     (None, "tree 2 --merged", lambda b: b.tree(2, merged=True)),
     (SKIRMISH, "tree --path ghost", lambda b: b.tree(path="ghost")),
+    ("data/books/armies", "part3 attackers", lambda b: b.easiest_win("attackers")),
+    ("data/books/volley", "odds", lambda b: b.odds()),
+    (
+        "data/books/deck",
+        "advise --at hero.hand=Slash,Guard --at worm.intent=Chomp",
+        lambda b: b.at({"hero.hand": "Slash,Guard", "worm.intent": "Chomp"}).advise(),
+    ),
+    ("data/books/deck", "tree 1", lambda b: b.tree(1)),
+    ("data/books/bench", "count 2", lambda b: b.count(2)),
+    (
+        "data/books/necromancer",
+        "odds --method simulate --runs 99",
+        lambda b: b.odds(method="simulate", runs=99),
+    ),
+    ("data/books/doubles", "advise", lambda b: b.advise()),
 ]
 
 

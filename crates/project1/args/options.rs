@@ -44,7 +44,7 @@ pub struct BattleArgs {
     #[arg(long, global = true, value_name = "CELL=VALUE", value_parser = parse_setting)]
     pub set: Vec<(String, String)>,
     /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown,
-    /// FIGHTER.last_move, round, order or turn
+    /// FIGHTER.last_move, FIGHTER.hand, FIGHTER.discard, round, order or turn
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = parse_setting)]
     pub at: Vec<(String, String)>,
     /// Treat a warning as an error

@@ -91,10 +91,13 @@ impl Labels {
         let mut draft = Draft { line: 0, fields: vec![None; self.shown.len()] };
         for (text, line) in lines.iter().zip(1..) {
             let mut fields = self.labelled(text);
-            if fields.is_empty() {
-                match table.as_ref().and_then(|table| self.row(table, text)) {
-                    Some(cells) => fields = cells,
-                    None => table = self.headings(text).or(table),
+            // A heading reads like the label of an empty text.
+            if fields.iter().all(|(field, _)| self.worded.contains(field)) {
+                if let Some(cells) = table.as_ref().and_then(|table| self.row(table, text)) {
+                    fields = cells;
+                } else if let Some(headings) = self.headings(text) {
+                    table = Some(headings);
+                    continue;
                 }
             }
             // A whole node owes nothing to a stray line above it, such as a total probability.
@@ -174,8 +177,11 @@ impl Labels {
 
     /// The fields of a line, if it is a row of the table.
     fn row<'t>(&'t self, table: &Table, text: &'t str) -> Option<Vec<(usize, &'t str)>> {
-        let cells: Vec<_> = cells(text, table.has_commas).collect();
-        (cells.len() == table.columns.len()).then_some(())?;
+        // Between commas, a cell may be empty or hold a name with a space.
+        let parted = table.has_commas.then(|| text.split(',').map(|it| it.trim_matches(is_gap)));
+        let mut ways =
+            parted.map(Vec::from_iter).into_iter().chain([cells(text, table.has_commas).collect()]);
+        let cells = ways.find(|cells| cells.len() == table.columns.len())?;
         let fields =
             table.columns.iter().zip(cells).filter_map(|(field, cell)| Some(((*field)?, cell)));
         let number = |field, cell| match self.worded.contains(&field) {
@@ -232,7 +238,9 @@ struct Table {
 }
 
 fn cells(text: &str, has_commas: bool) -> impl Iterator<Item = &str> {
-    let is_gap =
-        move |c: char| c.is_whitespace() || "|;\"│".contains(c) || (has_commas && c == ',');
-    text.split(is_gap).filter(|cell| !cell.is_empty())
+    text.split(move |c| is_gap(c) || (has_commas && c == ',')).filter(|cell| !cell.is_empty())
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || "|;\"│".contains(c)
 }

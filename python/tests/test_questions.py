@@ -63,7 +63,7 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     (SKIRMISH, "sensitivity", lambda b: b.sensitivity()),
     (GOBLINS, "check", lambda b: b.check()),
     (None, "count 30", lambda b: b.count(30)),
-    (SKIRMISH, "part3 ghost", lambda b: b.easiest_win("ghost")),
+    (SKIRMISH, "part3 ghost --details", lambda b: b.easiest_win("ghost")),
     (
         None,
         "part3 blastoise --tie first --details",
@@ -71,7 +71,7 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     ),
     (None, "tree 2 --merged", lambda b: b.tree(2, merged=True)),
     (SKIRMISH, "tree --path ghost", lambda b: b.tree(path="ghost")),
-    ("data/books/armies", "part3 attackers", lambda b: b.easiest_win("attackers")),
+    ("data/books/armies", "part3 attackers --details", lambda b: b.easiest_win("attackers")),
     ("data/books/volley", "odds", lambda b: b.odds()),
     (
         "data/books/deck",

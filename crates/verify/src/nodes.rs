@@ -30,9 +30,18 @@ pub struct Labels {
     keys: Vec<(String, usize)>,
     /// Each stat's fighter, and its key without that fighter's name.
     stats: Vec<(usize, String)>,
-    /// The fields that hold a text, and each text with the number that stands for it.
+    /// The fields that hold a text, and those of `keys` that name them.
     worded: Vec<usize>,
-    texts: Vec<(String, String)>,
+    worded_keys: Vec<(String, usize)>,
+    texts: Vec<Text>,
+}
+
+/// A text that a stat may hold.
+struct Text {
+    shown: String,
+    key: String,
+    /// The number that stands for it among a node's values.
+    number: String,
 }
 
 /// The fields of a node so far.
@@ -51,8 +60,12 @@ impl Labels {
         let are_distinct = (1..names.len()).all(|at| !initials[..at].contains(&initials[at]));
         let opening = battle_core::Node::opening(fight);
         let all = opening.stats(fight);
-        let worded = (0..all.len()).filter(|&field| all[field].text.is_some()).collect();
-        let texts = fight.texts().iter().zip(0..).map(|(text, at)| (text.clone(), at.to_string()));
+        let worded: Vec<_> = (0..all.len()).filter(|&field| all[field].text.is_some()).collect();
+        let texts = fight.texts().iter().zip(0..).map(|(text, at)| Text {
+            shown: text.clone(),
+            key: name_key(text),
+            number: at.to_string(),
+        });
         let stats: Vec<_> = all.iter().map(|stat| (stat.fighter, stat.name)).collect();
         let (mut shown, mut keys) = (Vec::new(), Vec::new());
         for (field, &(fighter, stat)) in stats.iter().enumerate() {
@@ -66,14 +79,15 @@ impl Labels {
         keys.extend(["prob", "probability"].map(|key| (key.to_owned(), stats.len())));
         keys.sort_by_key(|(key, _)| std::cmp::Reverse(key.len()));
         let stats = stats.iter().map(|&(at, stat)| (at, name_key(stat))).collect();
-        Self { shown, keys, stats, worded, texts: texts.collect() }
+        let worded_keys = keys.iter().filter(|key| worded.contains(&key.1)).cloned().collect();
+        Self { shown, keys, stats, worded, worded_keys, texts: texts.collect() }
     }
 
     /// `P_HP:243 P_PP:90 …`
     pub fn show(&self, values: &Values) -> String {
         let each = self.shown.iter().zip(values).enumerate().map(|(field, (label, &value))| {
             match self.texts.get(value as usize).filter(|_| self.worded.contains(&field)) {
-                Some((text, _)) => format!("{label}:{text}"),
+                Some(text) => format!("{label}:{}", text.shown),
                 None => format!("{label}:{value}"),
             }
         });
@@ -161,7 +175,7 @@ impl Labels {
     /// Adds the field whose name and text a label ends with. A text may be the start of another,
     /// which then replaces it.
     fn take_text<'t>(&'t self, label: &str, fields: &mut Vec<(usize, &'t str)>) {
-        for (key, field) in self.keys.iter().filter(|(_, field)| self.worded.contains(field)) {
+        for (key, field) in &self.worded_keys {
             let text = label.rsplit_once(key.as_str()).and_then(|(_, text)| self.number_for(text));
             if let Some(number) = text {
                 fields.pop_if(|(last, _)| last == field);
@@ -172,16 +186,16 @@ impl Labels {
 
     fn number_for(&self, text: &str) -> Option<&str> {
         let key = name_key(text);
-        self.texts.iter().find(|(known, _)| name_key(known) == key).map(|(_, number)| &**number)
+        self.texts.iter().find(|known| known.key == key).map(|known| known.number.as_str())
     }
 
     /// The fields of a line, if it is a row of the table.
     fn row<'t>(&'t self, table: &Table, text: &'t str) -> Option<Vec<(usize, &'t str)>> {
         // Between commas, a cell may be empty or hold a name with a space.
         let parted = table.has_commas.then(|| text.split(',').map(|it| it.trim_matches(is_gap)));
-        let mut ways =
-            parted.map(Vec::from_iter).into_iter().chain([cells(text, table.has_commas).collect()]);
-        let cells = ways.find(|cells| cells.len() == table.columns.len())?;
+        let fits = |cells: &Vec<&str>| cells.len() == table.columns.len();
+        let loose = || Some(cells(text, table.has_commas).collect()).filter(fits);
+        let cells = parted.map(Vec::from_iter).filter(fits).or_else(loose)?;
         let fields =
             table.columns.iter().zip(cells).filter_map(|(field, cell)| Some(((*field)?, cell)));
         let number = |field, cell| match self.worded.contains(&field) {

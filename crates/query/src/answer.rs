@@ -29,7 +29,7 @@ pub struct Answer {
 pub enum Finding {
     Layer { fight: Encounter, level: u32, leaves: Leaves, merged: bool },
     Walk { vertices: usize, order: Order, nodes: u64, peak: usize, times: WalkTimes },
-    Win { fight: Encounter, win: Win, details: bool },
+    Win { fight: Encounter, win: Win },
     Marks { outputs: Vec<Output>, marks: Vec<Mark> },
     Count(Vec<LevelCount>),
     Odds { fight: Encounter, odds: Odds, exact: Option<ExactOdds> },

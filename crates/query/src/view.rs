@@ -80,7 +80,7 @@ impl Writing<'_> {
             Finding::Walk { vertices, order, nodes, peak, times } => {
                 results::walk(*vertices, *order, *nodes, *peak, *times, style)
             }
-            Finding::Win { fight, win, details } => results::win(fight, win, *details, style),
+            Finding::Win { fight, win } => results::win(fight, win, style),
             Finding::Marks { outputs, marks } => results::marks(outputs, marks, style),
             Finding::Count(levels) => watcher.during("Counting", || results::count(levels, style)),
             Finding::Odds { fight, odds, exact } => {

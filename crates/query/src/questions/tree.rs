@@ -43,7 +43,7 @@ impl Session<'_> {
     pub(super) fn win(&self, side: &str, tie: Tie, details: Details) -> Found {
         let fight = self.fight()?;
         let win = self.watcher.during("Searching", || self.search(&fight, side, tie, details))?;
-        Ok(Finding::Win { fight, win, details: details != Details::Without })
+        Ok(Finding::Win { fight, win })
     }
 
     pub(super) fn search(

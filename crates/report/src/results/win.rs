@@ -31,10 +31,9 @@ struct AllJson {
     total_exact: String,
 }
 
-/// A win step by step. JSON has the figures of all the shortest wins whenever they are known, and
-/// the other formats if `details`.
-pub fn win(fight: &Encounter, win: &Win, details: bool, style: &Style) -> Result<String, Error> {
-    let all = win.all.as_ref().filter(|_| details);
+/// A win step by step, with the figures of all the shortest wins if they are known.
+pub fn win(fight: &Encounter, win: &Win, style: &Style) -> Result<String, Error> {
+    let all = win.all.as_ref();
     style.render(|| text(win, all, style), || json(fight, win), || sheet(fight, win, all, style))
 }
 

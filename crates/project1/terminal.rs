@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use battle_core::Error;
-use battle_query::{Remark, Watcher};
+use battle_query::{Cancel, Canceller, Remark, Watcher};
 
 use crate::output::{check_not_among, note};
 use crate::progress::Progress;
@@ -13,11 +13,24 @@ pub struct Terminal<'a> {
     /// The file that `-o` names, which must not be one that the battle is read from.
     output: Option<&'a Path>,
     progress: Mutex<Option<Progress>>,
+    cancel: Cancel,
 }
 
 impl<'a> Terminal<'a> {
     pub fn new(output: Option<&'a Path>) -> Self {
-        Self { output, progress: Mutex::default() }
+        Self { output, progress: Mutex::default(), cancel: Cancel::default() }
+    }
+
+    /// Makes the first Ctrl-C cancel the work, and only a second end the process.
+    pub fn cancel_on_interrupt(&mut self) {
+        const INTERRUPTED: i32 = 130;
+        let canceller = Canceller::new();
+        self.cancel = canceller.token();
+        // Without a handler, Ctrl-C ends the process as it does for any command.
+        let _ = ctrlc::set_handler(move || match canceller.token().is_cancelled() {
+            true => std::process::exit(INTERRUPTED),
+            false => canceller.cancel(),
+        });
     }
 
     fn progress(&self) -> MutexGuard<'_, Option<Progress>> {
@@ -26,6 +39,10 @@ impl<'a> Terminal<'a> {
 }
 
 impl Watcher for Terminal<'_> {
+    fn cancel(&self) -> Cancel {
+        self.cancel
+    }
+
     fn read(&self, files: &[PathBuf]) -> Result<(), Error> {
         self.output.map_or(Ok(()), |output| check_not_among(output, files))
     }

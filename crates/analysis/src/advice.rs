@@ -1,9 +1,11 @@
 //! Moves with what follows from them.
 
 use battle_core::{Deed, Encounter};
+use battle_solve::Sample;
 
 use crate::chances::Chances;
-use crate::odds::Stop;
+use crate::measures::Mean;
+use crate::odds::{Learnt, Stop, Summary};
 
 /// One way to use a move, and what follows from it under best play.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,29 @@ pub struct Advice {
     pub chances: Chances,
     /// The mean levels to go, this one included, over the fights that end.
     pub mean_levels: Option<f64>,
+    /// The mean of the fight's goal after it, if it has one.
+    pub goal: Option<Mean>,
+    /// How far its chances can be trusted, if smart play was learnt and they are simulated.
+    pub sample: Option<Sample>,
+    /// It comes after the first, and the simulation cannot tell which of the two is better.
+    pub is_too_close: bool,
+}
+
+impl Advice {
+    /// Its figures, as those of any fight.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            chances: self.chances,
+            mean_levels: self.mean_levels,
+            mean_rounds: None,
+            stop: Stop::Settled,
+            exploitability: None,
+            sample: self.sample,
+            learnt: None,
+            by: None,
+            goal: self.goal,
+        }
+    }
 }
 
 /// What one more fighter picks at the same time.
@@ -53,4 +78,5 @@ pub(crate) struct Ranking {
     pub moves: Vec<Advice>,
     pub exploitability: Option<f64>,
     pub stop: Stop,
+    pub learnt: Option<Learnt>,
 }

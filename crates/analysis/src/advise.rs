@@ -4,8 +4,8 @@ use battle_core::range::check_level;
 use battle_core::{Encounter, Error, Hindrance, Node, Side, Transition};
 
 use crate::advice::{Advice, Ranking};
-use crate::odds::Stop;
-use crate::options::{Method, OddsOptions, Play};
+use crate::odds::{Learnt, Stop};
+use crate::options::{OddsOptions, Play};
 use crate::plan;
 
 /// The result of [`advise`].
@@ -26,13 +26,15 @@ pub struct Counsel {
     pub exploitability: Option<f64>,
     /// Why the solver stopped.
     pub stop: Stop,
+    /// As in [`Odds`](crate::Odds::learnt).
+    pub learnt: Option<Learnt>,
 }
 
 /// Ranks the moves at the likeliest pick of level 0, or of those that `side` has. A plain duel is
 /// taken up at `options.level`.
 ///
 /// They are those of whoever acts, or in simultaneous turns those of `side`, by default the first.
-/// That side plays optimally, and the other as `options.play` says. With `options.within`, all that
+/// That side plays [smart](Play::Smart), and the other as `options.play` says. With `options.within`, all that
 /// counts is its chance to have won by that level, which an optimal foe plays to deny.
 ///
 /// ```
@@ -65,16 +67,21 @@ pub fn advise(
             format!("it is {}'s turn, and --for names the other side", fight.name(fighter)),
             format!("drop --for, or say whose turn it is with {turn_flags}"),
         ));
+    } else if options.within.is_some() && fight.goal().is_some() {
+        return Err(Error::invalid(
+            "--within and --goal each say what to play for",
+            "give one of them",
+        ));
     } else if let Some(deadline) = options.within.filter(|&deadline| deadline <= level) {
         let problem = format!("a move at level {level} cannot win by level {deadline}");
         return Err(Error::invalid(problem, format!("use a deadline of {} or later", level + 1)));
     }
-    let mut options = OddsOptions { method: Method::Exact, ..*options };
-    options.play[fight.side_of(fighter)] = Play::Optimal;
-    let Ranking { moves, exploitability, stop } =
+    let mut options = *options;
+    options.play[fight.side_of(fighter)] = Play::Smart;
+    let Ranking { moves, exploitability, stop, learnt } =
         plan::advice(fight, &node, (position, fighter), &options)?;
     let (openings, unusable) = (roots.len(), node.unusable(fight, fighter)?);
-    Ok(Counsel { node, openings, fighter, moves, unusable, exploitability, stop })
+    Ok(Counsel { node, openings, fighter, moves, unusable, exploitability, stop, learnt })
 }
 
 fn likeliest_pick<'r>(

@@ -71,7 +71,21 @@ impl Review {
     }
 }
 
+pub(crate) fn play_of(row: &Check, options: &OddsOptions) -> Pair<Play> {
+    let of = |side: usize, is_free| match (is_free, row.smart[side]) {
+        (false, _) => Play::Random,
+        (true, false) => Play::Optimal,
+        (true, true) => Play::Smart,
+    };
+    row.optimal.map_or(options.play, |[first, second]| [of(0, first), of(1, second)])
+}
+
 impl Checked {
+    pub(crate) fn new(row: &Check, options: &OddsOptions, odds: Summary) -> Self {
+        let (value, verdict) = judge(row, &odds);
+        Self { check: row.clone(), play: play_of(row, options), odds, value, verdict }
+    }
+
     /// The ending whose chance is measured, unless it is the rounds that are.
     pub fn ending(&self) -> Option<Ending> {
         ending(self.check.measure)
@@ -108,18 +122,16 @@ pub fn check(
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Review, Error> {
     let mut warnings = IndexSet::<_>::from_iter(book.check()?);
+    let book = &book.clone().going_by(None)?;
     if book.sides().len() < 2 {
         book.encounter()?;
     }
     let sheet = book.checks()?;
     let match_ups = match_ups(book, &sheet.rows);
-    let play = |row: &Check| {
-        let play_of = |is_optimal| if is_optimal { Play::Optimal } else { Play::Random };
-        row.optimal.map_or(options.play, |both| both.map(play_of))
-    };
-    let key = |row: &Check| (row.fight, play(row).map(|play| play == Play::Optimal));
+    let play = |row: &Check| play_of(row, options);
+    let key = |row: &Check| (row.fight, play(row));
     let fights: IndexMap<_, _> = sheet.rows.iter().map(|row| (key(row), row)).collect();
-    let plain = fights.get_index_of(&(0, [false; 2])).filter(|_| options.within.is_none());
+    let plain = fights.get_index_of(&(0, [Play::Random; 2])).filter(|_| options.within.is_none());
 
     let work = match (fights.len(), match_ups.tried.len() as u64) {
         // With nothing else to solve, the one fight is played out for the faults that it may meet.
@@ -146,8 +158,7 @@ pub fn check(
     }
     let checks = sheet.rows.iter().filter_map(|row| {
         let odds = solved[fights.get_index_of(&key(row))?]?;
-        let (value, verdict) = judge(row, &odds);
-        Some(Checked { check: row.clone(), play: play(row), odds, value, verdict })
+        Some(Checked::new(row, options, odds))
     });
     Ok(Review { checks: checks.collect(), warnings: warnings.into_iter().collect(), match_ups })
 }
@@ -220,7 +231,19 @@ fn ending(measure: Measure) -> Option<Ending> {
 }
 
 /// A row's measure, and how it stands.
-fn judge(check: &Check, odds: &Summary) -> (Option<f64>, Verdict) {
+pub(crate) fn judge(check: &Check, odds: &Summary) -> (Option<f64>, Verdict) {
+    if let Some(mean) = odds.by {
+        let unknown =
+            if odds.chances.unfollowed() > 0.0 { Verdict::Straddles } else { Verdict::NeverEnds };
+        // As with a chance, no interval could ever clear a limit that is all that was seen.
+        let seen = |limit: Option<f64>, bounds| {
+            if limit == mean.value { [limit.unwrap_or(0.0); 2] } else { bounds }
+        };
+        let judged = |bounds| {
+            verdict(check, [check.min, check.max].map(|limit| seen(limit, bounds)), MEAN_ROUNDING)
+        };
+        return (mean.value, mean.bounds().map_or(unknown, judged));
+    }
     let Some(ending) = ending(check.measure) else {
         let of_mean = |mean| verdict(check, [[mean; 2]; 2], MEAN_ROUNDING);
         // Best play that gives the chances alone says nothing of the length.
@@ -244,8 +267,8 @@ fn judge(check: &Check, odds: &Summary) -> (Option<f64>, Verdict) {
 
 /// Takes the least and the most that the measure may be, as Min sees it and as Max does.
 fn verdict(check: &Check, [for_min, for_max]: [[f64; 2]; 2], rounding: f64) -> Verdict {
-    let min = check.min.map_or(f64::NEG_INFINITY, |min| min * (1.0 - rounding));
-    let max = check.max.map_or(f64::INFINITY, |max| max * (1.0 + rounding));
+    let min = check.min.map_or(f64::NEG_INFINITY, |min| min - min.abs() * rounding);
+    let max = check.max.map_or(f64::INFINITY, |max| max + max.abs() * rounding);
     if for_min[1] < min {
         Verdict::TooLow
     } else if for_max[0] > max {

@@ -40,7 +40,7 @@ pub fn export_drn(
     }
     let mut question = options.limits.for_solver();
     question.max_positions = u32::MAX - ENDS.len() as u32;
-    let setup = Setup { start: encounter.opening(), optimal, has_counters: true };
+    let setup = Setup::new(encounter.opening(), optimal);
     let (chooser, out) = (Side::BOTH.into_iter().find(|&side| optimal[side]), BufWriter::new(out));
     let out = std::cell::RefCell::new(out);
     encounter.solve_from(setup, Job::Export, &options.limits, |dense| {

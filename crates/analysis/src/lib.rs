@@ -28,13 +28,16 @@ mod duel;
 mod general;
 mod guide;
 mod match_ups;
+mod measures;
 mod odds;
 mod options;
 mod plan;
 mod sensitivity;
 mod shortcut;
 mod simulation;
+mod smart;
 mod strategy;
+mod tune;
 mod tuning;
 
 pub use advice::{Advice, Teammate};
@@ -49,11 +52,13 @@ pub use duel::forced;
 pub use duel::size::{Spread, spread};
 pub use guide::Guide;
 pub use match_ups::MatchUps;
-pub use odds::{ExactOdds, Odds, Stop, Summary, quantile};
+pub use measures::{Figures, Leg, Mean, Measured};
+pub use odds::{ExactOdds, Learnt, Odds, Stop, Summary, quantile};
 pub use options::{Effort, Method, OddsOptions, Play};
 pub use plan::{exact_odds, odds, odds_from, with_guide};
 pub use sensitivity::{Influence, Sensitivity, Setting, sensitivity};
 pub use strategy::{MAX_RULES, Rule, Strategy, strategy};
+pub use tune::{Change, Tuned, tune};
 pub use tuning::{
     Axis, Balance, Crossing, MAX_CELLS, Pairing, Sweep, Trial, Value, balance, matrix, sweep,
     without_each_move,

@@ -1,10 +1,11 @@
 //! Who wins, and how soon.
 
-use battle_core::{Limit, Limits, Pair, Probability};
+use battle_core::{Limit, Limits, Pair, Probability, Side};
 use battle_solve::Exceeded;
 use battle_solve::{Late, Sample};
 
 use crate::chances::Chances;
+use crate::measures::{Figures, Mean};
 
 /// Fights that are this rare beside those that end would have to last a hundred times as long as
 /// the mean to move it by a thousandth.
@@ -33,6 +34,18 @@ impl Stop {
             Self::Limit(limit) => Some(limit),
         }
     }
+}
+
+/// How smart play was found, where best play was not solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Learnt {
+    /// The fights that it was learnt from, none of which is among those that measured it.
+    pub fights: u64,
+    /// The other side follows its script, so best play does at least as well as this.
+    pub is_floor: bool,
+    /// Nothing better than the side's own script was found, so that is how it plays.
+    pub keeps_script: bool,
 }
 
 /// The answer for a whole fight.
@@ -67,6 +80,10 @@ pub struct Odds {
     /// It was simulated to save time, and [`Method::Exact`](crate::Method::Exact) may well fit the
     /// limits.
     pub may_be_solvable: bool,
+    /// The measures, the goal, the encounters and the breakdown.
+    pub figures: Figures,
+    /// It is there if smart play was learnt, and not solved.
+    pub learnt: Option<Learnt>,
 }
 
 /// [`Odds`] without the table of levels, for results that hold many.
@@ -85,6 +102,26 @@ pub struct Summary {
     pub stop: Stop,
     /// [`Odds::sample`].
     pub sample: Option<Sample>,
+    /// [`Figures::by`].
+    pub by: Option<Mean>,
+    /// [`Figures::goal`].
+    pub goal: Option<Mean>,
+    /// [`Odds::learnt`].
+    pub learnt: Option<Learnt>,
+}
+
+impl Summary {
+    /// The mean of the measure that the book goes by, which is NaN if it is not known, or else a
+    /// side's chance to win.
+    pub fn figure(&self, side: Side) -> f64 {
+        self.by.map_or(self.chances.wins[side], |mean| mean.value.unwrap_or(f64::NAN))
+    }
+
+    /// What best play is after, as a side sees it: the goal, or else its wins minus its losses.
+    pub fn worth(&self, side: Side) -> f64 {
+        let [first, second] = self.chances.wins;
+        self.goal.map_or(first - second, |mean| mean.value.unwrap_or(f64::NAN)) * [1.0, -1.0][side]
+    }
 }
 
 /// The chance of each ending. The four fractions sum to 1.
@@ -136,11 +173,19 @@ impl Odds {
     }
 
     /// Forgets the means that the undecided fights could change.
-    pub(crate) fn without_unknown_means(self) -> Self {
-        match self.undecided_that_matters() > 0.0 {
-            true => Self { mean_rounds: None, remaining_hp: [None; 2], ..self },
-            false => self,
+    pub(crate) fn without_unknown_means(mut self) -> Self {
+        if self.undecided_that_matters() > 0.0 {
+            (self.mean_rounds, self.remaining_hp) = (None, [None; 2]);
+            self.figures.forget_means();
+        } else if self.may_never_end() {
+            self.figures.breakdown = None;
         }
+        self
+    }
+
+    pub(crate) fn may_never_end(&self) -> bool {
+        // It is a difference, in which rounding may leave a trace of the other draws.
+        self.chances.draws().endless > 1e-10 * self.chances.draw
     }
 
     /// The same odds for a fight that starts this many levels later.
@@ -154,7 +199,17 @@ impl Odds {
     pub fn summary(&self) -> Summary {
         let Self { chances, mean_rounds, exploitability, stop, sample, .. } = *self;
         let mean_levels = self.mean_levels();
-        Summary { chances, mean_levels, mean_rounds, exploitability, stop, sample }
+        Summary {
+            chances,
+            mean_levels,
+            mean_rounds,
+            exploitability,
+            stop,
+            sample,
+            by: self.figures.by,
+            goal: self.figures.goal,
+            learnt: self.learnt,
+        }
     }
 
     fn by_level(&self) -> impl Iterator<Item = (u32, f64)> {

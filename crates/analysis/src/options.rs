@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 const MIN_TOLERANCE: f64 = 1e-14;
 
 /// How a fighter picks its attacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Play {
@@ -19,6 +19,9 @@ pub enum Play {
     /// Seeing the whole state, to maximise its chance to win minus its chance to lose. Among equal
     /// moves it prefers the higher chance to win, then the fewest expected levels, then file order.
     Optimal,
+    /// Optimal where that can be solved. Elsewhere a strong way to play is learnt within the
+    /// [effort](OddsOptions::effort), and then measured on fresh fights.
+    Smart,
 }
 
 /// Whether odds are worked out, or estimated by playing many fights.
@@ -32,14 +35,15 @@ pub enum Method {
     Auto,
     /// Never simulates.
     Exact,
-    /// Always simulates. Neither side may play optimally, and advice is still worked out exactly.
+    /// Always simulates. Neither side may play optimally, and smart play is learnt even where it
+    /// could be solved.
     Simulate,
 }
 
-/// How hard [`odds_from`](crate::odds_from) tries.
+/// How hard to try for something beside the odds from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
-    /// It may give up once it has cost far more than the odds from the start do.
+    /// It may give up once it has cost far more than those do.
     Brief,
     /// It uses all that the limits allow.
     Full,
@@ -67,6 +71,11 @@ pub struct OddsOptions {
     pub runs: Option<u64>,
     /// What the random numbers of a simulation come from. The default is 0.
     pub seed: u64,
+    /// The steps of work for learning and measuring [smart play](Play::Smart). The default is 5e10.
+    pub effort: Option<u64>,
+    /// Whether the [breakdown](crate::Figures::breakdown) by move is wanted. Only where a duel's
+    /// own solvers give the odds may it take much more work.
+    pub breakdown: Option<Effort>,
     /// Gives the answer by the general solver even where a duel's would do, so that each can be
     /// checked against the other.
     pub has_no_shortcuts: bool,
@@ -77,8 +86,24 @@ impl OddsOptions {
         self.play == [Play::Random; 2]
     }
 
+    /// The sides that do not follow their scripts.
     pub(crate) fn optimal(&self) -> Pair<bool> {
-        self.play.map(|play| play == Play::Optimal)
+        self.play.map(|play| play != Play::Random)
+    }
+
+    /// Whether some side is smart, and none has to be optimal.
+    pub(crate) fn may_learn(&self) -> bool {
+        self.play.contains(&Play::Smart)
+            && !self.play.contains(&Play::Optimal)
+            && self.method != Method::Exact
+    }
+
+    /// The same question with each smart side optimal.
+    pub(crate) fn at_best(&self) -> Self {
+        Self {
+            play: self.play.map(|play| if play == Play::Smart { Play::Optimal } else { play }),
+            ..*self
+        }
     }
 
     /// What a solver may drop. With a level limit the user is often after a tiny chance, so that
@@ -104,10 +129,15 @@ impl OddsOptions {
                 format!("a fight that starts at level {level} cannot stop at level {last}");
             return Err(Error::invalid(problem, format!("stop at level {level} or later")));
         }
-        if self.runs == Some(0) {
+        if self.effort.is_some_and(|effort| effort < 1_000_000) {
+            return Err(Error::invalid(
+                "the effort is in steps of work, and this is too few to learn from",
+                "give 1e6 or more; 5e10 takes about half a minute",
+            ));
+        } else if self.runs == Some(0) {
             return Err(Error::invalid("a simulation cannot have 0 runs", "use 1 or more"));
-        } else if self.method == Method::Simulate && !self.is_uniform() {
-            let cure = "solve it exactly, or let both sides play by their scripts";
+        } else if self.method == Method::Simulate && self.play.contains(&Play::Optimal) {
+            let cure = "solve it exactly, or play smart in its place";
             return Err(Error::invalid("optimal play cannot be simulated", cure));
         }
         match self.tolerance.unwrap_or(if self.is_uniform() { 1e-12 } else { 1e-9 }) {

@@ -5,8 +5,9 @@
 //! | Has the odds of a plain duel, and is not too slow to follow | A [`Shortcut`] |
 //! | Is solved in about two seconds, or sooner than it is simulated | The general solver |
 //! | Any other, under scripted play and [`Method::Auto`] | Simulation |
+//! | Any other, under smart play | Learning, and then simulation |
 
-use battle_core::{Encounter, Error, Limit, Limits, Node, Position};
+use battle_core::{Breakdown, Encounter, Error, Limit, Limits, Node, Position};
 
 use crate::advice::Ranking;
 use crate::chances::Chances;
@@ -15,19 +16,22 @@ use crate::duel::later::from_level_zero;
 use crate::duel::state_odds::state_odds;
 use crate::guide::Guide;
 use crate::odds::{Detail, ExactOdds, Odds, Stop, Summary};
-use crate::options::{Effort, Method, OddsOptions};
+use crate::options::{Effort, Method, OddsOptions, Play};
 use crate::shortcut::Shortcut;
 use crate::tuning::batch::unless_cramped;
-use crate::{general, simulation};
+use crate::{general, simulation, smart};
 
 /// The share of the limit of work that is spent on solving without being asked to.
 const QUICK_DIVISOR: u64 = 10;
+
+/// The same for a breakdown that nobody may look at.
+const BRIEF_DIVISOR: u64 = 40;
 
 /// About how many fights a simulation plays.
 const USUAL_RUNS: u64 = 400_000;
 
 /// Exact bounds that are no further apart than the ends of a default interval are good enough.
-const MUCH_UNDECIDED: f64 = 0.004;
+pub(crate) const MUCH_UNDECIDED: f64 = 0.004;
 
 /// A solver that got this far before its work ran out met a long fight, and not a large one.
 const LONG_FIGHT_LEVELS: usize = 2_000;
@@ -65,6 +69,7 @@ pub(crate) fn summary(
 /// ever.
 pub fn exact_odds(encounter: &Encounter, options: &OddsOptions) -> Result<ExactOdds, Error> {
     options.check_for_fractions()?;
+    let options = &options.at_best();
     if let Some((later, options)) = taken_up(encounter, options)? {
         return exact_odds(&later, &options);
     }
@@ -97,9 +102,34 @@ pub fn with_guide<T>(
     options: &OddsOptions,
     visit: impl Fn(&dyn Guide) -> T,
 ) -> Result<T, Error> {
-    match encounter.as_duel() {
+    let exactly = |options: &OddsOptions| match encounter.as_duel() {
         Some(battle) => Ok(visit(&DuelGuide::new(battle, options)?)),
-        None => general::guide::with_guide(encounter, options, visit),
+        None => general::guide::with_guide(encounter, options, &visit),
+    };
+    solved_or_learnt(
+        options,
+        exactly,
+        |_| false,
+        || Ok(visit(&smart::Player::learn(encounter, options)?)),
+    )
+}
+
+/// Best play if that is asked for, or is solved and not found `is_vague`. Otherwise smart play is
+/// learnt.
+pub(crate) fn solved_or_learnt<T>(
+    options: &OddsOptions,
+    solve: impl FnOnce(&OddsOptions) -> Result<T, Error>,
+    is_vague: impl FnOnce(&T) -> bool,
+    learn: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    options.check()?;
+    if !options.may_learn() {
+        return solve(&options.at_best());
+    }
+    match (options.method != Method::Simulate).then(|| solve(&options.at_best())) {
+        Some(Ok(answer)) if !is_vague(&answer) => Ok(answer),
+        Some(Err(error)) if !matches!(error, Error::TooLarge { .. }) => Err(error),
+        _ => learn(),
     }
 }
 
@@ -110,10 +140,18 @@ pub(crate) fn advice(
     (position, fighter): (&Position, usize),
     options: &OddsOptions,
 ) -> Result<Ranking, Error> {
-    match Shortcut::of(encounter, options) {
+    let exactly = |options: &OddsOptions| match Shortcut::of(encounter, options) {
         Some(shortcut) => shortcut.advice(encounter, (node, fighter), options),
         None => general::advice::advice(encounter, (position, fighter), options),
-    }
+    };
+    let is_vague =
+        |found: &Ranking| found.moves.iter().any(|one| one.chances.unfollowed() > MUCH_UNDECIDED);
+    solved_or_learnt(options, exactly, is_vague, || match taken_up(encounter, options)? {
+        Some((later, options)) => {
+            smart::advice(&later, (&later.roots(&options.limits)?[0].position, fighter), &options)
+        }
+        None => smart::advice(encounter, (position, fighter), options),
+    })
 }
 
 /// The same question from level 0, if it is about a plain duel from a later one.
@@ -133,6 +171,15 @@ fn answer(encounter: &Encounter, options: &OddsOptions, whole: &Limits, detail: 
     if let Some((later, asked)) = taken_up(encounter, options)? {
         let (odds, work) = answer(&later, &asked, whole, detail)?;
         return Ok((odds.delayed(options.level), work));
+    } else if options.play.contains(&Play::Smart) {
+        // With all the memory, so that the method does not depend on the number of cores.
+        let mut limits = options.limits;
+        limits.max_memory = whole.max_memory;
+        let exactly = |options: &OddsOptions| {
+            answer(encounter, &OddsOptions { limits, ..*options }, &limits, detail)
+        };
+        let learn = || smart::Player::learn(encounter, options)?.measure(options);
+        return solved_or_learnt(options, exactly, |(odds, _)| doubt(odds) > MUCH_UNDECIDED, learn);
     } else if options.method == Method::Simulate {
         return simulate(encounter, options);
     }
@@ -142,9 +189,12 @@ fn answer(encounter: &Encounter, options: &OddsOptions, whole: &Limits, detail: 
     if let Some(shortcut) = Shortcut::of(encounter, options) {
         // What is too large for a duel's solvers is so for the general one, but for a limit.
         let has_other_way = may_simulate || shortcut.last_level.is_some();
-        match shortcut.odds(options, detail) {
+        match shortcut.odds(encounter, options, detail) {
             Ok(Some(odds)) if is_slow(encounter, &odds) => bounds = Some(odds),
-            Ok(Some(odds)) if doubt(&odds) < MUCH_UNDECIDED || !has_other_way => {
+            Ok(Some(mut odds)) if doubt(&odds) < MUCH_UNDECIDED || !has_other_way => {
+                if let Some(effort) = options.breakdown.filter(|_| !odds.may_never_end()) {
+                    odds.figures.breakdown = breakdown(encounter, &shortcut, options, effort);
+                }
                 return Ok((odds, 0));
             }
             Ok(wide) => bounds = wide,
@@ -161,6 +211,19 @@ fn answer(encounter: &Encounter, options: &OddsOptions, whole: &Limits, detail: 
         (Err(Error::TooLarge { .. }), Some(bounds)) => Ok((bounds, 0)),
         (answer, _) => answer,
     }
+}
+
+/// The breakdown of a fight whose odds a duel's solvers have given.
+fn breakdown(
+    encounter: &Encounter,
+    shortcut: &Shortcut,
+    options: &OddsOptions,
+    effort: Effort,
+) -> Option<Breakdown> {
+    let mut options = *options;
+    options.limits.max_work /= if effort == Effort::Brief { BRIEF_DIVISOR } else { 1 };
+    let in_general = || general::odds(encounter, &options, None).ok()?.0.figures.breakdown;
+    shortcut.breakdown(encounter, &options, options.limits.max_work).or_else(in_general)
 }
 
 fn solve_or_simulate(encounter: &Encounter, options: &OddsOptions, whole: &Limits) -> Answer {

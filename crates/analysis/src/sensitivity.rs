@@ -49,9 +49,10 @@ pub struct Setting {
 }
 
 impl Influence {
-    /// How much the first side's chance rises from the lower end to the higher.
+    /// How much the first side's chance, or the measure that the book goes by, rises from the lower
+    /// end to the higher.
     pub fn swing(&self) -> f64 {
-        let [low, high] = self.ends.each_ref().map(|end| end.odds.chances.wins[Side::A]);
+        let [low, high] = self.ends.each_ref().map(|end| end.odds.figure(Side::A));
         high - low
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Encounter, Error, Job, Node, Probability, RBig, Side};
+use battle_core::{Battle, Breakdown, Encounter, Error, Job, Node, Probability, RBig, Side};
 
 use crate::advice::{Advice, Ranking};
 use crate::chances::Chances;
 use crate::duel;
+use crate::measures::Scores;
 use crate::odds::{Detail, ExactOdds, Odds, Stop};
 use crate::options::OddsOptions;
 
@@ -26,7 +27,7 @@ impl Shortcut {
     /// `None` unless the question can be put to each duel. Best play might drag a fight out to any
     /// limit.
     pub fn of(fight: &Encounter, options: &OddsOptions) -> Option<Self> {
-        if options.has_no_shortcuts {
+        if options.has_no_shortcuts || fight.goal().is_some() || !fight.is_scored_by_hp() {
             return None;
         } else if let Some(battle) = fight.as_duel() {
             return Some(Self { each: vec![(battle.clone(), Probability::ONE)], last_level: None });
@@ -42,8 +43,14 @@ impl Shortcut {
     }
 
     /// `None` if the duels can last until they differ from the fight.
-    pub fn odds(&self, options: &OddsOptions, detail: Detail) -> Result<Option<Odds>, Error> {
-        let mut parts = Vec::new();
+    pub fn odds(
+        &self,
+        fight: &Encounter,
+        options: &OddsOptions,
+        detail: Detail,
+    ) -> Result<Option<Odds>, Error> {
+        let (mut parts, detail) =
+            (Vec::new(), if fight.by().is_some() { Detail::Full } else { detail });
         for (battle, share) in &self.each {
             let odds = duel::odds(battle, options, detail)?;
             // A duel credits what is left to the only side that can win it, where a limit might not.
@@ -57,7 +64,44 @@ impl Shortcut {
             }
             parts.push((odds, share.to_f64()));
         }
-        Ok(Some(mixed(parts)))
+        let (mut odds, mut scores) = (mixed(parts), Scores::new(fight));
+        for (winner, spread) in odds.final_hp.iter().enumerate().filter(|_| fight.score_count() > 0)
+        {
+            for &(hp, chance) in spread.iter().filter(|&&(hp, _)| hp > 0) {
+                scores.add(
+                    &fight.scores_by_hp([0, 1].map(|at| if at == winner { hp } else { 0 }))?,
+                    chance,
+                );
+            }
+        }
+        odds.figures = scores.finish(fight, None);
+        Ok(Some(odds.without_unknown_means()))
+    }
+
+    /// The breakdown under random play, unless it takes more work than this.
+    pub fn breakdown(
+        &self,
+        fight: &Encounter,
+        options: &OddsOptions,
+        max_work: u64,
+    ) -> Option<Breakdown> {
+        let mut all =
+            Some(fight.breakdown(&[])).filter(|_| options.is_uniform() && !fight.has_triggers())?;
+        for (battle, share) in &self.each {
+            let sums = duel::breakdown::breakdown(battle, options.within, max_work)?;
+            for (fighter, sums) in Side::BOTH.map(|side| battle.fighter(side)).into_iter().zip(sums)
+            {
+                for (attack, [uses, damage]) in fighter.attacks().iter().zip(sums) {
+                    let own = all
+                        .moves
+                        .iter_mut()
+                        .find(|it| it.fighter == fighter.name() && it.name == attack.name())?;
+                    (own.uses, own.damage) =
+                        (own.uses + share.to_f64() * uses, own.damage + share.to_f64() * damage);
+                }
+            }
+        }
+        Some(all)
     }
 
     pub fn exact_odds(&self, options: &OddsOptions) -> Result<ExactOdds, Error> {
@@ -100,6 +144,9 @@ impl Shortcut {
             let act = steps.iter().flat_map(|step| &step.acts).find(|act| act.name == name);
             Advice {
                 along_with: Vec::new(),
+                goal: None,
+                sample: None,
+                is_too_close: false,
                 name,
                 targets: act.map(|act| act.targets.clone()).unwrap_or_default(),
                 share: f64::from(rank == 0),
@@ -109,7 +156,7 @@ impl Shortcut {
         });
         let limit = weighed.iter().find_map(|one| one.stop.limit());
         let stop = limit.map_or(Stop::Settled, Stop::Limit);
-        Ok(Ranking { moves: moves.collect(), exploitability: None, stop })
+        Ok(Ranking { moves: moves.collect(), exploitability: None, stop, learnt: None })
     }
 }
 

@@ -4,20 +4,43 @@ use std::collections::BTreeMap;
 
 use battle_core::{Encounter, End, Error, Limit, Side};
 use battle_solve::Exceeded;
-use battle_solve::sampling::{Sampled, Tally, play_many};
+use battle_solve::sampling::{Runner, Sampled, Tally, play_many};
 
 use crate::chances::Chances;
+use crate::measures::Scores;
 use crate::odds::{Odds, Stop};
 use crate::options::OddsOptions;
 
 /// The simulated odds, and the work that they took.
 pub(crate) fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+    by_runner(encounter, options, || encounter.playthrough().with_sums(options.breakdown.is_some()))
+}
+
+/// The same with whatever plays the fights.
+pub(crate) fn by_runner<R: Runner<Error = Error>>(
+    encounter: &Encounter,
+    options: &OddsOptions,
+    runner: impl Fn() -> R + Sync,
+) -> Result<(Odds, u64), Error> {
     options.check()?;
     let mut question = options.limits.for_solver();
     (question.within, question.runs, question.seed) = (options.within, options.runs, options.seed);
-    let Sampled { odds, tally, cut_off_level } = play_many(|| encounter.playthrough(), &question)?;
+    let Sampled { odds, tally, cut_off_level } = play_many(runner, &question)?;
     let fighters = 0..encounter.fighters().len();
+    let mut scores = Scores::new(encounter);
+    for score in 0..encounter.score_count() {
+        tally
+            .scores(score)
+            .for_each(|(value, count)| scores.add_one(score, value, tally.share(count)));
+    }
+    let figures = scores.finish(encounter, Some(tally.runs));
     let odds = Odds {
+        figures: figures.with_sums(
+            encounter,
+            &tally.mean_sums(),
+            odds.chances.wins[0],
+            options.breakdown.is_some(),
+        ),
         exploitability: None,
         chances: Chances::sampled(&odds.chances, odds.sample),
         knockouts: odds.wins_by_level,
@@ -33,6 +56,7 @@ pub(crate) fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds
         sample: odds.sample,
         late: odds.late,
         may_be_solvable: false,
+        learnt: None,
     };
     Ok((odds.without_unknown_means(), tally.work))
 }

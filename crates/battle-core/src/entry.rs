@@ -6,6 +6,8 @@ use std::sync::Arc;
 use battle_formula::{Mistake, Span};
 use battle_table::Diagnostic;
 
+use crate::Error;
+
 /// A sheet, or whatever stands in for one.
 #[derive(Debug)]
 pub(crate) struct Origin {
@@ -46,6 +48,22 @@ impl Entry {
     /// A mistake in the cell as a whole.
     pub fn mistake(&self, problem: impl Display, cure: impl Display) -> Mistake {
         Mistake::new(&self.span(), problem, cure)
+    }
+
+    /// An error that this cell led to, as its own mistake.
+    pub fn blamed_for(&self, error: &Error) -> Mistake {
+        let of_file = |cause: &Diagnostic| self.mistake(cause.problem(), cause.cure());
+        match error {
+            Error::Invalid { problem, cure } => self.mistake(problem, cure),
+            Error::File(cause) => of_file(cause),
+            Error::Book(causes) if !causes.is_empty() => of_file(&causes[0]),
+            other => {
+                let words = other.to_string();
+                let (problem, cure) =
+                    words.split_once("; ").unwrap_or((&words, "change this cell"));
+                self.mistake(problem, cure)
+            }
+        }
     }
 
     /// The text as a name, with each run of white space as one space.

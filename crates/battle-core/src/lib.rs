@@ -59,10 +59,11 @@ pub use book::{
     Address, Book, Check, Checks, Comparison, Conversion, Difference, Field, Listed, Measure,
     Sample, Saved, SavedSheet,
 };
-pub use book::{GridRow, Lever, Notch};
+pub use book::{GridRow, Knob, Lever, Notch};
 pub use damage::Damage;
 pub use dashu_int::UBig;
 pub use dashu_ratio::RBig;
+pub use encounter::{Account, Breakdown, Coach, Playthrough, Senses, Sequel, Turn};
 pub use encounter::{Deed, Duels, Encounter, Forecast, Hindrance, Position, Stat, Transition};
 pub use encounter::{
     Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble,

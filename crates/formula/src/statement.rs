@@ -36,6 +36,8 @@ pub enum Action {
     Discard,
     /// `exhaust`
     Exhaust,
+    /// `restore`, with any move's name and where that is written.
+    Restore(Option<(String, Span)>),
 }
 
 impl Statement {
@@ -103,6 +105,17 @@ fn statement(text: &str, span: Span) -> Result<Statement, Mistake> {
             let mut parser = Parser::new(text, after)?;
             (Action::Draw(parser.formula()?), parser)
         }
+        "restore" if is_verb => {
+            let rest = trimmed(text, after.clone());
+            let is_bare = text[rest]
+                .split(|c| !is_word_char(c))
+                .next()
+                .is_some_and(|word| word.eq_ignore_ascii_case("if"));
+            let name = if is_bare { after.start..after.start } else { move_name(text, after) };
+            let typed = text[name.clone()].trim_matches(QUOTES).to_owned();
+            let named = (!typed.is_empty()).then(|| (typed, name.clone()));
+            (Action::Restore(named), Parser::new(text, name.end..span.end)?)
+        }
         "again" => (Action::Again, Parser::new(text, after)?),
         "skip" => (Action::Skip, Parser::new(text, after)?),
         "then" => {
@@ -139,7 +152,7 @@ fn statement(text: &str, span: Span) -> Result<Statement, Mistake> {
 fn assignment(parser: &mut Parser<'_>) -> Result<Action, Mistake> {
     let refuse = |parser: &Parser<'_>| {
         let cure = "write X = …, X += …, X -= …, X *= …, let, again, then, skip, swap, draw, \
-             discard or exhaust, with any if last";
+             discard, exhaust or restore, with any if last";
         parser.mistake("this is not a statement", cure)
     };
     let name = parser.name().ok_or_else(|| refuse(parser))?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::OddsArgs;
+use super::{ByArgs, OddsArgs};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -12,7 +12,7 @@ Examples:
   project1 check data/books/ogre
   project1 check --battle boss.xlsx --strict --format json
 
-The Checks sheet has the columns Check, Fighters, Play, Set, Measure, Min and Max.
+The Checks sheet has the columns Check, Fighters, Encounters, Play, Set, Measure, Min and Max.
 Exit codes: 0 every check passed, 1 one did not, 2 the book has an error.")]
 pub struct CheckArgs {
     /// The book, if --battle does not name it
@@ -39,7 +39,30 @@ pub struct SensitivityArgs {
     pub book: Option<PathBuf>,
     #[command(flatten)]
     pub odds: OddsArgs,
+    #[command(flatten)]
+    pub by: ByArgs,
     /// Write to a file: .svg for a tornado chart, or .txt, .json or .csv
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  project1 tune data/books/classes -o balanced
+  project1 tune --battle boss.xlsx --vary dragon.hp=200..900:10 --vary hero.potion.uses=0..5
+
+The Knobs sheet has the columns Cell, Min, Max and Step. Ctrl-C prints the best so far.
+Exit codes: 0 every check passes with the changes, 1 no such changes were found.")]
+pub struct TuneArgs {
+    /// The book, if --battle does not name it
+    pub book: Option<PathBuf>,
+    /// A cell that may change, in place of the Knobs sheet
+    #[arg(long, value_name = "CELL=FROM..TO[:STEP]")]
+    pub vary: Vec<String>,
+    /// Write a changed copy of the book: a new folder, or an .xlsx workbook
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub odds: OddsArgs,
 }

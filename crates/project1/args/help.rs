@@ -13,7 +13,7 @@ const GROUPS: &[(&str, &[&str])] = &[
     ("Study one fight", &["odds", "advise", "strategy", "count"]),
     (
         "Design and balance",
-        &["init", "studio", "check", "diff", "sensitivity", "sweep", "balance", "matrix"],
+        &["init", "studio", "check", "diff", "sensitivity", "sweep", "balance", "matrix", "tune"],
     ),
     ("Draw and export", &["tree", "report", "export"]),
     ("Set up", &["completions"]),

@@ -13,10 +13,10 @@ use std::path::PathBuf;
 
 use clap::{FromArgMatches, Parser, Subcommand, ValueEnum};
 
-pub use self::design::{CheckArgs, DiffArgs, SensitivityArgs};
+pub use self::design::{CheckArgs, DiffArgs, SensitivityArgs, TuneArgs};
 pub use self::init::InitArgs;
 pub use self::options::{
-    AdviseArgs, BattleArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
+    AdviseArgs, BattleArgs, ByArgs, EffortArgs, LimitArgs, OddsArgs, OutputArgs, Plays, parse_plays,
 };
 pub use self::strategy::StrategyArgs;
 pub use self::studio::StudioArgs;
@@ -124,6 +124,9 @@ pub enum Command {
         /// The level at which --hp and --pp stand; its parity says who acts
         #[arg(long, default_value_t = 0)]
         level: u32,
+        /// Add how often each move is used, and the HP that it takes and gives
+        #[arg(long)]
+        details: bool,
     },
     /// Rank the moves from the position given by --hp, --pp and --level, or by --at
     #[command(after_help = "Example: project1 advise --hp 120,90 --pp 30,45 --level 10")]
@@ -141,6 +144,8 @@ pub enum Command {
         vary: Vec<String>,
         #[command(flatten)]
         odds: OddsArgs,
+        #[command(flatten)]
+        by: ByArgs,
         /// Write to a file: .svg for a chart, or .txt, .json or .csv
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
@@ -151,26 +156,32 @@ pub enum Command {
         /// A parameter as in sweep; =FROM..TO sets the values to search
         #[arg(long, value_name = "PARAMETER")]
         vary: String,
-        /// The chance to win, from 0 to 1 or as a percentage with %
-        #[arg(long, default_value = "0.5", value_parser = options::parse_chance, value_name = "CHANCE")]
+        /// The chance to win, from 0 to 1 or as a percentage with %; with --by, the measure's mean
+        #[arg(long, default_value = "0.5", allow_hyphen_values = true, value_parser = options::parse_chance, value_name = "CHANCE")]
         target: f64,
         /// Whose chance that is [default: the side whose parameter it is]
         #[arg(long = "for", value_name = "NAME")]
         side: Option<String>,
         #[command(flatten)]
         odds: OddsArgs,
+        #[command(flatten)]
+        by: ByArgs,
     },
     /// Work out the odds of every ordered pairing of a roster
     #[command(after_help = "Example: project1 matrix --battle data/guild/roster.toml -o guild.svg")]
     Matrix {
         #[command(flatten)]
         odds: OddsArgs,
+        #[command(flatten)]
+        by: ByArgs,
         /// Write to a file: .svg for a heat map, or .txt, .json or .csv
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
     /// Validate a book, warn of what looks unmeant, and run its Checks sheet
     Check(CheckArgs),
+    /// Find a few small changes that make a book's checks pass
+    Tune(TuneArgs),
     /// List the cells that an edit changed, and every match-up's odds before and after
     Diff(DiffArgs),
     /// Rank each number and move by what it does to the odds
@@ -202,9 +213,11 @@ pub enum Command {
         /// How deep the explorer holds every fight [default: 8, or less for a large tree]
         #[arg(long, value_name = "LEVEL")]
         depth: Option<u32>,
-        /// How each fighter plays: random or optimal
+        /// How each side plays: scripted, optimal or smart
         #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
         play: Plays,
+        #[command(flatten)]
+        effort: EffortArgs,
     },
     /// Write the battle as a model for another tool to check
     #[command(after_help = "Example: project1 export prism --max-pp 300 -o battle.prism")]

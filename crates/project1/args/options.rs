@@ -20,9 +20,21 @@ pub struct BattleArgs {
     /// Read a book (a workbook, or a folder of CSV files) or a TOML battle file
     #[arg(long, global = true, value_name = "PATH")]
     pub battle: Option<PathBuf>,
-    /// Pick two fighters or sides from a roster
+    /// Pick two fighters or sides from a roster, or lists like "Party, 3 Ogre + 2 Wolf"
     #[arg(long, global = true, value_name = "A,B")]
     pub fighters: Option<String>,
+
+    /// Play these rows of the Encounters sheet one after another, or all of them
+    #[arg(long, global = true, value_name = "NAMES|all")]
+    pub encounters: Option<String>,
+
+    /// Add a figure to work out when the fight ends, like "Left=sum(team, it.hp)"
+    #[arg(long, global = true, value_name = "NAME=FORMULA", value_parser = parse_setting)]
+    pub measure: Vec<(String, String)>,
+
+    /// What best play is after, in place of wins minus losses: a measure or a formula
+    #[arg(long, global = true, value_name = "MEASURE", allow_hyphen_values = true)]
+    pub goal: Option<String>,
     /// Starting HP, in the order that the fighters are listed
     #[arg(long, global = true, value_name = "A,B", value_parser = parse_amounts, allow_hyphen_values = true)]
     pub hp: Option<Amounts>,
@@ -40,7 +52,7 @@ pub struct BattleArgs {
     #[arg(long, global = true, value_name = "N")]
     pub max_pp: Option<u32>,
     /// Change a cell, as if in the book: FIGHTER.STAT, FIGHTER.MOVE.COLUMN, GRID.ROW.COLUMN or
-    /// rules.RULE
+    /// rules.RULE. A side or * may stand for the fighter, and * for the move
     #[arg(long, global = true, value_name = "CELL=VALUE", value_parser = parse_setting)]
     pub set: Vec<(String, String)>,
     /// Start in mid-fight: FIGHTER.STAT, FIGHTER.MOVE.uses, FIGHTER.MOVE.cooldown,
@@ -78,9 +90,36 @@ impl BattleArgs {
 
     /// The same for any fighters.
     pub fn setup_from(&self, origin: Origin) -> Setup {
-        let Self { fighters, hp, pp, first, refill, max_pp, set, at, .. } = self.clone();
+        let Self {
+            fighters,
+            encounters,
+            measure,
+            goal,
+            hp,
+            pp,
+            first,
+            refill,
+            max_pp,
+            set,
+            at,
+            ..
+        } = self.clone();
         let [hp, pp] = [hp, pp].map(|amounts| amounts.map(|Amounts(each)| each));
-        Setup { origin, fighters, hp, pp, first, refill, max_pp, set, at }
+        Setup {
+            origin,
+            fighters,
+            encounters,
+            measure,
+            goal,
+            by: None,
+            hp,
+            pp,
+            first,
+            refill,
+            max_pp,
+            set,
+            at,
+        }
     }
 }
 
@@ -190,17 +229,30 @@ pub fn parse_chance(text: &str) -> Result<f64, &'static str> {
 }
 
 #[derive(Args)]
+pub struct ByArgs {
+    /// Go by the mean of this measure, in place of the chance to win
+    #[arg(long, value_name = "MEASURE")]
+    pub by: Option<String>,
+}
+
+#[derive(Args)]
 pub struct OddsArgs {
-    /// How each side plays: scripted (or random, which is the same) or optimal
+    /// How each side plays: scripted (or random, which is the same), optimal or smart
     #[arg(long, value_name = "A,B", default_value = "random,random", value_parser = parse_plays)]
     play: Plays,
     /// Stop at this level, and leave the rest undecided
     #[arg(long, value_name = "LEVEL")]
     pub within: Option<u32>,
+    #[command(flatten)]
+    method: MethodArgs,
+}
+
+#[derive(Args)]
+pub struct MethodArgs {
     /// The error to get below [default: 1e-12, or 1e-9 with optimal play]
     #[arg(long, value_name = "ERROR")]
     tolerance: Option<f64>,
-    /// Solve, or play many fights [default: auto for a book, exact for attack files]
+    /// Solve, or play many fights [default: auto, or exact for the odds of attack files]
     #[arg(long, ignore_case = true)]
     method: Option<MethodArg>,
     /// How many fights to simulate [default: enough for ±0.002 at 99%]
@@ -209,6 +261,15 @@ pub struct OddsArgs {
     /// What a simulation's random numbers come from
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    effort: EffortArgs,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct EffortArgs {
+    /// Steps of work for smart play that is too large to solve [default: 5e10, about half a minute]
+    #[arg(long, value_name = "STEPS", value_parser = parse_steps)]
+    pub effort: Option<u64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -223,13 +284,19 @@ enum MethodArg {
 
 impl OddsArgs {
     pub fn solving(&self) -> Solving {
-        let Self { play: Plays(play), within, tolerance, runs, seed, .. } = *self;
+        self.method.solving(self.play.0, self.within)
+    }
+}
+
+impl MethodArgs {
+    pub fn solving(&self, play: Pair<Play>, within: Option<u32>) -> Solving {
+        let Self { tolerance, runs, seed, effort: EffortArgs { effort }, .. } = *self;
         let method = self.method.map(|method| match method {
             MethodArg::Auto => Method::Auto,
             MethodArg::Exact => Method::Exact,
             MethodArg::Simulate => Method::Simulate,
         });
-        Solving { play, within, tolerance, method, runs, seed }
+        Solving { play, within, tolerance, method, runs, seed, effort }
     }
 }
 
@@ -247,31 +314,27 @@ pub struct AdviseArgs {
     /// How the other side plays
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     opponent: PlayArg,
-    /// The error to get below [default: 1e-9]
-    #[arg(long, value_name = "ERROR")]
-    tolerance: Option<f64>,
+    #[command(flatten)]
+    method: MethodArgs,
 }
 
 impl AdviseArgs {
     pub fn question(&self) -> Question {
-        let Self { level, within, opponent, tolerance, .. } = *self;
-        Question::Advise {
-            side: self.side.clone(),
-            opponent: opponent.into(),
-            level,
-            within,
-            tolerance,
-        }
+        let solving = self.method.solving([self.opponent.into(); 2], self.within);
+        Question::Advise { side: self.side.clone(), level: self.level, solving }
     }
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-enum PlayArg {
+pub enum PlayArg {
     /// By the book's script, or uniformly
     #[default]
     #[value(alias = "scripted")]
     Random,
+    /// Best play, solved
     Optimal,
+    /// Best play where that can be solved, and else strong play that is learnt
+    Smart,
 }
 
 impl From<PlayArg> for Play {
@@ -279,6 +342,7 @@ impl From<PlayArg> for Play {
         match play {
             PlayArg::Random => Play::Random,
             PlayArg::Optimal => Play::Optimal,
+            PlayArg::Smart => Play::Smart,
         }
     }
 }
@@ -289,5 +353,5 @@ pub struct Plays(pub Pair<Play>);
 pub fn parse_plays(text: &str) -> Result<Plays, &'static str> {
     let play = |name: &str| PlayArg::from_str(name.trim(), true).ok().map(Play::from);
     let plays = text.split_once(',').and_then(|(a, b)| Some(Plays([play(a)?, play(b)?])));
-    plays.ok_or("give random or optimal for each fighter, like optimal,random")
+    plays.ok_or("give random, optimal or smart for each side, like optimal,random")
 }

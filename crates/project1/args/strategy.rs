@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use battle_query::Question;
 use clap::Args;
+
+use super::options::{MethodArgs, PlayArg};
 
 #[derive(Args)]
 pub struct StrategyArgs {
@@ -14,6 +17,19 @@ pub struct StrategyArgs {
     /// Write a copy of the book that plays by the rules: a new folder, or an .xlsx workbook
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// How the other side plays
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    opponent: PlayArg,
+    #[command(flatten)]
+    method: MethodArgs,
+}
+
+impl StrategyArgs {
+    pub fn question(&self) -> Question {
+        let (side, output) = (self.side.clone(), self.output.clone());
+        let solving = self.method.solving([self.opponent.into(); 2], None);
+        Question::Strategy { side, rules: self.rules, output, solving }
+    }
 }
 
 pub const EXAMPLES: &str = "\

@@ -28,7 +28,11 @@ struct Context<'a> {
 
 pub fn run(cli: &Cli) -> Done {
     let (style, limits) = (cli.output.style(), cli.limits.limits());
-    let context = Context { cli, style, limits, terminal: Terminal::new(file_of(&cli.command)) };
+    let mut terminal = Terminal::new(file_of(&cli.command));
+    if let Command::Tune(_) = cli.command {
+        terminal.cancel_on_interrupt();
+    }
+    let context = Context { cli, style, limits, terminal };
     context.check_output()?;
     match &cli.command {
         Command::Studio(args) => context.studio(args),
@@ -111,6 +115,7 @@ impl Context<'_> {
                     | Command::Balance { .. }
                     | Command::Matrix { .. }
                     | Command::Check(_)
+                    | Command::Tune(_)
                     | Command::Diff(_)
                     | Command::Sensitivity(_)
             )

@@ -12,7 +12,14 @@ use battle_verify::MAX_OUTPUT_BYTES;
 use crate::args::{Cli, Command, InitArgs, LanguageArg, OrderArg, Part, TieArg};
 
 pub fn of(cli: &Cli, limits: Limits) -> Result<Request, Error> {
-    let setup = setup(cli)?;
+    let by = match &cli.command {
+        Command::Sweep { by, .. } | Command::Balance { by, .. } | Command::Matrix { by, .. } => {
+            by.by.clone()
+        }
+        Command::Sensitivity(args) => args.by.by.clone(),
+        _ => None,
+    };
+    let setup = Setup { by, ..setup(cli)? };
     let (max_memory, max_work) = (Some(limits.max_memory), Some(limits.max_work));
     Ok(Request { setup, question: question(cli)?, strict: cli.battle.strict, max_memory, max_work })
 }
@@ -20,6 +27,7 @@ pub fn of(cli: &Cli, limits: Limits) -> Result<Request, Error> {
 fn setup(Cli { command, battle, .. }: &Cli) -> Result<Setup, Error> {
     match command {
         Command::Check(args) => battle.setup_at(args.book.as_deref()),
+        Command::Tune(args) => battle.setup_at(args.book.as_deref()),
         Command::Sensitivity(args) => battle.setup_at(args.book.as_deref()),
         Command::Diff(args) => {
             battle.setup_at(Some(&args.old)).and(battle.setup_at(Some(&args.new)))
@@ -44,6 +52,11 @@ fn setup(Cli { command, battle, .. }: &Cli) -> Result<Setup, Error> {
 
 fn question(cli: &Cli) -> Result<Question, Error> {
     let style = cli.output.style();
+    let details_if = |is_asked: bool| match (is_asked, style.format) {
+        (true, _) => Details::With,
+        (false, Format::Json) => Details::IfAffordable,
+        (false, _) => Details::Without,
+    };
     Ok(match &cli.command {
         &Command::Part1 { level, leaves, merged } => Question::Layer { level, leaves, merged },
         &Command::Part2 { level, order, force } => {
@@ -59,28 +72,23 @@ fn question(cli: &Cli) -> Result<Question, Error> {
                 TieArg::Probable => Tie::MostProbable,
                 TieArg::First => Tie::First,
             },
-            details: match (details, style.format) {
-                (true, _) => Details::With,
-                (false, Format::Json) => Details::IfAffordable,
-                (false, _) => Details::Without,
-            },
+            details: details_if(*details),
         },
         Command::Verify(args) => verify(&args.part)?,
         &Command::Count { level } => Question::Count { level },
-        Command::Odds { odds, level } => {
-            Question::Odds { solving: odds.solving(), level: *level, exact: style.exact }
-        }
-        Command::Advise(args) => args.question(),
-        Command::Strategy(args) => Question::Strategy {
-            side: args.side.clone(),
-            rules: args.rules,
-            output: args.output.clone(),
+        Command::Odds { odds, level, details } => Question::Odds {
+            solving: odds.solving(),
+            level: *level,
+            exact: style.exact,
+            details: details_if(*details),
         },
+        Command::Advise(args) => args.question(),
+        Command::Strategy(args) => args.question(),
         Command::Sweep { vary, odds, .. } => Question::Sweep {
             vary: vary.iter().cloned().map(Varied::Range).collect(),
             solving: odds.solving(),
         },
-        Command::Balance { vary, target, side, odds } => Question::Balance {
+        Command::Balance { vary, target, side, odds, .. } => Question::Balance {
             vary: vary.clone(),
             target: *target,
             side: side.clone(),
@@ -90,6 +98,11 @@ fn question(cli: &Cli) -> Result<Question, Error> {
             Question::Matrix { solving: odds.solving(), keeps_leader: false }
         }
         Command::Check(args) => Question::Check { solving: args.odds.solving() },
+        Command::Tune(args) => Question::Tune {
+            vary: args.vary.clone(),
+            output: args.output.clone(),
+            solving: args.odds.solving(),
+        },
         Command::Diff(args) => Question::Diff {
             before: cli.battle.setup_at(Some(&args.old))?.into(),
             solving: args.odds.solving(),
@@ -98,7 +111,9 @@ fn question(cli: &Cli) -> Result<Question, Error> {
         Command::Tree { level, merged, path, .. } => {
             Question::Tree { level: level.unwrap_or(0), merged: *merged, path: path.clone() }
         }
-        Command::Report { depth, play, .. } => Question::Report { depth: *depth, play: play.0 },
+        Command::Report { depth, play, effort, .. } => {
+            Question::Report { depth: *depth, play: play.0, effort: effort.effort }
+        }
         Command::Export { language, play, .. } => {
             let language = match language {
                 LanguageArg::Prism => Language::Prism,

@@ -21,6 +21,7 @@ impl Context<'_> {
             battle.fighters.is_some() || battle.first.is_some() || battle.refill.is_some(),
             battle.hp.is_some() || battle.pp.is_some() || battle.max_pp.is_some(),
             !battle.set.is_empty() || !battle.at.is_empty(),
+            battle.encounters.is_some() || battle.goal.is_some() || !battle.measure.is_empty(),
         ];
         if book.is_none() && changes_a_fight.contains(&true) {
             let problem = "there is no battle for these options to change";

@@ -37,8 +37,9 @@ pub enum Finding {
     Strategy { fight: Encounter, strategy: analysis::Strategy },
     Sweep { fight: Encounter, terms: Terms, sweep: analysis::Sweep },
     Balance { fight: Encounter, terms: Terms, cell: Address, target: f64, found: analysis::Balance },
-    Matrix { sides: Vec<String>, rules: Option<Rules>, pairings: Vec<Pairing> },
+    Matrix { sides: Vec<String>, rules: Option<Rules>, by: Option<String>, pairings: Vec<Pairing> },
     Review(analysis::Review),
+    Tuned(analysis::Tuned),
     Diff(analysis::Diff),
     Sensitivity { fight: Encounter, sensitivity: analysis::Sensitivity },
     Tree { fight: Encounter, level: u32, merged: bool },
@@ -46,7 +47,7 @@ pub enum Finding {
     Page { book: Book, depth: Option<u32> },
     Prism(Battle),
     Drn(Encounter),
-    Saved { saved: Saved, sides: usize },
+    Saved { saved: Saved, next: &'static str },
 }
 
 impl Answer {
@@ -59,16 +60,18 @@ impl Answer {
         };
         match &self.finding {
             Finding::Balance { found, .. } => found.crossings.is_empty().then(uncrossed),
-            Finding::Review(review) => (review.failures() > 0).then(|| {
-                let rows =
-                    review.checks.iter().filter(|row| row.verdict != analysis::Verdict::Passed);
-                let names: Vec<_> = rows.map(|row| row.check.name.as_str()).collect();
-                Failure::NoAnswer(format!("Not passed: {}", names.join("; ")))
-            }),
+            Finding::Review(review) => not_passed(&review.checks),
+            Finding::Tuned(tuned) => not_passed(&tuned.after),
             Finding::Marks { outputs, marks } => shortfall_of(outputs, marks),
             _ => None,
         }
     }
+}
+
+fn not_passed(checks: &[analysis::Checked]) -> Option<Failure> {
+    let rows = checks.iter().filter(|row| row.verdict != analysis::Verdict::Passed);
+    let names: Vec<_> = rows.map(|row| row.check.name.as_str()).collect();
+    (!names.is_empty()).then(|| Failure::NoAnswer(format!("Not passed: {}", names.join("; "))))
 }
 
 fn shortfall_of(outputs: &[Output], marks: &[Mark]) -> Option<Failure> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use battle_analysis::{Spread, spread};
+use battle_analysis::{Method, Spread, spread};
 use battle_core::digits::with_commas;
 use battle_core::{Battle, Error, Job, Limit, Side};
 
@@ -82,13 +82,25 @@ fn cure(error: &Error, circumstances: &Circumstances) -> String {
         }
         _ => "lower the HP".into(),
     };
+    let smart = match circumstances.question {
+        _ if *kind != Job::OptimalPlay => "",
+        Some(Question::Export { .. } | Question::Odds { exact: true, .. }) => "",
+        Some(Question::Advise { solving, .. } | Question::Strategy { solving, .. })
+            if solving.method == Some(Method::Exact) =>
+        {
+            "drop --method exact, and strong play is learnt in its place; or "
+        }
+        _ => {
+            "play smart in place of optimal, which learns strong play where this cannot be solved; or "
+        }
+    };
     let causes = battle.filter(|_| *kind == Job::OptimalPlay).and_then(causes).unwrap_or_default();
     let raise = match limit {
         Limit::Memory(_) => "; --max-memory raises the limit",
         Limit::Work(_) => "; --max-work raises the limit",
         _ => "",
     };
-    format!("{causes}; {instead}{raise}")
+    format!("{causes}; {smart}{instead}{raise}")
 }
 
 /// The stats that multiply a battle's positions, largest first, unless a low limit is to blame.

@@ -1,12 +1,13 @@
 //! A request in, an answer out: the one door to the engine for the command, the studio and Python.
 //!
 //! ```
-//! use battle_query::{Origin, Question, Request, Setup, Solving, Unwatched, ask};
+//! use battle_query::{Details, Origin, Question, Request, Setup, Solving, Unwatched, ask};
 //! use battle_report::{Format, Style};
 //!
 //! let mut setup = Setup::from(Origin::Sample("strikes".into()));
 //! setup.set.push(("bruno.hp".into(), "50".into()));
-//! let question = Question::Odds { solving: Solving::default(), level: 0, exact: false };
+//! let details = Details::Without;
+//! let question = Question::Odds { solving: Solving::default(), level: 0, exact: false, details };
 //! let answer = ask(&Request::new(setup, question), &Unwatched)?;
 //! assert!(answer.render(&Style::new(Format::Text))?.contains("Bruno (50 HP, scripted)"));
 //! # Ok::<(), battle_query::Failure>(())

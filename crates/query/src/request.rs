@@ -50,17 +50,30 @@ pub enum Question {
     /// The number of nodes on each level.
     Count { level: u32 },
     /// Who wins, and how soon.
-    Odds { solving: Solving, level: u32, exact: bool },
+    Odds {
+        solving: Solving,
+        level: u32,
+        exact: bool,
+        /// The breakdown by move. Only a book has it if it is merely affordable.
+        #[serde(default = "no_details")]
+        details: Details,
+    },
     /// The moves of a position, best first.
     Advise {
         side: Option<String>,
-        opponent: Play,
         level: u32,
-        within: Option<u32>,
-        tolerance: Option<f64>,
+        /// The side that is advised is smart, whatever this says.
+        #[serde(default)]
+        solving: Solving,
     },
     /// Best play as a few rules. A book that plays by them is written to any `output`.
-    Strategy { side: String, rules: usize, output: Option<PathBuf> },
+    Strategy {
+        side: String,
+        rules: usize,
+        output: Option<PathBuf>,
+        #[serde(default)]
+        solving: Solving,
+    },
     /// The odds over one or two cells.
     Sweep { vary: Vec<Varied>, solving: Solving },
     /// The value of `CELL[=FROM..TO]` at which a side's chance crosses a target.
@@ -74,6 +87,9 @@ pub enum Question {
     },
     /// The book's warnings and its Checks sheet.
     Check { solving: Solving },
+    /// Numbers under which the checks pass, in the cells of `vary` or else of the Knobs sheet. The
+    /// changed book is written to any `output`. If it is cancelled, it answers with its best so far.
+    Tune { vary: Vec<String>, output: Option<PathBuf>, solving: Solving },
     /// What has changed since `before`.
     Diff { before: Box<Setup>, solving: Solving },
     /// What each number and move does to the odds.
@@ -81,11 +97,15 @@ pub enum Question {
     /// A picture down to `level`, or of the easiest win of the side named by `path`.
     Tree { level: u32, merged: bool, path: Option<String> },
     /// The HTML page, whose explorer goes down to `depth`.
-    Report { depth: Option<u32>, play: Pair<Play> },
+    Report { depth: Option<u32>, play: Pair<Play>, effort: Option<u64> },
     /// A model for another tool to check.
     Export { language: Language, play: Pair<Play> },
     /// `init`: write the fight as a new book.
     Save { path: PathBuf },
+}
+
+fn no_details() -> Details {
+    Details::Without
 }
 
 /// How odds are to be found. See [`OddsOptions`](battle_analysis::OddsOptions).
@@ -98,12 +118,14 @@ pub struct Solving {
     pub within: Option<u32>,
     /// The error to get below.
     pub tolerance: Option<f64>,
-    /// By default, auto for a book and exact for attack files.
+    /// By default, exact for attack files in which nobody is smart, and else auto.
     pub method: Option<Method>,
     /// How many fights a simulation plays.
     pub runs: Option<u64>,
     /// What its random numbers come from.
     pub seed: u64,
+    /// The steps of work for smart play that cannot be solved.
+    pub effort: Option<u64>,
 }
 
 /// One axis of a sweep.

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 
-use battle_analysis::{Method, OddsOptions};
+use battle_analysis::{Method, OddsOptions, Play};
 use battle_core::{Battle, Encounter, Error, Limits};
 
 use crate::cure::Circumstances;
@@ -15,7 +15,10 @@ pub fn ask(request: &Request, watcher: &dyn Watcher) -> Result<Answer, Failure> 
     let mut limits = Limits::default();
     limits.max_memory = request.max_memory.unwrap_or(limits.max_memory);
     limits.max_work = request.max_work.unwrap_or(limits.max_work);
-    let session = Session::new(&request.setup, limits, request.strict, watcher);
+    let wants_measures =
+        matches!(request.question, Question::Odds { .. } | Question::Report { .. });
+    let session =
+        Session { wants_measures, ..Session::new(&request.setup, limits, request.strict, watcher) };
     let (finding, options) =
         session.conclude(Some(&request.question), session.find(&request.question))?;
     let circumstances = session.circumstances(Some(&request.question));
@@ -28,6 +31,8 @@ pub struct Session<'a> {
     pub(crate) setup: &'a Setup,
     pub(crate) limits: Limits,
     pub(crate) is_strict: bool,
+    /// Measures can add to what a solver keeps track of, so they are left out unless they are shown.
+    pub(crate) wants_measures: bool,
     pub(crate) watcher: &'a dyn Watcher,
     remarks: RefCell<Vec<Remark>>,
     /// The duel once it is read, so that a refusal can say what applies to it.
@@ -47,6 +52,7 @@ impl<'a> Session<'a> {
             setup,
             limits,
             is_strict,
+            wants_measures: true,
             watcher,
             remarks: RefCell::default(),
             duel: OnceCell::new(),
@@ -88,7 +94,11 @@ impl<'a> Session<'a> {
         let book = source.book();
         let sides = book.sides();
         match source {
-            Source::Book(_) if sides.len() > 2 => self.warn(book.check()?)?,
+            Source::Book(_) if sides.len() > 2 => match book.check() {
+                Ok(warnings) => self.warn(warnings)?,
+                // A mistake in a row stops only the fights that use it.
+                Err(_) => book.check_layout()?,
+            },
             Source::Files(_) if sides.len() > 2 => {}
             _ => drop(self.fight_of(&source)?),
         }
@@ -100,15 +110,19 @@ impl<'a> Session<'a> {
         let mut options = OddsOptions::default();
         (options.play, options.limits) = (solving.play, self.limits);
         (options.within, options.tolerance) = (solving.within, solving.tolerance);
-        (options.runs, options.seed) = (solving.runs, solving.seed);
-        let usual = if self.setup.origin.is_book() { Method::Auto } else { Method::Exact };
+        (options.runs, options.seed, options.effort) = (solving.runs, solving.seed, solving.effort);
+        let may_simulate = self.setup.origin.is_book() || solving.play.contains(&Play::Smart);
+        let usual = if may_simulate { Method::Auto } else { Method::Exact };
         options.method = solving.method.unwrap_or(usual);
         options
     }
 
     /// Says what was done, where that may not be plain.
     pub fn note(&self, message: impl Display) {
-        self.say(Remark { is_warning: false, message: message.to_string() });
+        let message = message.to_string();
+        if !self.remarks.borrow().iter().any(|said| said.message == message) {
+            self.say(Remark { is_warning: false, message });
+        }
     }
 
     /// Says what may be wrong, once each. In a strict session, any of it is an error.
@@ -149,7 +163,8 @@ impl<'a> Session<'a> {
         question: Option<&Question>,
         result: Result<T, Failure>,
     ) -> Result<T, Failure> {
-        if self.limits.cancel.is_cancelled() {
+        let has_best_so_far = result.is_ok() && matches!(question, Some(Question::Tune { .. }));
+        if self.limits.cancel.is_cancelled() && !has_best_so_far {
             return Err(Failure::Cancelled);
         }
         result.map_err(|failure| self.circumstances(question).with_cure(failure))

@@ -62,6 +62,7 @@ impl Writing<'_> {
             Finding::Page { book, depth } => {
                 let mut asked = PageOptions::default();
                 (asked.depth, asked.play, asked.limits) = (*depth, options.play, *limits);
+                asked.effort = options.effort;
                 let page = watcher.during("Writing the report", || page(book, &asked, style))?;
                 // A cancelled page would only lack figures.
                 Budget::new(Job::Explorer, limits).afford(0)?;
@@ -95,10 +96,11 @@ impl Writing<'_> {
                 let subject = &Subject::in_terms(fight, *terms, options);
                 results::balance(subject, cell, *target, found, style)
             }
-            Finding::Matrix { sides, rules, pairings } => {
-                results::matrix((sides, *rules), options, pairings, style)
+            Finding::Matrix { sides, rules, by, pairings } => {
+                results::matrix((sides, *rules), by.as_deref(), options, pairings, style)
             }
             Finding::Review(review) => results::review(review, style),
+            Finding::Tuned(tuned) => results::tuned(tuned, style),
             Finding::Diff(diff) => results::diff(options, diff, style),
             Finding::Sensitivity { fight, sensitivity } => {
                 results::sensitivity(fight, options, sensitivity, style)
@@ -108,7 +110,7 @@ impl Writing<'_> {
                 false => Tree::full(fight, *level, limits),
             }),
             Finding::Path { fight, win } => self.draw(|| Tree::path(fight, win, limits)),
-            Finding::Saved { saved, sides } => results::saved(saved, *sides, style),
+            Finding::Saved { saved, next } => results::saved(saved, next, style),
         }?;
         let text =
             if style.format == Format::Json { with_warnings(&text, &self.said()) } else { text };

@@ -15,6 +15,7 @@
 
 mod chart;
 mod columns;
+mod distribution;
 mod fates;
 mod histogram;
 mod markup;

@@ -22,7 +22,7 @@ pub fn prism(battle: &Battle, play: Pair<Play>) -> Result<String, Error> {
         );
         return Err(Error::invalid(problem, "set a PP ceiling with --max-pp or max_pp"));
     }
-    let (kind, query) = match play.map(|play| play == Play::Optimal) {
+    let (kind, query) = match play.map(|play| play != Play::Random) {
         [false, false] => ("dtmc", r#"P=? [ F "a_wins" ]"#),
         [true, false] => ("mdp", r#"Pmax=? [ F "a_wins" ]"#),
         [false, true] => ("mdp", r#"Pmax=? [ F "b_wins" ]"#),
@@ -126,7 +126,7 @@ impl Model<'_> {
             updates.collect::<Vec<_>>().join("\n    + ")
         };
         let mut text = String::new();
-        if self.play == Play::Optimal {
+        if self.play != Play::Random {
             for (number, attack) in self.attacks() {
                 text += &format!(
                     "  [{me}_{number}] {me}_acts & {me}_can_{number} ->\n      {};\n",

@@ -18,8 +18,12 @@ impl Series<'_> {
 
 /// A value that was tried. A whole number has no decimal point.
 pub(crate) fn datum(value: &Value) -> serde_json::Value {
-    match value.to_f64() {
-        whole if whole.fract() == 0.0 => json!(whole as i64),
+    plain(value.to_f64())
+}
+
+pub(crate) fn plain(value: f64) -> serde_json::Value {
+    match value {
+        whole if whole.fract() == 0.0 && whole.abs() < 1e15 => json!(whole as i64),
         other => json!(other),
     }
 }

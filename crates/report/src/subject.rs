@@ -27,6 +27,7 @@ impl Terms {
     pub(crate) fn play(self, play: Play) -> &'static str {
         match (play, self) {
             (Play::Optimal, _) => "optimal",
+            (Play::Smart, _) => "smart",
             (_, Self::Duel) => "random",
             (_, Self::Book) => "scripted",
         }
@@ -51,7 +52,10 @@ impl Terms {
 /// Whose fight a result is about, and under what rules.
 pub struct Subject<'a> {
     pub(crate) sides: Pair<&'a str>,
+    /// Those whose fates are told, which in a run are the first side's.
     pub(crate) fighters: Vec<&'a str>,
+    /// The measure that stands in for the chance to win.
+    pub(crate) by: Option<&'a str>,
     /// Who fights and under what rules, in two lines.
     pub(crate) setting: String,
     pub(crate) terms: Terms,
@@ -69,8 +73,16 @@ impl<'a> Subject<'a> {
             Some(battle) => duel_setting(battle, options),
             None => setting(fight, &fight.opening().clone().into(), options),
         };
-        let fighters = fight.fighters().map(|(name, _)| name).collect();
-        Self { sides: fight.side_names(), fighters, setting, terms }
+        let told = fight.fighters().filter(|(_, side)| fight.legs().len() < 2 || *side == Side::A);
+        let fighters = told.map(|(name, _)| name).collect();
+        Self { sides: fight.side_names(), fighters, by: fight.by(), setting, terms }
+    }
+
+    /// `Knight's chance to win`, or `the mean of HP left`.
+    pub(crate) fn figure(&self, side: Side) -> String {
+        self.by.map_or(format!("{}'s chance to win", self.sides[side]), |by| {
+            format!("The mean of {by}")
+        })
     }
 }
 
@@ -83,6 +95,13 @@ pub(crate) fn setting(fight: &Encounter, node: &Node, options: &OddsOptions) -> 
         let (name, members) = (fight.side_names()[side], Vec::from_iter(fight.members(side)));
         let named = |&at: &usize| format!("{} {} HP", fight.name(at), node.hp(fight, at));
         let hp = match members[..] {
+            _ if side == Side::B && fight.legs().len() > 1 => {
+                let (names, now) = (
+                    fight.legs().map(|[name, _]| name),
+                    node.position().map_or(0, |at| fight.leg(at)),
+                );
+                names.skip(now).collect::<Vec<_>>().join(", then ")
+            }
             [only] if fight.name(only) == name => format!("{} HP", node.hp(fight, only)),
             _ => members.iter().map(named).collect::<Vec<_>>().join(", "),
         };
@@ -90,7 +109,8 @@ pub(crate) fn setting(fight: &Encounter, node: &Node, options: &OddsOptions) -> 
     });
     let turn = node.actor(fight).map(|actor| format!("It is {}'s turn. ", fight.name(actor)));
     let (rules, within) = (fight.describe_rules(), level_limit(options));
-    format!("{a} vs {b}\n{}Rules: {rules}{within}.\n", turn.unwrap_or_default())
+    let goal = fight.goal().map(|goal| format!("; the goal is {goal}")).unwrap_or_default();
+    format!("{a} vs {b}\n{}Rules: {rules}{within}{goal}.\n", turn.unwrap_or_default())
 }
 
 fn duel_setting(battle: &Battle, options: &OddsOptions) -> String {

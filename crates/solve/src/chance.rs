@@ -19,6 +19,9 @@ pub trait Chance: Clone + PartialEq + Send + Sync + sealed::Sealed + 'static {
     /// The float, or the fraction that it is.
     fn from_float(float: f64) -> Self;
 
+    /// The nearest float.
+    fn approximate(&self) -> f64;
+
     /// The product.
     #[must_use]
     fn times(&self, other: &Self) -> Self;
@@ -48,6 +51,11 @@ mod sealed {
 
 impl Chance for f64 {
     const IS_EXACT: bool = false;
+
+    #[inline]
+    fn approximate(&self) -> f64 {
+        *self
+    }
 
     #[inline]
     fn share(part: u128, whole: u128) -> Self {
@@ -80,6 +88,10 @@ impl Chance for f64 {
 
 impl Chance for RBig {
     const IS_EXACT: bool = true;
+
+    fn approximate(&self) -> f64 {
+        self.to_f64().value()
+    }
 
     fn share(part: u128, whole: u128) -> Self {
         Self::from_parts(part.into(), whole.max(1).into())

@@ -83,6 +83,7 @@ pub mod components;
 pub mod cost;
 pub mod fraction;
 pub mod lattice;
+pub mod learning;
 pub mod sampling;
 pub mod visits;
 
@@ -94,5 +95,5 @@ pub use meter::Meter;
 pub use options::{Exceeded, Failure, Options};
 pub use plain::{best_odds, exact_odds, odds};
 pub use results::{Chances, Late, Odds};
-pub use sample::Sample;
+pub use sample::{DEVIATIONS, Sample};
 pub use simulate::simulate;

@@ -93,7 +93,7 @@ impl<G: Game> Contest for Plain<'_, G> {
         };
         flows.retain(|flow| flow.chance != C::zero());
         let work = cost::ALLOCATION * (1 + flows.len() as u64);
-        Ok(Menu { options, layer: Layer { flows, faults: Vec::new(), work } })
+        Ok(Menu { options, layer: Layer::new(flows, work) })
     }
 }
 

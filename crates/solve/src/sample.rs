@@ -4,7 +4,7 @@
 const TAIL: f64 = 0.005;
 
 /// How many standard deviations of a normal curve leave that much outside, rounded up.
-pub(crate) const DEVIATIONS: f64 = 2.576;
+pub const DEVIATIONS: f64 = 2.576;
 
 /// How odds were simulated, and where the true ones lie.
 ///

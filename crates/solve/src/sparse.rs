@@ -25,10 +25,13 @@ pub(crate) struct Outflow {
     pub dropped: f64,
     /// The laps that began, weighted by their chances.
     pub laps: f64,
+    /// What left each state that goes on, if the vector notes that.
+    pub left: Option<Vec<Atom>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Sparse {
+    pub notes_visits: bool,
     live: Vector,
     /// It is empty between calls.
     spare: Vector,
@@ -96,6 +99,7 @@ impl Sparse {
     ) -> Result<Outflow, E> {
         let mut starts_level = self.is_between_levels(graph);
         let (mut outflow, mut atoms, mut unknown) = (Outflow::default(), Vec::new(), Vec::new());
+        outflow.left = self.notes_visits.then(Vec::new);
         for wave in 1..=MAX_WAVES {
             // A choice may lead to another, which must wait. Chance steps can be taken in place.
             let Vector { bits, words, .. } = &mut self.live;
@@ -187,6 +191,7 @@ impl Vector {
                 _ if atom.chance <= least => outflow.dropped += atom.chance,
                 Role::Unknown => unknown.push(atom),
                 _ => {
+                    outflow.left.iter_mut().for_each(|left| left.push(atom));
                     for (&to, chance) in targets.iter().zip(&law.chances) {
                         self.add(to, atom.chance * chance);
                     }

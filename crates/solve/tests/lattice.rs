@@ -170,7 +170,7 @@ impl Lattice for Random {
 
     fn layer<C: Chance>(&self, key: &usize, _: u64) -> Result<Layer<usize, C>, Failure<()>> {
         let flows = self.keys[*key].1.iter().map(|flow| flow.clone().map(|to| to, C::from_float));
-        Ok(Layer { flows: flows.collect(), faults: Vec::new(), work: 1 })
+        Ok(Layer::new(flows.collect(), 1))
     }
 
     fn fault(&self, _: &usize, _: Point) -> Failure<()> {

@@ -41,7 +41,12 @@ pub fn answer(
     let view = match question {
         Question::Outline => outline(&whole, &picked),
         Question::Odds { play } => {
-            let question = query::Question::Odds { solving: playing(play), level: 0, exact: false };
+            let question = query::Question::Odds {
+                solving: playing(play),
+                level: 0,
+                exact: false,
+                details: query::Details::IfAffordable,
+            };
             let found = ask(&picked, question)?;
             let Finding::Odds { fight, odds, .. } = &found.finding else {
                 unreachable!("odds were asked for")
@@ -56,7 +61,14 @@ pub fn answer(
         Question::Sensitivity => Ok(as_json(&picked, query::Question::Sensitivity { solving })?),
         Question::Strategy { side } => {
             let side = side.clone();
-            Ok(as_json(&picked, query::Question::Strategy { side, rules: RULES, output: None })?)
+            Ok(as_json(
+                &picked,
+                query::Question::Strategy { side, rules: RULES, output: None, solving },
+            )?)
+        }
+        Question::Tune => {
+            let question = query::Question::Tune { vary: Vec::new(), output: None, solving };
+            Ok(as_json(&whole, question)?)
         }
         Question::Checks => Ok(as_json(&whole, query::Question::Check { solving })?),
         // Each cell opens its fight, so the two must agree.

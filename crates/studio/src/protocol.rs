@@ -52,6 +52,7 @@ pub enum Question {
     Sensitivity,
     Strategy { side: String },
     Checks,
+    Tune,
     Matrix,
     Node { path: Vec<usize> },
     Outlook { path: Vec<usize>, play: Pair<Play> },

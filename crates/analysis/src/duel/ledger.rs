@@ -93,6 +93,8 @@ impl Ledger {
             stop,
             late: Default::default(),
             may_be_solvable: false,
+            learnt: None,
+            figures: Default::default(),
         }
         .without_unknown_means()
     }

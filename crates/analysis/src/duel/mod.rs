@@ -2,6 +2,7 @@
 //! the foe. [`Shortcut`](crate::shortcut::Shortcut) says which fights those are.
 
 pub(crate) mod advice;
+pub(crate) mod breakdown;
 mod choice;
 mod drift;
 pub(crate) mod exact;

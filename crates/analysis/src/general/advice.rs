@@ -4,10 +4,11 @@ use battle_core::{Encounter, Error, Job, Position, Setup, Side, Trouble};
 use battle_solve::Failure;
 use battle_solve::lattice::{Contest, Deadline, Goal, Lattice, Opening, Policy};
 
-use super::best::{attempt, solve};
+use super::best::{attempt, goal, solve};
 use super::{may_win, question};
 use crate::advice::{Advice, Ranking, Teammate};
 use crate::chances::Chances;
+use crate::measures::Mean;
 use crate::odds::Stop;
 use crate::options::OddsOptions;
 
@@ -21,11 +22,14 @@ pub(crate) fn advice(
     options: &OddsOptions,
 ) -> Result<Ranking, Error> {
     let (side, question) = (encounter.side_of(fighter), question(options)?);
-    let goal =
-        Goal { wins_only: options.within.is_some(), every_opening: true, ..Goal::new(side.into()) };
-    let setup = Setup { start: position, optimal: options.optimal(), has_counters: true };
+    let goal = Goal {
+        wins_only: options.within.is_some(),
+        every_opening: true,
+        ..goal(encounter, side.into())
+    };
+    let setup = Setup::new(position, options.optimal());
     let (job, asked) = ((Job::OptimalPlay, &options.limits), (goal, &question));
-    let (deeds, (openings, exploitability)) = solve(encounter, setup, job, |dense| {
+    let (deeds, stake, (openings, exploitability)) = solve(encounter, setup, job, |dense| {
         let found = match options.within {
             None => attempt((dense, dense), |key| key, asked, |it| weigh(encounter, it, side)),
             Some(level) => {
@@ -34,22 +38,33 @@ pub(crate) fn advice(
             }
         }?;
         let deeds = dense.deeds(&dense.start().0, side)?;
-        Ok(found.map(|found| (deeds, found)))
+        Ok(found.map(|found| (deeds, dense.stake(), found)))
     })?;
 
     let limit = openings.iter().find_map(|opening| opening.odds.limit);
     let may_win = may_win(encounter);
     let moves =
-        ranked(openings, side).into_iter().map(|Opening { option, share, odds, .. }| Advice {
+        ranked(openings, side).into_iter().map(|Opening { option, share, odds, worth }| Advice {
+            goal: encounter.goal().map(|_| Mean {
+                value: Some(worth * stake * [1.0, -1.0][side] + 0.0),
+                interval: None,
+            }),
             name: encounter.move_name(&deeds[option][0]).map(str::to_owned),
             targets: deeds[option][0].targets().collect(),
             along_with: Teammate::after_first(encounter, &deeds[option]),
+            sample: None,
+            is_too_close: false,
             share,
             chances: Chances::solved(&odds.chances, may_win),
             mean_levels: odds.mean_levels(),
         });
     let stop = Stop::of_solver(limit, &options.limits);
-    Ok(Ranking { moves: moves.collect(), exploitability, stop })
+    Ok(Ranking {
+        moves: moves.collect(),
+        exploitability: exploitability.map(|gain| gain * stake),
+        learnt: None,
+        stop,
+    })
 }
 
 /// What follows from each of a side's options, and how exploitable best play is.

@@ -4,6 +4,7 @@ use battle_core::{Dense, Encounter, Error, Job, Limits, Position, Setup, Trouble
 use battle_solve::lattice::{Contest, Goal, Policy, best_policy, has_few_keys};
 use battle_solve::{Failure, Options, Player, cost};
 
+use super::setup;
 use crate::options::OddsOptions;
 
 /// Fewer combinations of HP than this are all valued before anyone would notice.
@@ -11,6 +12,11 @@ const MANY_COMBINATIONS: u64 = 1_000_000;
 
 /// An answer, or the refusal of best play and whether all the fight's keys were found.
 pub(crate) type Attempt<T> = Result<Result<T, (Error, bool)>, Failure<Trouble>>;
+
+/// The fight's own goal, or else wins minus losses.
+pub(crate) fn goal(encounter: &Encounter, player: Player) -> Goal {
+    Goal { is_scored: encounter.goal().is_some(), ..Goal::new(player) }
+}
 
 /// Solves a fight from its opening for the sides that are optimal, and asks `ask` of their picks.
 pub(crate) fn with_policy<T>(
@@ -21,9 +27,8 @@ pub(crate) fn with_policy<T>(
 ) -> Result<T, Error> {
     let optimal = options.optimal();
     let player = if optimal[0] { Player::First } else { Player::Second };
-    let goal = Goal::new(player);
-    let setup = Setup { start: encounter.opening(), optimal, has_counters: true };
-    solve(encounter, setup, (job, &options.limits), |dense| {
+    let goal = goal(encounter, player);
+    solve(encounter, setup(encounter, options), (job, &options.limits), |dense| {
         attempt((dense, dense), |key| key, (goal, question), |policy| ask(dense, policy))
     })
 }

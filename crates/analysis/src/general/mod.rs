@@ -5,12 +5,15 @@ pub(crate) mod best;
 pub(crate) mod guide;
 
 use battle_core::{
-    Dense, Encounter, End, Error, Job, Limits, Node, Pair, Position, Probability, RBig, Side,
+    Dense, Encounter, End, Error, Job, Limits, Node, Pair, Position, Probability, RBig, Setup,
+    Side, Trouble,
 };
+use battle_solve::Failure;
 use battle_solve::lattice::{self, Point, Solved};
 
 use self::best::with_policy;
 use crate::chances::Chances;
+use crate::measures::Scores;
 use crate::odds::{ExactOdds, Odds, Stop};
 use crate::options::OddsOptions;
 
@@ -22,6 +25,12 @@ pub(crate) fn question(options: &OddsOptions) -> Result<battle_solve::Options, E
     let mut question = options.limits.for_solver();
     (question.tolerance, question.within) = (options.check()?, options.within);
     Ok(question)
+}
+
+/// From the opening.
+pub(crate) fn setup<'e>(encounter: &'e Encounter, options: &OddsOptions) -> Setup<'e> {
+    let keeps_sums = options.breakdown.is_some() || encounter.legs().len() > 1;
+    Setup { keeps_sums, ..Setup::new(encounter.opening(), options.optimal()) }
 }
 
 fn may_win(encounter: &Encounter) -> Pair<bool> {
@@ -40,17 +49,18 @@ pub(crate) fn odds(
     if !options.is_uniform() {
         return with_policy(encounter, options, (Job::OptimalPlay, &question), |dense, policy| {
             let solved = policy.odds()?;
-            let mut odds = to_odds(encounter, dense, &solved, &options.limits);
-            odds.exploitability =
-                encounter.is_simultaneous().then(|| policy.exploitability(&solved.odds));
+            let mut odds = to_odds(encounter, dense, &solved, options)?;
+            odds.exploitability = encounter
+                .is_simultaneous()
+                .then(|| dense.stake() * policy.exploitability(&solved.odds));
             Ok((odds, solved.work))
         });
     }
     (question.tolerance, question.trial_work) =
         (options.negligible(question.tolerance), trial_work);
-    encounter.solve_dense(Job::Odds, &options.limits, |dense| {
+    encounter.solve_from(setup(encounter, options), Job::Odds, &options.limits, |dense| {
         let solved = dense.odds(&question)?;
-        Ok((to_odds(encounter, dense, &solved, &options.limits), solved.work))
+        Ok((to_odds(encounter, dense, &solved, options)?, solved.work))
     })
 }
 
@@ -58,9 +68,24 @@ fn to_odds(
     encounter: &Encounter,
     dense: &Dense<'_>,
     solved: &Solved<Position>,
-    limits: &Limits,
-) -> Odds {
-    let Solved { odds, mean_laps, endings, .. } = solved;
+    options: &OddsOptions,
+) -> Result<Odds, Failure<Trouble>> {
+    let Solved { odds, mean_laps, endings, sums, .. } = solved;
+    let mut scores = Scores::new(encounter);
+    dense
+        .for_each_score(endings, |values, chance| scores.add(values, chance))
+        .map_err(|fault| Failure::Game(Trouble::Fault(fault)))?;
+    let mut figures = scores.finish(encounter, None).with_sums(
+        encounter,
+        sums,
+        odds.chances.wins[0].min(1.0),
+        options.breakdown.is_some(),
+    );
+    // Best play in a very long fight may give the chances alone.
+    if endings.is_empty() && odds.chances.wins != [0.0; 2] {
+        figures.forget_means();
+        figures.legs.clear();
+    }
     let remaining_hp = Side::BOTH.map(|side| {
         let wins = endings.iter().filter(|ending| ending.key.end() == Some(End::Win(side.into())));
         let spreads = dense.final_hp(wins).into_iter().zip(encounter.fighters());
@@ -69,7 +94,8 @@ fn to_odds(
         let wins = Some(odds.chances.wins[side]).filter(|&wins| wins > 0.0 && !endings.is_empty());
         wins.map(|wins| hp / wins)
     });
-    Odds {
+    let odds = Odds {
+        figures,
         chances: Chances::solved(&odds.chances, may_win(encounter)),
         knockouts: odds.wins_by_level.clone(),
         remaining_hp,
@@ -77,12 +103,13 @@ fn to_odds(
         stalemates: odds.draws_by_level.clone(),
         mean_rounds: mean_laps.map(|laps| laps + f64::from(encounter.first_round())),
         exploitability: None,
-        stop: Stop::of_solver(odds.limit, limits),
+        stop: Stop::of_solver(odds.limit, &options.limits),
         sample: None,
         late: odds.late,
         may_be_solvable: false,
-    }
-    .without_unknown_means()
+        learnt: None,
+    };
+    Ok(odds.without_unknown_means())
 }
 
 /// [`odds`] as fractions.

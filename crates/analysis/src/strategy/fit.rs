@@ -59,9 +59,13 @@ impl Fit<'_> {
         let cases = |(place, squad, index): (usize, usize, usize)| -> Vec<Case<'_>> {
             let open = self.decisions.iter().zip(&outcomes);
             let open = open.filter(|(one, (decider, _))| one.squad == squad && *decider >= place);
-            let gains = open.filter_map(|(one, (_, regret))| {
-                let choice = one.choices.iter().find(|choice| choice.index == index)?;
-                Some((&choice.readings[..], one.weight * (regret - choice.regret)))
+            // A move's targets share its gain, which is right if the rule lets all of them through.
+            let gains = open.flat_map(|(one, (_, regret))| {
+                let own = move || {
+                    (0..one.choices.len()).filter(move |&at| one.choices[at].index == index)
+                };
+                let weight = one.weight / own().count() as f64;
+                own().map(move |at| (one.readings(at), weight * (regret - one.choices[at].regret)))
             });
             gains.filter(|&(_, gain)| gain != 0.0).collect()
         };
@@ -73,7 +77,10 @@ impl Fit<'_> {
         });
         // A rule is the same just before or after one that cannot contradict it.
         let places = places.filter(|&(place, squad, index)| {
-            rules.get(place).is_none_or(|next| next.squad == squad && next.index != index)
+            rules.get(place).is_none_or(|next| {
+                next.squad == squad
+                    && (next.mix[0].0 != index || self.squads[squad].free_targets[index].is_some())
+            })
         });
         let rough = |slot| (slot, Condition::rough(&cases(slot), self.toll));
         let mut found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(rough).collect();
@@ -82,11 +89,13 @@ impl Fit<'_> {
         found
             .par_iter_mut()
             .for_each(|(slot, condition)| condition.refine(&cases(*slot), self.toll));
-        found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
-        let ((place, squad, index), Condition { tests, gain }) = found.into_iter().next()?;
-        let mut longer = rules.to_vec();
-        longer.insert(place, Rule { squad, index, tests });
-        (gain > self.toll).then_some(longer)
+        let lists = found.into_iter().map(|((place, squad, index), Condition { tests, .. })| {
+            let mut longer = rules.to_vec();
+            longer.insert(place, Rule { squad, mix: vec![(index, 1)], tests });
+            (self.cost(&longer), longer)
+        });
+        let (cost, longer) = lists.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (cost < self.cost(rules)).then_some(longer)
     }
 }
 
@@ -94,13 +103,16 @@ impl Fit<'_> {
 pub(super) fn thinned(decisions: Vec<Decision>, most: usize) -> Vec<Decision> {
     let stride = decisions.iter().map(Decision::stake).sum::<f64>() / most as f64;
     let mut due = 0.5;
-    let kept = decisions.into_iter().filter_map(|decision| {
-        let chance = (decision.stake() / stride).min(1.0);
-        due += chance;
-        (due >= 1.0).then(|| {
-            due -= 1.0;
-            Decision { weight: decision.weight / chance, ..decision }
-        })
-    });
+    let kept = decisions.into_iter().filter(|decision| decision.stake() > 0.0).filter_map(
+        |mut decision| {
+            let chance = (decision.stake() / stride).min(1.0);
+            due += chance;
+            (due >= 1.0).then(|| {
+                due -= 1.0;
+                decision.weight /= chance;
+                decision
+            })
+        },
+    );
     kept.collect()
 }

@@ -3,16 +3,13 @@
 //! The regrets of a fight's picks add up, on average, to just what the rules fall short of best play
 //! by. That sum is far less noisy than who won, so a few hundred fights tell two lists apart.
 
-use std::sync::OnceLock;
-
-use battle_core::{
-    Deed, Dense, Encounter, End, Error, Job, Limit, Limits, Offer, Position, Side, Squad,
-};
-use battle_solve::lattice::Policy;
+use battle_core::{Coach, Encounter, Error, Job, Limit, Limits, Offer, Side, Squad, Turn};
 use battle_solve::sampling::{CutOff, Finish, Luck};
 use rayon::prelude::*;
 
+use super::oracle::{Oracle, Rating};
 use super::rules::{Choice, Decision, Rule};
+use crate::smart::View;
 
 /// About how many levels one practice plays, and the fewest and the most fights.
 const LEVELS: u64 = 60_000;
@@ -30,8 +27,8 @@ const PATIENCE: f64 = 10.0;
 /// A fight that may well be longer than this is judged by its picks so far, which bounds the work.
 const MOST_LEVELS: u32 = 4_000;
 
-/// What it costs to make a move that is as good as best play's, but may never get on with it.
-const TIE_BREAK: f64 = 1e-9;
+/// The Weight of a move that is always picked, where others have their shares of it.
+const WHOLE_WEIGHT: f64 = 10_000.0;
 
 /// Who picks for the side.
 #[derive(Clone, Copy)]
@@ -41,14 +38,13 @@ pub(super) enum Player<'r> {
     Rules(&'r [Rule]),
 }
 
-pub(super) struct Practice<'a, 'g> {
+pub(super) struct Practice<'a> {
     encounter: &'a Encounter,
-    dense: &'a Dense<'g>,
-    policy: &'a Policy<'a, Dense<'g>>,
+    pub oracle: &'a dyn Oracle,
     side: Side,
+    /// Whether the foe plays as the oracle does, and not by its script.
+    has_free_foe: bool,
     pub squads: &'a [Squad],
-    /// By key, what each option is.
-    deeds: Vec<OnceLock<Vec<Vec<Deed>>>>,
     fights: u64,
     cut_off: CutOff,
     pub limits: Limits,
@@ -62,11 +58,11 @@ pub(super) struct Record {
     pub decisions: Vec<Decision>,
 }
 
-impl<'a, 'g> Practice<'a, 'g> {
+impl<'a> Practice<'a> {
     /// `mean_levels` are those of best play.
     pub fn new(
-        (encounter, dense, policy): (&'a Encounter, &'a Dense<'g>, &'a Policy<'a, Dense<'g>>),
-        (side, squads): (Side, &'a [Squad]),
+        (encounter, oracle): (&'a Encounter, &'a dyn Oracle),
+        (side, squads, has_free_foe): (Side, &'a [Squad], bool),
         mean_levels: f64,
         limits: Limits,
     ) -> Self {
@@ -74,11 +70,10 @@ impl<'a, 'g> Practice<'a, 'g> {
         let levels = MOST_LEVELS.min((PATIENCE * (mean_levels + 10.0)) as u32);
         Self {
             encounter,
-            dense,
-            policy,
+            oracle,
             side,
+            has_free_foe,
             squads,
-            deeds: vec![OnceLock::new(); policy.key_count()],
             fights: fights.next_multiple_of(BATCHES),
             cut_off: CutOff { levels, work: u64::MAX },
             limits,
@@ -93,7 +88,7 @@ impl<'a, 'g> Practice<'a, 'g> {
     pub fn play(&self, player: Player<'_>, seed: u64, takes_notes: bool) -> Result<Record, Error> {
         let batch = |batch: u64| {
             let (mut playthrough, mut record) = (self.encounter.playthrough(), Record::default());
-            let (mut played, mut levels) = (0, 0);
+            let (mut played, mut levels, mut notes) = (0, 0, Notes::default());
             for fight in (batch..self.fights).step_by(BATCHES as usize) {
                 if fight >= FIGHTS[0] && levels > LEVELS_OF_SLOW_RULES / BATCHES {
                     break;
@@ -103,33 +98,33 @@ impl<'a, 'g> Practice<'a, 'g> {
                     let limit = Limit::Work(self.limits.max_work);
                     return Err(Error::refused(Job::OptimalPlay, limit));
                 }
-                // What the last pick that could be judged was worth, and whether all could be.
-                let (mut worth, mut is_judged, earlier) = (None, true, record.decisions.len());
-                let coach = |position: &Position, user: usize, offers: &mut [Offer]| {
-                    let judged = self.judge(position, offers).filter(|_| is_judged);
-                    let regrets = judged.as_ref().map(|(_, regrets)| &regrets[..]);
-                    let decision = self.decision(position, user, offers, regrets);
-                    let overrules = decision.as_ref().is_some_and(|it| pick(player, it, offers));
-                    let all: f64 = offers.iter().map(|offer| offer.weight).sum();
-                    is_judged = judged.is_some() && (all > 0.0 || offers.is_empty());
-                    if let Some((best, regrets)) = judged.filter(|_| is_judged) {
-                        let shares = offers.iter().map(|offer| offer.weight / all);
-                        let regret: f64 = shares.zip(regrets).map(|(share, r)| share * r).sum();
-                        (worth, record.loss) = (Some(best - regret), record.loss + regret);
-                        record
-                            .decisions
-                            .extend(decision.filter(|it| takes_notes && it.stake() > 0.0));
-                    }
-                    overrules
+                let earlier = record.decisions.len();
+                let mut pupil = Pupil {
+                    practice: self,
+                    player,
+                    takes_notes,
+                    decisions: &mut record.decisions,
+                    notes: &mut notes,
+                    earlier,
+                    worth: None,
+                    is_judged: true,
+                    loss: 0.0,
                 };
                 let dice = (Luck::new(seed, fight), self.cut_off);
-                let run = playthrough.coached(dice, self.side, coach)?;
+                let run = playthrough.coached(
+                    dice,
+                    Side::BOTH.map(|side| side == self.side || self.has_free_foe),
+                    &mut pupil,
+                )?;
+                let Pupil { worth, is_judged, loss, .. } = pupil;
+                record.loss += loss;
                 (played, levels) = (played + 1, levels + u64::from(run.levels));
                 let result = match run.finish {
                     Finish::End(_) if is_judged => continue,
                     _ if is_judged && self.cut_off.levels == MOST_LEVELS => continue,
-                    Finish::End(End::Win(winner)) if winner == self.side.into() => 1.0,
-                    Finish::End(End::Win(_)) => -1.0,
+                    Finish::End(_) => {
+                        [1.0, -1.0][self.side] * playthrough.worth(run) / self.oracle.scale()
+                    }
                     _ => 0.0,
                 };
                 let shortfall = worth.unwrap_or(1.0) - result;
@@ -149,46 +144,121 @@ impl<'a, 'g> Practice<'a, 'g> {
             decisions: batches.into_iter().flat_map(|record| record.decisions).collect(),
         })
     }
+}
 
-    /// What best play is worth to the side, and how much less each offer is, if that is known.
-    fn judge(&self, position: &Position, offers: &[Offer]) -> Option<(f64, Vec<f64>)> {
-        let (key, point) = self.dense.split(position.clone());
-        let found = self.policy.worths(&key, point)?;
-        let deeds = self.deeds[found.key]
-            .get_or_init(|| self.dense.deeds(&key, self.side).unwrap_or_default());
-        let options = found.pairs.iter().zip(deeds).filter_map(|(pair, deed)| {
-            let (worth, share) = (*pair)?;
-            Some(([worth, -worth][self.side] - TIE_BREAK * (1.0 - share), deed))
-        });
-        let best = options.clone().map(|(worth, _)| worth).reduce(f64::max)?;
-        let regret = |offer: &Offer| {
-            let ways =
-                options.clone().filter(|(_, deeds)| deeds.iter().any(|deed| offer.covers(deed)));
-            let (sum, count) = ways.fold((0.0, 0.0), |(sum, n), (worth, _)| (sum + worth, n + 1.0));
-            (count > 0.0).then(|| best - sum / count)
-        };
-        Some((best, offers.iter().map(regret).collect::<Option<_>>()?))
+/// The lists that each pick fills afresh.
+#[derive(Default)]
+struct Notes {
+    view: View,
+    ratings: Vec<Rating>,
+    offers: Vec<Offer>,
+    decision: Decision,
+}
+
+/// Picks for the side in one fight, and keeps count of what its picks lose.
+struct Pupil<'p> {
+    practice: &'p Practice<'p>,
+    notes: &'p mut Notes,
+    player: Player<'p>,
+    takes_notes: bool,
+    decisions: &'p mut Vec<Decision>,
+    /// How many of those are from other fights.
+    earlier: usize,
+    /// What the last pick that could be judged was worth, and whether all could be.
+    worth: Option<f64>,
+    is_judged: bool,
+    loss: f64,
+}
+
+impl Coach for Pupil<'_> {
+    fn begin(&mut self) {
+        self.decisions.truncate(self.earlier);
+        (self.worth, self.is_judged, self.loss) = (None, true, 0.0);
     }
 
-    /// `None` unless the user is of a squad, and has a choice or a script that would pass.
-    fn decision(
-        &self,
-        position: &Position,
-        user: usize,
-        offers: &[Offer],
-        regrets: Option<&[f64]>,
-    ) -> Option<Decision> {
-        let squad = self.squads.iter().position(|squad| squad.fighters.contains(&user))?;
-        let choices = offers.iter().enumerate().map(|(at, offer)| Choice {
-            index: offer.index,
-            regret: regrets.map_or(0.0, |regrets| regrets[at]),
-            readings: self.squads[squad]
-                .readings
+    fn pick(&mut self, turn: &Turn<'_>, offers: &mut Vec<Offer>) -> bool {
+        let (Practice { encounter, oracle, side, squads, .. }, notes) =
+            (self.practice, &mut *self.notes);
+        let squad = squads.iter().position(|squad| squad.fighters.contains(&turn.fighter()));
+        let is_foe = encounter.side_of(turn.fighter()) != *side;
+        let is_ruled = matches!(self.player, Player::Rules(rules) if rules.iter().any(|rule| Some(rule.squad) == squad));
+        let is_free = |offer: &Offer| {
+            is_foe && offer.takes_one(turn)
+                || squad.is_some_and(|at| squads[at].free_targets[offer.index].is_some())
+        };
+        notes.offers.clear();
+        for offer in offers.iter() {
+            if is_free(offer) {
+                notes.offers.extend(offer.on_each_target(turn))
+            } else {
+                notes.offers.push(*offer)
+            }
+        }
+        let best = (self.is_judged || is_foe)
+            .then(|| oracle.rate(turn, &notes.offers, &mut notes.view, &mut notes.ratings))
+            .flatten();
+        if best.is_none() {
+            notes.ratings.clear();
+            notes.ratings.resize(notes.offers.len(), Rating::default());
+        }
+        let follows_oracle = best.is_some() && (is_foe || matches!(self.player, Player::Best));
+        if follows_oracle {
+            let weights = notes
+                .offers
+                .iter_mut()
+                .zip(&notes.ratings)
+                .map(|(offer, rating)| (offer, (rating.share * WHOLE_WEIGHT).round()));
+            weights.for_each(|(offer, weight)| offer.weight = weight);
+            // Teammates that have strayed from best play leave it no share.
+            if notes.offers.iter().all(|offer| offer.weight == 0.0) {
+                let least = (0..notes.offers.len())
+                    .min_by(|&a, &b| notes.ratings[a].regret.total_cmp(&notes.ratings[b].regret));
+                least.into_iter().for_each(|at| notes.offers[at].weight = 1.0);
+            }
+        }
+        if let Some(squad) = squad {
+            notes.decision.fill(
+                squad,
+                notes.offers.iter().zip(&notes.ratings).map(|(offer, rating)| {
+                    let readings = squads[squad].readings.iter().map(|it| it.value(turn, offer));
+                    (
+                        Choice { index: offer.index, regret: rating.regret, share: rating.share },
+                        readings,
+                    )
+                }),
+            );
+        }
+        if let (Player::Rules(rules), true) = (self.player, is_ruled) {
+            let rule = notes.decision.follow(rules).map(|place| &rules[place]);
+            for (at, offer) in notes.offers.iter_mut().enumerate() {
+                offer.weight = rule.map_or(1, |rule| notes.decision.weight_under(rule, at)).into();
+            }
+        }
+        if !is_foe {
+            self.judge(best, squad.is_some());
+        }
+        std::mem::swap(offers, &mut self.notes.offers);
+        follows_oracle || is_ruled
+    }
+}
+
+impl Pupil<'_> {
+    /// Counts what the pick in the notes loses, given what the best is worth.
+    fn judge(&mut self, best: Option<f64>, is_of_a_squad: bool) {
+        let Notes { offers, ratings, decision, .. } = &*self.notes;
+        let all: f64 = offers.iter().map(|offer| offer.weight).sum();
+        self.is_judged = best.is_some() && (all > 0.0 || offers.is_empty());
+        if let Some(best) = best.filter(|_| self.is_judged) {
+            let regret: f64 = offers
                 .iter()
-                .map(|it| it.value(position, offer))
-                .collect(),
-        });
-        Some(Decision { squad, weight: 1.0, choices: choices.collect() })
+                .zip(ratings)
+                .map(|(offer, rating)| offer.weight / all * rating.regret)
+                .sum();
+            (self.worth, self.loss) = (Some(best - regret), self.loss + regret);
+            if self.takes_notes && is_of_a_squad && decision.choices.len() > 1 {
+                self.decisions.push(decision.clone());
+            }
+        }
     }
 }
 
@@ -197,22 +267,4 @@ fn blame_for_stalling(decisions: &mut [Decision], shortfall: f64) {
     let share = shortfall.max(0.0) / decisions.len() as f64;
     let choices = decisions.iter_mut().flat_map(|decision| &mut decision.choices);
     choices.filter(|choice| choice.regret > 0.0).for_each(|choice| choice.regret += share);
-}
-
-/// Weights the offers as `player` would, and says whether that overrules the script.
-fn pick(player: Player<'_>, decision: &Decision, offers: &mut [Offer]) -> bool {
-    let chosen = match player {
-        Player::Best => {
-            let regret = |at: &usize| decision.choices[*at].regret;
-            (0..offers.len()).min_by(|a, b| regret(a).total_cmp(&regret(b)))
-        }
-        Player::Rules(rules) if rules.iter().all(|rule| rule.squad != decision.squad) => {
-            return false;
-        }
-        Player::Rules(rules) => decision.follow(rules).map(|(_, at)| at),
-    };
-    for (at, offer) in offers.iter_mut().enumerate() {
-        offer.weight = f64::from(chosen.is_none_or(|chosen| chosen == at));
-    }
-    true
 }

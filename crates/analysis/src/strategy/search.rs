@@ -29,14 +29,14 @@ struct Trial {
     cost: f64,
 }
 
-pub(super) struct Search<'p, 'a, 'g> {
-    pub practice: &'p Practice<'a, 'g>,
+pub(super) struct Search<'p> {
+    pub practice: &'p Practice<'p>,
     pub most_rules: usize,
     /// What each rule and each test must save to be worth remembering.
     pub toll: f64,
 }
 
-impl Search<'_, '_, '_> {
+impl Search<'_> {
     pub fn best_rules(&self) -> Result<Vec<Rule>, Error> {
         let mut best = Trial { rules: Vec::new(), cost: f64::INFINITY };
         let (mut decisions, mut rules) = (self.decisions(Player::Best, 1)?, Vec::new());

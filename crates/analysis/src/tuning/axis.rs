@@ -21,7 +21,7 @@ impl Value {
         self.number.to_f64()
     }
 
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let (digits, is_percent) =
             text.trim().strip_suffix('%').map_or((text, false), |rest| (rest, true));
         let number = match battle_formula::parse(digits).ok()?.kind {
@@ -49,6 +49,11 @@ impl Value {
             let number = exact(above)?.checked_div(exact(below)?)?;
             (!text.contains(['%', ','])).then_some(Self { number, is_percent: false })
         })
+    }
+
+    /// As it is typed into a cell. A chance is in percent, which says that 1 is not all of it.
+    pub(crate) fn as_for(self, address: &Address) -> Self {
+        Self { is_percent: self.is_percent || address.is_chance(), ..self }
     }
 
     /// This and `steps` times `step`.
@@ -91,6 +96,16 @@ impl Axis {
     /// Both ends are included, even where the step does not land on the last. The step is by
     /// default one unit of the last decimal place of either end.
     pub fn parse(book: &Book, text: &str) -> Result<Self, Error> {
+        let axis = Self::read(book, text)?;
+        // These show up any value that the cell does not take, before time is spent on the others.
+        for value in [0, 1, axis.count()].map(|index| axis.value(index)) {
+            set(book, &axis.address, value)?.encounter()?;
+        }
+        Ok(axis)
+    }
+
+    /// The same without trying any value, so that the book may be a roster.
+    pub(crate) fn read(book: &Book, text: &str) -> Result<Self, Error> {
         let malformed = || {
             let cure =
                 "write it like NAME.hp=200..400, NAME.hp=200..400:10 or NAME.speed=1..2:0.25";
@@ -113,12 +128,7 @@ impl Axis {
         let is_percent = from.is_percent || to.is_percent;
         let [from, to] = [from, to].map(|end| Value { is_percent, ..end });
         let sharers = sharers(book, &address);
-        let axis = Self { address, sharers, from, to, step, listed: Vec::new() };
-        // These show up any value that the cell does not take, before time is spent on the others.
-        for value in [from, from.after(1.min(from.steps_to(to.number, step)), step), to] {
-            set(book, &axis.address, value)?.encounter()?;
-        }
-        Ok(axis)
+        Ok(Self { address, sharers, from, to, step, listed: Vec::new() })
     }
 
     /// The cell with this [name](Book::address), and these numbers to try in it.
@@ -153,8 +163,13 @@ impl Axis {
         &self.sharers
     }
 
+    /// How many steps from the first value a number is.
+    pub(crate) fn place_of(&self, number: f64) -> f64 {
+        (number - self.from.to_f64()) / self.step.to_f64()
+    }
+
     /// How many values there are.
-    pub(super) fn count(&self) -> i64 {
+    pub(crate) fn count(&self) -> i64 {
         if !self.listed.is_empty() {
             return self.listed.len() as i64;
         }
@@ -163,7 +178,7 @@ impl Axis {
     }
 
     /// The value with this index, which stops at the last.
-    pub(super) fn value(&self, index: i64) -> Value {
+    pub(crate) fn value(&self, index: i64) -> Value {
         if index + 1 >= self.count() {
             return self.to;
         }
@@ -189,8 +204,7 @@ pub(super) fn last_place(number: Number) -> Number {
     places.into_iter().find(is_multiple).unwrap_or(Number::ONE)
 }
 
-/// `book` with a value in a cell. A chance is in percent, which says that 1 is not all of it.
-pub(super) fn set(book: &Book, address: &Address, value: Value) -> Result<Book, Error> {
-    let value = Value { is_percent: value.is_percent || address.is_chance(), ..value };
-    book.clone().with_cell(address, &value.to_string())
+/// `book` with a value in a cell.
+pub(crate) fn set(book: &Book, address: &Address, value: Value) -> Result<Book, Error> {
+    book.clone().with_cell(address, &value.as_for(address).to_string())
 }

@@ -21,7 +21,8 @@ const SIMULATED_STRIDE: i64 = 2;
 /// A scan that simulates stops, crossing or none, after the work that this many fights may take.
 const SIMULATED_SCAN_FIGHTS: u64 = 3;
 
-/// Finds where the chance to win of `side` crosses `target`, as the number in a cell changes.
+/// Finds where the chance to win of `side`, or the measure that the book [goes by](Book::going_by),
+/// crosses `target`, as the number in a cell changes.
 ///
 /// It bisects only where it can prove that a higher number only helps or only hurts. Otherwise it
 /// tries value after value: all those of `range`, or with none, outwards from the present one. That
@@ -37,7 +38,7 @@ pub fn balance(
     options: &OddsOptions,
     progress: impl Fn() + Sync,
 ) -> Result<Balance<Value>, Error> {
-    let goal = Goal::new(side, target)?;
+    let goal = Goal::new(side, target, book.by().is_some())?;
     let present = present_value(book, address);
     let needs_duel = !options.is_uniform() || address.field() == Some(Field::Damage);
     let fight = needs_duel.then(|| book.encounter()).transpose()?;

@@ -90,8 +90,9 @@ pub(crate) struct Goal {
 }
 
 impl Goal {
-    pub fn new(side: Side, target: f64) -> Result<Self, Error> {
-        if !(target > 0.0 && target < 1.0) {
+    /// The target of a measure may be any number.
+    pub fn new(side: Side, target: f64, is_of_measure: bool) -> Result<Self, Error> {
+        if !(target > 0.0 && target < 1.0 || is_of_measure && target.is_finite()) {
             let cure = "use a chance between 0 and 1, such as 0.5";
             return Err(Error::invalid(format!("the target cannot be {target}"), cure));
         }
@@ -109,10 +110,12 @@ impl Goal {
 
     /// The chance that is aimed at. An exact one reads the same in every way.
     pub fn read(&self, odds: &Summary, reading: Reading) -> f64 {
-        match (odds.sample, reading) {
-            (Some(sample), Reading::Low) => sample.wins[self.side][0],
-            (Some(sample), Reading::High) => sample.wins[self.side][1],
-            _ => odds.chances.wins[self.side],
+        let interval =
+            odds.by.map_or(odds.sample.map(|it| it.wins[self.side]), |mean| mean.interval);
+        match (interval, reading) {
+            (Some([low, _]), Reading::Low) => low,
+            (Some([_, high]), Reading::High) => high,
+            _ => odds.figure(self.side),
         }
     }
 
@@ -158,6 +161,8 @@ impl Goal {
     fn is_reached(&self, trial: &Trial<i64>) -> Result<bool, Error> {
         if trial.odds.sample.is_some() {
             return Ok(self.chance(trial) >= self.target);
+        } else if trial.odds.by.is_some() {
+            return Ok(self.chance(trial) >= self.target - 1e-11 * self.target.abs());
         }
         let chance = trial.odds.chances.of(Ending::Win(self.side));
         let may_reach = chance.value + chance.error + 1e-15 >= self.target;

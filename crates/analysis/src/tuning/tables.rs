@@ -63,7 +63,7 @@ pub struct Pairing {
 }
 
 /// The odds of every ordered pair of different [sides](Book::sides), by their indices, on all
-/// cores. The first of a pair is listed first. `progress` is called after each pair.
+/// cores. The first of a pair is listed first, and a run is one pair. `progress` is called after each pair.
 pub fn matrix(
     book: &Book,
     options: &OddsOptions,
@@ -75,7 +75,7 @@ pub fn matrix(
         Error::invalid(problem, "list fewer, or ask for the odds of two with --fighters A,B")
     })?;
     let pairs = (0..sides.len()).flat_map(|a| (0..sides.len()).map(move |b| [a, b]));
-    let pairs: Vec<_> = pairs.filter(|[a, b]| a != b).collect();
+    let pairs: Vec<_> = pairs.filter(|[a, b]| a < b || (a > b && !book.is_run())).collect();
     solve_each(pairs.len(), options, |index, shared| {
         let fighters @ [a, b] = pairs[index];
         let fight = book.match_up(&sides[a], &sides[b])?.encounter()?;

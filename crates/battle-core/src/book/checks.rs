@@ -5,9 +5,9 @@ use battle_table::{Column, Decimal, Diagnostic};
 use rustc_hash::FxHashMap;
 
 use super::Book;
-use super::draft::columns::{OF_STATEMENTS, is_one_of};
-use super::draft::is_one_slip;
-use super::draft::page::{Cells, Page, bare, is_known};
+use super::draft::columns::{MAX, MEASURE, MIN, OF_STATEMENTS, is_one_of};
+
+use super::draft::page::{Cells, Page};
 use super::findings::Findings;
 use super::parsed::spelling;
 use crate::entry::Entry;
@@ -17,10 +17,11 @@ pub(super) const CHECK: Column = Column::required("Check").aliases(&["Name"]);
 const FIGHTERS: Column = Column::optional("Fighters");
 const PLAY: Column = Column::optional("Play");
 const SET: Column = Column::optional("Set").aliases(&["Sets"]);
-const MEASURE: Column = Column::required("Measure");
-const MIN: Column = Column::optional("Min").aliases(&["Minimum"]);
-const MAX: Column = Column::optional("Max").aliases(&["Maximum"]);
-const OF_CHECKS: &[Column] = &[CHECK, FIGHTERS, PLAY, SET, MEASURE, MIN, MAX];
+const ENCOUNTERS: Column = Column::optional("Encounters");
+const OF_CHECKS: &[Column] = &[CHECK, FIGHTERS, ENCOUNTERS, PLAY, SET, MEASURE, MIN, MAX];
+
+/// The most pairs that one `*` may stand for.
+const MAX_PAIRS: usize = 5_000;
 
 /// A book's Checks sheet.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +43,8 @@ pub struct Check {
     pub encounter: Encounter,
     /// Which sides play optimally, unless Play is blank.
     pub optimal: Option<Pair<bool>>,
+    /// Which of those may play smart instead, where best play is too large.
+    pub smart: Pair<bool>,
     /// The figure.
     pub measure: Measure,
     /// The least that passes.
@@ -50,6 +53,17 @@ pub struct Check {
     pub max: Option<f64>,
     /// Rows with the same number have the same fight. It is 0 for the book as it stands.
     pub fight: usize,
+    /// Its Fighters, Encounters and Set, and any measure of the book's own.
+    recipe: Recipe,
+}
+
+type Recipe = (Fighters, [String; 3]);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Fighters {
+    Typed(String),
+    /// One of the pairs that a `*` stands for.
+    Pair(Pair<String>),
 }
 
 /// What a [`Check`] looks at.
@@ -62,6 +76,8 @@ pub enum Measure {
     Draw,
     /// The mean rounds of the fights that end.
     Rounds,
+    /// The mean of the fight's one [measure](Encounter::measures).
+    Own,
 }
 
 impl Book {
@@ -70,10 +86,13 @@ impl Book {
         self.check()?;
         let mut findings = Findings::default();
         let page = self.checks_page(&mut findings);
-        report_unknown_columns(&page, &mut findings);
+        for heading in page.refuse_slips(OF_CHECKS, &mut findings) {
+            let cure = "keep to Check, Fighters, Encounters, Play, Set, Measure, Min and Max";
+            findings.warn(heading, heading.mistake("this column is skipped", cure));
+        }
         let mut reader =
             Reader { book: self, page: &page, findings: &mut findings, fights: Default::default() };
-        let rows = page.rows.iter().filter_map(|row| reader.check(row)).collect();
+        let rows = page.rows.iter().flat_map(|row| reader.checks(row)).collect();
         Ok(Checks { rows, warnings: findings.finish()? })
     }
 
@@ -82,36 +101,40 @@ impl Book {
     }
 }
 
-/// A limit under a misspelt heading would never be held, so that is an error.
-fn report_unknown_columns(page: &Page, findings: &mut Findings) {
-    for (_, heading) in page.headings.iter().filter(|(key, _)| !is_known(key)) {
-        let names = OF_CHECKS.iter().map(Column::name);
-        let mut missing = names.filter(|name| !page.headings.contains_key(*name));
-        if let Some(meant) = missing.find(|name| is_one_slip(name, bare(&heading.text))) {
-            let problem = format!("this heading is one slip from {meant}");
-            findings.error(heading, heading.mistake(problem, format!("write {meant}")));
-        } else {
-            let cure = "keep to Check, Fighters, Play, Set, Measure, Min and Max";
-            findings.warn(heading, heading.mistake("this column is skipped", cure));
-        }
-    }
-}
-
 struct Reader<'a> {
     book: &'a Book,
     page: &'a Page,
     findings: &'a mut Findings,
-    /// The fights so far with their numbers, by their Fighters and Set cells.
-    fights: FxHashMap<Pair<String>, (usize, Encounter)>,
+    /// The fights so far with their numbers, by what they are made from.
+    fights: FxHashMap<Recipe, (usize, Encounter)>,
 }
 
 impl Reader<'_> {
-    fn check(&mut self, row: &Cells) -> Option<Check> {
-        let name = self.cell(row, &CHECK, spelling::name);
+    /// The row's check, or with a `*` in Fighters, one for each pair of sides.
+    fn checks(&mut self, row: &Cells) -> Vec<Check> {
+        let book = self.book;
+        let all = self.cell(row, &FIGHTERS, |entry| {
+            pairs(book, &entry.text).map_err(|error| entry.blamed_for(&error))
+        });
+        all.into_iter().flatten().map_while(|fighters| self.check(row, fighters)).collect()
+    }
+
+    fn check(&mut self, row: &Cells, fighters: Fighters) -> Option<Check> {
+        let name = self.cell(row, &CHECK, spelling::name).map(|name| match &fighters {
+            Fighters::Pair([first, second]) => format!("{name}: {first} against {second}"),
+            Fighters::Typed(_) => name,
+        });
         let optimal = self.cell(row, &PLAY, play);
-        let fight = self.fight(row);
-        let measure =
-            self.cell(row, &MEASURE, |entry| measure(entry, fight.as_ref().map(|f| &f.1)));
+        let typed = self.page.cell_or_blank(row, &MEASURE).words();
+        let own = self.book.measures().into_iter().find(|name| name_key(name) == name_key(&typed));
+        let [run, sets] =
+            [ENCOUNTERS, SET].map(|of| self.cell(row, &of, |entry| Ok(entry.text.clone())));
+        let recipe = (fighters, [run?, sets?, own.clone().unwrap_or_default()]);
+        let fight = self.fight(row, &recipe);
+        let measure = self.cell(row, &MEASURE, |entry| match own {
+            Some(_) => Ok(Measure::Own),
+            None => measure(entry, fight.as_ref().map(|f| &f.1)),
+        });
         let measure = measure?;
         let [min, max] = [MIN, MAX].map(|end| self.cell(row, &end, |cell| limit(cell, measure)));
         let (min, max, entry) = (min?, max?, self.page.cell_or_blank(row, &MIN));
@@ -123,7 +146,17 @@ impl Reader<'_> {
             self.findings.warn(&entry, mistake);
         }
         let (fight, encounter) = fight?;
-        Some(Check { name: name?, encounter, optimal: optimal?, measure, min, max, fight })
+        Some(Check {
+            name: name?,
+            encounter,
+            optimal: optimal?.map(|both| both.map(|(is_free, _)| is_free)),
+            smart: optimal?.unwrap_or_default().map(|(_, is_smart)| is_smart),
+            measure,
+            min,
+            max,
+            fight,
+            recipe,
+        })
     }
 
     fn cell<T>(
@@ -136,48 +169,90 @@ impl Reader<'_> {
         self.findings.take(&entry, spelling::check(&entry).and_then(|()| read(&entry)))
     }
 
-    fn fight(&mut self, row: &Cells) -> Option<(usize, Encounter)> {
-        let texts = [FIGHTERS, SET].map(|of| self.cell(row, &of, |entry| Ok(entry.text.clone())));
-        let key = [texts[0].clone()?, texts[1].clone()?];
-        if let Some(known) = self.fights.get(&key) {
+    fn fight(&mut self, row: &Cells, recipe: &Recipe) -> Option<(usize, Encounter)> {
+        if let Some(known) = self.fights.get(recipe) {
             return Some(known.clone());
         }
-        let (book, [fighters, sets]) = (self.book, &key);
+        let (book, (fighters, [run, sets, own])) = (self.book, recipe);
         // Without the Sets first, so that a mistake is laid at the right cell.
-        let plain = self.cell(row, &FIGHTERS, |entry| {
-            let fight = picked(book.clone(), fighters).and_then(|picked| picked.encounter());
-            fight.map_err(|error| blame(entry, &error))
-        })?;
+        let plain =
+            self.cell(row, if run.is_empty() { &FIGHTERS } else { &ENCOUNTERS }, |entry| {
+                let unset = (fighters.clone(), [run.clone(), String::new(), own.clone()]);
+                made(book, &unset)
+                    .and_then(|book| book.encounter())
+                    .map_err(|error| entry.blamed_for(&error))
+            })?;
         let encounter = self.cell(row, &SET, |entry| match sets.is_empty() {
             true => Ok(plain),
-            false => changed(book, fighters, sets).map_err(|error| blame(entry, &error)),
+            false => made(book, recipe)
+                .and_then(|book| book.encounter())
+                .map_err(|error| entry.blamed_for(&error)),
         })?;
-        let number = if key.iter().all(String::is_empty) { 0 } else { self.fights.len() + 1 };
-        Some(self.fights.entry(key).or_insert((number, encounter)).clone())
+        let is_plain = *recipe == (Fighters::Typed(String::new()), Default::default());
+        let number = if is_plain { 0 } else { self.fights.len() + 1 };
+        Some(self.fights.entry(recipe.clone()).or_insert((number, encounter)).clone())
     }
 }
 
-/// An error that a cell led to, as that cell's own.
-fn blame(entry: &Entry, error: &Error) -> Mistake {
-    let of_file = |cause: &Diagnostic| entry.mistake(cause.problem(), cause.cure());
-    match error {
-        Error::Invalid { problem, cure } => entry.mistake(problem, cure),
-        Error::File(cause) => of_file(cause),
-        Error::Book(causes) if !causes.is_empty() => of_file(&causes[0]),
-        other => {
-            let words = other.to_string();
-            let (problem, cure) = words.split_once("; ").unwrap_or((&words, "change this cell"));
-            entry.mistake(problem, cure)
+impl Check {
+    /// The book of its fight, made from another copy of the whole book.
+    pub fn made_from(&self, book: &Book) -> Result<Book, Error> {
+        made(book, &self.recipe)
+    }
+}
+
+/// What a Fighters cell stands for: `*` is every pair of sides, and `NAME,*` every pair with that one.
+fn pairs(book: &Book, typed: &str) -> Result<Vec<Fighters>, Error> {
+    let (sides, is_any) = (book.sides(), |text: &str| text.trim() == "*");
+    let first = typed.rsplit_once(',').filter(|(_, second)| is_any(second)).map(|it| it.0);
+    let second = typed.split_once(',').filter(|(first, _)| is_any(first)).map(|it| it.1);
+    let pairs: Vec<_> =
+        match first.or(second) {
+            None if !is_any(typed) => return Ok(vec![Fighters::Typed(typed.into())]),
+            Some(name) if !is_any(name) => {
+                let own = book.draft.list(name)?;
+                let name = if own.is_plain { own.name } else { name.trim().into() };
+                let others = sides.into_iter().filter(|other| *other != name);
+                others
+                    .map(|other| {
+                        if first.is_some() { [name.clone(), other] } else { [other, name.clone()] }
+                    })
+                    .collect()
+            }
+            _ => (0..sides.len())
+                .flat_map(|a| (a + 1..sides.len()).map(move |b| [a, b]))
+                .take(MAX_PAIRS + 1)
+                .map(|pair| pair.map(|at| sides[at].clone()))
+                .collect(),
+        };
+    if pairs.len() > MAX_PAIRS {
+        return Err(Error::invalid(
+            format!("this is past the limit of {MAX_PAIRS} pairs in a check"),
+            "write NAME,* for those that matter",
+        ));
+    }
+    Ok(pairs.into_iter().map(Fighters::Pair).collect())
+}
+
+/// The fight between the two that a Fighters cell names, or the run of an Encounters cell. Names may
+/// hold commas of their own.
+fn picked(book: Book, fighters: &Fighters, run: &str) -> Result<Book, Error> {
+    let fighters = match fighters {
+        Fighters::Pair(_) if !run.is_empty() => {
+            return Err(Error::invalid(
+                "a run has its own foes",
+                "name only its first side in Fighters",
+            ));
         }
-    }
-}
-
-/// The fight between the two that a Fighters cell names. Names may hold commas of their own.
-fn picked(book: Book, fighters: &str) -> Result<Book, Error> {
-    if fighters.is_empty() && book.sides().len() <= 2 {
+        Fighters::Pair([first, second]) => return book.match_up(first, second),
+        Fighters::Typed(typed) => typed.as_str(),
+    };
+    if !run.is_empty() {
+        return book.through(Some(fighters).filter(|it| !it.is_empty()), run);
+    } else if fighters.is_empty() && book.sides().len() <= 2 {
         return Ok(book);
     }
-    let cure = "write A,B with two sides or two fighters, in quotes if this is a CSV file";
+    let cure = "write A,B with two sides or two fighters, in quotes if this is a CSV file, or * for every pair";
     let mut result = Err(Error::invalid("this check needs two names in Fighters", cure));
     for (comma, _) in fighters.match_indices(',') {
         result = result.or_else(|_| book.match_up(&fighters[..comma], &fighters[comma + 1..]));
@@ -186,13 +261,14 @@ fn picked(book: Book, fighters: &str) -> Result<Book, Error> {
 }
 
 /// The same with the values of a Set cell typed in.
-fn changed(book: &Book, fighters: &str, sets: &str) -> Result<Encounter, Error> {
-    let sets = settings(&[book, &picked(book.clone(), fighters)?], sets)?;
-    // The second of two of a kind in a mirror match has its name only once they are picked.
-    let (early, late): (Vec<_>, Vec<_>) = sets.iter().partition(|set| book.address(set.0).is_ok());
-    let set = |book: Book, (name, value): &(&str, String)| book.with(name, value);
-    let book = picked(early.into_iter().try_fold(book.clone(), set)?, fighters)?;
-    late.into_iter().try_fold(book, set)?.encounter()
+fn made(book: &Book, (fighters, [run, sets, own]): &Recipe) -> Result<Book, Error> {
+    let book = book.clone().going_by(Some(own.as_str()).filter(|own| !own.is_empty()))?;
+    let pick = |book| picked(book, fighters, run);
+    if sets.is_empty() {
+        return pick(book);
+    }
+    let sets = settings(&[&book, &pick(book.clone())?], sets)?;
+    book.picked_with(&sets, Book::with, pick)
 }
 
 /// Each name and value of a Set cell. A `;` also parts the statements in a value, so after a column
@@ -220,16 +296,18 @@ fn settings<'t>(books: &[&Book], text: &'t str) -> Result<Vec<(&'t str, String)>
     Ok(settings)
 }
 
-fn play(entry: &Entry) -> Result<Option<Pair<bool>>, Mistake> {
+/// For each side, whether it is free of its script, and whether it is only smart.
+fn play(entry: &Entry) -> Result<Option<Pair<(bool, bool)>>, Mistake> {
     let is_optimal = |word: &str| match name_key(word).as_str() {
-        "optimal" => Some(true),
-        "scripted" | "random" => Some(false),
+        "optimal" => Some((true, false)),
+        "smart" => Some((true, true)),
+        "scripted" | "random" => Some((false, false)),
         _ => None,
     };
     let both = entry.text.split_once(',').and_then(|(a, b)| Some([is_optimal(a)?, is_optimal(b)?]));
     if both.is_none() && !entry.text.is_empty() {
-        let cure = "give scripted or optimal for each side, like optimal,scripted, in quotes if \
-                    this is a CSV file";
+        let cure = "give scripted, optimal or smart for each side, like optimal,scripted, in \
+                    quotes if this is a CSV file";
         return Err(entry.mistake("this does not say how both sides play", cure));
     }
     Ok(both)
@@ -242,21 +320,25 @@ fn measure(entry: &Entry, fight: Option<&Encounter>) -> Result<Measure, Mistake>
     match (name_key(word).as_str(), name, fight) {
         ("wins" | "win", "", _) | ("wins" | "win", _, None) => Ok(Measure::Wins(Side::A)),
         ("wins" | "win", _, Some(fight)) => {
-            fight.find_side(name).map(Measure::Wins).map_err(|error| blame(entry, &error))
+            fight.find_side(name).map(Measure::Wins).map_err(|error| entry.blamed_for(&error))
         }
         ("draw" | "draws", "", _) => Ok(Measure::Draw),
         ("rounds", "", _) => Ok(Measure::Rounds),
-        _ => Err(entry.mistake("this is not a measure", "write wins, wins NAME, draw or rounds")),
+        _ => Err(entry.mistake(
+            "this is not a measure",
+            "write wins, wins NAME, draw, rounds, or a name from Measures",
+        )),
     }
 }
 
 fn limit(entry: &Entry, measure: Measure) -> Result<Option<f64>, Mistake> {
     let refuse = |problem: &str, cure: &str| Err(entry.mistake(problem, cure));
-    let is_chance = measure != Measure::Rounds;
+    let (is_chance, is_own) =
+        (!matches!(measure, Measure::Rounds | Measure::Own), measure == Measure::Own);
     let example = if is_chance { "write it like 40% or 0.4" } else { "write it like 6 or 4.5" };
     let value = match Decimal::parse(&entry.text) {
         _ if entry.text.is_empty() => return Ok(None),
-        Some(number) if number.is_percent() && !is_chance => {
+        Some(number) if number.is_percent() && measure == Measure::Rounds => {
             return refuse("rounds are not a percentage", example);
         }
         Some(number) if number.is_percent() => {
@@ -268,12 +350,12 @@ fn limit(entry: &Entry, measure: Measure) -> Result<Option<f64>, Mistake> {
         }
         Some(number) => number.to_f64(),
         None => match spelling::share(entry) {
-            Ok(Some(fraction)) if is_chance => fraction.to_f64(),
+            Ok(Some(fraction)) if is_chance || is_own => fraction.to_f64(),
             _ => return refuse("this is not a number", example),
         },
     };
     match value {
-        ..0.0 => refuse("a limit cannot be below 0", example),
+        ..0.0 if !is_own => refuse("a limit cannot be below 0", example),
         _ if is_chance && value > 1.0 => refuse("a chance is at most 1, or 100%", example),
         _ => Ok(Some(value)),
     }

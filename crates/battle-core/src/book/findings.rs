@@ -1,9 +1,13 @@
 //! Gathers a book's errors and warnings, so that one run reports them all.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use battle_formula::Mistake;
 use battle_table::Diagnostic;
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::Error;
 use crate::entry::Entry;
@@ -47,6 +51,36 @@ impl Findings {
     /// Notes a warning about a whole sheet.
     pub fn sheet_warning(&mut self, warning: Diagnostic) {
         self.warnings.insert((warning.to_string().to_lowercase(), None, 0), warning);
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.errors.extend(other.errors);
+        self.warnings.extend(other.warnings);
+    }
+
+    /// Forgets what was found in those of `all` the rows that are not `used`.
+    pub fn forget_rows<'r, Row: Deref<Target = IndexMap<String, Arc<Entry>>> + 'r>(
+        &mut self,
+        all: impl IntoIterator<Item = &'r Row>,
+        used: impl IntoIterator<Item = &'r Row>,
+    ) {
+        if self.errors.is_empty() && self.warnings.is_empty() {
+            return;
+        }
+        // The last cell that was typed is the row's own, where a Fighter cell may be the one above.
+        let place_of = |row: &Row| {
+            let typed = row.values().filter_map(|entry| Some((entry, entry.cell?.0)));
+            typed
+                .max_by_key(|&(_, number)| number)
+                .map(|(entry, number)| (place(entry, 0).0, number))
+        };
+        let mut unused: FxHashSet<_> = all.into_iter().filter_map(place_of).collect();
+        used.into_iter().filter_map(place_of).for_each(|place| _ = unused.remove(&place));
+        for found in [&mut self.errors, &mut self.warnings] {
+            found.retain(|(sheet, cell, _), _| {
+                cell.is_none_or(|(row, _)| !unused.contains(&(sheet.clone(), row)))
+            });
+        }
     }
 
     pub fn has_errors(&self) -> bool {

@@ -8,10 +8,13 @@ mod compile;
 mod convert;
 mod difference;
 mod draft;
+mod fight;
 mod findings;
 mod idle;
+mod knobs;
 mod levers;
 mod looked_up;
+mod measuring;
 mod monotone;
 mod of_duel;
 mod parsed;
@@ -26,26 +29,22 @@ use std::path::{Path, PathBuf};
 use battle_table::{Diagnostic, Workbook, read_bytes};
 
 pub use self::checks::{Check, Checks, Measure};
-use self::compile::cast::Cast;
-use self::compile::mid_fight::MidFight;
 pub use self::convert::Conversion;
 pub use self::difference::{Comparison, Difference};
 use self::draft::Draft;
 pub use self::draft::listed::Listed;
 pub use self::draft::setting::{Address, Field};
-use self::findings::Findings;
+
+pub use self::knobs::Knob;
 pub use self::levers::{Lever, Notch};
 pub use self::looked_up::GridRow;
 use self::parsed::Parsed;
+use self::parsed::scores::Measured;
 pub use self::samples::Sample;
 pub use self::save::{Saved, SavedSheet};
 use self::surveyed::Surveyed;
 use crate::attack_file::refuse_as_battle;
-use crate::encounter::group::{Group, MAX_FIGHTERS};
-use crate::encounter::position::{Position, Stage};
-use crate::encounter::program::{Combatant, Lead, Pp, Program};
-use crate::encounter::register;
-use crate::{Battle, Encounter, Error, Pair, Refill, Roster, Side};
+use crate::{Battle, Encounter, Error, Refill, Roster, Side};
 
 /// Fighters with stats and moves with formulas, as a spreadsheet has them.
 ///
@@ -69,6 +68,7 @@ pub struct Book {
     /// These two override Rules.
     first: Option<String>,
     refill: Option<Refill>,
+    measured: Measured,
 }
 
 impl fmt::Debug for Book {
@@ -103,11 +103,22 @@ impl From<&Battle> for Book {
 
 impl Book {
     fn new(draft: Draft) -> Self {
-        let mut draft = Surveyed::new(draft);
+        Self {
+            draft: Surveyed::new(draft),
+            first: None,
+            start: Vec::new(),
+            refill: None,
+            measured: Measured::All,
+        }
+    }
+
+    /// One book without those that it includes, with its columns under our names.
+    fn read_alone(workbook: Workbook) -> Draft {
+        let mut draft = Surveyed::new(Draft::read(workbook));
         let mut synonyms = draft.synonyms();
         synonyms.retain(|(key, _)| !draft.survey().0.uses(key));
         synonyms.into_iter().for_each(|(key, column)| draft.adopt(&key, column));
-        Self { draft, first: None, start: Vec::new(), refill: None }
+        Draft::clone(&draft)
     }
 
     /// Whether a path names a book rather than a battle file: a workbook, a folder, or a file in
@@ -120,7 +131,8 @@ impl Book {
     /// Reads a workbook, or a folder with one CSV file a sheet.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let draft = Draft::read(Self::workbook_at(path)?);
+        let book = Self::from_workbook(Self::workbook_at(path)?, &mut Self::workbook_at);
+        let draft = &book.draft;
         // An attack file may well be called moves.csv, or knight-moves.csv.
         let is_read = || draft.files().iter().any(|file| file.file_name() == path.file_name());
         if path.is_file()
@@ -129,7 +141,7 @@ impl Book {
         {
             return Err(refusal.into());
         }
-        Ok(Self::new(draft))
+        Ok(book)
     }
 
     /// The sheets of the book at a path.
@@ -143,12 +155,13 @@ impl Book {
         sheets: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
     ) -> Self {
         let sheets = sheets.into_iter().map(|(name, text)| (name.into(), text.into()));
-        Self::new(Draft::read(Workbook::from_csv(name, sheets)))
+        Self::from_workbook(Workbook::from_csv(name, sheets), &mut Self::workbook_at)
     }
 
-    /// Reads a workbook that is open.
-    pub fn from_workbook(workbook: Workbook) -> Self {
-        Self::new(Draft::read(workbook))
+    /// Reads a workbook that is open. `open` opens each book that it includes, as
+    /// [`Book::workbook_at`] does from the disk.
+    pub fn from_workbook(workbook: Workbook, open: draft::Opener<'_>) -> Self {
+        Self::new(Draft::assemble(workbook, Self::read_alone, open))
     }
 
     /// The workbook or folder, as diagnostics call it.
@@ -182,15 +195,62 @@ impl Book {
         self.draft.listed()
     }
 
-    /// The fight between two of its sides or fighters, listed in this order. In a mirror match, the
-    /// second has `II` after its name.
+    /// The fight between two of its sides or fighters, or two lists such as `3 Ogre + 2 Wolf`, in
+    /// this order. In a mirror match, the second has `II` after its name.
     pub fn between(mut self, first: &str, second: &str) -> Result<Self, Error> {
         self.draft.pick([first, second]).map(|()| self)
+    }
+
+    /// The run of some rows of its Encounters sheet, by their names with commas between, or `all`.
+    /// The first side is the [list](Self::between) given, or else the book's first.
+    pub fn through(mut self, first: Option<&str>, encounters: &str) -> Result<Self, Error> {
+        self.draft.pick_run(first, encounters).map(|()| self)
+    }
+
+    /// The names of the rows of its Encounters sheet.
+    pub fn encounters(&self) -> Vec<String> {
+        self.draft.encounters.names(&draft::columns::ENCOUNTER)
+    }
+
+    /// Whether it is a [run](Self::through).
+    pub fn is_run(&self) -> bool {
+        !self.draft.run.is_empty()
+    }
+
+    /// What each fighter who takes part has that the book does not play, by its column Untranslated.
+    pub fn untranslated(&self) -> Vec<String> {
+        self.draft.untranslated()
+    }
+
+    /// What `pick` makes of the book, with some cells set by `set`. A cell is set before the pick if
+    /// it has its name by then. A Count is set after it too, so that it replaces the number in a list.
+    pub fn picked_with<S: AsRef<str>>(
+        self,
+        settings: &[(S, String)],
+        set: impl Fn(Self, &str, &str) -> Result<Self, Error>,
+        pick: impl FnOnce(Self) -> Result<Self, Error>,
+    ) -> Result<Self, Error> {
+        let early: Vec<_> =
+            settings.iter().map(|(name, _)| self.address(name.as_ref()).ok()).collect();
+        let mut all = settings.iter().zip(&early);
+        let book = pick(
+            all.clone()
+                .filter(|(_, early)| early.is_some())
+                .try_fold(self, |book, ((name, value), _)| set(book, name.as_ref(), value))?,
+        )?;
+        let is_count = |cell: &Address| cell.key == draft::columns::COUNT.name();
+        all.try_fold(book, |book, ((name, value), early)| match early {
+            Some(cell) if !is_count(cell) || book.address(name.as_ref()).is_err() => Ok(book),
+            _ => set(book, name.as_ref(), value),
+        })
     }
 
     /// [`Book::between`] for one of a roster's many fights. If whoever is to act
     /// [first](Self::with_first) sits this one out, Initiative decides.
     pub fn match_up(&self, first: &str, second: &str) -> Result<Self, Error> {
+        if self.is_run() && self.sides() == [first, second] {
+            return Ok(self.clone());
+        }
         let mut picked = self.clone().between(first, second)?;
         let is_in = |book: &Self, name: &str| book.draft.find_side(name).is_ok();
         let sits_out = |name: &mut String| is_in(self, name) && !is_in(&picked, name);
@@ -201,7 +261,7 @@ impl Book {
     }
 
     /// Finds the cell `FIGHTER.STAT`, `FIGHTER.MOVE.COLUMN`, `GRID.ROW.COLUMN` or `rules.RULE`,
-    /// which may be blank.
+    /// which may be blank. A side or `*` for the fighter, or `*` for the move, stands for several.
     pub fn address(&self, name: &str) -> Result<Address, Error> {
         self.draft.address(name, &|key| {
             key == parsed::names::IN_RESERVE || self.draft.survey().0.names.is_stat_or_bound(key)
@@ -281,15 +341,24 @@ impl Book {
         let mut findings = self.draft.findings.clone();
         let mut parsed = Parsed::new(&self.draft, &mut findings);
         compile::starts::work_out(&mut parsed, &mut findings);
-        check_rows(&parsed, &mut findings);
+        fight::check_rows(&parsed, &mut findings);
+        self.draft.check_encounters(&mut findings);
         findings.finish()
+    }
+
+    /// The mistakes that no choice of fighters could get round.
+    pub fn check_layout(&self) -> Result<(), Error> {
+        let (draft, mut findings) = (&self.draft, self.draft.survey().1.clone());
+        let pages = [&draft.fighters, &draft.moves, &draft.encounters, &draft.measures];
+        findings.forget_rows(pages.into_iter().flat_map(|page| &page.rows), []);
+        findings.finish().map(drop)
     }
 
     /// Compiles the fight between the book's two sides.
     pub fn encounter(&self) -> Result<Encounter, Error> {
         self.compiled(|cast, program, opening, warnings| {
-            let duel = as_duel(cast, &program, &opening);
-            Encounter::new(program, opening, duel, warnings)
+            let duel = fight::as_duel(cast, &program, &opening);
+            Encounter::new(program, opening, duel, warnings).with_notes(self.untranslated())
         })
     }
 
@@ -311,120 +380,4 @@ impl Book {
         let (favoured, hurts_other) = proof.ok()??;
         (favoured == side || hurts_other).then_some(favoured == side)
     }
-
-    fn compiled<T>(
-        &self,
-        finish: impl FnOnce(&Cast<'_>, Program, Position, Vec<Diagnostic>) -> T,
-    ) -> Result<T, Error> {
-        let (mut parsed, mut findings) = self.draft.of_fight();
-        compile::starts::work_out(&mut parsed, &mut findings);
-        let prepared = self.cast(&parsed).and_then(|cast| {
-            let (start, lead) =
-                (MidFight::read(&cast, &self.start)?, compile::lead(&cast, self.first.as_deref())?);
-            Ok((cast, start, lead))
-        });
-        let (cast, start, lead) = match prepared {
-            Ok(prepared) => prepared,
-            Err(error) => {
-                // A mistake in the book may well be the cause.
-                return self.check().and(Err(error));
-            }
-        };
-        let refill = self.refill.unwrap_or(parsed.defaults.refill);
-        let resumed = Some(&start).filter(|_| !self.start.is_empty());
-        let mut program = compile::compile(&cast, resumed, lead, refill, &mut findings);
-        let warnings = findings.finish()?;
-        program.write_rules();
-        let opening = program.opening(start.order.as_deref())?;
-        resumed.map_or(Ok(()), |start| check_hands(&program, &opening, start))?;
-        Ok(finish(&cast, program, opening, warnings))
-    }
-
-    fn cast<'p>(&self, parsed: &'p Parsed) -> Result<Cast<'p>, Error> {
-        let refuse = |problem: String, cure: &str| {
-            Error::from(Diagnostic::new(&self.draft.name, problem, cure))
-        };
-        let [(first, rows_a), (second, _)] =
-            Pair::try_from(self.draft.sides()).map_err(|sides| match sides.len() {
-                0 | 1 => refuse(
-                    "a fight needs two sides".into(),
-                    "list a fighter, with its HP, for each",
-                ),
-                count => Error::invalid(format!("the book has {count} sides"), "pick two"),
-            })?;
-        let side = |row: usize| if rows_a.binary_search(&row).is_ok() { Side::A } else { Side::B };
-        let rows: Vec<_> = self
-            .draft
-            .playing()
-            .map(|(row, _)| (row, side(row), parsed.fighters[row].count))
-            .collect();
-        let count: usize = rows.iter().map(|&(_, _, count)| count).sum();
-        let is_empty = |side: &Side| rows.iter().all(|row| row.1 != *side || row.2 == 0);
-        if count > MAX_FIGHTERS {
-            Err(refuse(
-                format!("{count} fighters are past the limit of {MAX_FIGHTERS} in a fight"),
-                "use fewer",
-            ))
-        } else if let Some(side) = Side::BOTH.into_iter().find(is_empty) {
-            Err(refuse(
-                format!("{} has no fighters", [first, second][side]),
-                "give one of them a Count above 0",
-            ))
-        } else {
-            Ok(Cast::new(parsed, [first, second], &rows))
-        }
-    }
-}
-
-/// Compiles each row against one of another side, for the mistakes that turn up.
-fn check_rows(parsed: &Parsed, findings: &mut Findings) {
-    let sides: Vec<_> =
-        parsed.fighters.iter().map(|row| battle_formula::text_key(&row.billing.side)).collect();
-    let other_than_first = sides.iter().position(|side| *side != sides[0]).unwrap_or(0);
-    for (row, side) in sides.iter().enumerate() {
-        let foe = if *side == sides[0] { other_than_first } else { 0 };
-        let pair = [(row, Side::A, 1), (foe, Side::B, 1)];
-        let cast = Cast { is_partial: true, ..Cast::new(parsed, Default::default(), &pair) };
-        compile::compile(&cast, None, Lead::These(Group::NONE), Refill::Always, findings);
-    }
-}
-
-/// A fight that is taken up at a pick has had its `start` triggers, so nothing would deal a hand.
-fn check_hands(program: &Program, opening: &Position, start: &MidFight) -> Result<(), Error> {
-    let pickers = match opening.stage {
-        Stage::Pick => program.seats(opening).map(|seat| seat.fighter).collect(),
-        _ => opening.standing(start.turn.unwrap_or(Group::ALL)),
-    };
-    for fighter in pickers.iter().filter(|&fighter| start.cards(fighter, true).is_none()) {
-        let Combatant { name, moves, .. } = &program.fighters[fighter];
-        if let Some(card) = moves.iter().find(|one| one.cards.is_some()) {
-            let cure =
-                format!("give it, like {name}.hand={0},{0}, or {name}.hand= for none", card.name);
-            return Err(Error::invalid(
-                format!("{name} is to pick, and its hand is not given"),
-                cure,
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// The duel that a fight is, if its book says no more than attack files could.
-fn as_duel(cast: &Cast<'_>, program: &Program, opening: &Position) -> Option<Battle> {
-    let [a, b] = &cast.members[..] else { return None };
-    let Lead::These(leaders) = program.lead else { return None };
-    let first = match (opening.order.first(), leaders.first()) {
-        (Some(&first), _) => usize::from(first),
-        (None, Some(leader)) => leader,
-        (None, None) if cast.parsed.has_initiative => return None,
-        (None, None) => 0,
-    };
-    let is_as_it_began = opening.cursor <= 1 && opening.registers[register::ROUND] == 1;
-    // With Initiative rolled each round, only a lead keeps the order as it is.
-    (is_as_it_began && (!program.rules.rolls_each_round || leaders.has(first))).then_some(())?;
-    let starts = [0, 1].map(|fighter| match program.fighters[fighter].pp {
-        Pp::Fixed(pp) => [opening.registers[register::hp(fighter)], pp],
-        Pp::In(pp) => [opening.registers[register::hp(fighter)], opening.registers[pp]],
-    });
-    Some(cast.parsed.duel([a.row, b.row], starts, program.refill)?.with_first(Side::BOTH[first]))
 }

@@ -49,6 +49,9 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
             || member.row.stats.iter().any(|(key, cell)| is_assigned(key) && !is_literal(cell))
     });
     if takes_shares
+        || !program.legs.is_empty()
+        || !address.more.is_empty()
+        || (program.scoring.is_by_measure || program.scoring.goal.is_some())
         || outlasts_falls
         || has_worked_starts
         || parsed.is_read("maxhp")
@@ -91,7 +94,7 @@ pub fn favoured(cast: &Cast<'_>, program: &Program, address: &Address) -> Option
             };
             (side, holds && users.all(|user| user.side == side))
         }
-        Sheet::Rules | Sheet::Grid(_) => return None,
+        _ => return None,
     };
     // Lasting a strike longer can spare its enemy a recoil that would have felled both.
     holds.then_some((side, on_hp.is_empty()))

@@ -1,5 +1,9 @@
 //! The books that are built in, to start from.
 
+use std::path::Path;
+
+use battle_table::Workbook;
+
 use super::Book;
 use crate::Error;
 use crate::fighter::find_name;
@@ -30,6 +34,9 @@ macro_rules! sample {
     };
 }
 
+/// The one book that a sample includes.
+const BESTIARY: Sample = sample!("dungeon/bestiary", "");
+
 impl Sample {
     /// All of them. The first is the one to learn from.
     pub const ALL: &[Self] = &[
@@ -51,12 +58,20 @@ impl Sample {
         sample!("rivals", "Simultaneous turns, speed, a type chart", "rules", "types"),
         sample!("ambush", "A guessing game", "rules"),
         sample!("melee", "Four against seven, too large to solve"),
-        sample!("armies", "Firing together, an order of loss", "rules"),
-        sample!("volley", "Pools of dice, rerolls, exploding dice", "rules"),
-        sample!("deck", "A deck of cards, an enemy's intents"),
+        sample!("armies", "Firing together, an order of loss", "rules", "measures"),
+        sample!("volley", "Pools of dice, rerolls, exploding dice", "rules", "measures"),
+        sample!("deck", "A deck of cards, an enemy's intents", "measures"),
         sample!("bench", "Reserves, switching on a fall", "rules", "types"),
         sample!("necromancer", "Speed gauges, taunts, counters, summons", "rules"),
         sample!("doubles", "Teams in simultaneous turns, switching", "rules"),
+        sample!(
+            "dungeon",
+            "A party's day: encounters, measures, a bestiary",
+            "rules",
+            "encounters",
+            "measures"
+        ),
+        sample!("classes", "Six classes to tune until every pair is close", "checks", "knobs"),
     ];
 
     /// One word.
@@ -74,6 +89,13 @@ impl Book {
     /// The [`Sample`] with this name, in any letter case.
     pub fn sample(name: &str) -> Result<Self, Error> {
         let sample = Sample::ALL[find_name("sample", name, Sample::ALL.iter().map(Sample::name))?];
-        Ok(Self::from_csv(sample.name, sample.sheets.iter().copied()))
+        let workbook = |name: &str, sheets: &[(&str, &str)]| {
+            Workbook::from_csv(
+                name,
+                sheets.iter().map(|&(sheet, text)| (sheet.into(), text.into())),
+            )
+        };
+        let included = &mut |_: &Path| Ok(workbook(BESTIARY.name, BESTIARY.sheets));
+        Ok(Self::from_workbook(workbook(sample.name, sample.sheets), included))
     }
 }

@@ -21,24 +21,34 @@ impl Book {
         self.with_cell(&address, &when)
     }
 
-    /// The same book, in which `fighter` makes the first usable move of these whose condition holds.
-    /// An empty condition always does. If none is left, it picks among its usable moves at random.
+    /// The same book, in which `fighter` follows the first of these rules that has a usable move and
+    /// whose condition holds. An empty condition always does. A rule lists moves, each with its
+    /// weight. If no rule is left, it picks among its usable moves at random.
     ///
-    /// `moves` are all that it can choose from, and `fighter` is the name of a row of Fighters.
+    /// `moves` are all that it can choose from, each with any new Target, and `fighter` is the name
+    /// of a row of Fighters.
     pub fn with_rules(
         mut self,
         fighter: &str,
-        moves: &[String],
-        rules: &[(&str, String)],
+        moves: &[(&str, Option<&str>)],
+        rules: &[(Vec<(&str, u32)>, String)],
     ) -> Result<Self, Error> {
-        for name in moves {
+        for &(name, target) in moves {
             let ranked = rules.iter().rev().zip(1..);
-            let own = ranked.filter(|((used, _), _)| used == name);
-            let prefer = own.fold("0".to_owned(), |later, ((_, when), rank)| match when.as_str() {
-                "" => rank.to_string(),
-                when => format!("if({when}, {rank}, {later})"),
-            });
-            for (column, value) in [("weight", "1".to_owned()), ("prefer", prefer)] {
+            let own: Vec<_> = ranked
+                .filter_map(|((mix, when), rank)| {
+                    Some((when, [mix.iter().find(|it| it.0 == name)?.1, rank]))
+                })
+                .collect();
+            let cell = |at: usize, otherwise: u32| {
+                own.iter().fold(otherwise.to_string(), |later, (when, values)| {
+                    match values[at].to_string() {
+                        value if when.is_empty() || value == later => value,
+                        value => format!("if({when}, {value}, {later})"),
+                    }
+                })
+            };
+            for (column, value) in [("weight", cell(0, 1)), ("prefer", cell(1, 0))] {
                 let address = self.address(&format!("{fighter}.{name}.{column}"))?;
                 let old = self.number_at(&address).or(self.cell(&address)).unwrap_or_default();
                 let value = match self.sharers(&address).is_empty() {
@@ -48,8 +58,18 @@ impl Book {
                 };
                 self = self.with_cell(&address, &value)?;
             }
+            if let Some(target) = target {
+                self = self.with(&format!("{fighter}.{name}.target"), target)?;
+            }
         }
         Ok(self)
+    }
+
+    /// The same book, in which a fighter shares none of its moves' rows, so that each can be changed
+    /// for it alone.
+    pub fn with_own_moves(mut self, fighter: &str) -> Self {
+        self.draft.unshare_moves(fighter);
+        self
     }
 
     /// A condition that holds only for the copies of one row, for a move that others share.

@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::draft::setting::Address;
 use super::findings::Findings;
 use super::parsed::Parsed;
+use super::parsed::scores::Measured;
 use crate::{Error, Pair};
 
 /// Any change to the cells but through its own methods has them parsed again.
@@ -33,11 +34,30 @@ impl Surveyed {
         })
     }
 
-    /// The rows that take part, as they are now.
-    pub fn of_fight(&self) -> (Parsed, Findings) {
+    /// The rows that take part, as they are now. A mistake in any other row does not count.
+    pub fn of_fight(&self, measured: Measured) -> (Parsed, Findings) {
         let (whole, findings) = self.survey();
-        let mut findings = findings.clone();
-        (whole.of_fight(&self.draft, &mut findings), findings)
+        let (draft, mut findings) = (&self.draft, findings.clone());
+        let fighters = draft.playing().map(|(row, _)| &draft.fighters.rows[row]);
+        let moves = draft
+            .playing()
+            .flat_map(|(_, billing)| whole.moves_of(billing))
+            .map(|own| &draft.moves.rows[own.row]);
+        let legs = draft.run.iter().map(|leg| &draft.encounters.rows[leg.row]);
+        let is_goal = |at: &usize| whole.scores.goal_row == Some(*at);
+        let measures = (0..draft.measures.rows.len())
+            .filter(|at| is_goal(at) || measured.has(*at))
+            .map(|at| &draft.measures.rows[at]);
+        let all = [&draft.fighters, &draft.moves, &draft.encounters, &draft.measures]
+            .into_iter()
+            .flat_map(|page| &page.rows);
+        findings.forget_rows(all, fighters.chain(moves).chain(legs).chain(measures));
+        (whole.of_fight(draft, measured, &mut findings), findings)
+    }
+
+    pub fn pick_run(&mut self, first: Option<&str>, names: &str) -> Result<(), Error> {
+        self.survey();
+        self.draft.pick_run(first, names)
     }
 
     pub fn pick(&mut self, names: Pair<&str>) -> Result<(), Error> {

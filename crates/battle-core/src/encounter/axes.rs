@@ -69,12 +69,18 @@ impl Encounter {
             .map(|&it| matches!(program.registers[it].holds, Holds::Hp(_)) && !is_raised(it))
             .collect();
 
+        // One who is back for a later encounter would take the axis from one who is still there.
+        let is_renewed =
+            |at: usize| program.legs.len() > 1 && program.renewed().any(|it| it == counters[at]);
         let mut by_variety: Vec<_> = (0..counters.len()).collect();
         by_variety.sort_by_key(|&at| std::cmp::Reverse(seen[at].values.len()));
         let mut relays = Vec::<Vec<usize>>::new();
         for at in by_variety {
             let can_follow = |&other: &usize| {
-                hands_on[at] && hands_on[other] && !seen[at].varies_with.has(other)
+                hands_on[at]
+                    && hands_on[other]
+                    && !seen[at].varies_with.has(other)
+                    && is_renewed(at) == is_renewed(other)
             };
             let is_full = relays.len() == AXES;
             match relays.iter_mut().find(|relay| relay.iter().all(can_follow)) {

@@ -1,6 +1,6 @@
 //! An encounter's options, for a side that is free of its script.
 
-use battle_solve::lattice::{Contest, Lattice, Layer, Menu};
+use battle_solve::lattice::{Contest, Lattice, Menu};
 use battle_solve::{Chance, Failure};
 
 use super::dense::{Dense, Trouble};
@@ -8,7 +8,7 @@ use super::explorer::{Asked, Explorer, Halt};
 use super::path::{Path, Strikes};
 use super::position::{Intent, Position, Stage};
 use super::tree::Deed;
-use crate::{Limits, Pair, Side};
+use crate::{Pair, Side};
 
 /// What the sides may pick at one key.
 struct Offer<C> {
@@ -71,7 +71,7 @@ impl Dense<'_> {
         max_work: u64,
     ) -> Result<(Explorer<'_, C>, Menu<Position, C>), Halt> {
         let program = self.encounter.program();
-        let mut explorer = Explorer::new(program, &Limits { max_work, ..self.limits });
+        let mut explorer = self.explorer(max_work);
         let offer = match path.position.stage {
             Stage::Pick => self.offer::<C>(&mut explorer, path)?,
             _ => Offer { parts: Vec::new(), options: [None, None] },
@@ -93,23 +93,29 @@ impl Dense<'_> {
                     }
                 }
             }
+            explorer.gains.iter_mut().for_each(|gains| gains.option = option);
             explorer.follow(begun.into_iter())?;
             let stopped = explorer.stopped.drain(..);
             flows.extend(stopped.map(|(path, chance)| self.flow(path, chance, option)));
         }
-        let faults = explorer.faults.iter().map(|(path, _)| path.region).collect();
-        let layer = Layer { flows, faults, work: explorer.work() };
+        let layer = explorer.layer(flows);
         Ok((explorer, Menu { options, layer }))
     }
 }
 
 impl Contest for Dense<'_> {
+    fn is_scored(&self, key: &Position) -> bool {
+        self.is_scored_ending(key)
+    }
+
     fn menu<C: Chance>(
         &self,
         key: &Position,
         max_work: u64,
     ) -> Result<Menu<Position, C>, Failure<Trouble>> {
-        if key.stage != Stage::Pick {
+        if self.is_scored(key) {
+            return self.lottery(key, max_work);
+        } else if key.stage != Stage::Pick {
             return Ok(Menu { options: [1; 2], layer: self.layer(key, max_work)? });
         }
         let path = self.across(key);

@@ -23,6 +23,7 @@ pub struct Dense<'e> {
     pub(super) setup: Setup<'e>,
     /// How high the stats that can grow for ever may go, if they are cut off.
     pub(super) headroom: Option<i64>,
+    pub(super) stake: f64,
 }
 
 /// Where a [`Dense`] starts, and who is free of its script.
@@ -34,9 +35,16 @@ pub struct Setup<'e> {
     pub optimal: Pair<bool>,
     /// Whether stats may be counters. Without, each position has a key of its own.
     pub has_counters: bool,
+    /// Whether the sums of a [`Breakdown`](super::Breakdown) are kept.
+    pub keeps_sums: bool,
 }
 
-impl Setup<'_> {
+impl<'e> Setup<'e> {
+    /// With counters, and without sums.
+    pub fn new(start: &'e Position, optimal: Pair<bool>) -> Self {
+        Self { start, optimal, has_counters: true, keeps_sums: false }
+    }
+
     /// Best play tells copies apart, if only by aiming at the first of equals.
     fn sorts_twins(&self) -> bool {
         self.optimal == [false; 2]
@@ -50,6 +58,8 @@ pub enum Trouble {
     Fault(Error),
     /// The formulas treat nearly every value on this axis differently, so it is no use as one.
     Ragged(usize),
+    /// The goal can be this large, which is past the [stake](Dense::stake).
+    PastStake(f64),
 }
 
 impl Encounter {
@@ -60,7 +70,7 @@ impl Encounter {
         limits: &Limits,
         solve: impl Fn(&Dense<'_>) -> Result<T, Failure<Trouble>>,
     ) -> Result<T, Error> {
-        let setup = Setup { start: self.opening(), optimal: [false; 2], has_counters: true };
+        let setup = Setup::new(self.opening(), [false; 2]);
         self.solve_from(setup, job, limits, solve)
     }
 
@@ -74,7 +84,7 @@ impl Encounter {
     ) -> Result<T, Error> {
         let mut counted = self.0.folding.counters(self.program(), setup.sorts_twins());
         counted.retain(|_| setup.has_counters);
-        let mut relays = self.relays(&counted);
+        let (mut relays, mut stake) = (self.relays(&counted), self.stake());
         loop {
             match solve(&Dense {
                 encounter: self,
@@ -82,9 +92,11 @@ impl Encounter {
                 limits: *limits,
                 setup,
                 headroom: None,
+                stake,
             }) {
                 Ok(answer) => return Ok(answer),
                 Err(Failure::Game(Trouble::Ragged(axis))) => relays.0[axis].clear(),
+                Err(Failure::Game(Trouble::PastStake(size))) => stake = 16.0 * size,
                 Err(Failure::Game(Trouble::Fault(error))) => return Err(error),
                 Err(Failure::Exceeded(limit)) => {
                     return Err(Budget::new(job, limits).exceeded(limit));
@@ -151,8 +163,7 @@ impl Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Layer<(u32, Position), RBig>, Failure<Trouble>> {
-        let mut explorer =
-            Explorer::new(self.encounter.program(), &Limits { max_work, ..self.limits });
+        let mut explorer = self.explorer(max_work);
         let mut flows = Vec::new();
         let begun = explorer.scripted(self.across(key))?;
         for ((path, _, chance), pick) in begun.into_iter().zip(0..) {
@@ -168,8 +179,7 @@ impl Dense<'_> {
                 }
             }));
         }
-        let faults = explorer.faults.iter().map(|(path, _)| path.region).collect();
-        Ok(Layer { flows, faults, work: explorer.work() })
+        Ok(explorer.layer(flows))
     }
 
     /// For each fighter, the chance of ending with each HP in one of these endings.
@@ -178,7 +188,7 @@ impl Dense<'_> {
         endings: impl Iterator<Item = &'a Ending<Position>>,
     ) -> Vec<BTreeMap<u32, f64>> {
         let mut spreads = vec![BTreeMap::new(); self.encounter.fighters().len()];
-        for Ending { key, chance, counters } in endings {
+        for Ending { key, chance, counters, .. } in endings {
             let axes = self.relays.at(key);
             for (fighter, spread) in spreads.iter_mut().enumerate() {
                 let mut add = |hp: u32, chance: f64| *spread.entry(hp).or_default() += chance;
@@ -206,9 +216,15 @@ impl Dense<'_> {
         Flow { region, changes, chance, laps, option, to: self.split(path.position).0 }
     }
 
-    fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
+    pub(super) fn explorer<C: Chance>(&self, max_work: u64) -> Explorer<'_, C> {
         let mut explorer =
             Explorer::new(self.encounter.program(), &Limits { max_work, ..self.limits });
+        explorer.gains = self.setup.keeps_sums.then(Default::default);
+        explorer
+    }
+
+    fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
+        let mut explorer = self.explorer(max_work);
         let begun = match path.position.stage {
             Stage::Pick => explorer.scripted(path)?,
             Stage::Over(_) => Vec::new(),
@@ -245,15 +261,19 @@ impl Lattice for Dense<'_> {
         max_work: u64,
     ) -> Result<Layer<Position, C>, Failure<Trouble>> {
         let path = self.across(key);
-        let explorer = self.explore::<C>(path, max_work)?;
-        let (work, faults) =
-            (explorer.work(), explorer.faults.iter().map(|(path, _)| path.region).collect());
-        let flows = explorer.stopped.into_iter().map(|(path, chance)| self.flow(path, chance, 0));
-        Ok(Layer { flows: flows.collect(), faults, work })
+        let mut explorer = self.explore::<C>(path, max_work)?;
+        let flows =
+            explorer.stopped.drain(..).map(|(path, chance)| self.flow(path, chance, 0)).collect();
+        Ok(explorer.layer(flows))
     }
 
     fn fault(&self, key: &Position, point: Point) -> Failure<Trouble> {
         let (path, max_work) = (Path::at(self.join(key, point)), self.limits.max_work);
+        if let Some(Err(fault)) =
+            key.end().map(|_| self.encounter.score(&path.position, &mut Vec::new()))
+        {
+            return Failure::Game(Trouble::Fault(fault));
+        }
         let explored = match self.explore_options::<f64>(path.clone(), max_work) {
             Ok((explorer, _)) if !explorer.faults.is_empty() => Ok(explorer),
             _ => self.explore(path, max_work),
@@ -262,6 +282,14 @@ impl Lattice for Dense<'_> {
             let (path, fault) = explorer.faults.first().expect("a fault holds all over its region");
             Failure::Game(Trouble::Fault(self.encounter.fault(&path.position, fault, true)))
         })
+    }
+
+    fn keeps_sums(&self) -> bool {
+        self.setup.keeps_sums
+    }
+
+    fn wants_final_points(&self) -> bool {
+        self.encounter.score_count() > 0
     }
 
     fn is_lost(&self, key: &Position) -> bool {

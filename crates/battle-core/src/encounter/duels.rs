@@ -79,6 +79,7 @@ impl Encounter {
         };
         let (rules, traits) = (program.rules, program.code.traits);
         program.fighters.len() == 2
+            && program.legs.is_empty()
             && !(rules.is_simultaneous || rules.defers_casualties || traits.has_reactions)
             && !usages[register::INCOMING].is_affected
             && (register::hp(0)..usages.len()).all(is_inert)

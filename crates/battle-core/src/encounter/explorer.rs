@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use battle_formula::{Fault, FaultKind, Value};
+use battle_formula::{Fault, FaultKind, Number, Value};
 use battle_solve::Meter;
-use battle_solve::lattice::AXES;
+use battle_solve::lattice::{AXES, Flow, Layer, Region};
 use battle_solve::{Chance, Exceeded, Failure, cost};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use super::accounts::{Entry, Gains};
+use super::formula::Formula;
 use super::moves::Crit;
 use super::op::{Assignment, Op, Seat};
 use super::path::{Interrupt, Path};
@@ -88,6 +90,8 @@ pub struct Explorer<'p, C> {
     splits: [u32; AXES],
     /// Whether crits are told from high rolls, which only paths with no ranges may ask for.
     pub marks_crits: bool,
+    /// It is there only if a breakdown is wanted.
+    pub gains: Option<Gains>,
 }
 
 fn gather<C: Chance>(paths: &mut Paths<C>, path: Path, chance: C) {
@@ -110,6 +114,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
             faults: Vec::new(),
             splits: [0; AXES],
             marks_crits: false,
+            gains: None,
         }
     }
 
@@ -183,6 +188,31 @@ impl<'p, C: Chance> Explorer<'p, C> {
             }
         }
         Ok(begun)
+    }
+
+    /// What a formula with no dice comes to on each part of a path's ranges.
+    pub fn values_of(
+        &mut self,
+        path: Path,
+        formula: &Formula,
+    ) -> Result<Vec<(Region, Number)>, Halt> {
+        let (mut parts, mut values) = (vec![path], Vec::new());
+        while let Some(mut path) = parts.pop() {
+            match path.number(formula, &self.meter) {
+                Ok(value) => values.push((path.region, value)),
+                Err(interrupt) => {
+                    parts.extend(self.interrupted(path, interrupt)?.into_iter().flatten())
+                }
+            }
+        }
+        Ok(values)
+    }
+
+    /// The layer of these flows, with the faults and the gains that were met on the way.
+    pub fn layer<K, D>(&mut self, flows: Vec<Flow<K, D>>) -> Layer<K, D> {
+        let faults = self.faults.iter().map(|(path, _)| path.region).collect();
+        let gains = self.gains.take().map(Gains::finish).unwrap_or_default();
+        Layer { flows, faults, gains, work: self.work() }
     }
 
     /// Follows paths to their next pick, ending or pause, and leaves them in `stopped`.
@@ -259,7 +289,7 @@ impl<'p, C: Chance> Explorer<'p, C> {
                 self.wait(branch);
                 return Ok(());
             }
-            self.meter.charge(cost::COMPARISON);
+            self.meter.charge(if matches!(op, Op::Count(_)) { 0 } else { cost::COMPARISON });
             let forked = match (question, op) {
                 (_, Op::Assign(Assignment { crit: Some(crit), .. })) if self.marks_crits => {
                     self.fork_on_crit(&mut branch, crit)
@@ -301,12 +331,17 @@ impl<'p, C: Chance> Explorer<'p, C> {
     }
 
     fn step(
-        &self,
-        Branch { path, loops, .. }: &mut Branch<C>,
+        &mut self,
+        Branch { path, loops, chance, .. }: &mut Branch<C>,
         value: Value,
     ) -> Result<(), Interrupt> {
         let (program, from) = (self.program, path.position.step);
-        let next = program.step(program.op(&path.position), path, value)?;
+        let op = program.op(&path.position);
+        let counted = self.gains.as_mut().and_then(|gains| Some((gains, Entry::of(op, path)?)));
+        let next = program.step(op, path, value)?;
+        counted
+            .into_iter()
+            .for_each(|(gains, entry)| gains.post(program, entry, path, chance.approximate()));
         program.go(&mut path.position, next);
         *loops += u32::from(matches!(next, Next::To(_)) && path.position.step <= from);
         Ok(())

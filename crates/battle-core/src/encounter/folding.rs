@@ -91,7 +91,10 @@ impl Folding {
     /// Folds, but leaves each twin in its own place.
     pub fn forget(&self, program: &Program, position: &mut Position) {
         if position.end().is_some() {
-            return position.registers[register::hp(program.fighters.len())..].fill(0);
+            let stats = register::hp(program.fighters.len())..position.registers.len();
+            return stats
+                .filter(|index| !program.scoring.kept.contains(index))
+                .for_each(|index| position.registers[index] = 0);
         }
         let registers = &mut position.registers;
         for &(index, sight) in &self.partly_seen {

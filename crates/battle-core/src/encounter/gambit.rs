@@ -139,6 +139,7 @@ impl Encounter {
             start: position,
             duel: None,
             warnings: Vec::new(),
+            notes: self.0.notes.clone(),
         }))
     }
 

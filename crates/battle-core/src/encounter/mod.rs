@@ -1,5 +1,6 @@
 //! A fight from a book, ready to be played.
 
+mod accounts;
 mod axes;
 mod contest;
 mod dense;
@@ -22,6 +23,7 @@ pub(crate) mod position;
 pub(crate) mod program;
 pub(crate) mod register;
 mod rules;
+mod scoring;
 mod script;
 mod simulate;
 mod sprawl;
@@ -33,10 +35,11 @@ mod twins;
 pub(crate) mod usage;
 pub(crate) mod words;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use battle_table::Diagnostic;
 
+pub use self::accounts::{Account, Breakdown};
 pub use self::dense::{Dense, Setup, Trouble};
 pub use self::duels::Duels;
 use self::folding::Folding;
@@ -45,7 +48,7 @@ pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES};
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
 use self::program::{Holds, Program};
-pub use self::simulate::{Offer, Reading, Squad};
+pub use self::simulate::{Coach, Offer, Playthrough, Reading, Senses, Sequel, Squad, Turn};
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
 use crate::{Battle, Error, Pair, Side};
@@ -59,12 +62,13 @@ pub struct Encounter(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     program: Arc<Program>,
-    /// The program as flat code, once it has been simulated.
-    sprint: Arc<OnceLock<simulate::Sprint>>,
+    /// The program as flat code, in each form that has been simulated.
+    sprint: Arc<simulate::Sprints>,
     start: Position,
     folding: Folding,
     duel: Option<Battle>,
     warnings: Vec<Diagnostic>,
+    notes: Vec<String>,
 }
 
 /// A number or a text that can change in a fight.
@@ -95,7 +99,18 @@ impl Encounter {
             start,
             duel,
             warnings,
+            notes: Vec::new(),
         }))
+    }
+
+    pub(crate) fn with_notes(mut self, notes: Vec<String>) -> Self {
+        Arc::get_mut(&mut self.0).into_iter().for_each(|inner| inner.notes.clone_from(&notes));
+        self
+    }
+
+    /// As [`Book::untranslated`](crate::Book::untranslated).
+    pub fn untranslated(&self) -> &[String] {
+        &self.0.notes
     }
 
     pub(crate) fn program(&self) -> &Program {
@@ -134,9 +149,16 @@ impl Encounter {
         let others = self.fighters().filter(|(name, _)| !sides.contains(name));
         let all: Vec<_> = sides.into_iter().zip(Side::BOTH).chain(others).collect();
         let on_a_side = find_name("side", name, sides.into_iter());
-        Ok(all[on_a_side
-            .or_else(|_| find_name("side or fighter", name, all.iter().map(|one| one.0)))?]
-        .1)
+        let found =
+            on_a_side.or_else(|_| find_name("side or fighter", name, all.iter().map(|one| one.0)));
+        // A side that was picked by a list is named without its numbers.
+        let items = name
+            .split('+')
+            .map(|item| item.trim().trim_start_matches(|c: char| c.is_ascii_digit()));
+        let as_list = |unknown| {
+            find_name("side", &items.collect::<String>(), sides.into_iter()).or(Err(unknown))
+        };
+        Ok(all[found.or_else(as_list)?].1)
     }
 
     /// Whether both sides pick at once.

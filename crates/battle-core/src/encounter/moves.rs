@@ -37,6 +37,8 @@ pub enum Moment {
     FightStart,
     RoundStart,
     RoundEnd,
+    /// Ahead of the encounter of a run that has this index.
+    Before(u8),
 }
 
 impl Cue {
@@ -62,6 +64,8 @@ pub struct Trigger {
     /// The register of its uses left.
     pub uses: Option<usize>,
     pub script: Script,
+    /// Its place in the breakdown, which Before has none of.
+    pub account: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,11 +76,19 @@ pub struct Aim {
     pub count: usize,
     /// Each strike after the first picks anew.
     pub is_per_hit: bool,
+    /// Its script takes each target for a choice of its own, with its own Weight and Prefer.
+    pub is_weighed: bool,
 }
 
 impl Default for Aim {
     fn default() -> Self {
-        Self { among: Among::Foes, select: Select::Any, count: 1, is_per_hit: false }
+        Self {
+            among: Among::Foes,
+            select: Select::Any,
+            count: 1,
+            is_per_hit: false,
+            is_weighed: false,
+        }
     }
 }
 
@@ -124,6 +136,8 @@ pub struct Move {
     pub name: String,
     /// The number of its name as a text.
     pub text: u32,
+    /// Its place in the breakdown.
+    pub account: u32,
     pub ways: Ways,
     pub when: Formula,
     /// The register of its uses left.

@@ -75,6 +75,12 @@ pub enum Op {
     Lap,
     /// Jumps to the pick at which a fight is taken up.
     Resume,
+    /// Leaves every call that is under way, and drops all that waits.
+    Unwind,
+    /// Clears the field for the encounter of a run that has this index.
+    Muster(usize),
+    /// Adds 1 to one of the [sums](super::accounts) that are kept along the way.
+    Count(u32),
 }
 
 #[derive(Debug)]
@@ -92,6 +98,7 @@ pub enum Test {
 /// The sets of fighters that a position holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Set {
+    /// In a run, all who take part in this encounter. The absent are in no set.
     Everyone,
     Standing,
     InReserve,
@@ -130,6 +137,8 @@ pub struct Assignment {
     pub revives: bool,
     /// If the formula is damage that can be a crit, the attacker and its parts.
     pub crit: Option<Box<(usize, Crit)>>,
+    /// If it changes HP, the account of the move or trigger that it is a part of.
+    pub account: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -281,6 +290,6 @@ impl Slot {
 
 impl Assignment {
     pub fn new(slot: Slot, change: Change, formula: Formula, cause: Cause) -> Self {
-        Self { slot, change, formula, cause, revives: false, crit: None }
+        Self { slot, change, formula, cause, revives: false, crit: None, account: None }
     }
 }

@@ -17,9 +17,7 @@ impl Program {
     pub fn opening(&self, order: Option<&[usize]>) -> Result<Position, Error> {
         let registers = self.registers.iter().map(|register| register.start);
         let mut position = Position::new(Stage::Running, Sets::new(self), registers);
-        position.put(Set::Everyone, self.everyone());
-        self.everyone().iter().for_each(|fighter| self.restate(&mut position, fighter));
-        position.put(Set::Unsettled, Group::NONE);
+        self.call_roll(&mut position);
         if let Some(side) =
             self.sides.iter().find(|side| position.standing(side.members).is_empty())
         {
@@ -32,7 +30,7 @@ impl Program {
         }
         if let Some(order) = order {
             self.check_order(&position, order)?;
-            let others = self.everyone() - order.iter().copied().collect();
+            let others = position.set(Set::Everyone) - order.iter().copied().collect();
             position.order =
                 order.iter().copied().chain(others.iter()).map(|it| it as u8).collect();
         }

@@ -137,7 +137,7 @@ impl Path {
     }
 
     #[inline(always)]
-    fn axis_of(&self, index: usize) -> Option<usize> {
+    pub fn axis_of(&self, index: usize) -> Option<usize> {
         self.axes.as_ref()?.iter().position(|&counted| counted == Some(index as u32))
     }
 

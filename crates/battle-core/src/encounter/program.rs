@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::group::Group;
-use battle_formula::Value;
+use battle_formula::{Bounds, Value};
 
 use super::formula::Formula;
 use super::live::Liveness;
 use super::moves::{Action, Move, Statement, Trigger};
 use super::op::Code;
+use super::register;
 use crate::entry::Entry;
 use crate::{Pair, Refill, Side};
 
@@ -67,9 +68,44 @@ pub struct Program {
     pub texts: Vec<String>,
     /// Where its formulas may read grids.
     pub lookups: BTreeSet<Lookup>,
+    /// The encounters of a run, or none for a single fight.
+    pub legs: Vec<Leg>,
+    pub scoring: Scoring,
+    /// The row and the move that each account of the breakdown is for.
+    pub accounts: Vec<[String; 2]>,
     /// The rules, written out for these fighters. What follows is worked out from it when needed.
     pub code: Code,
     pub liveness: OnceLock<Liveness>,
+}
+
+/// One encounter of a run.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    pub name: String,
+    /// Its list of foes, with their numbers.
+    pub foes: String,
+    /// The first side, and those of the second who take part.
+    pub present: Group,
+}
+
+/// What is worked out when the fight ends.
+#[derive(Debug, Default)]
+pub struct Scoring {
+    pub measures: Vec<(String, Formula)>,
+    /// What best play is after, as it was given and as it is worked out.
+    pub goal: Option<(String, Formula)>,
+    /// Its one measure stands in for the chance to win.
+    pub is_by_measure: bool,
+    /// One of them may tell a row's copies apart.
+    pub singles_out: bool,
+    /// The registers that an ending must keep, ascending.
+    pub kept: Vec<usize>,
+}
+
+impl Scoring {
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.measures.iter().chain(&self.goal).map(|(_, formula)| formula)
+    }
 }
 
 /// A grid's key, with the index of a row and of a column. `None` is any.
@@ -84,6 +120,8 @@ pub struct Team {
 #[derive(Clone, Debug)]
 pub struct Register {
     pub start: i64,
+    /// Its start as the book has it, which a fight that is taken up in its middle may not share.
+    pub fresh: i64,
     pub min: i64,
     pub max: Option<i64>,
     pub holds: Holds,
@@ -105,6 +143,9 @@ pub enum Holds {
 #[derive(Debug)]
 pub struct Combatant {
     pub name: String,
+    /// The name of its row in formulas, and in results.
+    pub row_name: String,
+    pub billed_as: String,
     pub side: Side,
     /// With none, fighters act in table order.
     pub initiative: Option<Formula>,
@@ -148,6 +189,29 @@ impl Combatant {
 impl Program {
     pub fn everyone(&self) -> Group {
         self.sides[Side::A].members | self.sides[Side::B].members
+    }
+
+    /// Those who take part in every encounter.
+    pub fn ever_present(&self) -> Group {
+        self.legs.iter().fold(self.everyone(), |all, leg| all & leg.present)
+    }
+
+    /// What each register keeps within, whatever happens.
+    pub fn bounds(&self) -> Vec<Bounds> {
+        let each = self.registers.iter().map(|register| {
+            let high = register.max.map_or(f64::INFINITY, |max| Bounds::whole(max).high);
+            Bounds { high, ..Bounds::whole(register.min) }.or(Bounds::whole(register.start))
+        });
+        let mut all: Vec<_> = each.collect();
+        all[register::ROUND].low =
+            if self.legs.is_empty() { self.registers[register::ROUND].start as f64 } else { 1.0 };
+        for side in Side::BOTH {
+            all[register::standing(side)].high = self.sides[side].members.len() as f64;
+        }
+        (self.everyone() - self.ever_present())
+            .iter()
+            .for_each(|absent| all[register::hp(absent)].low = 0.0);
+        all
     }
 
     /// The text that a register's value stands for. A copy's name is told as its row's.

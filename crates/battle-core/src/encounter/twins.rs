@@ -87,6 +87,7 @@ fn strikes_fairly(program: &Program, one: &Move) -> bool {
     };
     one.aim.among == Among::Foes
         && one.aim.select == Select::Any
+        && !one.aim.is_weighed
         && (one.aim.count == 1 || is_orderless())
 }
 

@@ -85,7 +85,7 @@ impl Encounter {
     /// box of HP, which may show a use that cannot happen, but misses none that can.
     pub(crate) fn searched_uses(&self, max_work: u64, is_free: bool) -> Option<Uses> {
         [false, true].into_iter().find_map(|has_counters| {
-            let setup = Setup { start: self.opening(), optimal: [is_free; 2], has_counters };
+            let setup = Setup { has_counters, ..Setup::new(self.opening(), [is_free; 2]) };
             self.solve_from(setup, Job::Other, &Limits::default(), |dense| {
                 self.search(dense, max_work)
             })

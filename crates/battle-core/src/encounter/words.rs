@@ -7,7 +7,7 @@ use super::position::Position;
 use super::program::{Holds, Lead, Program};
 use super::tree::{Deed, Transition};
 use super::{Encounter, Stat};
-use crate::{Error, Refill};
+use crate::{Error, Refill, Side};
 
 /// `a`, `a and b`, or `a, b and c`.
 fn listed(names: Vec<&str>) -> String {
@@ -60,12 +60,14 @@ impl Encounter {
             _ => None,
         };
         let program = self.program();
+        let is_new_leg = self.leg(before) != self.leg(&step.position);
         // What the rules count for themselves is no news, but for the cards in a hand.
         let is_news = |&(fighter, index, _): &(usize, usize, &str)| {
             let own = &program.fighters[fighter];
             let is_hand =
                 own.moves.iter().any(|one| one.cards.is_some_and(|piles| piles.hand == index));
             (program.registers[index].holds != Holds::Counter || is_hand)
+                && !(is_new_leg && own.side == Side::B)
                 && ![own.own.wait, own.own.times_fallen].contains(&Some(index))
         };
         let stats = self.shown().zip(self.stats(before).zip(self.stats(&step.position)));
@@ -96,6 +98,10 @@ impl Encounter {
                 amounts.join(", "),
                 if has_fallen { ", out" } else { "" }
             ));
+        }
+        let legs = [before, &step.position].map(|position| program.legs.get(self.leg(position)));
+        if let ([Some(won), Some(next)], true) = (legs, is_new_leg) {
+            results.insert(0, format!("{} is won, and {} begins", won.name, next.name));
         }
         results.join("; ")
     }
@@ -199,6 +205,7 @@ impl Encounter {
         let (problem, cure) = kind.explain(|value| show(&program.texts, value));
         let shown: Vec<_> = self
             .shown()
+            .filter(|&(fighter, ..)| self.is_present(position, fighter))
             .filter(|&(_, index, _)| !is_folded || self.0.folding.keeps(program, index))
             .collect();
         let fighters = shown.chunk_by(|a, b| a.0 == b.0).map(|own| {

@@ -1,6 +1,6 @@
 //! The questions about one whole fight.
 
-use battle_analysis::{OddsOptions, Summary, advise, exact_odds, odds};
+use battle_analysis::{Effort, OddsOptions, Summary, advise, exact_odds, odds};
 use battle_core::{Error, Limit};
 
 use super::{Found, side_named};
@@ -17,6 +17,9 @@ impl Session<'_> {
         self.warn_if_unsettled([&odds.summary()])?;
         if odds.may_be_solvable {
             self.note("simulated, as solving would take longer; --method exact may well fit");
+        }
+        if options.breakdown == Some(Effort::Full) && odds.figures.breakdown.is_none() {
+            self.note("there is no breakdown by move, as the fight may never end or is too large to follow");
         }
         Ok(Finding::Odds { fight, odds, exact })
     }

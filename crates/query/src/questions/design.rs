@@ -1,8 +1,10 @@
 //! The questions that test a book: its checks, an edit to it, and each of its numbers.
 
-use battle_analysis::{OddsOptions, check, diff, sensitivity};
+use std::path::Path;
+
+use battle_analysis::{OddsOptions, check, diff, sensitivity, tune};
 use battle_core::{Book, Error};
-use battle_table::printable;
+use battle_table::{NewWorkbook, printable};
 
 use super::Found;
 use crate::setup::Amounts;
@@ -14,14 +16,40 @@ impl Session<'_> {
         let review =
             self.watcher.counting("Checking", |progress| check(&book, options, progress))?;
         self.warn(&review.warnings)?;
+        review
+            .checks
+            .iter()
+            .flat_map(|row| row.check.encounter.untranslated())
+            .for_each(|note| self.note(note));
         self.warn_if_unsettled(review.checks.iter().map(|row| &row.odds))?;
         Ok(Finding::Review(review))
+    }
+
+    pub(super) fn tune(
+        &self,
+        vary: &[String],
+        path: Option<&Path>,
+        options: &OddsOptions,
+    ) -> Found {
+        path.map(NewWorkbook::check_path).transpose().map_err(Error::from)?;
+        let book = self.source()?.book();
+        self.warn(book.check()?)?;
+        let tuned =
+            self.watcher.counting("Tuning", |progress| tune(&book, vary, options, progress))?;
+        let fights = tuned.after.iter().map(|row| &row.check.encounter);
+        fights.flat_map(|fight| fight.untranslated()).for_each(|note| self.note(note));
+        self.warn_if_unsettled(tuned.after.iter().map(|row| &row.odds))?;
+        if let Some(saved) = path.map(|path| tuned.book.save(path)).transpose()? {
+            saved.warnings.iter().for_each(|left_out| self.note(left_out));
+        }
+        Ok(Finding::Tuned(tuned))
     }
 
     pub(super) fn diff(&self, before: &Setup, options: &OddsOptions) -> Found {
         let read = |setup: &Setup| -> Result<Book, Error> {
             let book = self.source_of(setup, Amounts::Set)?.book();
             self.warn(book.check()?)?;
+            book.untranslated().iter().for_each(|note| self.note(note));
             Ok(book)
         };
         let (old, new) = (read(before)?, read(self.setup)?);

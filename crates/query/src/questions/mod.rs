@@ -9,9 +9,9 @@ mod tree;
 mod tuning;
 mod verify;
 
-use battle_analysis::{Method, OddsOptions};
+use battle_analysis::{Effort, Method, OddsOptions};
 use battle_core::{Encounter, Error, Side};
-use battle_search::Leaves;
+use battle_search::{Details, Leaves};
 
 use crate::{Failure, Finding, Question, Session, Solving};
 
@@ -32,8 +32,8 @@ impl Session<'_> {
             Question::Count { level } => self.count(*level),
             Question::Odds { exact, .. } => self.odds(options, *exact),
             Question::Advise { side, .. } => self.advise(side.as_deref(), options),
-            Question::Strategy { side, rules, output } => {
-                self.strategy(side, *rules, output.as_deref())
+            Question::Strategy { side, rules, output, .. } => {
+                self.strategy(side, *rules, output.as_deref(), options)
             }
             Question::Sweep { vary, .. } => self.sweep(vary, options),
             Question::Balance { vary, target, side, .. } => {
@@ -41,6 +41,7 @@ impl Session<'_> {
             }
             Question::Matrix { keeps_leader, .. } => self.matrix(*keeps_leader, options),
             Question::Check { .. } => self.check(options),
+            Question::Tune { vary, output, .. } => self.tune(vary, output.as_deref(), options),
             Question::Diff { before, .. } => self.diff(before, options),
             Question::Sensitivity { .. } => self.sensitivity(options),
             Question::Tree { level, merged, path } => self.tree(*level, *merged, path.as_deref()),
@@ -52,35 +53,44 @@ impl Session<'_> {
     }
 
     fn options_for(&self, question: &Question) -> OddsOptions {
-        let by_default = Solving { method: Some(Method::default()), ..Solving::default() };
+        let with_auto =
+            |solving: Solving| Solving { method: solving.method.or(Some(Method::Auto)), ..solving };
+        let by_default = with_auto(Solving::default());
         match *question {
-            Question::Odds { solving, level, exact } => {
+            Question::Odds { solving, level, exact, details } => {
                 let mut options = self.options(&solving);
+                options.breakdown = match details {
+                    Details::With => Some(Effort::Full),
+                    Details::IfAffordable if self.setup.origin.is_book() => Some(Effort::Brief),
+                    _ => None,
+                };
                 options.level = level;
                 if exact && options.method == Method::Auto {
                     options.method = Method::Exact;
                 }
                 options
             }
-            Question::Advise { opponent, level, within, tolerance, .. } => {
-                let mut options =
-                    self.options(&Solving { play: [opponent; 2], within, tolerance, ..by_default });
+            Question::Advise { solving, level, .. } => {
+                let mut options = self.options(&with_auto(solving));
                 options.level = level;
                 options
             }
+            Question::Strategy { solving, .. } => self.options(&with_auto(solving)),
             // If either is a book, both may be simulated.
             Question::Diff { ref before, solving } if before.origin.is_book() => {
-                self.options(&Solving { method: solving.method.or(Some(Method::Auto)), ..solving })
+                self.options(&with_auto(solving))
             }
             Question::Sweep { solving, .. }
             | Question::Balance { solving, .. }
             | Question::Matrix { solving, .. }
             | Question::Check { solving }
+            | Question::Tune { solving, .. }
             | Question::Diff { solving, .. }
             | Question::Sensitivity { solving } => self.options(&solving),
-            Question::Export { play, .. } | Question::Report { play, .. } => {
-                self.options(&Solving { play, ..by_default })
+            Question::Report { play, effort, .. } => {
+                self.options(&Solving { play, effort, ..by_default })
             }
+            Question::Export { play, .. } => self.options(&Solving { play, ..by_default }),
             _ => self.options(&by_default),
         }
     }

@@ -25,7 +25,12 @@ impl Session<'_> {
             self.warn(mistakes)?;
         }
         saved.warnings.iter().for_each(|left_out| self.note(left_out));
-        Ok(Finding::Saved { saved, sides: book.sides().len() })
+        let next = match book.sides().len() {
+            _ if !book.encounters().is_empty() => "odds --encounters all",
+            ..=2 => "odds",
+            _ => "matrix",
+        };
+        Ok(Finding::Saved { saved, next })
     }
 
     /// The book to write, and whether it has cells that could not be played before.

@@ -10,7 +10,13 @@ use super::Found;
 use crate::{Finding, Session};
 
 impl Session<'_> {
-    pub(super) fn strategy(&self, side: &str, rules: usize, path: Option<&Path>) -> Found {
+    pub(super) fn strategy(
+        &self,
+        side: &str,
+        rules: usize,
+        path: Option<&Path>,
+        options: &OddsOptions,
+    ) -> Found {
         path.map(NewWorkbook::check_path).transpose().map_err(Error::from)?;
         if path.is_some() && !self.setup.at.is_empty() {
             let cure = "drop -o to see the rules from that position, or drop --at";
@@ -18,11 +24,9 @@ impl Session<'_> {
         }
         let source = self.source()?;
         let fight = self.fight_of(&source)?;
-        let (book, mut options) = (source.book(), OddsOptions::default());
-        options.limits = self.limits;
-        let side = fight.find_side(side)?;
+        let (book, side) = (source.book(), fight.find_side(side)?);
         let found =
-            self.watcher.during("Looking for rules", || strategy(&book, side, rules, &options))?;
+            self.watcher.during("Looking for rules", || strategy(&book, side, rules, options))?;
         self.warn_if_unsettled([&found.by_rules, &found.scripted, &found.optimal])?;
         // A cancelled search may have settled for poor rules.
         let path = path.filter(|_| !self.limits.cancel.is_cancelled());

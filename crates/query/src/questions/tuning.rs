@@ -72,7 +72,8 @@ impl Session<'_> {
         let pairings =
             self.watcher.stepping("Pairing", total, |step| matrix(&book, options, step))?;
         self.warn_if_unsettled(pairings.iter().map(|pairing| &pairing.odds))?;
-        Ok(Finding::Matrix { sides: book.sides(), rules, pairings })
+        book.untranslated().iter().for_each(|note| self.note(note));
+        Ok(Finding::Matrix { sides: book.sides(), rules, by: book.by(), pairings })
     }
 
     /// The book with nobody put first by name, so that each side of a pair is listed first in turn.

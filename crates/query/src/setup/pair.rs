@@ -19,7 +19,7 @@ pub fn pick<T>(
         Err(_) if count > 2 && !commas.any(|(comma, _)| is_name(&text[..comma])) => {
             Err(Error::invalid(
                 format!("--fighters takes two names, not {count}"),
-                "name two, or run matrix for every pairing; for teams, give a book a Side column",
+                "name two, or run matrix for every pairing; for teams, put + between the names of a book's fighters",
             ))
         }
         result => result,

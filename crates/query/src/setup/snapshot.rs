@@ -22,6 +22,9 @@ pub struct Snapshot {
     path: PathBuf,
     is_book: bool,
     files: Vec<HeldFile>,
+    /// Each book that it includes, by the path that leads there, with its name and files.
+    #[serde(default)]
+    included: Vec<(PathBuf, String, Vec<HeldFile>)>,
     #[serde(skip)]
     parsed: OnceLock<Result<Source, Error>>,
 }
@@ -36,7 +39,7 @@ impl Snapshot {
         };
         let hold = |file: PathBuf| read_bytes(&file).map(|bytes| (file, Some(bytes)));
         let files = roster.files.into_iter().map(hold).collect::<Result<_, _>>()?;
-        Ok(Self { path, is_book: false, files, parsed: OnceLock::new() })
+        Ok(Self { path, is_book: false, files, included: Vec::new(), parsed: OnceLock::new() })
     }
 
     fn of_book(path: &Path) -> Result<Self, Error> {
@@ -48,8 +51,14 @@ impl Snapshot {
         }
         let is_small = |file: &Path| file.metadata().is_ok_and(|it| it.len() <= MAX_UNUSED_BYTES);
         let is_used = |file: &Path| used.iter().flatten().any(|one| one == file);
-        let files = workbook.hold(|file| is_small(file) || is_used(file))?;
-        Ok(Self { path: workbook.name().into(), is_book: true, files, parsed: OnceLock::new() })
+        let hold = |workbook: &Workbook| workbook.hold(|file| is_small(file) || is_used(file));
+        let (name, files, mut included) = (workbook.name().into(), hold(&workbook)?, Vec::new());
+        Book::from_workbook(workbook, &mut |path| {
+            let other = Book::workbook_at(path)?;
+            included.push((path.to_owned(), other.name().to_owned(), hold(&other)?));
+            Ok(other)
+        });
+        Ok(Self { path: name, is_book: true, files, included, parsed: OnceLock::new() })
     }
 
     /// A book of sheets, each a name and its CSV text. `name` stands in diagnostics.
@@ -58,7 +67,13 @@ impl Snapshot {
             (format!("{name}/{sheet}.csv").into(), Some(text.into()))
         };
         let files = sheets.into_iter().map(hold).collect();
-        Self { path: name.into(), is_book: true, files, parsed: OnceLock::new() }
+        Self {
+            path: name.into(),
+            is_book: true,
+            files,
+            included: Vec::new(),
+            parsed: OnceLock::new(),
+        }
     }
 
     pub(super) fn is_book(&self) -> bool {
@@ -69,7 +84,12 @@ impl Snapshot {
         let parse = || match self.is_book {
             true => {
                 let workbook = Workbook::from_held(&self.path.to_string_lossy(), &self.files)?;
-                Ok(Source::Book(Book::from_workbook(workbook).into()))
+                let open = &mut |path: &Path| match self.included.iter().find(|held| held.0 == path)
+                {
+                    Some((_, name, files)) => Workbook::from_held(name, files),
+                    None => Book::workbook_at(path),
+                };
+                Ok(Source::Book(Book::from_workbook(workbook, open).into()))
             }
             false => Roster::from_held(&self.path, &self.files).map(Source::Files),
         };

@@ -37,17 +37,22 @@ impl Source {
             }
             Self::Files(roster) => {
                 let roster = files::roster(roster, setup, session)?;
-                if setup.set.is_empty() && setup.at.is_empty() && !files::is_tossed(setup, &roster)
-                {
+                if !setup.needs_a_book() && !files::is_tossed(setup, &roster) {
                     return Ok(Self::Files(roster));
                 }
-                setup
-                    .set
-                    .iter()
-                    .try_fold(Book::from(&roster), |book, setting| set(book, setting, session))?
+                let set = |book, name: &str, value: &str| set(book, name, value, session);
+                let run = |book: Book| {
+                    setup.encounters.iter().try_fold(book, |book, names| book.through(None, names))
+                };
+                with_measures(Book::from(&roster), setup).picked_with(&setup.set, set, run)?
             }
         };
-        Ok(Self::Book(with_start(book, setup).into()))
+        let book = with_start(book, setup);
+        let book = match setup.by.is_some() || !session.wants_measures {
+            true => book.going_by(setup.by.as_deref())?,
+            false => book,
+        };
+        Ok(Self::Book(book.into()))
     }
 
     /// The files that it was read from.
@@ -65,16 +70,21 @@ impl Source {
             Self::Book(book) => book,
         };
         if let sides @ [a, b, _, ..] = &book.sides()[..] {
-            session.warn(book.check()?)?;
+            book.check_layout()?;
             let more = if sides.len() > 20 { ", …" } else { "" };
             let problem =
                 format!("the book lists {}{more}", sides[..sides.len().min(20)].join(", "));
-            let cure =
-                format!("pick two, like --fighters \"{a},{b}\", or make teams with a Side column");
+            let other = if book.encounters().is_empty() {
+                "make teams with a Side column"
+            } else {
+                "play its encounters with --encounters all"
+            };
+            let cure = format!("pick two, like --fighters \"{a},{b}\", or {other}");
             return Err(Error::invalid(problem, cure));
         }
         let encounter = book.encounter()?;
         session.warn(encounter.warnings())?;
+        encounter.untranslated().iter().for_each(|note| session.note(note));
         Ok(encounter)
     }
 
@@ -99,6 +109,36 @@ fn with_start(mut book: Book, setup: &Setup) -> Book {
     setup.at.iter().fold(book, |book, (name, value)| book.starting_at(name, value))
 }
 
+fn with_measures(book: Book, setup: &Setup) -> Book {
+    let book =
+        setup.measure.iter().fold(book, |book, (name, formula)| book.with_measure(name, formula));
+    setup.goal.iter().fold(book, |book, goal| book.with_goal(goal))
+}
+
+fn pick(book: Book, setup: &Setup) -> Result<Book, Error> {
+    if setup.encounters.is_some() || setup.fighters.is_some() {
+        // If a name is not found, a mistake in the sheets may well be why.
+        book.check_layout()?;
+    }
+    match (&setup.fighters, &setup.encounters) {
+        (Some(first), Some(_))
+            if first.contains(',') && book.clone().between(first, first).is_err() =>
+        {
+            Err(Error::invalid(
+                "with --encounters, --fighters names only the first side",
+                "put + between its fighters, like Knight + 2 Squire",
+            ))
+        }
+        (first, Some(names)) => book.through(first.as_deref(), names),
+        (Some(picks), None) => {
+            let cure =
+                "write A,B with two sides or two fighters, or lists like Party, 3 Ogre + 2 Wolf";
+            pair::pick(picks, cure, |a, b| book.clone().between(a, b))
+        }
+        (None, None) => Ok(book),
+    }
+}
+
 /// Applies to a book the options that attack files take by other means.
 fn open(
     mut book: Book,
@@ -106,18 +146,8 @@ fn open(
     amounts: Amounts,
     session: &Session<'_>,
 ) -> Result<Book, Error> {
-    // The second of two of a kind in a mirror match has its name only once they are picked.
-    let is_known = |book: &Book, name: &str| setup.fighters.is_none() || book.address(name).is_ok();
-    let (now, later): (Vec<_>, Vec<_>) =
-        setup.set.iter().partition(|(name, _)| is_known(&book, name));
-    book = now.into_iter().try_fold(book, |book, setting| set(book, setting, session))?;
-    if let Some(picks) = &setup.fighters {
-        session.warn(book.check()?)?;
-        let cure = "write A,B with two sides or two fighters";
-        book = pair::pick(picks, cure, |a, b| book.clone().between(a, b))?;
-    }
-    book = later.into_iter().try_fold(book, |book, setting| set(book, setting, session))?;
-
+    let set = |book, name: &str, value: &str| set(book, name, value, session);
+    book = with_measures(book, setup).picked_with(&setup.set, set, |book| pick(book, setup))?;
     let names: Vec<_> = book.fighters().into_iter().map(str::to_owned).collect();
     let ceilings = setup.max_pp.map(|most| vec![most; names.len()]);
     let each = [("hp", setup.hp.as_ref()), ("pp", setup.pp.as_ref())];
@@ -128,19 +158,16 @@ fn open(
         for (name, value) in names.iter().zip(values) {
             let (cell, value) = (format!("{name}.{stat}"), value.to_string());
             let is_start = amounts == Amounts::StartAt && stat != "max_pp";
-            book = if is_start {
-                book.starting_at(&cell, &value)
-            } else {
-                set(book, &(cell, value), session)?
-            };
+            book =
+                if is_start { book.starting_at(&cell, &value) } else { set(book, &cell, &value)? };
         }
     }
     Ok(setup.refill.into_iter().fold(book, Book::with_refill))
 }
 
-fn set(book: Book, (name, value): &(String, String), session: &Session<'_>) -> Result<Book, Error> {
+fn set(book: Book, name: &str, value: &str, session: &Session<'_>) -> Result<Book, Error> {
     // If there is no such cell, a mistake in the book may well be why.
-    let address = book.address(name).or_else(|error| book.check().and(Err(error)))?;
+    let address = book.address(name).or_else(|error| book.check_layout().and(Err(error)))?;
     note_if_shared(&book, &address, session);
     book.with_cell(&address, value)
 }

@@ -3,6 +3,7 @@
 use battle_analysis::{Ending, Summary};
 use battle_core::{Pair, Probability, Side};
 
+use super::axis::Axis;
 use super::{CAPTION_Y, EVEN_ODDS, EVEN_ODDS_STROKE, LABEL, MARGIN, TICK, TITLE, TOP, has_draws};
 use crate::markup::{Font, Svg};
 use crate::sampled;
@@ -53,6 +54,8 @@ pub(super) struct Heat<'a> {
     pub cells: Vec<Vec<Option<&'a Summary>>>,
     /// What each side's colour stands for.
     pub legend: Pair<String>,
+    /// The measure that stands in for the chance to win. Its means are all shades of the first colour.
+    pub by: Option<&'a str>,
 }
 
 /// Blue for the first side's lead and orange for the second's, which colour-blind readers can tell
@@ -65,6 +68,10 @@ fn fill([first, second]: Pair<f64>) -> String {
     let mix = |full: f64| EVEN + (full - EVEN) * lead + (GREY - EVEN) * neither;
     let [red, green, blue] = end.map(|full| mix(full).round() as u8);
     format!(r##"fill="#{red:02x}{green:02x}{blue:02x}" shape-rendering="crispEdges""##)
+}
+
+fn shade(share: f64) -> String {
+    fill([0.5 + share / 2.0, 0.5 - share / 2.0])
 }
 
 /// Whether the first side wins at least as often as the second, rounding aside.
@@ -85,7 +92,19 @@ fn short(chance: f64) -> String {
 /// below if `is_roomy`.
 fn write_chance(svg: &mut Svg, (x, y): (f64, f64), odds: &Summary, is_roomy: bool) {
     let (chance, font) = (odds.chances.of(Ending::Win(Side::A)), Font::new(13.0).centred());
-    if odds.sample.is_none() {
+    if let Some(mean) = odds.by {
+        let text = mean.value.map_or("-".into(), |value| {
+            format!(
+                "{value:.*}",
+                if value.abs() < 10.0 { 2 } else { usize::from(value.abs() < 1000.0) }
+            )
+        });
+        return svg.text(
+            (x, y),
+            font,
+            &format!("{}{text}", if odds.sample.is_some() { "~" } else { "" }),
+        );
+    } else if odds.sample.is_none() {
         svg.text((x, y), font, &short(chance.value));
         return;
     }
@@ -138,7 +157,10 @@ impl Heat<'_> {
             &self.rows.title,
         );
 
-        let legend = self.draw_legend(&mut svg, left + width + 28.0, has_draws(&all));
+        let legend = match self.by {
+            Some(by) => self.draw_shades(&mut svg, left + width + 28.0, by),
+            None => self.draw_legend(&mut svg, left + width + 28.0, has_draws(&all)),
+        };
         let right = legend
             .0
             .max(MARGIN + caption.map_or(0.0, |caption| TICK.width(&caption)))
@@ -152,7 +174,7 @@ impl Heat<'_> {
 
     fn draw_cells(&self, svg: &mut Svg, (left, top): (f64, f64), (width, height): (f64, f64)) {
         let is_favoured = |row: usize, column: usize| self.cells.get(row)?.get(column)?.map(leads);
-        let (mut border, mut numbers) = (String::new(), Vec::new());
+        let (mut border, mut numbers, means) = (String::new(), Vec::new(), self.means());
         for (row, cells) in self.cells.iter().enumerate() {
             for (column, odds) in cells.iter().enumerate() {
                 let (x, y) = (left + width * column as f64, top + height * row as f64);
@@ -163,7 +185,14 @@ impl Heat<'_> {
                     );
                     continue;
                 };
-                svg.rect((x, y), (width, height), &fill(odds.chances.wins));
+                svg.rect(
+                    (x, y),
+                    (width, height),
+                    &self.by.map_or_else(
+                        || fill(odds.chances.wins),
+                        |_| shade(means.share(odds.figure(Side::A))),
+                    ),
+                );
                 numbers.push((x + width / 2.0, y + height / 2.0 + 4.5, odds));
                 let opposite = Some(!leads(odds));
                 if is_favoured(row, column + 1) == opposite {
@@ -174,12 +203,29 @@ impl Heat<'_> {
                 }
             }
         }
-        if !border.is_empty() {
+        if !border.is_empty() && self.by.is_none() {
             svg.path(&border, EVEN_ODDS_STROKE);
         }
         for (x, y, odds) in numbers.into_iter().filter(|_| width >= 44.0 && height >= 20.0) {
             write_chance(svg, (x, y), odds, height >= 36.0);
         }
+    }
+
+    fn means(&self) -> Axis {
+        Axis::round(self.cells.iter().flatten().flatten().map(|odds| odds.figure(Side::A)), false)
+    }
+
+    /// The legend of a measure, and its right and bottom edges.
+    fn draw_shades(&self, svg: &mut Svg, left: f64, by: &str) -> (f64, f64) {
+        let (means, mut bottom) = (self.means(), TOP + 28.0);
+        svg.text((left, TOP + 12.0), LABEL, by);
+        let labels: Vec<_> = means.ticks().map(|tick| (tick, means.label(tick))).collect();
+        for (tick, label) in labels.iter().rev() {
+            svg.rect((left, bottom), (20.0, 24.0), &shade(means.share(*tick)));
+            svg.text((left + 32.0, bottom + 16.5), TICK, label);
+            bottom += 24.0;
+        }
+        (left + LABEL.width(by).max(32.0 + TICK.widest(labels.iter().map(|it| &it.1))), bottom)
     }
 
     /// Returns the right and bottom edges of the legend.

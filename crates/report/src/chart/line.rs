@@ -1,7 +1,9 @@
 //! Each ending's chance against one parameter.
 
 use battle_analysis::Ending;
+use battle_core::Side;
 
+use super::axis::Axis;
 use super::{CAPTION_Y, EVEN_ODDS, LABEL, MARGIN, TICK, TITLE, TOP, has_draws};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
 use crate::sampled;
@@ -18,40 +20,52 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let share = |value: f64| if from == to { 0.5 } else { (value - from) / (to - from) };
     let x = |value: f64| LEFT + WIDTH * share(value);
     let is_whole = values.iter().all(|value| value.to_f64().fract() == 0.0);
-    let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
-    let title = format!("{a} vs {b}: the odds by {parameter}");
+    let means = sweep.cells.iter().filter_map(|(_, odds)| odds.by?.bounds()).flatten();
+    let axis = if subject.by.is_some() { Axis::round(means, false) } else { Axis::CHANCE };
+    let (y, bottom) = (|value: f64| TOP + HEIGHT * (1.0 - axis.share(value)), TOP + HEIGHT);
+    let title = format!("{a} vs {b}: {} by {parameter}", subject.by.unwrap_or("the odds"));
     svg.text((MARGIN, 40.0), TITLE, &title);
     let all: Vec<_> = sweep.cells.iter().map(|(_, odds)| odds).collect();
     let caption = sampled::caption(&all, "A bar shows each such interval.");
     caption.iter().for_each(|caption| svg.text((MARGIN, CAPTION_Y), TICK, caption));
 
-    for chance in [0.0, 0.25, 0.5, 0.75, 1.0] {
+    for chance in axis.ticks() {
         svg.path(&format!("M{LEFT} {}h{WIDTH}", y(chance)), r##"stroke="#dde2e9""##);
-        svg.text((LEFT - 8.0, y(chance) + 4.0), TICK.flush_right(), &format!("{chance:.2}"));
+        svg.text((LEFT - 8.0, y(chance) + 4.0), TICK.flush_right(), &axis.label(chance));
     }
     for tick in ticks(from, to, is_whole) {
-        svg.path(&format!("M{:.1} {}v6", x(tick), y(0.0)), &format!(r#"stroke="{MUTED}""#));
-        svg.text((x(tick), y(0.0) + 22.0), TICK.centred(), &tick.to_string());
+        svg.path(&format!("M{:.1} {}v6", x(tick), bottom), &format!(r#"stroke="{MUTED}""#));
+        svg.text((x(tick), bottom + 22.0), TICK.centred(), &tick.to_string());
     }
     svg.path(&format!("M{LEFT} {TOP}v{HEIGHT}h{WIDTH}"), &format!(r#"stroke="{MUTED}""#));
-    svg.text((LEFT + WIDTH / 2.0, y(0.0) + 48.0), LABEL.centred(), parameter);
-    svg.turned_text((MARGIN + 10.0, y(0.5)), -90.0, LABEL.centred(), "Chance");
-
+    svg.text((LEFT + WIDTH / 2.0, bottom + 48.0), LABEL.centred(), parameter);
+    svg.turned_text(
+        (MARGIN + 10.0, TOP + HEIGHT / 2.0),
+        -90.0,
+        LABEL.centred(),
+        subject.by.map_or("Chance", |_| "Mean"),
+    );
     let even = format!(r#"stroke="{INK}" stroke-dasharray="2 4""#);
-    svg.path(&format!("M{LEFT} {}h{WIDTH}", y(0.5)), &even);
+    if subject.by.is_none() {
+        svg.path(&format!("M{LEFT} {}h{WIDTH}", y(0.5)), &even);
+    }
     let mut legend = Vec::new();
     // The lines differ in their dashes as well as in colour.
     let series = [
-        (format!("{a} wins"), SIDE_COLOURS[0], "none"),
+        (subject.by.map_or(format!("{a} wins"), str::to_owned), SIDE_COLOURS[0], "none"),
         (format!("{b} wins"), SIDE_COLOURS[1], "9 5"),
         (subject.terms.draw().to_owned(), MUTED, "12 4 3 4"),
     ];
-    for (ending, (name, colour, dashes)) in Ending::ALL.into_iter().zip(series) {
+    for (ending, (name, colour, dashes)) in
+        Ending::ALL.into_iter().zip(series).take(subject.by.map_or(3, |_| 1))
+    {
         let chances = || {
-            sweep
-                .cells
-                .iter()
-                .map(|(values, odds)| (values[0].to_f64(), odds.chances.of(ending).value))
+            sweep.cells.iter().map(|(values, odds)| {
+                (
+                    values[0].to_f64(),
+                    odds.by.map_or(odds.chances.of(ending).value, |_| odds.figure(Side::A)),
+                )
+            })
         };
         if ending == Ending::Draw && chances().all(|(_, chance)| chance == 0.0) {
             continue;
@@ -64,7 +78,11 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
             svg.raw(&format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#));
         }
         for (odds, (x, _)) in all.iter().zip(&points) {
-            if let Some([bottom, top]) = sampled::interval(odds, ending).map(|ends| ends.map(y)) {
+            if let Some([bottom, top]) = odds
+                .by
+                .map_or(sampled::interval(odds, ending), |mean| mean.interval)
+                .map(|ends| ends.map(y))
+            {
                 let left = x - 6.0;
                 let bar = format!("M{left:.1} {top:.1}h12m-6 0V{bottom:.1}m-6 0h12");
                 svg.path(&bar, &format!(r#"stroke="{colour}""#));
@@ -73,7 +91,8 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
         legend.push((name, stroke));
     }
     // With draws, the odds are even where the sides' lines cross.
-    legend.push((if has_draws(&all) { "Half of all fights" } else { EVEN_ODDS }.to_owned(), even));
+    let half = if has_draws(&all) { "Half of all fights" } else { EVEN_ODDS };
+    legend.extend(subject.by.is_none().then(|| (half.to_owned(), even)));
 
     let left = LEFT + WIDTH + 28.0;
     for ((name, stroke), row) in legend.iter().zip(0..) {
@@ -84,7 +103,7 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let right = (left + 40.0 + LABEL.widest(legend.iter().map(|(name, _)| name)))
         .max(MARGIN + caption.map_or(0.0, |caption| TICK.width(&caption)))
         .max(MARGIN + TITLE.width(&title));
-    svg.finish(&title, (right + MARGIN, y(0.0) + 48.0 + MARGIN))
+    svg.finish(&title, (right + MARGIN, bottom + 48.0 + MARGIN))
 }
 
 /// Round values from `from` to `to`, ten at the most.

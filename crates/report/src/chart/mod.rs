@@ -1,5 +1,6 @@
 //! SVG charts of sweeps, matrices and sensitivities.
 
+mod axis;
 mod heat;
 mod line;
 mod tornado;
@@ -32,7 +33,10 @@ pub(crate) fn sweep(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let [a, b] = subject.sides;
     let chance = |x: usize, y: usize| Some(&sweep.cells[x * ys.len() + y].1);
     Heat {
-        title: format!("{a}'s chance to beat {b}"),
+        title: subject.by.map_or(format!("{a}'s chance to beat {b}"), |by| {
+            format!("The mean of {by}, with {a} against {b}")
+        }),
+        by: subject.by,
         columns: Scale::numbers(across, xs.iter()),
         rows: Scale::numbers(up, ys.iter().rev()),
         cells: (0..ys.len()).rev().map(|y| (0..xs.len()).map(|x| chance(x, y)).collect()).collect(),
@@ -41,11 +45,19 @@ pub(crate) fn sweep(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     .render()
 }
 
-pub(crate) fn matrix(names: &[&str], grid: &[Vec<Option<&Summary>>], is_book: bool) -> String {
+pub(crate) fn matrix(
+    names: &[&str],
+    grid: &[Vec<Option<&Summary>>],
+    is_book: bool,
+    by: Option<&str>,
+) -> String {
     // In a book, Initiative may let the side that is listed second move first.
     let (verb, who) = if is_book { ("Listed", "side") } else { ("Moves", "mover") };
     Heat {
-        title: format!("The chance that the first {who} wins"),
+        title: by.map_or(format!("The chance that the first {who} wins"), |by| {
+            format!("The mean of {by}")
+        }),
+        by,
         columns: Scale::names(&format!("{verb} second"), names),
         rows: Scale::names(&format!("{verb} first"), names),
         cells: grid.to_vec(),

@@ -1,8 +1,9 @@
 //! How far each parameter moves the first side's chance, the widest on top.
 
-use battle_analysis::{Ending, Influence, Sensitivity, Setting};
+use battle_analysis::{Influence, Sensitivity, Setting};
 use battle_core::Side;
 
+use super::axis::Axis;
 use super::{CAPTION_Y, LABEL, MARGIN, TICK, TITLE};
 use crate::markup::{INK, MUTED, SIDE_COLOURS, Svg};
 use crate::subject::Subject;
@@ -24,15 +25,17 @@ pub(crate) fn tornado(subject: &Subject<'_>, found: &Sensitivity, style: &Style)
     let ([first, second], mut svg) = (subject.sides, Svg::default());
     let rows = &found.parameters[..found.parameters.len().min(MOST_ROWS)];
     let (names, ends) = (rows.iter().map(name), || rows.iter().flat_map(|row| &row.ends));
-    let present = found.odds.chances.wins[Side::A];
-    let axis = Axis::round(ends().map(chance).chain([present]));
+    let present = found.odds.figure(Side::A);
+    let axis = Axis::round(ends().map(chance).chain([present]), subject.by.is_none());
     // The longest bars have their values beyond both ends of the axis.
     let beside = TICK.widest(rows.iter().flat_map(bars).map(|(_, _, value)| value)) + 12.0;
     let names_end = MARGIN + LABEL.widest(names.clone());
     let (left, bottom) = (names_end + beside, TOP + ROW * rows.len() as f64);
-    let x = |chance: f64| left + WIDTH * (chance - axis.from) / (axis.to - axis.from);
+    let x = |chance: f64| left + WIDTH * axis.share(chance);
 
-    let title = format!("What moves {first}'s chance to beat {second}");
+    let title = subject.by.map_or(format!("What moves {first}'s chance to beat {second}"), |by| {
+        format!("What moves {by}, with {first} against {second}")
+    });
     svg.text((MARGIN, 40.0), TITLE, &title);
     let all: Vec<_> = ends().map(|end| &end.odds).chain([&found.odds]).collect();
     let caption = sampled::caption(&all, "Shorter bars may be luck.");
@@ -50,7 +53,7 @@ pub(crate) fn tornado(subject: &Subject<'_>, found: &Sensitivity, style: &Style)
     }
     for tick in axis.ticks() {
         svg.path(&format!("M{:.1} {TOP}V{}", x(tick), bottom + 6.0), r##"stroke="#dde2e9""##);
-        svg.text((x(tick), bottom + 22.0), TICK.centred(), &format!("{tick:.*}", axis.decimals));
+        svg.text((x(tick), bottom + 22.0), TICK.centred(), &axis.label(tick));
     }
     for ((row, name), index) in rows.iter().zip(names).zip(0..) {
         let middle = TOP + ROW * (f64::from(index) + 0.5);
@@ -67,10 +70,10 @@ pub(crate) fn tornado(subject: &Subject<'_>, found: &Sensitivity, style: &Style)
         }
     }
     svg.path(&format!("M{:.1} {}V{bottom}", x(present), TOP - 8.0), &format!(r#"stroke="{INK}""#));
-    let now = format!("Now {}", style.ending(&found.odds, Ending::Win(Side::A)));
+    let now = format!("Now {}", style.figure(&found.odds, Side::A));
     svg.text((x(present), TOP - 13.0), LABEL.centred(), &now);
 
-    let mut foot = format!("{first}'s chance to win");
+    let mut foot = subject.figure(Side::A);
     if found.parameters.len() > rows.len() {
         let more = counted(
             found.parameters.len() - rows.len(),
@@ -89,7 +92,7 @@ pub(crate) fn tornado(subject: &Subject<'_>, found: &Sensitivity, style: &Style)
 }
 
 fn chance(end: &Setting) -> f64 {
-    end.odds.chances.wins[Side::A]
+    end.odds.figure(Side::A)
 }
 
 fn name(row: &Influence) -> String {
@@ -107,35 +110,4 @@ fn bars(row: &Influence) -> impl Iterator<Item = (usize, &Setting, String)> {
         true => (2, end, "without".to_owned()),
         false => (kind, end, cut_short(&end.part)),
     })
-}
-
-/// A range of chances between round numbers.
-struct Axis {
-    from: f64,
-    to: f64,
-    step: f64,
-    decimals: usize,
-}
-
-impl Axis {
-    fn round(chances: impl Iterator<Item = f64>) -> Self {
-        let (low, high) = chances.fold((1.0, 0.0), |(low, high), x| (x.min(low), x.max(high)));
-        // Differences below a millionth are not worth drawing.
-        let mut steps = (1..=6).rev().flat_map(|decimals| {
-            [1.0, 2.0, 5.0].map(|digit| (digit / 10_f64.powi(decimals), decimals as usize))
-        });
-        let (step, decimals) = steps.find(|(step, _)| high - low <= 6.0 * step).unwrap_or((0.2, 1));
-        let from = ((low / step).floor() * step).min(1.0 - step);
-        Self {
-            from,
-            to: ((high / step).ceil() * step).clamp(from + step, 1.0_f64.max(from + step)),
-            step,
-            decimals,
-        }
-    }
-
-    fn ticks(&self) -> impl Iterator<Item = f64> {
-        let count = ((self.to - self.from) / self.step).round() as u32;
-        (0..=count).map(|index| self.from + f64::from(index) * self.step)
-    }
 }

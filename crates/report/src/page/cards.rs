@@ -29,7 +29,12 @@ pub(super) fn cards(
         Some(_) => (Method::Simulate, Some(RUNS_WITHOUT_A_MOVE)),
         None => (Method::Exact, None),
     };
-    let (mut withouts, mut next) = (without_each_move(book, &options)?.into_iter(), 0);
+    // Smart play would have to be learnt again without each move.
+    let withouts = match odds.learnt {
+        Some(_) => Vec::from_iter((0..moves).map(|_| None)),
+        None => without_each_move(book, &options)?,
+    };
+    let (mut withouts, mut next) = (withouts.into_iter(), 0);
     let card = |row: &Listed| {
         let side = fight.side_of(next);
         next += row.copies;

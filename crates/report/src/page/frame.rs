@@ -26,6 +26,8 @@ pub struct PageOptions {
     pub depth: Option<u32>,
     /// How each side plays.
     pub play: Pair<Play>,
+    /// As in [`OddsOptions::effort`].
+    pub effort: Option<u64>,
     /// What each of the page's jobs may use.
     pub limits: Limits,
 }
@@ -33,19 +35,20 @@ pub struct PageOptions {
 impl PageOptions {
     fn for_odds(&self) -> OddsOptions {
         let mut options = OddsOptions::default();
-        (options.play, options.limits) = (self.play, self.limits);
+        (options.play, options.limits, options.effort) = (self.play, self.limits, self.effort);
         options
     }
 }
 
 /// A page about a book's fight: its odds, its fighters, and an explorer.
 pub fn page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, Error> {
-    const BEST: &str = "plays the best move every time";
     let fight = &book.encounter()?;
     let (scale, mut shared) = (Scale::of(fight), asked.for_odds());
     asked.depth.map(check_level).transpose()?;
     fight.as_duel().map(|battle| check_depth(battle, asked, scale)).transpose()?;
-    let odds = &odds(fight, &shared)?;
+    let mut whole = shared;
+    whole.breakdown = Some(Effort::Brief).filter(|_| fight.as_duel().is_none());
+    let odds = &odds(fight, &whole)?;
     // The page can do without any of the rest, so each part gets a share of the work, and a small
     // one where it is likely to be too large as well.
     shared.limits.max_work /= if odds.sample.is_none() { 4 } else { 20 };
@@ -53,13 +56,17 @@ pub fn page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, E
         .map(|side| find_win(fight, side, Tie::MostProbable, Details::Without, &shared.limits));
 
     let page = &Sections { sides: fight.side_names(), figures: Figures::new(style) };
-    let has_best_play = asked.play.contains(&Play::Optimal);
+    let has_best_play = asked.play != [Play::Random; 2];
     let guided = has_best_play.then(|| guided(fight, (odds, page.figures), asked)).flatten();
     let is_unguided = has_best_play && guided.is_none();
     let embedded = guided.unwrap_or_else(|| scripted(fight, (odds, page.figures), &wins, asked))?;
 
     let (habit, rules) = rules(page, fight);
-    let habits = asked.play.map(|play| if play == Play::Optimal { BEST } else { habit });
+    let best = match odds.learnt {
+        Some(_) => "plays smart, in a way that was learnt by practice",
+        None => "plays the best move every time",
+    };
+    let habits = asked.play.map(|play| if play == Play::Random { habit } else { best });
     let lead = match habits[0] == habits[1] {
         true => format!("Each side {}.", habits[0]),
         false => Side::BOTH.map(|side| format!("{} {}.", page.name(side), habits[side])).join(" "),

@@ -1,6 +1,6 @@
 //! The odds and the best move from one position, solved afresh.
 
-use battle_analysis::{Chances, Ending, OddsOptions, Play, Summary, advise, odds};
+use battle_analysis::{Chances, Ending, Method, OddsOptions, Play, Summary, advise, odds};
 use battle_core::{Encounter, End, Error, Node, Side};
 use serde_json::{Value, json};
 
@@ -21,6 +21,10 @@ pub(super) fn after(
     if let Some(end) = node.end() {
         return Ok(ended(end));
     }
+    if options.play.contains(&Play::Smart) {
+        // Learning afresh at each step would take half a minute a click.
+        options.method = Method::Exact;
+    }
     // The whole fight may have a faster solver than any later part of it.
     let (fight, level) =
         if path.is_empty() { (stage.fight.clone(), 0) } else { node.taken_up(stage.fight)? };
@@ -40,13 +44,15 @@ pub(super) fn after(
 fn best_of(fight: &Encounter, menu: &Menu<Node>, options: &OddsOptions) -> Result<Best, Error> {
     let picks = |side: &Side| menu.moves[0].picks[*side].is_some();
     let mut sides: Vec<_> = Side::BOTH.into_iter().filter(picks).collect();
-    if sides.iter().any(|&side| options.play[side] == Play::Optimal) {
-        sides.retain(|&side| options.play[side] == Play::Optimal);
+    if sides.iter().any(|&side| options.play[side] != Play::Random) {
+        sides.retain(|&side| options.play[side] != Play::Random);
     } else {
         sides.truncate(1);
     }
+    let mut options = *options;
+    options.method = Method::Exact;
     let counsels =
-        Side::BOTH.map(|side| sides.contains(&side).then(|| advise(fight, Some(side), options)));
+        Side::BOTH.map(|side| sides.contains(&side).then(|| advise(fight, Some(side), &options)));
     let [first, second] = counsels.map(Option::transpose);
     let counsels = [first?, second?];
     let best = menu.moves.iter().map(|one| {

@@ -50,7 +50,7 @@ struct AnyPick<'a>(&'a Encounter, Pair<Play>);
 
 impl Guide for AnyPick<'_> {
     fn share(&self, _: &Position, deeds: &[Deed]) -> Option<f64> {
-        (self.1[self.0.side_of(deeds.first()?.fighter)] == Play::Optimal).then_some(0.5)
+        (self.1[self.0.side_of(deeds.first()?.fighter)] != Play::Random).then_some(0.5)
     }
 }
 

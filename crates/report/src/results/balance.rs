@@ -24,13 +24,13 @@ pub fn balance(
     style.render(
         || {
             let rows = trials(balance).into_iter().map(|(place, trial)| {
-                let chance = summary::win_text(&trial.odds, balance.side, style);
+                let chance = style.figure(&trial.odds, balance.side);
                 vec![format!("{parameter} = {}", trial.value), chance, place.to_owned()]
             });
             let name = subject.sides[balance.side];
             let parts = [
                 subject.setting.clone(),
-                verdict(name, parameter, target, balance),
+                verdict(subject, parameter, target, balance),
                 columns(rows, 3),
                 method(name, balance),
             ];
@@ -38,7 +38,7 @@ pub fn balance(
             let notes = [noise(parameter, balance), sampled::note(&shown)].into_iter().flatten();
             parts.into_iter().chain(notes).collect::<Vec<_>>().join("\n") + "\n"
         },
-        || json(subject, parameter, target, balance),
+        || summary::with_by(json(subject, parameter, target, balance), subject.by),
         || sheet(subject, balance),
     )
 }
@@ -53,12 +53,15 @@ fn trials(balance: &Balance) -> Vec<(&'static str, &Trial)> {
         .collect()
 }
 
-fn verdict(name: &str, parameter: &str, target: f64, balance: &Balance) -> String {
-    let (values, chance) = (values(balance), format!("{name}'s chance"));
+fn verdict(subject: &Subject<'_>, parameter: &str, target: f64, balance: &Balance) -> String {
+    let chance = subject.by.map_or(format!("{}'s chance", subject.sides[balance.side]), |by| {
+        format!("the mean of {by}")
+    });
+    let (values, figure) = (values(balance), subject.figure(balance.side));
     match balance.crossings.len() {
         0 => format!("No value of {parameter} {values} takes {chance} across {target}."),
-        1 => format!("{chance} to win crosses {target} here:"),
-        many => format!("{chance} to win crosses {target} in {many} places, the nearest first:"),
+        1 => format!("{figure} crosses {target} here:"),
+        many => format!("{figure} crosses {target} in {many} places, the nearest first:"),
     }
 }
 

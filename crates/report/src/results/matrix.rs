@@ -13,9 +13,10 @@ use crate::words::{level_limit, rules};
 use crate::{Format, Style, chart};
 
 /// The pairings of some sides as a table, or in SVG as a heat map. Those from attack files come
-/// with the rules that they share.
+/// with the rules that they share. `by` is any measure that stands in for the chance to win.
 pub fn matrix(
     (sides, shared): (&[String], Option<Rules>),
+    by: Option<&str>,
     options: &OddsOptions,
     pairings: &[Pairing],
     style: &Style,
@@ -25,15 +26,21 @@ pub fn matrix(
         None => (Terms::Book, "listed", level_limit(options)),
     };
     let ([row, column], is_book) = (options.play.map(|play| terms.play(play)), terms.is_book());
-    let title =
-        format!("The chance that the row ({row}, {first} first) beats the column ({column}){rest}");
+    let title = match by {
+        None => format!(
+            "The chance that the row ({row}, {first} first) beats the column ({column}){rest}"
+        ),
+        Some(by) => format!(
+            "The mean of {by}, with the row ({row}, {first} first) against the column ({column}){rest}"
+        ),
+    };
     let names = &sides.iter().map(String::as_str).collect::<Vec<_>>();
     let mut grid = vec![vec![None; names.len()]; names.len()];
     for Pairing { fighters: [row, column], odds, .. } in pairings {
         grid[*row][*column] = Some(odds);
     }
     if style.format == Format::Svg {
-        return Ok(chart::matrix(names, &grid, is_book));
+        return Ok(chart::matrix(names, &grid, is_book, by));
     }
     let fighters = |pairing: &Pairing| pairing.fighters.map(|index| names[index]);
     style.render(
@@ -44,7 +51,10 @@ pub fn matrix(
         || {
             let pairings =
                 pairings.iter().map(|p| summary::json(json!({"fighters": fighters(p)}), &p.odds));
-            json!({"fighters": names, "pairings": pairings.collect::<Value>()})
+            summary::with_by(
+                json!({"fighters": names, "pairings": pairings.collect::<Value>()}),
+                by,
+            )
         },
         || {
             let places = ["first", "second"];
@@ -62,9 +72,8 @@ pub fn matrix(
 
 fn table(names: &[&str], grid: &[Vec<Option<&Summary>>], style: &Style) -> String {
     let head = [""].iter().chain(names).map(|&name| name.to_owned()).collect();
-    let chance = |cell: &Option<&Summary>| {
-        cell.map_or("-".into(), |odds| summary::win_text(odds, Side::A, style))
-    };
+    let chance =
+        |cell: &Option<&Summary>| cell.map_or("-".into(), |odds| style.figure(odds, Side::A));
     let rows = names.iter().zip(grid).map(|(&name, cells)| {
         [name.to_owned()].into_iter().chain(cells.iter().map(chance)).collect()
     });

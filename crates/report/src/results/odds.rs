@@ -1,10 +1,10 @@
 //! Who wins, and how soon.
 
-use battle_analysis::{Ending, ExactOdds, Odds, OddsOptions, Summary};
+use battle_analysis::{Effort, Ending, ExactOdds, Odds, OddsOptions, Summary};
 use battle_core::{Encounter, Error, Probability, Side};
 use serde_json::{Value, json};
 
-use super::summary;
+use super::{figures, summary};
 use crate::Style;
 use crate::columns::columns;
 use crate::fates;
@@ -32,17 +32,21 @@ pub fn odds(
         headline.chances.draw = exact.draw.to_f64();
         headline.chances.undecided = exact.undecided.to_f64();
     }
+    let has_details = options.breakdown == Some(Effort::Full);
     style.render(
         || {
             let parts = [
                 subject.setting.clone(),
                 endings(subject, options, odds, exact, style),
+                figures::encounters(fight, odds, has_details, style),
+                figures::measures(fight, odds, style),
                 length(odds, subject.terms.is_book()),
                 if subject.terms.is_book() {
                     fates::table(subject, odds, style)
                 } else {
                     String::new()
                 },
+                if has_details { figures::moves(odds) } else { String::new() },
                 chart(subject, odds, style),
             ];
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
@@ -78,6 +82,7 @@ fn json(
     json["knockouts"] =
         levels.map(|(level, wins)| json!({"level": level, "wins": wins})).collect::<Value>();
     json["fates"] = fates::json(subject, odds);
+    figures::add_keys(&mut json, odds, options.breakdown.is_some());
     json
 }
 
@@ -116,6 +121,10 @@ fn sheet(
         headings.extend(subject.fighters.iter().map(|name| format!("{name}_falls")));
         let falls = odds.final_hp.iter().map(|spread| fates::Fate(spread).falls_datum(odds));
         row.extend(falls.map(Cell::float));
+    }
+    for (heading, cell) in figures::cells(odds) {
+        headings.push(heading);
+        row.push(cell);
     }
     let columns = Columns::of([headline]);
     headings.extend(columns.headings(subject.sides));

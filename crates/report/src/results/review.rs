@@ -1,7 +1,7 @@
 //! A book's checks, and how each came out.
 
 use battle_analysis::{Checked, Review, Verdict};
-use battle_core::{Error, Measure};
+use battle_core::{Error, Measure, Side};
 use serde_json::{Value, json};
 
 use super::match_ups;
@@ -22,7 +22,7 @@ pub fn review(review: &Review, style: &Style) -> Result<String, Error> {
             let tried = match_ups::json(&review.match_ups);
             json!({"checks": checks, "passed": review.failures() == 0, "match_ups": tried})
         },
-        || sheet(review),
+        || sheet(&review.checks),
     )
 }
 
@@ -35,11 +35,7 @@ fn text(review: &Review, style: &Style) -> String {
         return format!("The book is valid, with {warnings}. It has no checks to run.\n");
     }
     let rows = review.checks.iter().map(|row| {
-        let value = match (row.ending(), row.odds.sample) {
-            (Some(ending), _) => style.ending(&row.odds, ending),
-            (None, None) => summary::mean_text(row.value, None),
-            (None, sample) => summary::mean_text(row.value, sample) + " (simulated)",
-        };
+        let value = value(row, style);
         vec![row.check.name.clone(), measure(row), value, limits(row), result(row).to_owned()]
     });
     let head = headings(&["Check", "Measure", "Value", "Wanted", "Result"]);
@@ -47,6 +43,15 @@ fn text(review: &Review, style: &Style) -> String {
     let tally = format!("{} of {} passed", all - failures, counted(all, "check", "checks"));
     let note = summary::closing_note(review.checks.iter().map(|row| &row.odds));
     format!("{}{note}\n{tally}, with {warnings}.\n", columns([head].into_iter().chain(rows), 5))
+}
+
+pub(super) fn value(row: &Checked, style: &Style) -> String {
+    match (row.ending(), row.odds.sample) {
+        (Some(ending), _) => style.ending(&row.odds, ending),
+        _ if row.odds.by.is_some() => style.figure(&row.odds, Side::A),
+        (None, None) => summary::mean_text(row.value, None),
+        (None, sample) => summary::mean_text(row.value, sample) + " (simulated)",
+    }
 }
 
 /// For a roster, where the warnings were looked for.
@@ -60,15 +65,15 @@ fn tried(Review { match_ups: all, .. }: &Review) -> String {
     }
 }
 
-fn measure(row: &Checked) -> String {
+pub(super) fn measure(row: &Checked) -> String {
     match row.check.measure {
         Measure::Wins(side) => format!("{} wins", row.check.encounter.side_names()[side]),
         Measure::Draw => "draw".into(),
-        _ => "rounds".into(),
+        _ => row.check.encounter.by().unwrap_or("rounds").into(),
     }
 }
 
-fn limits(row: &Checked) -> String {
+pub(super) fn limits(row: &Checked) -> String {
     match (row.check.min, row.check.max) {
         (Some(min), Some(max)) if min == max => min.to_string(),
         (Some(min), Some(max)) => format!("{min} to {max}"),
@@ -78,7 +83,7 @@ fn limits(row: &Checked) -> String {
     }
 }
 
-fn result(row: &Checked) -> &'static str {
+pub(super) fn result(row: &Checked) -> &'static str {
     match row.verdict {
         Verdict::Passed => "passed",
         Verdict::TooLow => "FAILED: too low",
@@ -99,14 +104,16 @@ fn verdict(row: &Checked) -> &'static str {
     }
 }
 
-fn datum(row: &Checked) -> Option<f64> {
+pub(super) fn datum(row: &Checked) -> Option<f64> {
     match row.ending() {
         Some(_) => row.value.map(|chance| chance_datum(&row.odds, chance)),
-        None => mean_datum(&row.odds, row.value),
+        None => {
+            row.odds.by.map_or(mean_datum(&row.odds, row.value), |mean| sampled::mean_data(mean).0)
+        }
     }
 }
 
-fn object(row: &Checked) -> Value {
+pub(super) fn object(row: &Checked) -> Value {
     let Checked { check, odds, .. } = row;
     let mut object = json!({
         "name": check.name, "value": datum(row), "passed": row.verdict == Verdict::Passed,
@@ -118,9 +125,9 @@ fn object(row: &Checked) -> Value {
     object
 }
 
-fn sheet(review: &Review) -> Sheet {
-    let last = Columns::of(review.checks.iter().map(|row| &row.odds));
-    let rows = review.checks.iter().map(|row| {
+pub(super) fn sheet(checks: &[Checked]) -> Sheet {
+    let last = Columns::of(checks.iter().map(|row| &row.odds));
+    let rows = checks.iter().map(|row| {
         let [first, second] = row.check.encounter.side_names();
         let own = [
             Cell::text(&row.check.name),

@@ -10,8 +10,8 @@ use crate::Style;
 use crate::columns::{columns, headings};
 use crate::sheet::{Cell, Sheet};
 
-/// Its sheets, and in text, the command that plays a book with this many `sides`.
-pub fn saved(saved: &Saved, sides: usize, style: &Style) -> Result<String, Error> {
+/// Its sheets, and in text, the command to go on with, less its `--battle`.
+pub fn saved(saved: &Saved, command: &str, style: &Style) -> Result<String, Error> {
     let shown = |path: &Path| printable(&path.to_string_lossy()).into_owned();
     let cells = |sheet: &SavedSheet| [printable(&sheet.name).into_owned(), shown(&sheet.file)];
     style.render(
@@ -19,7 +19,7 @@ pub fn saved(saved: &Saved, sides: usize, style: &Style) -> Result<String, Error
             let row = |sheet: &SavedSheet| [&cells(sheet)[..], &[sheet.rows.to_string()]].concat();
             let rows = saved.sheets.iter().map(row);
             let table = columns([headings(&["Sheet", "File", "Rows"])].into_iter().chain(rows), 2);
-            let (path, command) = (shown(&saved.path), if sides > 2 { "matrix" } else { "odds" });
+            let path = shown(&saved.path);
             let quote = if path.contains(' ') { "\"" } else { "" };
             format!("Wrote {path}\n\n{table}\nNext: project1 {command} --battle {quote}{path}{quote}\n")
         },

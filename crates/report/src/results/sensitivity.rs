@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::summary;
 use crate::columns::{columns, headings};
-use crate::sampled::{chance_datum, change_datum};
+use crate::sampled::{chance_datum, change_datum, mean_data};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Subject;
 use crate::words::{cut_short, move_of, shared_with};
@@ -29,7 +29,7 @@ pub fn sensitivity(
             let parameters: Value = found.parameters.iter().map(object).collect();
             let odds = summary::json(json!({}), &found.odds);
             let base = win(&found.odds);
-            json!({"fighters": subject.sides, "win": base, "odds": odds, "parameters": parameters})
+            summary::with_by(json!({"fighters": subject.sides, "win": base, "odds": odds, "parameters": parameters}), subject.by)
         },
         || sheet(found),
     )
@@ -40,7 +40,7 @@ fn ends(one: &Influence) -> impl Iterator<Item = &Summary> + Clone {
 }
 
 fn text(subject: &Subject<'_>, found: &Sensitivity, style: &Style) -> String {
-    let chance = |odds| summary::win_text(odds, Side::A, style);
+    let chance = |odds| style.figure(odds, Side::A);
     let rows = found.parameters.iter().map(|one| {
         let (name, parts) = match one.is_move {
             true => (move_of(&one.address), ["without", "with"]),
@@ -52,9 +52,9 @@ fn text(subject: &Subject<'_>, found: &Sensitivity, style: &Style) -> String {
     });
     let head = headings(&["Parameter", "Low", "High", "At low", "At high", "Change"]);
     format!(
-        "{}\n{}'s chance to win is {}. With one thing changed at a time:\n\n{}{}",
+        "{}\n{} is {}. With one thing changed at a time:\n\n{}{}",
         subject.setting,
-        subject.sides[Side::A],
+        subject.figure(Side::A),
         chance(&found.odds),
         columns([head].into_iter().chain(rows), 3),
         summary::closing_note(found.parameters.iter().flat_map(ends).chain([&found.odds])),
@@ -81,19 +81,28 @@ fn value(setting: &Setting) -> Value {
 }
 
 fn object(one: &Influence) -> Value {
-    json!({
-        "parameter": one.address.to_string(),
-        "values": one.ends.each_ref().map(value),
-        "wins": one.ends.each_ref().map(|end| win(&end.odds)),
-        "change": change_datum(one.swing(), ends(one)),
-        "kind": kind(one),
-        "present": value(&one.present),
-        "method": method(one),
-        "shared_with": one.sharers,
-    })
+    let mut object = json!({
+            "parameter": one.address.to_string(),
+            "values": one.ends.each_ref().map(value),
+            "wins": one.ends.each_ref().map(|end| win(&end.odds)),
+            "change": change_datum(one.swing(), ends(one)),
+            "kind": kind(one),
+            "present": value(&one.present),
+            "method": method(one),
+            "shared_with": one.sharers,
+    });
+    if one.present.odds.by.is_some() {
+        object["means"] = json!(means(one));
+    }
+    object
+}
+
+fn means(one: &Influence) -> [Option<f64>; 2] {
+    one.ends.each_ref().map(|end| mean_data(end.odds.by?).0)
 }
 
 fn sheet(found: &Sensitivity) -> Sheet {
+    let more = if found.odds.by.is_some() { 2 } else { 0 };
     let rows = found.parameters.iter().map(|one| {
         let [low, high] = &one.ends;
         [
@@ -107,7 +116,12 @@ fn sheet(found: &Sensitivity) -> Sheet {
             Cell::text(method(one)),
             Cell::text(one.sharers.join(", ")),
         ]
+        .into_iter()
+        .chain(means(one).map(Cell::float).into_iter().take(more))
     });
     let own = ["parameter", "kind", "low", "high", "wins_low", "wins_high", "change", "method"];
-    Sheet::new(own.into_iter().chain(["shared_with"])).with_rows(rows)
+    Sheet::new(
+        own.into_iter().chain(["shared_with", "mean_low", "mean_high"].into_iter().take(1 + more)),
+    )
+    .with_rows(rows)
 }

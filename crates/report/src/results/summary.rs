@@ -29,6 +29,12 @@ pub(super) fn json(mut own: Value, summary: &Summary) -> Value {
     own
 }
 
+/// Names the measure whose `mean` each summary has.
+pub(super) fn with_by(mut json: Value, by: Option<&str>) -> Value {
+    by.into_iter().for_each(|by| json["by"] = by.into());
+    json
+}
+
 /// A book has more columns after the duel's.
 pub(super) fn csv_headings(
     names: Pair<&str>,

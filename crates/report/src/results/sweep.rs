@@ -45,11 +45,14 @@ pub fn sweep(
             let cells = sweep.cells.iter().map(|(values, odds)| {
                 summary::json(json!({"values": values.iter().map(datum).collect::<Value>()}), odds)
             });
-            json!({
-                "fighters": subject.sides,
-                "parameters": sweep.parameters().collect::<Value>(),
-                "cells": cells.collect::<Value>(),
-            })
+            summary::with_by(
+                json!({
+                    "fighters": subject.sides,
+                    "parameters": sweep.parameters().collect::<Value>(),
+                    "cells": cells.collect::<Value>(),
+                }),
+                subject.by,
+            )
         },
         || {
             let last = Columns::of(sweep.cells.iter().map(|(_, odds)| odds));
@@ -67,8 +70,10 @@ pub fn sweep(
 
 fn list(sweep: &Series<'_>, subject: &Subject<'_>, options: &OddsOptions, style: &Style) -> String {
     let rest = if options.within.is_some() { "Undecided" } else { subject.terms.draw() };
-    let head =
-        (sweep.parameters()).chain(subject.sides.map(|name| format!("{name} wins"))).chain([
+    let head = (sweep.parameters())
+        .chain(subject.by.map(str::to_owned))
+        .chain(subject.sides.map(|name| format!("{name} wins")))
+        .chain([
             rest.into(),
             if subject.terms.is_book() { "Mean rounds" } else { "Mean levels" }.into(),
         ]);
@@ -79,6 +84,7 @@ fn list(sweep: &Series<'_>, subject: &Subject<'_>, options: &OddsOptions, style:
         };
         let mean = if subject.terms.is_book() { odds.mean_rounds } else { odds.mean_levels };
         (values.iter().map(ToString::to_string))
+            .chain(odds.by.map(|mean| style.mean(mean)))
             .chain(Side::BOTH.map(|side| summary::win_text(odds, side, style)))
             .chain([rest, summary::mean_text(mean, odds.sample)])
             .collect()
@@ -90,12 +96,12 @@ fn grid(sweep: &Series<'_>, subject: &Subject<'_>, style: &Style) -> String {
     let ((down, downwards), (across, values)) = (&sweep.axes[0], &sweep.axes[1]);
     let head = [String::new()].into_iter().chain(values.iter().map(ToString::to_string)).collect();
     let rows = downwards.iter().zip(sweep.cells.chunks(values.len())).map(|(value, cells)| {
-        let chances = cells.iter().map(|(_, odds)| summary::win_text(odds, Side::A, style));
+        let chances = cells.iter().map(|(_, odds)| style.figure(odds, Side::A));
         [value.to_string()].into_iter().chain(chances).collect()
     });
-    let name = subject.sides[0];
+    let figure = subject.figure(Side::A);
     format!(
-        "{name}'s chance to win: {down} down, {across} across\n{}",
+        "{figure}: {down} down, {across} across\n{}",
         columns([head].into_iter().chain(rows), 0)
     )
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::gains::Gain;
 use super::keys::Keys;
 use super::model::{Lattice, Layer, Point, Region};
 use super::operator::{Frame, Operator};
@@ -26,6 +27,8 @@ pub(super) struct Chart {
 pub(super) struct Atlas<'g, L: Lattice> {
     pub keys: Keys<'g, L>,
     charts: Vec<Option<Chart>>,
+    /// By key. It stays empty for a game that keeps no sums.
+    gains: Vec<Box<[Gain]>>,
     chart_bytes: u64,
     /// The work of the last key, which is the best guess at that of the next.
     last_work: u64,
@@ -33,13 +36,23 @@ pub(super) struct Atlas<'g, L: Lattice> {
 
 impl<'g, L: Lattice> Atlas<'g, L> {
     pub fn new(lattice: &'g L) -> Self {
-        Self { keys: Keys::new(lattice), charts: Vec::new(), chart_bytes: 0, last_work: 0 }
+        Self {
+            keys: Keys::new(lattice),
+            charts: Vec::new(),
+            gains: Vec::new(),
+            chart_bytes: 0,
+            last_work: 0,
+        }
     }
 
     /// The chart of a key that has been [surveyed](Self::survey).
     #[inline]
     pub fn chart(&self, key: u32) -> &Chart {
         self.charts[key as usize].as_ref().expect("keys are surveyed before they are left")
+    }
+
+    pub fn gains(&self, key: u32) -> &[Gain] {
+        self.gains.get(key as usize).map_or(&[], |gains| gains)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -96,10 +109,14 @@ impl<'g, L: Lattice> Atlas<'g, L> {
                 false => batch.iter().map(layer).collect(),
             };
             for (&key, layer) in batch.iter().zip(layers) {
-                let Layer { flows, faults, work } = layer?;
-                self.last_work = work.max(1);
-                meter.spend(work + flows.len() as u64 * 2 * cost::INSERT)?;
-                let layer = Layer { flows: self.keys.numbered(flows), faults, work };
+                let mut layer = layer?.map(|flows| self.keys.numbered(flows));
+                self.last_work = layer.work.max(1);
+                meter.spend(layer.work + layer.flows.len() as u64 * 2 * cost::INSERT)?;
+                if !layer.gains.is_empty() {
+                    self.chart_bytes += size_of_val(&*layer.gains) as u64;
+                    self.gains.resize_with(self.keys.len(), Box::default);
+                    self.gains[key as usize] = std::mem::take(&mut layer.gains).into();
+                }
                 if !uses_up(&self.keys, key, &layer)? {
                     meter.spend(layer.flows.len() as u64 * 2 * cost::INSERT)?;
                     let operators = Operator::group(&layer.flows);

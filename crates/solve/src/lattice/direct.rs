@@ -77,6 +77,9 @@ impl<L: Lattice> Propagation<'_, L> {
         let Some((levels, laps)) = of_those_that_end(levels)?.zip(of_those_that_end(laps)?) else {
             return Ok(None);
         };
+        for (&(key, point), &visits) in positions.iter().zip(&found.visits) {
+            self.sums.leave_point(self.atlas.gains(key), point, visits);
+        }
         let stops = stops().map(|at| (positions[at].0, positions[at].1, found.rest[at].max(0.0)));
         let (endless, error) = (found.trapped.max(0.0), found.error);
         Ok(Some(Future { stops: stops.collect(), endless, error, levels, laps }))

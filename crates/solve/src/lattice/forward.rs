@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::block::Block;
 use super::direct::Future;
 use super::fill::Load;
-use super::model::{AXES, Kind, Lattice, Region};
+use super::model::{AXES, Kind, Lattice, Point, Region};
 use super::reach::Reach;
 use super::transient::Propagation;
 use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
@@ -40,6 +40,9 @@ pub struct Solved<K> {
     pub mean_laps: Option<f64>,
     /// Where the games end.
     pub endings: Vec<Ending<K>>,
+    /// The mean of each of the game's own sums, as far as any [gain](super::Gain) was met. What was
+    /// not followed to an end has added only a part of its share.
+    pub sums: Vec<f64>,
     /// The steps of work that it took.
     pub work: u64,
     /// It was given up, as too much came to keys that are [lost](Lattice::is_lost).
@@ -54,12 +57,15 @@ pub struct Ending<K> {
     pub chance: f64,
     /// For each counter, the chance of ending here with each value.
     pub counters: [BTreeMap<u32, f64>; AXES],
+    /// The chance of ending at each point, if the game [wants that](Lattice::wants_final_points).
+    pub points: IndexMap<Point, f64, FxBuildHasher>,
 }
 
 impl<K> Ending<K> {
     /// The same, with its key in other terms.
     pub(super) fn map<J>(self, key: impl FnOnce(&K) -> J) -> Ending<J> {
-        Ending { key: key(&self.key), chance: self.chance, counters: self.counters }
+        let Self { chance, counters, points, .. } = self;
+        Ending { key: key(&self.key), chance, counters, points }
     }
 }
 
@@ -94,8 +100,9 @@ pub fn odds<L: Lattice>(
     } else {
         halt.limit().is_none().then_some(propagation.laps)
     };
+    let sums = propagation.take_sums();
     let key = |number| propagation.atlas.keys.key(number).clone();
-    Ok(ledger.close((halt, options), laps, propagation.meter.spent(), key))
+    Ok(Solved { sums, ..ledger.close((halt, options), laps, propagation.meter.spent(), key) })
 }
 
 /// Why a propagation was stopped.
@@ -180,7 +187,14 @@ impl Ledger {
         let ended = ends.iter().sum::<f64>();
         let mean_laps = laps.filter(|_| ended > 0.0).map(|laps| laps / ended);
         let has_lost_track = matches!(halt, Halt::LostTrack);
-        Solved { odds, mean_laps, endings: endings.collect(), work, has_lost_track }
+        Solved {
+            odds,
+            mean_laps,
+            endings: endings.collect(),
+            sums: Vec::new(),
+            work,
+            has_lost_track,
+        }
     }
 
     /// Makes room for the endings of every level up to this one.
@@ -204,7 +218,12 @@ impl Ledger {
     }
 
     fn ending(&mut self, key: u32, chance: f64) -> &mut Ending<u32> {
-        let new = || Ending { key, chance: 0.0, counters: Default::default() };
+        let new = || Ending {
+            key,
+            chance: 0.0,
+            counters: Default::default(),
+            points: Default::default(),
+        };
         let ending = self.endings.entry(key).or_insert_with(new);
         ending.chance += chance;
         ending
@@ -292,7 +311,11 @@ impl Ledger {
                 continue;
             };
             self.late_ends[end.index()] += chance;
-            for (counter, value) in self.ending(key, chance).counters.iter_mut().zip(point) {
+            let ending = self.ending(key, chance);
+            if propagation.atlas.keys.lattice.wants_final_points() {
+                *ending.points.entry(point).or_default() += chance;
+            }
+            for (counter, value) in ending.counters.iter_mut().zip(point) {
                 *counter.entry(value).or_default() += chance;
             }
         }
@@ -312,6 +335,13 @@ impl Ledger {
             self.laps += with_laps.iter().sum::<f64>();
             self.end(end, chance);
             let ending = self.ending(key, chance);
+            if propagation.atlas.keys.lattice.wants_final_points() {
+                for (point, at) in
+                    shape.points(Region::EVERYWHERE).filter(|&(_, at)| chances[at] > 0.0)
+                {
+                    *ending.points.entry(point).or_default() += chances[at];
+                }
+            }
             for (axis, margin) in shape.margins(chances).into_iter().enumerate() {
                 let values = shape.scales[axis].values(0, u32::MAX).zip(margin);
                 for ((value, _), chance) in values.filter(|&(_, chance)| chance > 0.0) {

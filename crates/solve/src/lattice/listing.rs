@@ -49,11 +49,11 @@ impl<'g, L: Lattice, C: Chance> Listing<'g, L, C> {
         let layer = match &mut self.layers[key as usize] {
             Some(layer) => layer,
             unknown => {
-                let Layer { flows, faults, work } =
+                let Layer { flows, faults, work, .. } =
                     self.keys.lattice.layer(self.keys.key(key), meter.work_left())?;
                 meter.spend(work)?;
                 self.flow_count += flows.len() as u64;
-                unknown.insert(Layer { flows: self.keys.numbered(flows), faults, work })
+                unknown.insert(Layer { faults, ..Layer::new(self.keys.numbered(flows), work) })
             }
         };
         if layer.faults.iter().any(|region| region.contains(point)) {

@@ -12,6 +12,7 @@ mod direct;
 mod exact;
 mod fill;
 mod forward;
+mod gains;
 mod kernel;
 mod keys;
 mod layout;
@@ -30,6 +31,7 @@ pub use self::best::{Deadline, Goal, Opening, Policy, Sprawl, best_policy, has_f
 pub use self::exact::exact_odds;
 pub use self::forward::{Ending, Solved, odds};
 pub(crate) use self::forward::{Halt, Ledger, negligible};
+pub use self::gains::Gain;
 pub use self::listing::Listing;
 pub use self::model::{AXES, Change, Contest, Flow, Kind, Lattice, Layer, Menu, Point, Region};
 pub use self::shortest::{ShortestPaths, shortest_paths};

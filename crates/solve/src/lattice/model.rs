@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use super::gains::Gain;
 use crate::{Chance, End, Failure};
 
 /// How many counters a position has. One that a game does not need stays at 0.
@@ -47,6 +48,16 @@ pub trait Lattice: Sync {
         false
     }
 
+    /// Whether its layers may have [gains](Layer::gains).
+    fn keeps_sums(&self) -> bool {
+        false
+    }
+
+    /// Whether an [`Ending`](super::Ending) is to list its points, and not only each counter alone.
+    fn wants_final_points(&self) -> bool {
+        false
+    }
+
     /// Whether only a share of what flows to this key arrives, a share that depends on the point.
     fn is_gate(&self, _key: &Self::Key) -> bool {
         false
@@ -65,6 +76,12 @@ pub trait Contest: Lattice {
         key: &Self::Key,
         max_work: u64,
     ) -> Result<Menu<Self::Key, C>, Failure<Self::Error>>;
+
+    /// Whether this is an ending with a worth of its own. Its menu is then a lottery between the
+    /// players' wins that has that worth. Only best play's values go through it.
+    fn is_scored(&self, _key: &Self::Key) -> bool {
+        false
+    }
 
     /// Whether the question asked counts nothing that happens from this key on.
     fn is_past_deadline(&self, _key: &Self::Key) -> bool {
@@ -97,8 +114,23 @@ pub struct Layer<K, C> {
     pub flows: Vec<Flow<K, C>>,
     /// The positions that cannot be played.
     pub faults: Vec<Region>,
+    /// What leaving the positions adds to the game's own sums, if it keeps any.
+    pub gains: Vec<Gain>,
     /// The steps of work that it took to find this out.
     pub work: u64,
+}
+
+impl<K, C> Layer<K, C> {
+    /// A layer with no faults and no gains.
+    pub fn new(flows: Vec<Flow<K, C>>, work: u64) -> Self {
+        Self { flows, faults: Vec::new(), gains: Vec::new(), work }
+    }
+
+    /// The same layer, with its flows in other terms.
+    pub fn map<J, D>(self, change: impl FnOnce(Vec<Flow<K, C>>) -> Vec<Flow<J, D>>) -> Layer<J, D> {
+        let Self { flows, faults, gains, work } = self;
+        Layer { flows: change(flows), faults, gains, work }
+    }
 }
 
 /// One thing that can happen at each position in a region.

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::atlas::Atlas;
 use super::block::{Block, Outline, Shape};
 use super::fill::{Filled, Load, Order, Workshops};
+use super::gains::Sums;
 use super::layout::work_of;
 use super::model::{Kind, Lattice, Point, Region};
 use super::states::{FEW_POSITIONS, States};
@@ -47,6 +48,9 @@ pub(super) struct Propagation<'g, L: Lattice> {
     pub lost: f64,
     /// The laps that have begun, weighted by their chances.
     pub laps: f64,
+    /// The game's own sums, but for what has left the states of `sparse`, which is in `visits`.
+    pub sums: Sums,
+    visits: Vec<f64>,
     pub history: Option<Vec<Record>>,
     pub load: Load,
     blocks_made: usize,
@@ -68,6 +72,8 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             dropped: 0.0,
             lost: 0.0,
             laps: 0.0,
+            sums: Sums::default(),
+            visits: Vec::new(),
             history: None,
             load,
             blocks_made: 0,
@@ -80,7 +86,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     /// Begins again with another load, keeping what is known of the game and the work spent.
     pub fn restart(&mut self, load: Load) {
         (self.level, self.dropped, self.laps, self.load) = (0, 0.0, 0.0, load);
-        self.lost = 0.0;
+        (self.lost, self.sums, self.visits) = (0.0, Sums::default(), Vec::new());
         self.live.clear();
         self.sparse = Sparse::new(load == Load::ChanceAndLaps);
     }
@@ -161,6 +167,15 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         Ok(())
     }
 
+    /// The game's own sums over all that has been followed.
+    pub fn take_sums(&mut self) -> Vec<f64> {
+        for (state, mass) in (0..).zip(std::mem::take(&mut self.visits)) {
+            let (key, point) = self.states.position(state);
+            self.sums.leave_point(self.atlas.gains(key), point, mass);
+        }
+        std::mem::take(&mut self.sums).0
+    }
+
     /// The chance that the game goes on.
     pub fn live_chance(&self) -> f64 {
         self.sparse.chance() + self.live.iter().map(|block| block.chance).sum::<f64>()
@@ -202,6 +217,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
 
     fn advance_sparse(&mut self, negligible: f64) -> Result<Vec<Block>, Failure<L::Error>> {
         let Self { atlas, meter, sparse, graph, states, .. } = self;
+        sparse.notes_visits = atlas.keys.lattice.keeps_sums();
         let expand = |graph: &mut Graph, atoms: &[Atom]| {
             states.expand((graph, atlas), atoms, meter)?;
             meter.fit(atlas.bytes() + graph.bytes() + states.bytes())?;
@@ -210,6 +226,10 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         let outflow = sparse.advance(graph, negligible, meter, expand)?;
         self.meter.fit(self.bytes())?;
         (self.dropped, self.laps) = (self.dropped + outflow.dropped, self.laps + outflow.laps);
+        for Atom { state, chance, .. } in outflow.left.into_iter().flatten() {
+            self.visits.resize(self.graph.len(), 0.0);
+            self.visits[state as usize] += chance;
+        }
         Ok(self.blocks_of_atoms(outflow.ended.into_iter().map(|(_, atom)| atom))?)
     }
 
@@ -235,6 +255,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             let (mut now, mut held) = (Orders::default(), awaited);
             for block in sources.drain(..).map(Arc::new) {
                 self.check_faults(&block)?;
+                self.sums.leave_block(self.atlas.gains(block.key), &block.shape, &block.cells);
                 let mut is_awaited = false;
                 for (operator, at) in self.atlas.chart(block.key).operators.iter().zip(0..) {
                     let (key, work) = (operator.frame.to, work_of(operator, &block.shape));

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::luck::Luck;
-use super::tally::{Run, Tally};
+use super::runner::{CutOff, Runner};
+use super::tally::Tally;
 use crate::sample::{DEVIATIONS, interval};
 use crate::{Exceeded, Odds, Options};
 
@@ -44,29 +45,6 @@ const PIECES: u64 = 256;
 
 /// The least work that is worth a piece of its own.
 const PIECE_WORK: u64 = 2_000_000;
-
-/// Where a run must stop.
-#[derive(Clone, Copy, Debug)]
-pub struct CutOff {
-    /// After this many levels.
-    pub levels: u32,
-    /// After this much work.
-    pub work: u64,
-}
-
-/// Plays one game again and again, on one thread.
-pub trait Runner {
-    /// A fault in the game's rules.
-    type Error: Send;
-
-    /// Plays from the start. The result must depend on nothing but the arguments.
-    fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Self::Error>;
-
-    /// Numbers of the game's own to keep count of, as the last run left them.
-    fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
-        std::iter::empty()
-    }
-}
 
 /// The result of [`play_many`].
 pub struct Sampled {
@@ -174,7 +152,7 @@ fn play<R: Runner>(
         for index in own.take_while(is_wanted) {
             let run = (runner.run(Luck::new(options.seed, index), cut_off))
                 .inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed))?;
-            tally.add(run, runner.counters(), options.within);
+            tally.add(run, &runner, options.within);
         }
         Ok(tally)
     };

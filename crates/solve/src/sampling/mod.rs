@@ -2,8 +2,10 @@
 
 mod driver;
 mod luck;
+mod runner;
 mod tally;
 
-pub use self::driver::{CutOff, Runner, Sampled, play_many};
+pub use self::driver::{Sampled, play_many};
 pub use self::luck::Luck;
-pub use self::tally::{Finish, Run, Tally};
+pub use self::runner::{CutOff, Finish, Run, Runner};
+pub use self::tally::Tally;

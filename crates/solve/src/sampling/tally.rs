@@ -2,32 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::runner::{Finish, Run, Runner};
 use crate::sample::{Sample, interval};
 use crate::{Chances, End, Exceeded, Odds};
-
-/// Why a run stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
-    /// The game ended.
-    End(End),
-    /// It reached the last level that it was allowed.
-    OutOfLevels,
-    /// It was cut off for its work.
-    OutOfWork,
-}
-
-/// How one run went.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    /// Why it stopped.
-    pub finish: Finish,
-    /// The levels that it played.
-    pub levels: u32,
-    /// How many of the game's own units of time, such as rounds, began.
-    pub laps: u32,
-    /// The work that it took.
-    pub work: u64,
-}
 
 /// How many runs went.
 #[derive(Default)]
@@ -45,20 +22,25 @@ pub struct Tally {
     laps: u64,
     /// For each of the game's counters, how many runs had each ending with each value.
     counters: Vec<FxHashMap<(End, u32), u64>>,
+    /// For each of the game's scores, how many runs ended with each, by the float's bits.
+    scores: Vec<FxHashMap<u64, u64>>,
+    /// Each of the game's sums, over all the runs.
+    sums: Vec<i128>,
 }
 
 impl Tally {
     /// `within` is the question's level limit.
-    pub(super) fn add(
-        &mut self,
-        run: Run,
-        counters: impl ExactSizeIterator<Item = u32>,
-        within: Option<u32>,
-    ) {
+    pub(super) fn add(&mut self, run: Run, runner: &impl Runner, within: Option<u32>) {
         (self.runs, self.work) = (self.runs + 1, self.work + run.work);
+        self.add_sums(runner.sums());
         match run.finish {
             Finish::End(end) => {
-                self.make_room(run.levels as usize + 1, counters.len());
+                let (counters, scores) = (runner.counters(), runner.scores());
+                self.make_room([run.levels as usize + 1, counters.len(), scores.len()]);
+                for (counts, score) in self.scores.iter_mut().zip(scores) {
+                    *counts.entry(score.to_bits()).or_default() += 1;
+                }
+
                 self.by_level[run.levels as usize][end.index()] += 1;
                 self.laps += u64::from(run.laps);
                 for (counts, value) in self.counters.iter_mut().zip(counters) {
@@ -74,7 +56,7 @@ impl Tally {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        self.make_room(other.by_level.len(), other.counters.len());
+        self.make_room([other.by_level.len(), other.counters.len(), other.scores.len()]);
         self.runs += other.runs;
         self.work += other.work;
         self.past_limit += other.past_limit;
@@ -83,12 +65,19 @@ impl Tally {
         self.laps += other.laps;
         let levels = self.by_level.as_flattened_mut().iter_mut();
         levels.zip(other.by_level.as_flattened()).for_each(|(own, more)| *own += more);
-        for (own, more) in self.counters.iter_mut().zip(other.counters) {
-            more.into_iter().for_each(|(key, count)| *own.entry(key).or_default() += count);
-        }
+        merge_counts(&mut self.counters, other.counters);
+        merge_counts(&mut self.scores, other.scores);
+        self.add_sums(&other.sums);
     }
 
-    fn make_room(&mut self, levels: usize, counters: usize) {
+    fn add_sums(&mut self, more: &[impl Copy + Into<i128>]) {
+        self.sums.resize(more.len().max(self.sums.len()), 0);
+        self.sums.iter_mut().zip(more).for_each(|(own, &more)| *own += more.into());
+    }
+
+    fn make_room(&mut self, [levels, counters, scores]: [usize; 3]) {
+        self.scores.resize_with(scores.max(self.scores.len()), Default::default);
+
         self.by_level.resize(levels.max(self.by_level.len()), Default::default());
         self.counters.resize_with(counters.max(self.counters.len()), Default::default);
     }
@@ -110,7 +99,7 @@ impl Tally {
 
     /// The mean laps of the runs that ended, if any did.
     pub fn mean_laps(&self) -> Option<f64> {
-        let ended: u64 = self.ends().iter().sum();
+        let ended = self.ended();
         (ended > 0).then(|| self.laps as f64 / ended as f64)
     }
 
@@ -118,6 +107,25 @@ impl Tally {
     pub fn final_values(&self, counter: usize) -> impl Iterator<Item = (End, u32, u64)> {
         let counts = self.counters.get(counter).into_iter().flatten();
         counts.map(|(&(end, value), &count)| (end, value, count))
+    }
+
+    /// How many runs ended.
+    pub fn ended(&self) -> u64 {
+        self.ends().iter().sum()
+    }
+
+    /// Each value that a score came to, and how often, in no order.
+    pub fn scores(&self, score: usize) -> impl Iterator<Item = (f64, u64)> {
+        self.scores
+            .get(score)
+            .into_iter()
+            .flatten()
+            .map(|(&bits, &count)| (f64::from_bits(bits), count))
+    }
+
+    /// The mean of each sum. A run that was cut off has added only a part of its share.
+    pub fn mean_sums(&self) -> Vec<f64> {
+        self.sums.iter().map(|&sum| sum as f64 / self.runs as f64).collect()
     }
 
     pub(super) fn odds(&self, seed: u64, limit: Option<Exceeded>) -> Odds {
@@ -133,5 +141,14 @@ impl Tally {
             limit,
             sample: Some(Sample { runs: self.runs, seed, wins: [first, second], draw }),
         }
+    }
+}
+
+fn merge_counts<K: Eq + std::hash::Hash>(
+    own: &mut [FxHashMap<K, u64>],
+    more: Vec<FxHashMap<K, u64>>,
+) {
+    for (own, more) in own.iter_mut().zip(more) {
+        more.into_iter().for_each(|(key, count)| *own.entry(key).or_default() += count);
     }
 }

@@ -10,6 +10,7 @@ use crate::book::parsed::names::{IN_RESERVE, WAIT};
 use crate::book::parsed::worked::Whole;
 use crate::encounter::group::Group;
 use crate::encounter::moves::{Among, Cue, Moment, Ways, Whose};
+use crate::encounter::program::Leg;
 use crate::fighter::find_name;
 use crate::{Error, Pair, Side};
 
@@ -32,6 +33,8 @@ pub struct Cast<'p> {
     pub copies: Vec<std::ops::Range<usize>>,
     /// It stands for a part of any fight, so whoever is named may just be elsewhere.
     pub is_partial: bool,
+    /// The encounters, if it is a run.
+    pub legs: Vec<Leg>,
 }
 
 /// What a name for some of the fighters means.
@@ -103,7 +106,10 @@ impl<'p> Cast<'p> {
         let (mut members, mut copies) = (Vec::new(), Vec::new());
         for &(row, side, count) in rows.iter().filter(|(.., count)| *count > 0) {
             let row = &parsed.fighters[row];
-            let rows = parsed.moves_of(&row.billing);
+            let mut rows = parsed.moves_of(&row.billing);
+            rows.extend(
+                parsed.moves.iter().rev().take_while(|it| side == Side::A && it.is_before()),
+            );
             copies.push(members.len()..members.len() + count);
             members.extend((1..=count).map(|copy| {
                 let numbered = |name: &String| {
@@ -122,6 +128,7 @@ impl<'p> Cast<'p> {
             members,
             copies,
             is_partial: false,
+            legs: Vec::new(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use battle_formula::{Action, Node, Scope, Type, Value};
+use battle_formula::{Action, Node, Scope, Type, Value, name_key};
 use rustc_hash::FxHashSet;
 
 use super::mid_fight::{Given, MidFight};
@@ -30,7 +30,7 @@ impl<'a, 'p> Layout<'a, 'p> {
         let mut layout =
             Self { compiler, registers: Vec::new(), ranges: Vec::new(), counters: Vec::new() };
         (0..register::hp(0)).for_each(|_| _ = layout.add(0, Holds::Number, None));
-        layout.registers[register::ROUND].start = start.round.unwrap_or(1);
+        layout.registers[register::ROUND].start = 1;
         let first_usages =
             cast.members.iter().flat_map(|member| &member.rows).map(|row| row.first_usage);
         layout.registers[register::LEVEL].max = Some(first_usages.max().unwrap_or(0).into());
@@ -38,6 +38,7 @@ impl<'a, 'p> Layout<'a, 'p> {
             let (holds, label) = (Holds::Hp(fighter), Some("HP".into()));
             layout.registers.push(Register {
                 start: row.hp,
+                fresh: row.hp,
                 min: row.min("hp"),
                 max: row.max("hp"),
                 holds,
@@ -56,12 +57,13 @@ impl<'a, 'p> Layout<'a, 'p> {
             .enumerate()
             .for_each(|(at, (stats, ways))| layout.allot(at, stats, ways));
         (0..cast.members.len()).for_each(|fighter| layout.start_stats(fighter));
+        layout.registers.iter_mut().for_each(|register| register.fresh = register.start);
         layout.apply(start);
         layout
     }
 
     fn add(&mut self, start: i64, holds: Holds, label: Option<String>) -> usize {
-        self.registers.push(Register { start, min: 0, max: None, holds, label });
+        self.registers.push(Register { start, fresh: start, min: 0, max: None, holds, label });
         self.registers.len() - 1
     }
 
@@ -127,6 +129,10 @@ impl<'a, 'p> Layout<'a, 'p> {
         });
         let counters: Vec<_> = counters.collect();
         slots.cards = counters.iter().filter_map(|counters| counters.cards).collect();
+        let limited = member.rows.iter().zip(&counters).filter_map(|(row, counters)| {
+            Some((name_key(&row.name), counters.uses?, member.uses(row)?))
+        });
+        slots.uses = limited.collect();
         self.compiler.slots.push(slots);
         self.counters.push(counters);
         self.ranges.push(first..self.registers.len());
@@ -182,6 +188,7 @@ impl<'a, 'p> Layout<'a, 'p> {
     }
 
     fn apply(&mut self, start: &MidFight) {
+        self.registers[register::ROUND].start = start.round.unwrap_or(1);
         for (fighter, given) in &start.given {
             let (slots, counters) = (&self.compiler.slots[*fighter], &self.counters[*fighter]);
             let (index, value) = match given {

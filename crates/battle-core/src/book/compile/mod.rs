@@ -7,7 +7,9 @@ pub mod mid_fight;
 mod moves;
 mod natural;
 mod parties;
+pub mod run;
 mod scope;
+mod scores;
 pub mod starts;
 mod statements;
 
@@ -70,7 +72,7 @@ pub fn compile(
     });
     let fighters = fighters.collect();
 
-    let mut rules = cast.parsed.rules;
+    let (scoring, mut rules) = (compiler.scoring(), cast.parsed.rules);
     let swaps = cast
         .members
         .iter()
@@ -99,6 +101,9 @@ pub fn compile(
         sources: compiler.sources.into_values().collect(),
         texts: compiler.texts.into_values().collect(),
         lookups: compiler.lookups,
+        legs: cast.legs.clone(),
+        scoring,
+        accounts: compiler.accounts.into_iter().collect(),
         code: Default::default(),
         liveness: Default::default(),
     }
@@ -132,6 +137,8 @@ fn combatant(
     let slots = &compiler.slots[user];
     Combatant {
         name: member.name.clone(),
+        row_name: member.row.billing.own_name.clone(),
+        billed_as: member.row.billing.name.clone(),
         side: member.side,
         initiative,
         delay,

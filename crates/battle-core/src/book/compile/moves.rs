@@ -184,6 +184,12 @@ impl<'p> Compiler<'_, 'p> {
         });
     }
 
+    fn account(&mut self, user: usize, row: &MoveRow) -> u32 {
+        self.accounts
+            .insert_full([self.cast.members[user].row.billing.name.clone(), row.name.clone()])
+            .0 as u32
+    }
+
     pub fn compile_move(
         &mut self,
         user: usize,
@@ -216,6 +222,7 @@ impl<'p> Compiler<'_, 'p> {
             Move {
                 name: row.name.clone(),
                 text: this.text(&row.name),
+                account: this.account(user, row),
                 ways,
                 when,
                 uses: counters.uses,
@@ -257,7 +264,13 @@ impl<'p> Compiler<'_, 'p> {
         let when = self.sure(&row.when, 1, lower_test);
         let script = self.branch(when.node == Node::whole(0), |this| this.script(&row.effect));
         self.check_values(row);
-        Trigger { cue, when, uses, script }
+        Trigger {
+            cue,
+            when,
+            uses,
+            script,
+            account: (!row.is_before()).then(|| self.account(user, row)),
+        }
     }
 
     /// Compiles the stats of a fighter that nothing may ever read, for the mistakes in them.

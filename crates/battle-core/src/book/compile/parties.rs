@@ -119,8 +119,18 @@ impl Compiler<'_, '_> {
             .named(self.context.user, &name.key)
             .filter(|_| name.owner.is_none() && !is_value)?;
         (self.group_stands, self.watched) = (named.must_stand, self.watched | named.members);
-        let is_in = |index| if named.must_stand { self.stands(index) } else { Node::whole(1) };
+        let is_in =
+            |index| if named.must_stand { self.stands(index) } else { self.is_present(index) };
         Some(named.members.iter().map(|index| Member { index, is_in: is_in(index) }).collect())
+    }
+
+    fn is_present(&self, fighter: usize) -> Node {
+        let each = self.cast.legs.iter().map(|leg| Node::whole(leg.present.has(fighter).into()));
+        if self.cast.legs.is_empty() {
+            Node::whole(1)
+        } else {
+            Node::switch(register::LEG, each.enumerate().collect())
+        }
     }
 
     fn stands(&self, fighter: usize) -> Node {

@@ -7,7 +7,7 @@ use battle_formula::{
     Binary, FaultKind, Grid, It, Meaning, Member, Mistake, Name, Node, Scope, Site, Span, Type,
     Value, did_you_mean, lower,
 };
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cast::Cast;
@@ -70,6 +70,8 @@ pub struct Context<'p> {
     pub rolled: Option<Type>,
     /// How the row's move can come to be made.
     pub ways: Ways,
+    /// It is a measure or a goal, whose `user` only says which side is its own.
+    pub has_no_user: bool,
 }
 
 impl<'p> Context<'p> {
@@ -86,6 +88,7 @@ impl<'p> Context<'p> {
             member: None,
             rolled: None,
             ways,
+            has_no_user: false,
         }
     }
 }
@@ -98,6 +101,8 @@ pub struct Slots {
     pub settled: FxHashMap<String, i64>,
     pub own: OwnRegisters,
     pub cards: Vec<Piles>,
+    /// The key of each move or trigger that has Uses, with its register and their number.
+    pub uses: Vec<(String, usize, i64)>,
 }
 
 pub struct Compiler<'a, 'p> {
@@ -123,6 +128,10 @@ pub struct Compiler<'a, 'p> {
     /// Those whose HP, and those whose other stats, may be read once they have fallen.
     pub watched: Group,
     pub lingering: Group,
+    /// Whether a fighter's `name` has been read.
+    pub reads_names: bool,
+    /// The row and the move of each account of the breakdown.
+    pub accounts: IndexSet<[String; 2]>,
     depth: usize,
     /// The parts made so far, and how many there were when the outermost cell was begun.
     parts: usize,
@@ -148,6 +157,8 @@ impl<'a, 'p> Compiler<'a, 'p> {
             group_stands: false,
             watched: Group::NONE,
             lingering: Group::NONE,
+            reads_names: false,
+            accounts: IndexSet::new(),
             depth: 0,
             parts: 0,
             parts_before: 0,
@@ -255,7 +266,7 @@ impl<'a, 'p> Compiler<'a, 'p> {
             (self.context.foe, self.context.target) = (Who::one(outer.user), Who::one(outer.user));
         }
         (self.context.user, self.context.locals) = (owner, Vec::new());
-        (self.context.member, self.context.rolled) = (None, None);
+        (self.context.member, self.context.rolled, self.context.has_no_user) = (None, None, false);
         let meaning = self.in_cell(&written.entry, |compiler| lower(&written.expr, compiler));
         self.context = outer;
         Meaning { kind: meaning.kind.held(), ..meaning }
@@ -286,7 +297,10 @@ impl<'a, 'p> Compiler<'a, 'p> {
         };
         let (names, own) = (&self.cast.parsed.names, slots.own);
         let node = match name.key.as_str() {
-            "name" => return text(self.text(&member.own_name)),
+            "name" => {
+                self.reads_names = true;
+                return text(self.text(&member.own_name));
+            }
             "lastmove" => return stored(own.last_move),
             "choice" if self.cast.parsed.rules.is_simultaneous => return stored(own.choice),
             "choice" => {
@@ -380,6 +394,10 @@ impl Scope for Compiler<'_, '_> {
         let names = &self.cast.parsed.names;
         if let Some(local) = self.local(name) {
             Meaning { node: Node::Local(local), kind: self.context.locals[local - ROLL - 1].1 }
+        } else if let Some(meaning) =
+            self.context.has_no_user.then(|| self.without_user(name)).flatten()
+        {
+            meaning
         } else if let Some(meaning) = self.of_it(name) {
             meaning
         } else if name.owner.as_deref() == Some("move") {

@@ -1,8 +1,8 @@
 //! Compiles a cell of statements.
 
 use battle_formula::{
-    Action as Written, Binary, Expr, It, Kind, Meaning, Name, Node, Number, Scope, Span, Type,
-    did_you_mean, lower, lower_amount, lower_number, lower_test, text_key,
+    Action as Written, Binary, Expr, It, Kind, Meaning, Name, Node, Number, Scope, Site, Span,
+    Type, did_you_mean, lower, lower_amount, lower_number, lower_test, name_key, text_key,
 };
 
 use super::cast::Cast;
@@ -67,11 +67,34 @@ impl Compiler<'_, '_> {
                     Written::Discard => Action::Discard,
                     Written::Exhaust => Action::Exhaust,
                     Written::Again => Action::Again,
+                    Written::Restore(name) => {
+                        self.restoration(name.as_ref().map(|(name, _)| name.as_str()))
+                    }
                     _ => Action::Skip,
                 },
             },
         };
         Some(Statement { condition, action }).filter(|it| !is_never(&it.condition))
+    }
+
+    /// Gives back the Uses of the user's move with this name, if it has one, or else of all.
+    fn restoration(&self, name: Option<&str>) -> Action {
+        let user = self.context.user;
+        let meant = self.slots[user]
+            .uses
+            .iter()
+            .filter(|(key, ..)| name.is_none_or(|name| name_key(name) == *key));
+        let each = meant.map(|&(_, index, most)| {
+            let most = Formula::new(Node::whole(most), Site::default());
+            let action = Action::Assign(Assignment::new(
+                Slot::fixed(index),
+                Change::Set,
+                most,
+                Cause::Effect,
+            ));
+            (user, Statement { condition: None, action })
+        });
+        Action::ForMembers(false, each.collect())
     }
 
     fn test(&mut self, condition: Option<&Expr>) -> Option<Formula> {
@@ -134,6 +157,7 @@ impl Compiler<'_, '_> {
         };
         let revives = name.key == "hp"
             && match row.role {
+                _ if row.is_before() => true,
                 Role::Trigger(cue) => {
                     cue.is_posthumous() && who.group == Who::one(self.context.user).group
                 }
@@ -218,6 +242,13 @@ impl Compiler<'_, '_> {
             _ => [Among::Reserves, Among::Team].contains(&row.aim.among),
         };
         Some(match action {
+            Written::Restore(_) if !row.is_before() => (
+                "restore works only between encounters",
+                "put it in the column Before of Encounters",
+            ),
+            Written::Then(..) if row.is_before() => {
+                ("nobody makes a move in Before", "use then in a fight start trigger")
+            }
             Written::Skip if row.role != Role::Trigger(Cue::own(Moment::Start)) => {
                 ("skip works only in a start trigger", "set a status here, and skip on it there")
             }

@@ -74,8 +74,26 @@ pub const VALUE: Column = Column::optional("Value");
 pub const OF_RULES: &[Column] = &[RULE, VALUE];
 
 /// What the Rule column may hold.
-pub const RULES: [&str; 7] =
-    ["Turns", "Initiative", "Rounds", "Casualties", "Delay", "First", "Refill"];
+pub const RULES: [&str; 8] =
+    ["Turns", "Initiative", "Rounds", "Casualties", "Delay", "First", "Refill", INCLUDE];
+pub const INCLUDE: &str = "Include";
+
+pub const ENCOUNTER: Column = Column::required("Encounter");
+pub const FOES: Column = Column::required("Foes");
+pub const BEFORE: Column = Column::optional("Before");
+pub const OF_ENCOUNTERS: &[Column] = &[ENCOUNTER, FOES, BEFORE];
+
+pub const MEASURE: Column = Column::required("Measure");
+pub const OF_MEASURES: &[Column] = &[MEASURE, VALUE];
+
+pub const CELL: Column = Column::required("Cell");
+pub const MIN: Column = Column::optional("Min").aliases(&["Minimum"]);
+pub const MAX: Column = Column::optional("Max").aliases(&["Maximum"]);
+pub const STEP: Column = Column::optional("Step");
+pub const OF_KNOBS: &[Column] = &[CELL, MIN, MAX, STEP];
+
+/// The key of the column of Fighters that says what an imported fighter has that is not played.
+pub const UNTRANSLATED: &str = "untranslated";
 
 /// Whether a key is that of one of these columns.
 pub fn is_one_of(key: &str, columns: &[Column]) -> bool {

@@ -23,13 +23,37 @@ pub struct Grids {
     pub changed: FxHashMap<String, Arc<Sheet>>,
     /// The sheets that are neither grids nor notes, as they repeat one of the book's own.
     pub(super) lookalikes: Lookalikes,
+    /// Those of the books that this one includes. Their names are among `names` too.
+    included: Vec<Arc<Grids>>,
+}
+
+impl Default for Grids {
+    fn default() -> Self {
+        Self::new(Workbook::from_csv("", []), Lookalikes::default())
+    }
 }
 
 impl Grids {
     pub(super) fn new(workbook: Workbook, lookalikes: Lookalikes) -> Self {
         let names = workbook.sheet_names().into_iter().filter(|name| !is_own(name)).collect();
         let source = Mutex::new((workbook, FxHashMap::default())).into();
-        Self { names, source, changed: FxHashMap::default(), lookalikes }
+        Self { names, source, changed: FxHashMap::default(), lookalikes, included: Vec::new() }
+    }
+
+    /// Adds those of another book's grids whose names are free.
+    pub(super) fn include(&mut self, mut other: Self) {
+        other.names.retain(|name| self.find(&name_key(name)).is_none());
+        self.names.extend(other.names.iter().cloned());
+        self.included.push(other.into());
+    }
+
+    /// The names of the sheets that are an included book's.
+    pub fn included_names(&self) -> impl Iterator<Item = &String> {
+        self.included.iter().flat_map(|other| &other.names)
+    }
+
+    fn lender(&self, name: &String) -> Option<&Self> {
+        self.included.iter().find(|other| other.names.contains(name)).map(|other| &**other)
     }
 
     /// Lends out the workbook that all the sheets are in.
@@ -43,18 +67,28 @@ impl Grids {
 
     pub fn sheet(&self, key: &str) -> Option<ReadSheet> {
         let name = self.find(key)?;
-        self.changed.get(name).cloned().map(Ok).or_else(|| {
-            let (workbook, read) = &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
-            let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
-            Some(read.entry(name.clone()).or_insert_with(sheet).clone())
-        })
+        self.changed.get(name).cloned().map(Ok).or_else(|| self.lender(name)?.sheet(key)).or_else(
+            || {
+                let (workbook, read) =
+                    &mut *self.source.lock().unwrap_or_else(PoisonError::into_inner);
+                let sheet = || workbook.sheet(name, Header::Grid).map(Arc::new);
+                Some(read.entry(name.clone()).or_insert_with(sheet).clone())
+            },
+        )
     }
 
     /// The grids that formulas have named so far, in the workbook's order.
     pub fn named(&self) -> Vec<Arc<Sheet>> {
-        let (_, read) = &*self.source.lock().unwrap_or_else(PoisonError::into_inner);
-        let latest = |name| self.changed.get(name).cloned().or(read.get(name)?.clone().ok());
-        self.names.iter().filter_map(latest).collect()
+        self.names.iter().filter_map(|name| self.latest(name)).collect()
+    }
+
+    fn latest(&self, name: &String) -> Option<Arc<Sheet>> {
+        let own =
+            || self.source.lock().unwrap_or_else(PoisonError::into_inner).1.get(name)?.clone().ok();
+        self.changed
+            .get(name)
+            .cloned()
+            .or_else(|| self.lender(name).map_or_else(own, |other| other.latest(name)))
     }
 
     /// What a cell holds, unless it is blank.

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use battle_formula::text_key;
+use battle_formula::{name_key, text_key};
+use battle_table::printable;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::Draft;
-use super::columns::{FIGHTER, SIDE};
+use super::columns::{BEFORE, COUNT, FIGHTER, FOES, SIDE, UNTRANSLATED, VALUE};
+use super::lists::List;
 use super::page::Cells;
 use crate::entry::Entry;
 use crate::fighter::find_name;
@@ -26,13 +28,19 @@ pub struct Billing {
     pub side: String,
     /// It was not picked.
     pub sits_out: bool,
+    /// Its place in the book, whatever the order of a fight.
+    pub place: usize,
 }
 
 impl Billing {
     pub fn new(row: &Cells) -> Self {
         let name = row.get(FIGHTER.name()).map(|entry| entry.words()).unwrap_or_default();
         let side = row.get(SIDE.name()).map_or_else(|| name.clone(), |entry| entry.words());
-        Self { own_name: name.clone(), name, side, sits_out: false }
+        Self { own_name: name.clone(), name, side, sits_out: false, place: 0 }
+    }
+
+    pub fn of_all(rows: &[Cells]) -> Vec<Self> {
+        rows.iter().enumerate().map(|(place, row)| Self { place, ..Self::new(row) }).collect()
     }
 }
 
@@ -95,40 +103,71 @@ impl Draft {
         Ok(all.swap_remove(found))
     }
 
-    /// Leaves only two sides or fighters in the fight, listed in this order.
+    /// Leaves only two lists of fighters in the fight, in this order.
     pub fn pick(&mut self, names: Pair<&str>) -> Result<(), Error> {
-        let [(first, first_rows), (mut second, second_rows)] =
-            [self.find_side(names[0])?, self.find_side(names[1])?];
-        if text_key(&first) == text_key(&second) {
-            second += MIRROR;
+        if !self.run.is_empty() {
+            return Err(Error::invalid(
+                "the encounters say who fights",
+                "name only the first side",
+            ));
         }
-        let cast = |side: &str, row: usize, is_mirrored: bool| {
-            let Billing { own_name, name, .. } = self.billings[row].clone();
-            let name = if is_mirrored { name + MIRROR } else { name };
-            (row, Billing { own_name, name, side: side.to_owned(), sits_out: false })
-        };
-        let mut rows: Vec<_> = (first_rows.iter().map(|&row| cast(&first, row, false)))
-            .chain(second_rows.iter().map(|&row| cast(&second, row, first_rows.contains(&row))))
-            .collect();
-        // Table order decides who acts when, so it is kept wherever it lists the first side first.
-        if first_rows[0] < second_rows[0] {
-            rows.sort_by_key(|&(row, _)| row);
-        }
-        // The others stay in the book, as the Moves sheet still names them.
-        let is_picked = |row: &usize| first_rows.contains(row) || second_rows.contains(row);
-        let others = (0..self.billings.len()).filter(|row| !is_picked(row));
-        rows.extend(
-            others.map(|row| (row, Billing { sits_out: true, ..self.billings[row].clone() })),
-        );
-        self.fighters.rows = rows.iter().map(|&(row, _)| self.fighters.rows[row].clone()).collect();
-        self.billings = rows.into_iter().map(|(_, billing)| billing).collect();
+        self.pick_lists([self.list(names[0])?, self.list(names[1])?]);
         Ok(())
     }
 
+    pub(super) fn pick_lists(&mut self, [first, mut second]: Pair<List>) {
+        if text_key(&first.name) == text_key(&second.name) {
+            second.name += MIRROR;
+        }
+        let is_in = |list: &List, row: usize| list.rows.iter().any(|&(other, _)| other == row);
+        let cast = |side: &List, (row, count): (usize, Option<u32>), is_mirrored: bool| {
+            let mut billing = Billing { side: side.name.clone(), ..self.billings[row].clone() };
+            billing.name += if is_mirrored { MIRROR } else { "" };
+            (row, billing, count)
+        };
+        let mut rows: Vec<_> = (first.rows.iter().map(|&row| cast(&first, row, false)))
+            .chain(second.rows.iter().map(|&row| cast(&second, row, is_in(&first, row.0))))
+            .collect();
+        // Table order decides who acts when, so it is kept wherever it lists the first side first.
+        if first.is_plain && second.is_plain && first.rows[0] < second.rows[0] {
+            rows.sort_by_key(|&(row, ..)| row);
+        }
+        // The others stay in the book, as the Moves sheet still names them.
+        let others =
+            (0..self.billings.len()).filter(|&row| !is_in(&first, row) && !is_in(&second, row));
+        rows.extend(
+            others.map(|row| (row, Billing { sits_out: true, ..self.billings[row].clone() }, None)),
+        );
+        self.fighters.rows =
+            rows.iter().map(|&(row, ..)| self.fighters.rows[row].clone()).collect();
+        for (at, count) in rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.2?))) {
+            self.fighters.set(
+                at,
+                COUNT.name(),
+                Entry::given("the list of fighters", COUNT.name(), &count.to_string()),
+            );
+        }
+        self.billings = rows.into_iter().map(|(_, billing, _)| billing).collect();
+    }
+
+    /// What each fighter who takes part has that the book does not play.
+    pub fn untranslated(&self) -> Vec<String> {
+        let each = self
+            .playing()
+            .filter(|(_, billing)| billing.name == billing.own_name)
+            .filter_map(|(row, billing)| {
+                let what = self.fighters.rows[row].get(UNTRANSLATED)?.words();
+                Some(printable(&format!("{} is played without: {what}", billing.name)).into_owned())
+            });
+        each.collect()
+    }
+
     /// Makes the cells say what was [picked](Self::pick): whoever sits out is removed, with the
-    /// moves that nobody else has.
+    /// moves that nobody else has, and the encounters and measures that name them. A run is not written.
     pub fn write_down_pick(&mut self) -> Result<(), Error> {
-        if self.billings.iter().any(|billing| billing.name != billing.own_name) {
+        if !self.run.is_empty() {
+            self.forget_run();
+        } else if self.billings.iter().any(|billing| billing.name != billing.own_name) {
             let cure = "write the book without it, and pick the fighter twice when you use it";
             return Err(Error::invalid("a book cannot hold a mirror match", cure));
         }
@@ -155,6 +194,20 @@ impl Draft {
             Some(row)
         });
         self.moves.rows = moves.collect();
+        let gone =
+            self.billings.iter().filter(|it| it.sits_out).flat_map(|it| [&it.own_name, &it.side]);
+        let gone: Vec<_> = gone
+            .map(|name| name_key(name))
+            .filter(|key| self.playing().all(|(_, it)| name_key(&it.side) != *key))
+            .collect();
+        let names_the_gone = |row: &Cells, column: &str| {
+            let text = row.get(column).map(|entry| name_key(&entry.text)).unwrap_or_default();
+            gone.iter().any(|key| text.contains(key))
+        };
+        self.encounters
+            .rows
+            .retain(|row| !names_the_gone(row, FOES.name()) && !names_the_gone(row, BEFORE.name()));
+        self.measures.rows.retain(|row| !names_the_gone(row, VALUE.name()));
         // Those who sit out are listed last.
         self.billings.retain(|billing| !billing.sits_out);
         self.fighters.rows.truncate(self.billings.len());

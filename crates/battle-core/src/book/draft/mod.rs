@@ -2,11 +2,15 @@
 
 pub mod columns;
 pub mod grids;
+mod include;
 mod lineup;
 pub mod listed;
+mod lists;
 pub mod page;
 pub mod roster;
+pub mod run;
 pub mod setting;
+mod several;
 mod sheet_names;
 pub mod sheets;
 mod sources;
@@ -15,16 +19,19 @@ pub mod usual_words;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use battle_formula::{name_key, text_key};
-use battle_table::{Column, Workbook};
+use battle_formula::text_key;
+use battle_table::{Column, Diagnostic, Workbook};
 
 use self::columns::FIGHTER;
 pub use self::grids::Grids;
+pub use self::include::Opener;
 pub use self::lineup::{Billing, ListedSides};
+pub use self::page::is_one_slip;
 use self::page::{Cells, Page};
 use crate::book::findings::Findings;
+use crate::entry::Entry;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Draft {
     /// The workbook or folder.
     pub name: String,
@@ -36,6 +43,15 @@ pub struct Draft {
     /// A blank Fighter cell holds that of the row above.
     pub moves: Page,
     pub rules: Page,
+    /// These two have no headings unless the book has such a sheet.
+    pub encounters: Page,
+    pub measures: Page,
+    /// What best play is after: a measure's name, or a formula.
+    pub goal: Option<Arc<Entry>>,
+    /// The encounters that are played, if this is a run.
+    pub run: Vec<run::Leg>,
+    /// The files of the books that it includes, and what was assumed in reading them.
+    pub included: Arc<(Vec<PathBuf>, Vec<Diagnostic>)>,
     pub grids: Arc<Grids>,
     /// What is wrong with the sheets' layout.
     pub findings: Findings,
@@ -43,23 +59,18 @@ pub struct Draft {
     pub attack_files: Arc<[PathBuf]>,
 }
 
-/// Whether two names differ by one letter added, dropped, changed or swapped with the next.
-pub fn is_one_slip(a: &str, b: &str) -> bool {
-    let (a, b) = (name_key(a), name_key(b));
-    a.len().abs_diff(b.len()) <= 4 && strsim::osa_distance(&a, &b) == 1
-}
-
 impl Draft {
     pub fn read(mut workbook: Workbook) -> Self {
         let name = workbook.name().to_owned();
-        let (([fighters, mut moves, rules], findings), lookalikes) = sources::read(&mut workbook);
+        let (([fighters, mut moves, rules, encounters, measures], findings), lookalikes) =
+            sources::read(&mut workbook);
 
         let mut above = None;
         for row in &mut moves.rows {
             above = row.get(FIGHTER.name()).cloned().or(above);
             row.extend(above.clone().map(|owner| (FIGHTER.name().to_owned(), owner)));
         }
-        let billings = fighters.rows.iter().map(Billing::new).collect();
+        let billings = Billing::of_all(&fighters.rows);
         Self {
             name,
             listed_sides: ListedSides::new(&fighters.rows).into(),
@@ -69,7 +80,9 @@ impl Draft {
             rules,
             grids: Grids::new(workbook, lookalikes).into(),
             findings,
-            attack_files: Arc::default(),
+            encounters,
+            measures,
+            ..Self::default()
         }
     }
 
@@ -90,6 +103,18 @@ impl Draft {
     /// The keys of the fighters that a Moves row belongs to, by their own names or their side's, or
     /// `None` for everyone.
     pub fn owners(&self, row: &Cells, is_fighter: impl Fn(&str) -> bool) -> Option<Vec<String>> {
+        match row.get(include::OWNERS) {
+            Some(keys) => Some(keys.text.lines().map(str::to_owned).collect()),
+            None => self.owners_as_typed(row, is_fighter),
+        }
+    }
+
+    /// The same from its Fighter cell alone, as if the book included no other.
+    pub fn owners_as_typed(
+        &self,
+        row: &Cells,
+        is_fighter: impl Fn(&str) -> bool,
+    ) -> Option<Vec<String>> {
         let names = row.get(FIGHTER.name()).map(|entry| entry.words()).unwrap_or_default();
         // A name may hold a comma of its own.
         let whole = text_key(&names);

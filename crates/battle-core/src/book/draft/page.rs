@@ -54,6 +54,12 @@ pub fn key_of(heading: &str, known: &[Column], all: &[&str]) -> String {
     column.map_or_else(|| name_key(bare(heading)), |column| column.name().to_owned())
 }
 
+/// Whether two names differ by one letter added, dropped, changed or swapped with the next.
+pub fn is_one_slip(a: &str, b: &str) -> bool {
+    let (a, b) = (name_key(a), name_key(b));
+    a.len().abs_diff(b.len()) <= 4 && strsim::osa_distance(&a, &b) == 1
+}
+
 /// Whether a key is that of a known column.
 pub fn is_known(key: &str) -> bool {
     key.starts_with(|c: char| c.is_ascii_uppercase())
@@ -149,6 +155,32 @@ impl Page {
             page.rows.extend((!cells.is_empty()).then_some(cells));
         }
         page
+    }
+
+    /// Refuses each heading that is one slip from a missing one, as its cells would be skipped in
+    /// silence. Returns the other headings that are not known.
+    pub fn refuse_slips(&self, known: &[Column], findings: &mut Findings) -> Vec<&Entry> {
+        let mut others = Vec::new();
+        for (_, heading) in self.headings.iter().filter(|(key, _)| !is_known(key)) {
+            let mut missing =
+                known.iter().map(Column::name).filter(|name| !self.headings.contains_key(*name));
+            match missing.find(|name| is_one_slip(name, bare(&heading.text))) {
+                Some(meant) => {
+                    let problem = format!("this heading is one slip from {meant}");
+                    findings.error(heading, heading.mistake(problem, format!("write {meant}")));
+                }
+                None => others.push(&**heading),
+            }
+        }
+        others
+    }
+
+    /// The words in each row's cell of a column.
+    pub fn names(&self, column: &Column) -> Vec<String> {
+        self.rows
+            .iter()
+            .map(|row| row.get(column.name()).map(|entry| entry.words()).unwrap_or_default())
+            .collect()
     }
 
     /// A row's cell in a known column, even if it is blank, for a diagnostic to point at.

@@ -1,10 +1,10 @@
 //! The book that says what attack files do.
 
-use battle_table::{Column, Workbook};
+use battle_table::Column;
 
 use super::columns::*;
 use super::page::{Cells, Page};
-use super::{Billing, Draft, Grids};
+use super::{Billing, Draft};
 use crate::entry::Entry;
 use crate::{AttackSpec, Fighter, Probability, RBig, Rules};
 
@@ -48,14 +48,10 @@ impl Draft {
         }
         Self {
             name: NAME.into(),
-            billings: fighter_page.rows.iter().map(Billing::new).collect(),
-            listed_sides: Default::default(),
+            billings: Billing::of_all(&fighter_page.rows),
             fighters: fighter_page,
             moves,
-            rules: Page::default(),
-            grids: Grids::new(Workbook::from_csv(NAME, []), Default::default()).into(),
-            findings: Default::default(),
-            attack_files: Default::default(),
+            ..Self::default()
         }
     }
 

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use battle_formula::{did_you_mean, name_key, text_key};
 
+use indexmap::IndexSet;
+
 use super::columns::*;
 use super::grids::{Place, labels};
 use super::page::{Cells, Page, bare, is_known, key_of};
@@ -25,6 +27,8 @@ pub struct Address {
     pub(in crate::book) fighter: Option<usize>,
     /// It is a Cost named as PP, or the reverse.
     is_turned: bool,
+    /// The other cells of the same column that it stands for too.
+    pub(in crate::book) more: Vec<Sheet>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +37,9 @@ pub(in crate::book) enum Sheet {
     Moves(usize),
     Rules,
     Grid(Place),
+    Encounters(usize),
+    /// The number of one foe in one leg of a run.
+    Foes([usize; 2]),
 }
 
 /// The numbers that say all there is to a plain attack and its fighter.
@@ -57,7 +64,7 @@ impl Sheet {
     /// The number that a blank cell of a column stands for, if that is one.
     pub fn default_number(self, key: &str) -> Option<i64> {
         match self {
-            Self::Rules | Self::Grid(_) => None,
+            Self::Rules | Self::Grid(_) | Self::Encounters(_) => None,
             _ if is_one_of(key, &[USES]) || key.starts_with("max") => None,
             Self::Fighters(_) if is_one_of(key, &[PP]) => Some(100),
             _ if is_one_of(key, &[ACCURACY]) => Some(100),
@@ -76,14 +83,35 @@ impl fmt::Display for Address {
 impl Address {
     /// The cell of a grid at a row and a column, each with its label.
     pub(in crate::book) fn in_grid(grid: &str, [row, column]: [(usize, &str); 2]) -> Self {
+        Self::new(
+            format!("{grid}.{}.{}", row.1, column.1),
+            Sheet::Grid([row.0, column.0]),
+            &name_key(grid),
+            column.1,
+        )
+    }
+
+    pub(super) fn new(name: String, sheet: Sheet, key: &str, heading: &str) -> Self {
         Self {
-            name: format!("{grid}.{}.{}", row.1, column.1),
-            sheet: Sheet::Grid([row.0, column.0]),
-            key: name_key(grid),
-            heading: column.1.to_owned(),
+            name,
+            sheet,
+            key: key.into(),
+            heading: heading.into(),
             fighter: None,
             is_turned: false,
+            more: Vec::new(),
         }
+    }
+
+    /// The same column in all these rows, of which there is at least one, under another owner's name.
+    pub(super) fn widened(self, owner: &str, mut sheets: Vec<Sheet>) -> Self {
+        let name = format!("{owner}.{}", self.name.rsplit('.').next().unwrap_or_default());
+        Self { name, sheet: sheets.remove(0), more: sheets, ..self }
+    }
+
+    /// Each cell that it stands for.
+    pub(in crate::book) fn sheets(&self) -> impl Iterator<Item = Sheet> {
+        [self.sheet].into_iter().chain(self.more.iter().copied())
     }
 
     pub(in crate::book) fn is_rule(&self, name: &str) -> bool {
@@ -115,9 +143,9 @@ impl Address {
         self.sheet.default_number(&self.key)
     }
 
-    /// Whether the two names are of one cell.
+    /// Whether the two names have a cell in common.
     pub fn is_same_cell(&self, other: &Self) -> bool {
-        (self.sheet, &self.key) == (other.sheet, &other.key)
+        self.key == other.key && self.sheets().any(|own| other.sheets().any(|it| it == own))
     }
 }
 
@@ -125,7 +153,13 @@ impl Draft {
     /// `is_stat` says whether a name with no column means something all the same.
     pub fn address(&self, text: &str, is_stat: &dyn Fn(&str) -> bool) -> Result<Address, Error> {
         self.page_address(text, is_stat)
+            .map(|address| self.as_in_run(address))
             .or_else(|error| self.grid_address(text).unwrap_or(Err(error)))
+            .or_else(|error| {
+                self.wide_address(text, is_stat)
+                    .or_else(|| self.encounter_address(text))
+                    .unwrap_or(Err(error))
+            })
     }
 
     /// `None` unless the name begins with that of a grid.
@@ -178,13 +212,13 @@ impl Draft {
         Err(error)
     }
 
-    fn find_row(&self, name: &str) -> Result<usize, Error> {
+    pub(super) fn find_row(&self, name: &str) -> Result<usize, Error> {
         let (rows, names): (Vec<_>, Vec<_>) =
             self.playing().map(|(row, b)| (row, &*b.name)).unzip();
         Ok(rows[find_name("fighter", name, names.into_iter())?])
     }
 
-    fn stat_address(
+    pub(super) fn stat_address(
         &self,
         row: usize,
         column: &str,
@@ -194,12 +228,8 @@ impl Draft {
         let name =
             format!("{}.{}", self.billings[row].name, heading.to_lowercase().replace(' ', "_"));
         Ok(Address {
-            name,
-            sheet: Sheet::Fighters(row),
-            key,
-            heading,
             fighter: Some(row),
-            is_turned: false,
+            ..Address::new(name, Sheet::Fighters(row), &key, &heading)
         })
     }
 
@@ -207,14 +237,14 @@ impl Draft {
     pub fn moves_of(&self, fighter: Option<usize>) -> Vec<(usize, String)> {
         let own = fighter.map(|row| text_key(&self.billings[row].own_name));
         let has_it = |row: &Cells| {
-            let owners = self.owners(row, |key| own.as_deref() == Some(key));
-            owners.is_none_or(|owners| own.as_ref().is_some_and(|own| owners.contains(own)))
+            let Some(own) = &own else { return self.owners_as_typed(row, |_| false).is_none() };
+            self.owners(row, |key| own == key).is_none_or(|owners| owners.contains(own))
         };
         let rows = self.moves.rows.iter().enumerate().filter(|(_, row)| has_it(row));
         rows.filter_map(|(at, row)| Some((at, row.get(MOVE.name())?.words()))).collect()
     }
 
-    fn move_address(
+    pub(super) fn move_address(
         &self,
         fighter: Option<usize>,
         name: &str,
@@ -232,31 +262,50 @@ impl Draft {
         let owner = fighter.map_or("Everyone", |row| &self.billings[row].name);
         let name = format!("{owner}.{name}.{}", heading.to_lowercase().replace(' ', "_"));
         Ok(Address {
-            name,
-            sheet: Sheet::Moves(*row),
-            key,
-            heading,
             fighter,
             is_turned: turned.is_some(),
+            ..Address::new(name, Sheet::Moves(*row), &key, &heading)
         })
     }
 
-    /// What a cell holds, under the name by which it was found.
+    /// What a cell holds, under the name by which it was found. Of several that differ, it is all
+    /// that they hold.
     pub fn text_at(&self, address: &Address) -> Option<String> {
-        let entry = match address.sheet {
-            Sheet::Fighters(_) | Sheet::Moves(_) => self.in_a_row(address),
-            Sheet::Rules => self.rules.rows[self.rule_row(&address.key)?].get(VALUE.name()),
-            Sheet::Grid(place) => return self.grids.text_at(&address.key, place),
-        };
-        entry.map(|entry| turn_sign(&entry.text, address.is_turned))
+        let texts: IndexSet<_> =
+            address.sheets().map(|sheet| self.text_in(sheet, address)).collect();
+        match texts.len() {
+            1 => texts.into_iter().next()?,
+            _ => Some(
+                texts
+                    .into_iter()
+                    .map(|text| text.unwrap_or("blank".into()))
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+            ),
+        }
     }
 
-    /// A cell of Fighters or Moves, unless it is blank.
+    fn text_in(&self, sheet: Sheet, Address { key, is_turned, .. }: &Address) -> Option<String> {
+        let row = match sheet {
+            Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(key),
+            Sheet::Moves(row) => self.moves.rows.get(row)?.get(key),
+            Sheet::Encounters(row) => self.encounters.rows.get(row)?.get(key),
+            Sheet::Rules => self.rules.rows[self.rule_row(key)?].get(VALUE.name()),
+            Sheet::Grid(place) => return self.grids.text_at(key, place),
+            Sheet::Foes([leg, item]) => {
+                return Some(self.run.get(leg)?.foes.get(item)?.1?.to_string());
+            }
+        };
+        row.map(|entry| turn_sign(&entry.text, *is_turned))
+    }
+
+    /// One cell of Fighters or Moves, unless it is blank.
     pub fn in_a_row(&self, address: &Address) -> Option<&Arc<Entry>> {
         match address.sheet {
+            _ if !address.more.is_empty() => None,
             Sheet::Fighters(row) => self.fighters.rows.get(row)?.get(&address.key),
             Sheet::Moves(row) => self.moves.rows.get(row)?.get(&address.key),
-            Sheet::Rules | Sheet::Grid(_) => None,
+            _ => None,
         }
     }
 
@@ -269,10 +318,14 @@ impl Draft {
         let (name, value) =
             (format!("the value for {address}"), turn_sign(value, address.is_turned));
         let entry = Entry { is_number, ..Entry::given(&name, &address.heading, &value) };
+        address.sheets().try_for_each(|sheet| self.set_in(sheet, address, entry.clone()))
+    }
+
+    fn set_in(&mut self, sheet: Sheet, address: &Address, entry: Entry) -> Result<(), Error> {
         let stray = || {
             Error::invalid(format!("{address} belongs to another book"), "look it up in this one")
         };
-        match address.sheet {
+        match sheet {
             Sheet::Fighters(row) if row < self.fighters.rows.len() => {
                 self.fighters.set(row, &address.key, entry);
                 if address.key == SIDE.name() {
@@ -284,6 +337,14 @@ impl Draft {
                 self.moves.set(row, &address.key, entry)
             }
             Sheet::Rules => self.put_rule(&address.key, entry),
+            Sheet::Encounters(row) if row < self.encounters.rows.len() => {
+                self.encounters.set(row, &address.key, entry)
+            }
+            Sheet::Foes(place @ [leg, item])
+                if self.run.get(leg).is_some_and(|it| item < it.foes.len()) =>
+            {
+                self.renumber(place, &entry)?
+            }
             Sheet::Grid(place) => {
                 Arc::make_mut(&mut self.grids).set(&address.key, place, entry).ok_or_else(stray)?
             }
@@ -313,7 +374,9 @@ impl Draft {
 
     /// The other fighters who have the move at `address`, and so change with it.
     pub fn sharers(&self, address: &Address) -> Vec<&str> {
-        let (Sheet::Moves(row), Some(fighter)) = (address.sheet, address.fighter) else {
+        let (Sheet::Moves(row), Some(fighter), []) =
+            (address.sheet, address.fighter, &address.more[..])
+        else {
             return Vec::new();
         };
         let own = self.billings.get(fighter).map(|billing| text_key(&billing.own_name));
@@ -328,7 +391,7 @@ impl Draft {
 }
 
 /// Names may hold dots of their own, so this tries each as the divide, the last first.
-fn divides(text: &str) -> impl Iterator<Item = [&str; 2]> {
+pub(super) fn divides(text: &str) -> impl Iterator<Item = [&str; 2]> {
     text.rmatch_indices('.').map(|(dot, _)| [&text[..dot], &text[dot + 1..]])
 }
 
@@ -349,15 +412,10 @@ pub fn turn_sign(text: &str, is_turned: bool) -> String {
 
 fn rule_address(rule: &str) -> Result<Address, Error> {
     let rule = RULES[find_name("rule", rule, RULES.into_iter())?];
-    let (name, key) = (format!("rules.{}", rule.to_lowercase()), rule.to_owned());
-    Ok(Address {
-        name,
-        sheet: Sheet::Rules,
-        key,
-        heading: rule.into(),
-        fighter: None,
-        is_turned: false,
-    })
+    if rule == INCLUDE {
+        return Err(Error::invalid("Include cannot be set", "change it in the book"));
+    }
+    Ok(Address::new(format!("rules.{}", rule.to_lowercase()), Sheet::Rules, rule, rule))
 }
 
 /// The key and the heading of a column that the sheet has or could have.

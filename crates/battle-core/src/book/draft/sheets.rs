@@ -69,7 +69,6 @@ pub fn named(workbook: &Workbook, title: &str) -> Option<String> {
 }
 
 const CHECK: Column = Column::required("Check").aliases(&["Name"]);
-const MEASURE: Column = Column::required("Measure");
 
 /// The headings by which each of the book's own sheets is told.
 const TELLING: [(&str, [Column; 2]); 4] = [
@@ -208,6 +207,24 @@ pub fn read_page(
 ) -> Page {
     let sheet = read_sheet(workbook, title, known, findings);
     sheet.map_or_else(Page::default, |sheet| Page::new(&sheet, known, required, findings))
+}
+
+/// A sheet that is somebody's notes unless it has the first two of these headings.
+pub fn read_optional_page(
+    workbook: &mut Workbook,
+    title: &str,
+    known: &[Column],
+    findings: &mut Findings,
+) -> Page {
+    let rows = named(workbook, title).map(|name| workbook.top_rows(&name, Header::Naming(known)));
+    let has =
+        |row: &SheetRow, column: &Column| row.cells.iter().any(|cell| column.matches(&cell.text));
+    if !rows.iter().flatten().any(|row| known[..2].iter().all(|column| has(row, column))) {
+        return Page::default();
+    }
+    let page = read_page(workbook, title, known, &known[..2], findings);
+    page.refuse_slips(known, findings);
+    page
 }
 
 fn read_sheet(

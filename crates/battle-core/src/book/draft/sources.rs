@@ -3,17 +3,19 @@
 use std::path::PathBuf;
 
 use battle_formula::{name_key, text_key};
-use battle_table::{Diagnostic, Workbook};
+use battle_table::{Column, Diagnostic, Workbook};
 use rustc_hash::FxHashSet;
 
 use super::Draft;
 use super::columns::*;
 use super::page::Page;
-use super::sheets::{Lookalikes, OWN_SHEETS, is_own, read_page};
+use super::sheets::{Lookalikes, OWN_SHEETS, is_own, read_optional_page, read_page};
 use crate::book::findings::Findings;
 
-/// Fighters, Moves and Rules, with what is wrong with their layout.
-type Pages = ([Page; 3], Findings);
+/// Fighters, Moves, Rules, Encounters and Measures, with what is wrong with their layout.
+type Pages = ([Page; 5], Findings);
+
+const OPTIONAL: [(&str, &[Column]); 2] = [("Encounters", OF_ENCOUNTERS), ("Measures", OF_MEASURES)];
 
 /// Gives each sheet its part in the book, and reads those that every fight needs.
 pub(super) fn read(workbook: &mut Workbook) -> (Pages, Lookalikes) {
@@ -28,7 +30,9 @@ pub(super) fn read(workbook: &mut Workbook) -> (Pages, Lookalikes) {
     lookalikes.name_grids(workbook, is_called);
     lookalikes.settle(workbook, "Rules");
     lookalikes.settle(workbook, "Checks");
-    if workbook.decode_together(|sheet| is_own(sheet) || is_called(sheet)) {
+    let is_optional =
+        |sheet: &str| OPTIONAL.iter().any(|(title, _)| name_key(title) == name_key(sheet));
+    if workbook.decode_together(|sheet| is_own(sheet) || is_called(sheet) || is_optional(sheet)) {
         found = read_fighters_and_moves(workbook);
     }
 
@@ -38,7 +42,11 @@ pub(super) fn read(workbook: &mut Workbook) -> (Pages, Lookalikes) {
         lookalikes.report(workbook, title, &mut findings);
     }
     refuse_orphans(&moves, &mut findings);
-    (([fighters, moves, rules], findings), lookalikes)
+    let [encounters, measures] = OPTIONAL.map(|(title, known)| match is_called(title) {
+        true => Page::default(),
+        false => read_optional_page(workbook, title, known, &mut findings),
+    });
+    (([fighters, moves, rules, encounters, measures], findings), lookalikes)
 }
 
 fn read_fighters_and_moves(workbook: &mut Workbook) -> ([Page; 2], Findings) {
@@ -91,7 +99,7 @@ fn called_in<'a>(pages: impl IntoIterator<Item = &'a Page>) -> FxHashSet<String>
 impl Draft {
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.of_used_sheets(|book, sheet| Some(book.file_of(sheet)?.to_owned()));
-        files.extend(self.attack_files.iter().cloned());
+        files.extend(self.attack_files.iter().chain(&self.included.0).cloned());
         files.dedup();
         files
     }
@@ -99,13 +107,20 @@ impl Draft {
     pub fn notes(&self) -> Vec<Diagnostic> {
         let mut notes = self.of_used_sheets(Workbook::encoding_note);
         notes.extend(self.of_used_sheets(Workbook::hidden_rows_note));
+        notes.extend(self.included.1.iter().cloned());
         notes
     }
 
     /// Whether a sheet has a meaning of its own, or some cell seems to call it as a grid.
     pub fn is_used(&self) -> impl Fn(&str) -> bool + use<> {
-        let mut keys = called_in([&self.fighters, &self.moves]);
-        keys.extend(OWN_SHEETS.map(name_key));
+        let mut keys = called_in([&self.fighters, &self.moves, &self.encounters, &self.measures]);
+        let optional = OPTIONAL.iter().zip([&self.encounters, &self.measures]);
+        keys.extend(
+            optional
+                .filter(|(_, page)| !page.headings.is_empty())
+                .map(|((title, _), _)| name_key(title)),
+        );
+        keys.extend(OWN_SHEETS.into_iter().chain(["Knobs"]).map(name_key));
         move |sheet| keys.contains(&name_key(sheet))
     }
 

@@ -109,7 +109,7 @@ impl Draft {
                 cells.replace_index(index, column.name().to_owned()).ok();
             }
         }
-        self.billings = self.fighters.rows.iter().map(Billing::new).collect();
+        self.billings = Billing::of_all(&self.fighters.rows);
         self.relist_sides();
     }
 }

@@ -65,7 +65,7 @@ pub fn aim(entry: &Entry) -> Result<Aim, Mistake> {
         .is_some_and(|it| !it.contains(['-', '.', ',', '/']));
     read_aim(&name_key(&entry.text)).filter(|_| is_plain).ok_or_else(|| {
         let cure = "write self, or foe, ally, reserve, fallen ally or teammate, like weakest foe, \
-                    all foes, 2 strongest allies or first foe per hit";
+                    all foes, preferred ally, 2 strongest allies or first foe per hit";
         entry.mistake("this is not a target", cure)
     })
 }
@@ -77,6 +77,8 @@ fn read_aim(key: &str) -> Option<Aim> {
         return Some(Aim { among: Among::User, ..Aim::default() });
     } else if let Some(among) = key.strip_prefix("all").and_then(|whom| kind(whom, 1)) {
         return Some(Aim { among, count: MAX_FIGHTERS, ..Aim::default() });
+    } else if let Some(among) = key.strip_prefix("preferred").and_then(|whom| kind(whom, 0)) {
+        return Some(Aim { among, is_weighed: true, ..Aim::default() });
     }
     let (digits, rest) = key.split_at(key.find(|c: char| !c.is_ascii_digit())?);
     let count =
@@ -86,5 +88,5 @@ fn read_aim(key: &str) -> Option<Aim> {
     let (select, rest) = strip(rest, &rules, Select::Any);
     let whom = rest.strip_suffix("perhit").filter(|_| count == 1);
     let among = kind(whom.unwrap_or(rest), usize::from(count > 1))?;
-    Some(Aim { among, select, count, is_per_hit: whom.is_some() })
+    Some(Aim { among, select, count, is_per_hit: whom.is_some(), is_weighed: false })
 }

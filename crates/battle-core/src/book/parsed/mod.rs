@@ -2,6 +2,7 @@
 
 mod aim;
 mod duel;
+mod encounters;
 mod equations;
 pub mod fighters;
 pub mod moves;
@@ -9,6 +10,7 @@ pub mod names;
 pub mod own_columns;
 mod placed;
 pub mod rules;
+pub mod scores;
 pub mod spelling;
 mod text_columns;
 mod totals;
@@ -29,6 +31,7 @@ use self::moves::MoveRow;
 use self::names::{IN_RESERVE, Names, Party, Stat, WAIT, is_built_in};
 use self::own_columns::{Key, OwnColumns};
 use self::placed::Placed;
+use self::scores::{Measured, Scores};
 use self::spelling::Written;
 use self::text_columns::TextColumns;
 use self::unread::Unread;
@@ -42,7 +45,9 @@ use crate::entry::Entry;
 
 pub struct Parsed {
     pub fighters: Vec<FighterRow>,
+    /// After the rows of Moves comes each Before.
     pub moves: Vec<MoveRow>,
+    pub scores: Scores,
     pub rules: FightRules,
     pub defaults: rules::Defaults,
     /// Whether there is an Initiative column.
@@ -62,7 +67,11 @@ type Assignments = IndexMap<String, (Arc<Entry>, Name)>;
 impl Parsed {
     pub fn new(draft: &Draft, findings: &mut Findings) -> Self {
         let (rules, defaults) = rules::read(draft, findings);
-        let moves = moves::read(draft, rules.is_simultaneous, findings);
+        let mut moves = moves::read(draft, rules.is_simultaneous, findings);
+        let befores = encounters::befores(draft, 0..draft.encounters.rows.len(), findings);
+        encounters::check(draft, &moves, &befores, findings);
+        moves.extend(befores);
+        let scores = Scores::read(draft, findings);
         let initiatives = fighters::initiatives(&draft.fighters.rows, findings);
         let assignments = assignments(&moves);
         let mut names = names(draft, &assignments);
@@ -70,6 +79,7 @@ impl Parsed {
         others.extend(
             defaults.delay.clone().into_iter().chain(initiatives.iter().flatten().cloned()),
         );
+        others.extend(scores.formulas().cloned());
         let known = formulas(&moves, &others);
         let mut named: FxHashSet<_> =
             known.iter().flat_map(|one| one.names()).map(Key::from).collect();
@@ -106,6 +116,7 @@ impl Parsed {
             fighters: Vec::new(),
             rows_by_owner: rows_by_owner(&moves),
             moves,
+            scores,
             rules,
             defaults,
             has_initiative: draft.fighters.headings.contains_key(INITIATIVE.name()),
@@ -125,7 +136,7 @@ impl Parsed {
 
     /// The rows of a draft that take part. It must differ from the one that this was parsed from
     /// in nothing but who is picked, and in plain numbers.
-    pub fn of_fight(&self, draft: &Draft, findings: &mut Findings) -> Self {
+    pub fn of_fight(&self, draft: &Draft, measured: Measured, findings: &mut Findings) -> Self {
         // Those who sit out are listed last.
         let count = draft.billings.partition_point(|billing| !billing.sits_out);
         let own = draft.billings[..count].iter().flat_map(|billing| self.moves_of(billing));
@@ -134,7 +145,7 @@ impl Parsed {
         let moves = own.into_iter().map(|(row, owners)| {
             moves::read_row(draft, row, owners.clone(), is_simultaneous, findings)
         });
-        let moves: Vec<_> = moves.collect();
+        let mut moves: Vec<_> = moves.collect();
         let used = self.names.stats.keys().filter(|key| self.uses(key)).cloned().map(Key::Stat);
         let values = self.reads.iter().filter(|key| matches!(key, Key::Value(_))).cloned();
         let columns = used.chain(values).map(|column| {
@@ -151,11 +162,13 @@ impl Parsed {
             (column, cells)
         });
         let own = OwnColumns(columns.collect());
+        moves.extend(encounters::befores(draft, draft.run.iter().map(|leg| leg.row), findings));
         let mut parsed = Self {
             fighters: fighters::read(draft, count, self, findings),
             rows_by_owner: rows_by_owner(&moves),
             moves,
             defaults: self.defaults.clone(),
+            scores: self.scores.cut_to(measured),
             names: self.names.clone(),
             reads: self.reads.clone(),
             texts: self.texts.clone(),

@@ -20,7 +20,7 @@ use crate::book::draft::columns::*;
 use crate::book::draft::page::{Cells, is_known};
 use crate::book::findings::Findings;
 use crate::doubts::{self, Doubt};
-use crate::encounter::moves::Aim;
+use crate::encounter::moves::{Aim, Cue, Moment};
 use crate::entry::Entry;
 use crate::{MAX_LEVEL, MAX_VALUE};
 
@@ -78,6 +78,10 @@ pub struct MoveRow {
 }
 
 impl MoveRow {
+    pub fn is_before(&self) -> bool {
+        matches!(self.role, Role::Trigger(Cue { moment: Moment::Before(_), .. }))
+    }
+
     pub fn scripts(&self) -> impl Iterator<Item = &Script> {
         [&self.on_hit, &self.on_miss, &self.effect].into_iter().flatten()
     }
@@ -88,7 +92,9 @@ impl MoveRow {
 
     /// Reads its Cards, where that column is not the designer's own.
     pub fn read_cards(&mut self, draft: &Draft, findings: &mut Findings) {
-        let Some(entry) = draft.moves.rows[self.row].get(CARDS) else { return };
+        let Some(entry) = draft.moves.rows.get(self.row).and_then(|row| row.get(CARDS)) else {
+            return;
+        };
         let cards = match self.role {
             Role::Trigger(_) => Err(entry.mistake("a trigger is no card", "empty this cell")),
             _ => spelling::whole(entry, 0..=MAX_CARDS),
@@ -156,6 +162,15 @@ pub fn read_row(
     let found = reader.read(at, draft.moves.cell_or_blank(reader.row, &MOVE), owners);
     reader.check_idle_cells(&found, is_simultaneous);
     found
+}
+
+/// An encounter's Before, as a trigger that is nobody's own and in no row of Moves.
+pub fn read_before(entry: &Arc<Entry>, leg: u8, findings: &mut Findings) -> MoveRow {
+    let mut cells = Cells::default();
+    cells.insert(EFFECT.name().into(), entry.clone());
+    let name = Entry { text: BEFORE.name().into(), ..Entry::given("", "", "") };
+    let found = Reader { row: &cells, findings }.read(usize::MAX, name.into(), Some(Vec::new()));
+    MoveRow { name: String::new(), role: Role::Trigger(Cue::own(Moment::Before(leg))), ..found }
 }
 
 fn unknown_fighter(draft: &Draft, entry: &Entry, key: &str) -> Mistake {

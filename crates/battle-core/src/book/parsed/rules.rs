@@ -6,7 +6,7 @@ use battle_formula::{Mistake, did_you_mean, name_key, text_key};
 
 use super::spelling::{self, Written};
 use crate::book::draft::columns::RULES;
-use crate::book::draft::columns::{FIGHTER, INITIATIVE, RULE, SIDE, VALUE};
+use crate::book::draft::columns::{FIGHTER, INCLUDE, INITIATIVE, RULE, SIDE, VALUE};
 use crate::book::draft::{Draft, page};
 use crate::book::findings::Findings;
 use crate::encounter::program::FightRules;
@@ -46,7 +46,10 @@ pub fn read(draft: &Draft, findings: &mut Findings) -> (FightRules, Defaults) {
             findings.error(&name, name.mistake("this is not a rule", cure));
             continue;
         };
-        if seen.iter().any(|(other, _)| *other == rule) {
+        if rule == INCLUDE {
+            // It has been followed already.
+            continue;
+        } else if seen.iter().any(|(other, _)| *other == rule) {
             findings.error(&name, name.mistake("this rule is given twice", "remove one"));
         }
         seen.push((rule, value.clone()));

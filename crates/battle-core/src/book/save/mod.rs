@@ -46,7 +46,7 @@ impl Book {
     /// The copy has the text of every sheet, and plays the same fights. It is read back before it
     /// is written, and refused if it would not. If two were [picked](Self::between), it has
     /// only them. It cannot hold a mirror match, or a fight that is [under way](Self::starting_at).
-    /// A mistake in a formula is copied as it is.
+    /// What it includes becomes a part of it. A mistake in a formula is copied as it is.
     ///
     /// ```
     /// use battle_core::Book;
@@ -66,7 +66,7 @@ impl Book {
         let (sheets, warnings) = sheets::of(&draft)?;
         let workbook = NewWorkbook::new(path, &sheets)?;
 
-        let copy = Self::new(Draft::read(workbook.read_back()?));
+        let copy = Self::from_workbook(workbook.read_back()?, &mut Self::workbook_at);
         check_same(path, &sheets, &sheets::of(&copy.draft)?.0)?;
         if is_sound {
             copy.check()?;
@@ -84,13 +84,14 @@ impl Book {
     /// The cells that say all that this book does.
     fn as_cells(&self) -> Result<Draft, Error> {
         // All fields are named, so that a new one cannot be overlooked.
-        let Self { draft, start, first, refill } = self;
+        let Self { draft, start, first, refill, measured: _ } = self;
         if !start.is_empty() {
             let cure = "write it without that position, and give the position when you use it";
             return Err(Error::invalid("a book cannot start in mid-fight", cure));
         }
         let mut draft = Draft::clone(draft);
         let had_leader = rules::names_a_leader(&draft);
+        draft.write_down_includes();
         draft.write_down_pick()?;
         if draft.moves.rows.len() < self.draft.moves.rows.len() {
             keep_statuses(&self.draft, &mut draft);

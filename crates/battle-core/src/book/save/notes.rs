@@ -58,6 +58,27 @@ const OF_MOVE: &[(Column, &str)] = &[
     ),
 ];
 
+const OF_ENCOUNTER: &[(Column, &str)] = &[
+    (ENCOUNTER, "Its name, for --encounters."),
+    (FOES, "A list of fighters, like 3 Ogre + 2 Wolf."),
+    (
+        BEFORE,
+        "Statements that run ahead of it for each of the first side, like hp += 2d8; restore.",
+    ),
+];
+
+const OF_MEASURE: &[(Column, &str)] = &[
+    (MEASURE, "Its name, for --by, --goal and Checks."),
+    (VALUE, "A formula that is worked out when the fight ends, like sum(team, it.hp)."),
+];
+
+const OF_KNOB: &[(Column, &str)] = &[
+    (CELL, "A number that tune may change, named as in --set, like Knight.hp."),
+    (MIN, "The least that it may be."),
+    (MAX, "The most that it may be."),
+    (STEP, "It goes from Min in steps of this. Blank: 1."),
+];
+
 const OF_RULE: &[(Column, &str)] = &[
     (RULE, "Turns, Initiative, Rounds, First or Refill."),
     (
@@ -106,7 +127,8 @@ pub fn column(sheet: &str, key: &str, heading: &str) -> NewColumn {
     let name = bare(heading).to_lowercase().replace(' ', "_");
     let is_bound = sheet == "Fighters" && ["min_", "max_"].iter().any(|end| name.starts_with(end));
     let mut column = NewColumn::new(heading);
-    column.holds_numbers = sheet != "Checks" && !TEXTS.iter().any(has_key);
+    column.holds_numbers =
+        !["Checks", "Encounters", "Measures"].contains(&sheet) && !TEXTS.iter().any(has_key);
     column.note = match sheet {
         _ if is_bound => Some(format!("A bound on {}, as a whole number.", &name["max_".len()..])),
         "Fighters" => find(OF_FIGHTER, &has_key).or(Some(format!(
@@ -116,6 +138,11 @@ pub fn column(sheet: &str, key: &str, heading: &str) -> NewColumn {
         "Moves" => find(OF_MOVE, &has_key)
             .or(Some(format!("A value that formulas read as move.{name}. Blank: 0."))),
         "Rules" => find(OF_RULE, &has_key),
+        "Encounters" => find(OF_ENCOUNTER, &has_key),
+        "Measures" => find(OF_MEASURE, &has_key),
+        _ if sheet.eq_ignore_ascii_case("knobs") => {
+            find(OF_KNOB, &|column| column.matches(heading))
+        }
         "Checks" => find(OF_CHECK, &|column| column.matches(heading)),
         _ => Some(format!(
             "Formulas read this grid as {}(row, column), by the labels down its side and along \

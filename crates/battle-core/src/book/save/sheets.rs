@@ -17,7 +17,7 @@ use crate::entry::Entry;
 use crate::{Error, MAX_VALUE};
 
 /// The sheets whose cells a draft holds. Any other is copied from the workbook.
-pub const PAGES: [&str; 3] = ["Fighters", "Moves", "Rules"];
+pub const PAGES: [&str; 5] = ["Fighters", "Moves", "Rules", "Encounters", "Measures"];
 
 /// The known columns in which `9-18` is a range.
 const AMOUNTS: &[Column] = &[DAMAGE, HEAL, HITS];
@@ -31,13 +31,18 @@ pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
     // A sheet with a fault in its layout has lost cells already.
     draft.findings.clone().finish()?;
 
-    let pages = [&draft.fighters, &tidied(&draft.moves), &draft.rules];
+    let pages =
+        [&draft.fighters, &tidied(&draft.moves), &draft.rules, &draft.encounters, &draft.measures];
     let pages = PAGES.into_iter().zip(pages).filter(|(_, page)| !page.headings.is_empty());
     let mut sheets: Vec<_> = pages.map(|(name, page)| from_page(name, page)).collect();
     let (is_used, mut warnings) = (draft.is_used(), Vec::new());
+    let is_other =
+        |page: &str| PAGES[3..].contains(&page) && sheets.iter().all(|sheet| sheet.name != page);
+    let own: Vec<_> = PAGES.into_iter().filter(|page| !is_other(page)).collect();
     draft.grids.with_workbook(|workbook| {
-        let pages = PAGES.map(|page| named(workbook, page));
-        let is_page = |name: &String| pages.iter().flatten().any(|page| page == name);
+        let pages = own.iter().filter_map(|page| named(workbook, page));
+        let pages: Vec<_> = pages.collect();
+        let is_page = |name: &String| pages.contains(name);
         for name in workbook.sheet_names().into_iter().filter(|name| !is_page(name)) {
             // Notes need not be a table.
             let changed = draft.grids.changed.get(&name).map(|sheet| Ok(Sheet::clone(sheet)));
@@ -54,13 +59,26 @@ pub fn of(draft: &Draft) -> Result<(Vec<NewSheet>, Vec<Diagnostic>), Error> {
         }
         Ok(())
     })?;
+    for name in draft
+        .grids
+        .included_names()
+        .filter(|name| is_used(name) && !own.iter().any(|page| name_key(page) == name_key(name)))
+    {
+        sheets.extend(
+            draft
+                .grids
+                .sheet(&name_key(name))
+                .transpose()?
+                .map(|grid| from_sheet(name, &grid, true)),
+        );
+    }
     Ok((sheets, warnings))
 }
 
 /// Refuses cells that cannot be read, whose text could pass for a value in a copy.
 pub fn refuse_flaws(draft: &Draft) -> Result<(), Error> {
     let mut findings = draft.findings.clone();
-    let pages = [&draft.fighters, &draft.moves, &draft.rules];
+    let pages = [&draft.fighters, &draft.moves, &draft.rules, &draft.encounters, &draft.measures];
     for entry in pages.iter().flat_map(|page| &page.rows).flat_map(|row| row.values()) {
         if let Some((problem, cure)) = &entry.flaw {
             findings.error(entry, entry.mistake(problem, cure));
@@ -115,7 +133,10 @@ fn number_of(cells: &Cells) -> usize {
 fn from_sheet(name: &str, sheet: &Sheet, is_used: bool) -> NewSheet {
     let name = if name.eq_ignore_ascii_case("checks") { "Checks" } else { name };
     let text = |cell: &SheetCell| {
-        let is_of_grid = is_used && name != "Checks" && cell.flaw.is_none();
+        let is_of_grid = is_used
+            && name != "Checks"
+            && !name.eq_ignore_ascii_case("knobs")
+            && cell.flaw.is_none();
         let range = dotted_range(&cell.text).filter(|_| is_of_grid);
         range.unwrap_or_else(|| typed(&cell.text, cell.is_number && is_used))
     };

@@ -23,7 +23,7 @@ impl<'p> Writer<'p> {
             .filter(|trigger| trigger.cue.whose != Whose::Own)
     }
 
-    fn own_triggers(
+    pub(super) fn own_triggers(
         &self,
         owner: usize,
         moment: Moment,
@@ -82,17 +82,20 @@ impl<'p> Writer<'p> {
     }
 
     /// One row, whose owner is fit to run it.
-    fn trigger(&mut self, owner: usize, trigger: &Trigger) {
+    pub(super) fn trigger(&mut self, owner: usize, trigger: &Trigger) {
         let (end, moment) = (self.label(), trigger.cue.moment);
         trigger.uses.into_iter().for_each(|uses| self.unless(is_positive(uses), end));
         self.face(owner, trigger.mentions(FOE));
         self.unless(Test::Holds(trigger.when.clone()), end);
         trigger.uses.into_iter().for_each(|uses| self.shift(uses, -1));
+        self.open_account(trigger.account);
         if moment != Moment::Hit {
             self.pause_before(&trigger.script);
         }
         self.script(owner, Origin::Trigger(trigger.cue), &trigger.script);
-        if !matches!(moment, Moment::Hit | Moment::Fall) && !self.code.traits.is_steady {
+        if !matches!(moment, Moment::Hit | Moment::Fall | Moment::Before(_))
+            && !self.code.traits.is_steady
+        {
             let is_in_turn = matches!(moment, Moment::Start | Moment::End | Moment::Down);
             self.settle(is_in_turn && !self.program.rules.is_simultaneous);
         }
@@ -105,7 +108,7 @@ impl<'p> Writer<'p> {
         if self.code.traits.has_reactions || (self.code.traits.settles_falls && !is_deferred) {
             self.add(Op::Call(self.settling));
         } else if !is_deferred {
-            self.add(Op::Judge);
+            self.judge();
         }
     }
 
@@ -159,7 +162,7 @@ impl<'p> Writer<'p> {
         }
         self.place(verdict);
         unless_due(self, end);
-        self.add(Op::Judge);
+        self.judge();
         self.place(end);
         self.add(Op::Return);
     }

@@ -12,15 +12,7 @@ use crate::encounter::register;
 /// Says whether there was any such formula.
 pub fn settle(program: &mut Program, traits: &Traits) -> bool {
     let mut has_settled = false;
-    let each = program.registers.iter().map(|register| {
-        let high = register.max.map_or(f64::INFINITY, |max| Bounds::whole(max).high);
-        Bounds { high, ..Bounds::whole(register.min) }.or(Bounds::whole(register.start))
-    });
-    let mut always: Vec<_> = each.collect();
-    always[register::ROUND].low = program.registers[register::ROUND].start as f64;
-    for side in Side::BOTH {
-        always[register::standing(side)].high = program.sides[side].members.len() as f64;
-    }
+    let mut always = program.bounds();
     let above_0 = |bounds: &mut Bounds| bounds.low = bounds.low.max(1.0);
     // Whoever a fighter speaks of as it picks is standing, unless it names them or a group.
     let (mut at_a_pick, defers) = (always.clone(), program.rules.defers_casualties);

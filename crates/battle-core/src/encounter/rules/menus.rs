@@ -4,6 +4,7 @@ use battle_formula::Binary;
 
 use super::{Writer, compares, is_positive};
 use crate::Refill;
+use crate::encounter::group::Group;
 use crate::encounter::moves::Move;
 use crate::encounter::op::{Label, Offer, Op, Pool, Seat, Set, Test};
 use crate::encounter::program::{Pp, follow};
@@ -52,7 +53,12 @@ impl Writer<'_> {
         }
         self.unless_ready(fighter, one, end);
         let pool = self.allowed(one, end);
-        self.add(Op::Offer(Offer { fighter, index, pool, is_forced }));
+        let apart = pool.0.iter().map(|target| Pool(Group::one(target), pool.1));
+        let pools: Vec<_> =
+            if one.aim.is_weighed && !is_forced { apart.collect() } else { vec![pool] };
+        pools
+            .into_iter()
+            .for_each(|pool| self.add(Op::Offer(Offer { fighter, index, pool, is_forced })));
         self.place(end);
     }
 

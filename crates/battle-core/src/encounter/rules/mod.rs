@@ -9,6 +9,7 @@ mod foregone;
 mod menus;
 mod moves;
 mod rounds;
+mod runs;
 mod statements;
 mod traits;
 
@@ -17,7 +18,7 @@ use battle_formula::{Binary, Node, Site};
 use super::formula::Formula;
 use super::moves::Cue;
 use super::op::{Assignment, Cause, Change, Code, Label, Op, Part, Seat, Set, Slot, Test};
-use super::program::Program;
+use super::program::{Holds, Program};
 
 struct Writer<'p> {
     program: &'p Program,
@@ -25,6 +26,10 @@ struct Writer<'p> {
     /// The steps that run after a move or a trigger, and those that run when a blow is to land.
     settling: Label,
     blow: Label,
+    /// Where a run goes once a fight is over.
+    ending: Label,
+    /// That of the move or the trigger whose steps are being written.
+    account: Option<u32>,
     /// Each trigger that listens to others, with its owner, in table order.
     listeners: Vec<(usize, Cue, Label)>,
 }
@@ -39,11 +44,19 @@ impl Program {
             waits,
             has_foregone_cells,
             traits: traits::of(self),
-            labels: vec![0; 2],
+            labels: vec![0; 3],
             ..Code::default()
         };
-        let (settling, blow) = (Label(0), Label(1));
-        let mut writer = Writer { program: self, code, settling, blow, listeners: Vec::new() };
+        let [settling, blow, ending] = [0, 1, 2].map(Label);
+        let mut writer = Writer {
+            program: self,
+            code,
+            settling,
+            blow,
+            ending,
+            account: None,
+            listeners: Vec::new(),
+        };
         writer.name_parts();
         writer.fight();
         (0..self.fighters.len()).for_each(|fighter| writer.part(fighter));
@@ -92,15 +105,27 @@ impl Writer<'_> {
         self.code.labels[label.0 as usize] = self.code.ops.len() as u32;
     }
 
-    fn add(&mut self, op: Op) {
+    fn add(&mut self, mut op: Op) {
+        if let Op::Assign(one) = &mut op
+            && matches!(self.program.registers[one.slot.registers[0]].holds, Holds::Hp(_))
+        {
+            one.account = self.account;
+        }
         self.code.ops.push(op);
+    }
+
+    /// Begins the steps of a move or a trigger, with its use counted.
+    fn open_account(&mut self, account: Option<u32>) {
+        self.account = account;
+        self.code.ops.extend(account.map(Program::count_use));
     }
 
     fn unless(&mut self, test: Test, to: Label) {
         match &test {
             Test::Holds(formula) if formula.node == Node::whole(1) => {}
             Test::Holds(formula) if formula.node == Node::whole(0) => self.add(Op::Jump(to)),
-            Test::Is(_, Set::Everyone) | Test::TargetIs(Set::Everyone) => {}
+            Test::Is(fighter, Set::Everyone) if self.program.ever_present().has(*fighter) => {}
+            Test::TargetIs(Set::Everyone) => {}
             _ => self.add(Op::JumpIf(test, false, to)),
         }
     }

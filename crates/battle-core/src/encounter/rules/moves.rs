@@ -18,6 +18,7 @@ impl Writer<'_> {
         let has_several = one.aim.count > 1 && one.reach.len() > 1;
         let retargets = (has_several || one.aim.is_per_hit) && !one.effect.is_empty();
         self.place(self.code.parts[user].moves[index]);
+        self.open_account(Some(one.account));
         self.pay(user, one);
         self.face(user, one.mentions(FOE));
         self.put(one.mentions(ALL_DEALT).then_some(ALL_DEALT), 0);

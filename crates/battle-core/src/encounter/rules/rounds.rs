@@ -1,10 +1,10 @@
 //! The fight, its rounds and their turns.
 
 use battle_formula::{Binary, Node, Number, Site, Value};
-use battle_solve::End;
 
 use super::{Writer, compares, is_positive, joined};
 use crate::encounter::formula::Formula;
+use crate::encounter::group::Group;
 use crate::encounter::moves::{Cue, Moment};
 use crate::encounter::op::{Assignment, Cause, Change, Label, Op, Pool, Set, Slot, Test};
 use crate::encounter::program::{Lead, follow};
@@ -13,24 +13,19 @@ use crate::encounter::register::{DEFERRING, FOE, LEADER, LEVEL, ROUND};
 impl Writer<'_> {
     pub(super) fn fight(&mut self) {
         let (program, rules) = (self.program, self.program.rules);
-        let [round, round_end] = self.labels();
+        let [start, round, round_end] = self.labels();
         self.code.round_end = round_end;
-        if let (Lead::Toss, Some(half)) = (&program.lead, Number::fraction(1, 2)) {
-            self.change(
-                LEADER,
-                Change::Set,
-                Node::Constant(Value::Number(half)).chance(Site::default()),
-            );
-        }
-        let given = program.resumption.map(|resumption| resumption.waiting).unwrap_or_default();
-        (program.everyone() - given).iter().for_each(|fighter| self.delay(fighter, Change::Set));
-        if program.resumption.is_some() {
+        if let Some(resumption) = program.resumption {
+            self.set_up(resumption.waiting);
             if !(rules.is_simultaneous && rules.rolls_each_round) {
                 self.roll_unless_known();
             }
             self.defer_casualties(!rules.is_simultaneous);
             self.add(Op::Resume);
         }
+        self.legs(start);
+        self.place(start);
+        self.set_up(Group::NONE);
         self.for_everyone(Moment::FightStart);
 
         self.place(round);
@@ -50,13 +45,27 @@ impl Writer<'_> {
         self.for_everyone(Moment::RoundEnd);
         program.fighters.iter().for_each(|fighter| self.put(fighter.own.choice, 0));
         if let Some(last) = rules.rounds {
-            self.when(compares(ROUND, Binary::AtLeast, last), |this| {
-                this.add(Op::End(End::TimeUp))
-            });
+            self.when(compares(ROUND, Binary::AtLeast, last), |this| this.time_up());
         }
         self.shift(ROUND, 1);
         self.add(Op::Lap);
         self.add(Op::Jump(round));
+    }
+
+    /// Tosses for the lead, and starts each `wait` that is not `given`.
+    fn set_up(&mut self, given: Group) {
+        if let (Lead::Toss, Some(half)) = (&self.program.lead, Number::fraction(1, 2)) {
+            self.change(
+                LEADER,
+                Change::Set,
+                Node::Constant(Value::Number(half)).chance(Site::default()),
+            );
+        }
+        for fighter in
+            (self.program.everyone() - given).iter().filter(|_| self.program.rules.is_timed)
+        {
+            self.when(Test::Is(fighter, Set::Everyone), |this| this.delay(fighter, Change::Set));
+        }
     }
 
     /// An order that is rolled each round is forgotten at the end of each.
@@ -176,6 +185,7 @@ impl Writer<'_> {
             self.when(Test::Is(seat.fighter, Set::Standing), |this| this.menu(seat))
         });
         seats.iter().for_each(|seat| self.place(seat.after));
+        program.fighters.iter().for_each(|fighter| self.put(fighter.own.follow, 0));
         self.code.ops.extend(
             program.fighters.iter().any(|it| it.own.choice.is_some()).then_some(Op::Reveal),
         );

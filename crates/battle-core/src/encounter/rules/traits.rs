@@ -1,5 +1,6 @@
 //! Finds what can happen in a fight at all, so that the rules can leave out the rest.
 
+use crate::Side;
 use crate::encounter::group::Group;
 use crate::encounter::moves::{Action, Among, Cue, Moment, Move};
 use crate::encounter::op::{Assignment, Change, Traits};
@@ -25,8 +26,13 @@ pub fn of(program: &Program) -> Traits {
     let mut lingering = program.lingering | returning | reach(&|one| one.aim.among.revives());
     // Where the fight can go on with no enemy standing, `foe` is the first in the table.
     if (has_reactions || hears_falls || program.rules.defers_casualties) && faces(program) {
-        lingering =
-            lingering | program.sides.iter().filter_map(|side| side.members.first()).collect();
+        let foes = program.legs.iter().map(|leg| leg.present & program.sides[Side::B].members);
+        let teams = program.sides.iter().map(|side| side.members).chain(foes);
+        lingering = lingering | teams.filter_map(|team| team.first()).collect();
+    }
+    // Before runs for the fallen too, and may raise them.
+    if program.triggers().any(|trigger| matches!(trigger.cue.moment, Moment::Before(_))) {
+        lingering = lingering | program.sides[Side::A].members;
     }
     Traits {
         has_reactions,

@@ -23,16 +23,11 @@ pub struct Aiming {
 }
 
 impl Aiming {
-    pub fn new(one: &Move, set: usize) -> Self {
+    pub fn new(one: &Move, reach: Group, set: usize) -> Self {
         let span =
             one.reach.first().unwrap_or(0)..one.reach.iter().last().map_or(0, |last| last + 1);
         let is_sure = span.len() < 2 || (one.aim.select == Select::Any && !one.draws_targets());
-        Self {
-            reach: one.reach,
-            set,
-            span,
-            select: if is_sure { Select::First } else { one.aim.select },
-        }
+        Self { reach, set, span, select: if is_sure { Select::First } else { one.aim.select } }
     }
 
     /// Those whom the move may be aimed at, unless there are none.

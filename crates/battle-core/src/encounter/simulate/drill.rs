@@ -1,33 +1,30 @@
-//! What a coach sees of a simulated fight: the moves on offer, and all that a script could read.
+//! All that a script could read, for finding rules to play by.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use battle_formula::{Node, Value};
-use battle_solve::Meter;
-use battle_solve::sampling::{CutOff, Luck, Run};
 use indexmap::IndexMap;
 
-use super::Playthrough;
+use super::{Offer, Turn};
+use crate::Side;
 use crate::encounter::group::Group;
-use crate::encounter::moves::Among;
-use crate::encounter::op::{Op, Seat};
-use crate::encounter::path::{Interrupt, Path};
-use crate::encounter::position::{Pick, Position};
+use crate::encounter::moves::{Among, Move, Ways};
+use crate::encounter::op::Op;
 use crate::encounter::program::{Combatant, Holds, Program};
-use crate::encounter::script::Favourites;
-use crate::encounter::targets::narrowed;
-use crate::encounter::{Deed, Encounter, register};
-use crate::{Error, Side};
+use crate::encounter::{Encounter, register};
 
 /// A row of Fighters, whose copies share one script.
 pub struct Squad {
-    /// Its place among the rows that take part.
-    pub row: usize,
+    /// Its name in results.
+    pub name: String,
     /// Its copies.
     pub fighters: Range<usize>,
     /// The names of its moves.
     pub moves: Vec<String>,
+    /// For each move, the Target that lets its rules pick whom it is aimed at, if it takes one target
+    /// of several.
+    pub free_targets: Vec<Option<&'static str>>,
     /// What its rules may test.
     pub readings: Vec<Reading>,
 }
@@ -36,7 +33,8 @@ pub struct Squad {
 pub struct Reading {
     /// As a formula spells it.
     pub name: String,
-    /// For a text, what it is compared with. The reading is then 1 if they are equal, and else 0.
+    /// For a text, what it is compared with, as a formula spells that. The reading is then 1 if they
+    /// are equal, and else 0.
     pub text: Option<String>,
     /// The least that it can be.
     pub least: i64,
@@ -44,6 +42,15 @@ pub struct Reading {
     /// By fighter.
     registers: Vec<Option<usize>>,
     text_number: Option<i64>,
+    /// For what is not in a register, what the target must be for the reading to be 1.
+    mark: Option<Mark>,
+}
+
+#[derive(Clone, Copy)]
+enum Mark {
+    Among(Group),
+    /// It is in this group, and none of that who stands has less HP.
+    Weakest(Group),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,48 +60,45 @@ enum Whose {
     Target,
 }
 
-/// A usable move, with the targets that a script may aim it at.
-pub struct Offer {
-    /// Its index among its fighter's moves.
-    pub index: usize,
-    /// Its part in the script's pick. A coach who overrules that sets each to 1 or 0.
-    pub weight: f64,
-    pick: Pick,
-    /// The user, the foe and the target, as a formula in its row means them.
-    parties: [usize; 3],
-}
-
-impl Offer {
-    /// Whether this is one way in which a script may make the move.
-    pub fn covers(&self, deed: &Deed) -> bool {
-        deed.fighter == self.parties[0]
-            && deed.index == Some(self.pick.index)
-            && (deed.targets - self.pick.targets).is_empty()
-    }
-}
-
 impl Reading {
     /// What it comes to in the row of one move.
-    pub fn value(&self, position: &Position, offer: &Offer) -> i64 {
-        let register = self.registers[offer.parties[self.whose as usize]];
-        let value = register.map_or(0, |index| position.registers[index]);
+    pub fn value(&self, turn: &Turn<'_>, offer: &Offer) -> i64 {
+        let (fighter, position) = (offer.parties[self.whose as usize], &turn.path.position);
+        let hp = |fighter| position.registers[register::hp(fighter)];
+        match self.mark {
+            Some(Mark::Among(group)) => return group.has(fighter).into(),
+            Some(Mark::Weakest(group)) => {
+                return (group.has(fighter)
+                    && position.standing(group).iter().map(hp).min().unwrap_or(0) == hp(fighter))
+                .into();
+            }
+            None => {}
+        }
+        let register = self.registers[fighter];
+        let value = register.map_or(0, |index| turn.registers()[index]);
         self.text_number.map_or(value, |text| (value == text).into())
     }
 }
 
 impl Encounter {
-    /// The rows of a side that have more than one move to choose from.
+    /// The rows of a side that have more than one move or target to choose from.
     pub fn squads(&self, side: Side) -> Vec<Squad> {
         let program = self.program();
-        let rows = program.rows.iter().enumerate().filter_map(|(row, copies)| {
+        let rows = program.rows.iter().filter_map(|copies| {
             let start = copies.first()?;
             let first = Some(&program.fighters[start]).filter(|first| first.side == side)?;
-            (first.moves.iter().filter(|one| one.ways.by_choice).count() > 1).then(|| Squad {
-                row,
-                fighters: start..start + copies.len(),
-                moves: first.moves.iter().map(|one| one.name.clone()).collect(),
-                readings: self.readings(*copies, first),
-            })
+            let free_targets: Vec<_> = first.moves.iter().map(free_target).collect();
+            let choices =
+                first.moves.iter().zip(&free_targets).filter(|(one, _)| one.ways.by_choice);
+            (choices.map(|(_, free)| 1 + usize::from(free.is_some())).sum::<usize>() > 1).then(
+                || Squad {
+                    free_targets,
+                    name: first.billed_as.clone(),
+                    fighters: start..start + copies.len(),
+                    moves: first.moves.iter().map(|one| one.name.clone()).collect(),
+                    readings: self.readings(*copies, first),
+                },
+            )
         });
         rows.collect()
     }
@@ -110,11 +114,12 @@ impl Encounter {
         let mut add = |whose, name: String, text: Option<(u32, &String)>, fighter: usize, index| {
             let reading = found.entry((name.clone(), text.map(|text| text.0))).or_insert(Reading {
                 name,
-                text: text.map(|text| text.1.clone()),
+                text: text.map(|text| format!("\"{}\"", text.1)),
                 least: i64::MAX,
                 whose,
                 registers: vec![None; program.fighters.len()],
                 text_number: text.map(|text| text.0.into()),
+                mark: None,
             });
             reading.registers[fighter] = Some(index);
             let least = if index == register::ROUND { 1 } else { program.registers[index].min };
@@ -157,7 +162,33 @@ impl Encounter {
             }
             add(Whose::User, "round".into(), None, fighter, register::ROUND);
         }
-        found.into_values().collect()
+        let mut readings: Vec<_> = found.into_values().collect();
+        for (whose, prefix, group, side) in
+            [(Whose::Foe, "foe", foes, "foes"), (Whose::Target, "target", targets, "allies")]
+        {
+            let marked = |stat: &str, text, mark| Reading {
+                name: format!("{prefix}.{stat}"),
+                text: Some(text),
+                least: 0,
+                whose,
+                registers: Vec::new(),
+                text_number: None,
+                mark: Some(mark),
+            };
+            let rows =
+                program.rows.iter().filter(|&&row| row != group && !(row & group).is_empty());
+            let named = rows
+                .filter_map(|&row| Some((row, &program.fighters[row.first()?].row_name)))
+                .filter(|(_, name)| !name.contains('"'));
+            readings.extend(
+                named.map(|(row, name)| marked("name", format!("\"{name}\""), Mark::Among(row))),
+            );
+            readings.extend(
+                (group.len() > 1)
+                    .then(|| marked("hp", format!("lowest({side}, it.hp)"), Mark::Weakest(group))),
+            );
+        }
+        readings
     }
 }
 
@@ -182,57 +213,20 @@ impl Program {
     }
 }
 
-fn spelt(label: &str) -> String {
-    let words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("_").to_lowercase()
-}
-
-impl Playthrough<'_> {
-    /// Plays one fight, in which `coach` sees each pick of `side`, with who is to make it. It
-    /// returns whether it has overruled the script.
-    pub fn coached(
-        &mut self,
-        (luck, cut_off): (Luck, CutOff),
-        side: Side,
-        mut coach: impl FnMut(&Position, usize, &mut [Offer]) -> bool,
-    ) -> Result<Run, Error> {
-        let program = self.program;
-        let mut amend = |path: &mut Path, seat: &Seat, meter: &Meter, best: &mut Favourites| {
-            let user = seat.fighter;
-            if program.fighters[user].side != side {
-                return Ok(());
-            }
-            let mut offers = offers(program, path, seat, meter, best)?;
-            // The coach may look the position up, so it must be as it was before the menu.
-            program.liveness().clear_scratch(path);
-            if coach(&path.position, user, &mut offers) {
-                let picked = offers.iter().filter(|offer| offer.weight > 0.0);
-                *best = picked.map(|offer| (offer.pick, battle_formula::Number::ONE)).collect();
-            }
-            Ok(())
-        };
-        self.fight(luck, cut_off, |this| this.pick_by_script(&mut amend))
+fn free_target(one: &Move) -> Option<&'static str> {
+    let is_single = one.aim.count == 1 && !one.aim.is_per_hit && one.reach.len() > 1;
+    (is_single && one.ways == Ways { by_choice: true, ..Ways::default() }).then_some(())?;
+    match one.aim.among {
+        Among::Foes => Some("preferred foe"),
+        Among::Allies => Some("preferred ally"),
+        Among::Reserves => Some("preferred reserve"),
+        Among::Fallen => Some("preferred fallen ally"),
+        Among::Team => Some("preferred teammate"),
+        Among::User => None,
     }
 }
 
-fn offers(
-    program: &Program,
-    path: &mut Path,
-    seat: &Seat,
-    meter: &Meter,
-    favourites: &Favourites,
-) -> Result<Vec<Offer>, Interrupt> {
-    let user = seat.fighter;
-    let (fighter, usable) = (&program.fighters[user], program.usable(path, seat, meter)?);
-    let first_foe = path.position.standing(program.sides[fighter.side.foe()].members).first();
-    let offer = |pick @ Pick { index, targets, .. }| {
-        let aim = fighter.moves[index as usize].aim;
-        let pick = Pick { targets: narrowed(path, aim, targets)?, ..pick };
-        let target = pick.targets.first().unwrap_or(user);
-        let foe = first_foe.filter(|_| aim.among != Among::Foes).unwrap_or(target);
-        let favourite = favourites.iter().find(|(pick, _)| pick.index == index);
-        let weight = favourite.map_or(0.0, |(_, weight)| weight.approximate());
-        Ok(Offer { index: index as usize, weight, pick, parties: [user, foe, target] })
-    };
-    usable.into_iter().map(offer).collect()
+fn spelt(label: &str) -> String {
+    let words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_").to_lowercase()
 }

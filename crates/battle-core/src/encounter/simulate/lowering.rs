@@ -1,15 +1,39 @@
 //! Compiles a fight's steps to flat code on machine integers.
 
+use std::sync::OnceLock;
+
 use battle_formula::code::{Assembler, Code, HUGE, Label, Slot, is_whole};
 
 use super::aims::Aiming;
 use super::totals::Totals;
+use crate::Pair;
 use crate::encounter::group::WORD;
 use crate::encounter::moves::ROLL;
 use crate::encounter::op::{Assignment, Cause, Change, Offer, Op, Pool, Seat, Set, Test};
 use crate::encounter::position::Sets;
 use crate::encounter::program::{Holds, Program};
 use crate::encounter::register::{DEALT, TARGET, hp};
+
+/// What a [`Sprint`] does beside playing by script.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Form {
+    pub keeps_sums: bool,
+    /// It stops at each pick of these sides.
+    pub coached: Pair<bool>,
+}
+
+/// A sprint of each form, made when it is first needed.
+#[derive(Debug, Default)]
+pub struct Sprints([[[OnceLock<Sprint>; 2]; 2]; 2]);
+
+impl Sprints {
+    #[inline]
+    pub(super) fn of(&self, program: &Program, form: Form) -> &Sprint {
+        let [sums, first, second] =
+            [form.keeps_sums, form.coached[0], form.coached[1]].map(usize::from);
+        self.0[sums][first][second].get_or_init(|| Sprint::new(program, form))
+    }
+}
 
 /// A fight's steps as [`Code`], with what the host's instructions refer to.
 #[derive(Debug)]
@@ -61,6 +85,12 @@ pub enum Host {
     Choose(u32, bool),
     /// A whole pick, by a fighter with only one move, which its script always likes.
     Only(u32),
+    /// Adds 1 to a sum.
+    Count(u32),
+    /// Notes a choice for a coach, if it is usable.
+    List(u32),
+    /// Stops for a coach, ahead of the choice at this step.
+    Ask(u32),
 }
 
 /// A move as a menu offers it.
@@ -80,6 +110,7 @@ pub struct Choice {
 }
 
 struct Lowering<'p> {
+    form: Form,
     program: &'p Program,
     assembler: Assembler<Host>,
     totals: Totals<'p>,
@@ -106,7 +137,7 @@ impl Program {
 }
 
 impl Sprint {
-    pub(super) fn new(program: &Program) -> Self {
+    fn new(program: &Program, form: Form) -> Self {
         let (ops, labels) = (&program.code.ops, &program.code.labels);
         let sets = Sets::new(program);
         let mut assembler = Assembler::new(sets.end(), labels.len() + ops.len());
@@ -116,7 +147,7 @@ impl Sprint {
         assembler.declare_local(ROLL, rolls_fractions);
         let (spare, options) = (assembler.slot(), Vec::new());
         let mut lowering =
-            Lowering { program, assembler, totals, options, sets, rolls_fractions, spare };
+            Lowering { form, program, assembler, totals, options, sets, rolls_fractions, spare };
         let mut labels: Vec<_> = labels.iter().zip(0..).collect();
         labels.sort_unstable_by(|a, b| b.cmp(a));
         for step in 0..ops.len() as u32 {
@@ -151,7 +182,10 @@ impl Lowering<'_> {
                 assembler.jump_if(&test.node, *wanted, *to);
             }
             Op::Dispatch(by, labels) => assembler.jump_by(*by as Slot, labels.iter().copied()),
-            Op::Pause | Op::Join => {}
+            Op::Count(sum) if self.form.keeps_sums || self.program.is_of_a_leg(*sum) => {
+                assembler.host(Host::Count(*sum))
+            }
+            Op::Pause | Op::Join | Op::Count(_) => {}
             Op::Put(register, value) => {
                 let value = assembler.constant(*value);
                 assembler.copy(*register as Slot, value);
@@ -197,8 +231,13 @@ impl Lowering<'_> {
             Op::Pick(_) | Op::Choose(_) if is_only => {}
             Op::Pick(_) => assembler.host(Host::Level),
             Op::Offer(offer) => self.offer(step, offer, is_only),
-            Op::Choose(seat) => assembler
-                .host(Host::Choose(step, self.program.fighters[seat.fighter].moves.len() > 1)),
+            Op::Choose(seat) => {
+                let fighter = &self.program.fighters[seat.fighter];
+                if self.form.coached[fighter.side] {
+                    assembler.host(Host::Ask(step));
+                }
+                assembler.host(Host::Choose(step, fighter.moves.len() > 1));
+            }
             _ => assembler.host(Host::Step(step)),
         }
     }
@@ -219,6 +258,7 @@ impl Lowering<'_> {
         let [one] = &self.program.fighters[offer.fighter].moves[..] else { return false };
         let weight = one.weight.node.number();
         let is_direct = !seat.is_secret
+            && !self.form.coached[self.program.fighters[offer.fighter].side]
             && one.aim.count == 1
             && self.program.fighters[offer.fighter].own.follow.is_none();
         is_direct
@@ -234,6 +274,7 @@ impl Lowering<'_> {
         if let Holds::Hp(fighter) = register.holds
             && (one.change != Change::Set
                 && !one.revives
+                && !self.form.keeps_sums
                 && assembler.known(value.bottom) == Some(1))
         {
             let (amount, sign) =
@@ -279,13 +320,16 @@ impl Lowering<'_> {
         let seat = program.code.ops[step as usize..].iter().find_map(chooses).unwrap_or(part.seat);
         self.options.push(Choice {
             offer: *offer,
-            aiming: Aiming::new(one, self.sets.at(offer.pool.1)),
+            aiming: Aiming::new(one, offer.pool.0, self.sets.at(offer.pool.1)),
             script: constants.map(|constant| constant.unwrap_or(0.0)),
             entry: part.moves[offer.index as usize],
             after: seat.after,
             is_direct: !seat.is_secret && one.aim.count == 1,
             jumps_back: program.only_caller(step).is_some(),
         });
+        if self.form.coached[fighter.side] {
+            self.assembler.host(Host::List(option));
+        }
         if is_only {
             return self.assembler.host(Host::Only(option));
         } else if constants.iter().all(Option::is_some) {

@@ -1,21 +1,26 @@
 //! Plays one fight at a time, by rolling the dice that the rules ask about.
 
 mod aims;
+mod coach;
 mod drill;
 mod lowering;
 mod rolls;
+mod senses;
 mod sprint;
 mod totals;
 
 use battle_formula::{FaultKind, Value};
 use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
-use battle_solve::{Meter, cost};
+use battle_solve::{End, Meter, cost};
 
-pub use self::drill::{Offer, Reading, Squad};
-pub use self::lowering::Sprint;
+pub use self::coach::{Coach, Offer, Sequel, Turn};
+pub use self::drill::{Reading, Squad};
+use self::lowering::Form;
+pub use self::lowering::Sprints;
 use self::rolls::Rolls;
+pub use self::senses::Senses;
 use super::Encounter;
-use super::group::WORDS;
+use super::accounts::Entry;
 use super::op::{Assignment, Op, Seat};
 use super::path::{Interrupt, Path};
 use super::position::{Intent, Pick, Position, Stage};
@@ -40,6 +45,13 @@ pub struct Playthrough<'e> {
     /// Where a sprint goes on after each call that is under way.
     returns: Vec<u32>,
     shortlist: Vec<sprint::Favourite>,
+    /// At a coached pick, all that is usable, and how far the sprint has come.
+    usable: Vec<sprint::Favourite>,
+    mark: sprint::Mark,
+    form: Form,
+    /// Those of the last fight. There are no sums unless they were asked for, or it is a run.
+    scores: Vec<f64>,
+    sums: Vec<i64>,
 }
 
 impl Encounter {
@@ -56,6 +68,11 @@ impl Encounter {
             intents: Vec::new(),
             returns: Vec::new(),
             shortlist: Vec::new(),
+            usable: Vec::new(),
+            mark: Default::default(),
+            form: Form::default(),
+            scores: Vec::new(),
+            sums: vec![0; if self.legs().len() > 0 { self.program().sum_count() } else { 0 }],
         }
     }
 }
@@ -64,12 +81,18 @@ impl Runner for Playthrough<'_> {
     type Error = Error;
 
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
-        let sprinted = match self.path.position.sets.is_wide {
-            _ if !self.may_sprint => None,
-            true => self.sprint::<WORDS>(luck.clone(), cut_off),
-            false => self.sprint::<1>(luck.clone(), cut_off),
-        };
-        sprinted.map_or_else(|| self.watch(luck, cut_off, &mut |_| ()), Ok)
+        self.form.coached = [false; 2];
+        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| self.sprint()?.run());
+        let run = sprinted.map_or_else(|| self.watch(luck, cut_off, &mut |_| ()), Ok)?;
+        self.scored(run)
+    }
+
+    fn scores(&self) -> &[f64] {
+        &self.scores
+    }
+
+    fn sums(&self) -> &[i64] {
+        &self.sums
     }
 
     fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
@@ -82,6 +105,32 @@ impl Playthrough<'_> {
     #[must_use]
     pub fn interpreted(self) -> Self {
         Self { may_sprint: false, ..self }
+    }
+
+    /// The same, keeping the sums of a [`Breakdown`](super::Breakdown) if they are `wanted`.
+    #[must_use]
+    pub fn with_sums(mut self, wanted: bool) -> Self {
+        self.form.keeps_sums = wanted;
+        self.sums.resize(if wanted { self.program.sum_count() } else { self.sums.len() }, 0);
+        self
+    }
+
+    /// What the fight that was last played is worth to the first side: its goal, or else 1 for a win
+    /// and -1 for a loss. One that has not ended is worth 0.
+    pub fn worth(&self, run: Run) -> f64 {
+        match (run.finish, self.scores.last().filter(|_| self.program.scoring.goal.is_some())) {
+            (Finish::End(_), Some(&goal)) => goal,
+            (Finish::End(End::Win(winner)), None) => [1.0, -1.0][winner as usize],
+            _ => 0.0,
+        }
+    }
+
+    #[inline]
+    fn scored(&mut self, run: Run) -> Result<Run, Error> {
+        if let Finish::End(_) = run.finish {
+            self.encounter.score(&self.path.position, &mut self.scores)?;
+        }
+        Ok(run)
     }
 
     /// Plays one fight, and shows `on_pick` the position before each level.
@@ -105,6 +154,7 @@ impl Playthrough<'_> {
         mut pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
     ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
+        self.sums.fill(0);
         self.rolls.restart(luck);
         self.meter = Meter::of_work(cut_off.work, Default::default());
         let mut levels = 0;
@@ -142,7 +192,7 @@ impl Playthrough<'_> {
     }
 
     fn run_to_pick(&mut self) -> Result<(), Interrupt> {
-        let Self { program, path, rolls, meter, .. } = self;
+        let Self { program, path, rolls, meter, sums, .. } = self;
         while path.position.stage == Stage::Running {
             let op = program.op(&path.position);
             meter
@@ -164,7 +214,9 @@ impl Playthrough<'_> {
                 (_, Question::Below(count)) => Value::whole(rolls.luck.below(count as u64) as i64),
                 (_, Question::Nothing) => Value::whole(0),
             };
+            let entry = Entry::of(op, path).filter(|_| !sums.is_empty());
             let next = program.step(op, path, value)?;
+            entry.into_iter().for_each(|entry| entry.post(program, &path.position, sums));
             program.go(&mut path.position, next);
         }
         program.rest(path);

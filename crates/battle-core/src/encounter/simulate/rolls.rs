@@ -48,6 +48,12 @@ impl Rolls {
         self.events.copy_from_slice(&self.first_events);
     }
 
+    /// Takes up another's fight, with other dice.
+    pub fn follow(&mut self, other: &Self, luck: Luck) {
+        self.luck = luck;
+        self.events.copy_from_slice(&other.events);
+    }
+
     /// Goes on with the dice of a fighter's next pick.
     #[inline(always)]
     pub fn turn_to(&mut self, fighter: usize) {

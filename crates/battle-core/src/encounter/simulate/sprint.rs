@@ -9,7 +9,8 @@ use super::Playthrough;
 use super::aims::{first, narrow, widened};
 use super::lowering::{Choice, Host, Sprint, float};
 use super::rolls::Rolls;
-use crate::encounter::group::{Group, WORD};
+use crate::encounter::accounts::Entry;
+use crate::encounter::group::{Group, WORD, WORDS};
 use crate::encounter::op::{Op, Seat};
 use crate::encounter::path::Path;
 use crate::encounter::position::Pick;
@@ -24,30 +25,76 @@ const HOST_WORK: u64 = 6 * cost::ARITHMETIC;
 /// One of the moves that a script is to pick among.
 #[derive(Clone, Copy)]
 pub struct Favourite {
-    option: u32,
-    weight: f64,
-    allowed: Group,
+    pub option: u32,
+    pub weight: f64,
+    pub allowed: Group,
 }
 
-impl Playthrough<'_> {
-    /// `None` if the code has to give up. A set of fighters has `W` words.
-    pub(super) fn sprint<const W: usize>(&mut self, luck: Luck, cut_off: CutOff) -> Option<Run> {
-        let (program, opening) = (self.program, self.encounter.opening());
-        let sprint = self.encounter.0.sprint.get_or_init(|| Sprint::new(program));
-        let ops = &program.code.ops[..];
-        let (code, options) = (&sprint.code, &sprint.options[..]);
-        let Self { path, rolls, returns, shortlist, .. } = self;
+/// How far a sprint has come.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    address: u32,
+    work: u64,
+    levels: u32,
+    max_work: u64,
+    max_levels: u32,
+}
+
+/// Why a sprint has stopped.
+pub enum Rest {
+    Done(Run),
+    /// A coach is to see the choice at this step.
+    Asks(u32),
+}
+
+impl Rest {
+    pub fn run(self) -> Option<Run> {
+        if let Self::Done(run) = self { Some(run) } else { None }
+    }
+}
+
+impl<'e> Playthrough<'e> {
+    pub(super) fn code(&self) -> &'e Sprint {
+        self.encounter.0.sprint.of(self.program, self.form)
+    }
+
+    /// Gets ready to sprint from the opening, unless that is not wanted.
+    #[inline]
+    pub(super) fn line_up(&mut self, luck: Luck, cut_off: CutOff) -> Option<()> {
+        self.may_sprint.then_some(())?;
+        let (code, opening) = (&self.code().code, self.encounter.opening());
+        let Self { program, path, rolls, returns, .. } = self;
         if path.position.registers.len() != code.slots().len() {
             path.position.registers = code.slots().into();
         }
         path.position.copy_from(opening);
         path.laps = 0;
         rolls.restart(luck);
-        shortlist.clear();
-        let address_of = |step| code.address(program.label_of_step(step));
         returns.clear();
-        returns.extend(opening.returns.iter().map(|&step| address_of(step)));
-        let (mut cursor, mut levels) = (Cursor { address: 0, work: 0, max_work: cut_off.work }, 0);
+        returns
+            .extend(opening.returns.iter().map(|&step| code.address(program.label_of_step(step))));
+        self.shortlist.clear();
+        self.usable.clear();
+        self.sums.fill(0);
+        self.mark = Mark { max_work: cut_off.work, max_levels: cut_off.levels, ..Mark::default() };
+        Some(())
+    }
+
+    /// Goes on from where it stopped. `None` if the code has to give up.
+    #[inline]
+    pub(super) fn sprint(&mut self) -> Option<Rest> {
+        if self.path.position.sets.is_wide { self.dash::<WORDS>() } else { self.dash::<1>() }
+    }
+
+    /// A set of fighters has `W` words.
+    fn dash<const W: usize>(&mut self) -> Option<Rest> {
+        let (program, opening, sprint) = (self.program, self.encounter.opening(), self.code());
+        let ops = &program.code.ops[..];
+        let (code, options) = (&sprint.code, &sprint.options[..]);
+        let Self { path, rolls, returns, shortlist, usable, sums, mark, .. } = self;
+        let Mark { address, work, mut levels, max_work, max_levels } = *mark;
+        let (mut cursor, cut_off) =
+            (Cursor { address, work, max_work }, CutOff { levels: max_levels, work: max_work });
         let mut highest = f64::NEG_INFINITY;
 
         macro_rules! go {
@@ -97,7 +144,20 @@ impl Playthrough<'_> {
             let host = code.run(&mut cursor, slots, &mut rolls.luck)?;
             cursor.work += HOST_WORK;
             match *host {
-                Host::Start => cursor.address = address_of(opening.step),
+                Host::Start => cursor.address = code.address(program.label_of_step(opening.step)),
+                Host::Count(sum) => sums[sum as usize] += 1,
+                Host::List(option) => {
+                    let allowed = options[option as usize].aiming.allowed::<W>(slots);
+                    usable.extend(allowed.map(|allowed| Favourite {
+                        option,
+                        weight: 0.0,
+                        allowed: widened(allowed),
+                    }));
+                }
+                Host::Ask(step) => {
+                    *mark = Mark { address: cursor.address, work: cursor.work, levels, ..*mark };
+                    return Some(Rest::Asks(step));
+                }
                 Host::Call(label) => go!(Next::Call(label)),
                 Host::Return => go!(Next::Return),
                 Host::Judge => go!(judge(&path.position)),
@@ -125,7 +185,9 @@ impl Playthrough<'_> {
                 Host::Assign(step, amount) => {
                     let Op::Assign(assignment) = &ops[step as usize] else { return None };
                     let amount = slots[amount as usize];
+                    let entry = Entry::of(&ops[step as usize], path).filter(|_| !sums.is_empty());
                     program.assign(path, assignment, amount).ok()?;
+                    entry.into_iter().for_each(|entry| entry.post(program, &path.position, sums));
                 }
                 Host::Lap | Host::Next(..) | Host::Level | Host::Step(_)
                     if cursor.work > cut_off.work =>
@@ -206,6 +268,9 @@ impl Playthrough<'_> {
                     highest = f64::NEG_INFINITY;
                 }
                 Host::Step(step) => {
+                    if let Op::Unwind = ops[step as usize] {
+                        returns.clear();
+                    }
                     let (next, work) =
                         other_step(program, &ops[step as usize], path, rolls, cut_off)?;
                     cursor.work += work;
@@ -213,7 +278,7 @@ impl Playthrough<'_> {
                 }
             }
         };
-        Some(Run { finish, levels, laps: path.laps, work: cursor.work })
+        Some(Rest::Done(Run { finish, levels, laps: path.laps, work: cursor.work }))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What each [step](Op) does to a position.
 
+mod muster;
 mod picks;
 mod stats;
 mod tidy;
@@ -143,8 +144,10 @@ impl Program {
                 return Ok(Next::To(turn.unwrap_or(self.code.round_end)));
             }
             Op::Lap => path.laps += 1,
+            Op::Unwind => muster::unwind(position),
+            Op::Muster(leg) => self.muster(path, leg),
             Op::Resume => return Ok(Next::To(self.resume(position))),
-            Op::JumpIf(..) | Op::Let(..) | Op::Assign(_) | Op::Pause | Op::Join => {}
+            Op::JumpIf(..) | Op::Let(..) | Op::Assign(_) | Op::Pause | Op::Join | Op::Count(_) => {}
             Op::Pick(_) | Op::Offer(_) | Op::Choose(_) | Op::Initiative => {}
         }
         Ok(Next::On)
@@ -168,7 +171,10 @@ impl Program {
     #[inline]
     pub fn face(&self, position: &mut Position, fighter: usize) {
         let enemies = self.sides[self.fighters[fighter].side.foe()].members;
-        let first = position.standing(enemies).first().or(enemies.first());
+        let first = position
+            .standing(enemies)
+            .first()
+            .or_else(|| (enemies & position.set(Set::Everyone)).first());
         position.registers[FOE] = first.unwrap_or(0) as i64;
     }
 }

@@ -38,7 +38,9 @@ impl Program {
     #[inline(always)]
     pub fn choose(&self, position: &mut Position, seat: Seat, pick: Option<Pick>) -> Next {
         let fighter = &self.fighters[seat.fighter];
-        if let Some(follow) = fighter.own.follow.filter(|_| position.reaction.is_none()) {
+        if let Some(follow) =
+            fighter.own.follow.filter(|_| position.reaction.is_none() && !seat.is_secret)
+        {
             position.registers[follow] = 0;
         }
         let Some(pick) = pick else { return Next::On };

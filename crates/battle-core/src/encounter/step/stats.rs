@@ -52,9 +52,11 @@ impl Program {
     /// Brings the sets up to date with a fighter's HP and `in_reserve`.
     pub fn restate(&self, position: &mut Position, fighter: usize) {
         let (own, registers) = (&self.fighters[fighter], &position.registers);
-        let is_fallen = registers[hp(fighter)] == 0;
+        let is_present = position.has(Set::Everyone, fighter);
+        let (is_alive, is_fallen) =
+            (registers[hp(fighter)] > 0, is_present && registers[hp(fighter)] == 0);
         let is_benched = own.own.in_reserve.is_some_and(|index| registers[index] != 0);
-        let (stands, was_fallen) = (!is_fallen && !is_benched, position.has(Set::Fallen, fighter));
+        let (stands, was_fallen) = (is_alive && !is_benched, position.has(Set::Fallen, fighter));
         let is_on_loan =
             position.reaction.is_some_and(|it| it.is_on_loan && usize::from(it.fighter) == fighter);
         let goes_on = is_fallen
@@ -63,7 +65,7 @@ impl Program {
         position.registers[standing(own.side)] +=
             i64::from(stands) - i64::from(position.has(Set::Standing, fighter));
         position.mark(Set::Standing, fighter, stands);
-        position.mark(Set::InReserve, fighter, !is_fallen && is_benched);
+        position.mark(Set::InReserve, fighter, is_alive && is_benched);
         position.mark(Set::Fallen, fighter, is_fallen);
         position.mark(Set::Able, fighter, stands || goes_on);
         if is_fallen != was_fallen && self.code.traits.settles_falls {

@@ -41,13 +41,15 @@ impl Program {
         position.cursor = cursor;
     }
 
-    /// Once the fight is over, only the fighters' stats and uses tell positions apart.
+    /// Once the fight is over, only the fighters' stats and uses, and what is scored, tell positions apart.
     pub(super) fn finish(&self, position: &mut Position, stage: Stage) {
         self.moves()
             .filter_map(|one| one.cooldown)
             .for_each(|(wait, _)| position.registers[wait] = 0);
-        let each = position.registers.iter().zip(&self.registers);
-        let shown = each.map(|(&value, register)| if register.label.is_some() { value } else { 0 });
+        let each = position.registers.iter().zip(&self.registers).enumerate();
+        let shown = each.map(|(index, (&value, register))| {
+            if register.label.is_some() || self.scoring.kept.contains(&index) { value } else { 0 }
+        });
         let mut ending = Position::new(stage, position.sets, shown);
         ending.has_lost_track = position.has_lost_track;
         *position = ending;

@@ -10,14 +10,15 @@ use crate::encounter::register::{CLOCK, LEVEL, ROUND};
 const ROUND_TICKS: i64 = 100;
 
 impl Program {
-    /// Those who have fallen, and will never again have a turn or a place in the order.
+    /// Those who are absent or have fallen, and in this fight will never again have a turn or a place in the order.
     pub fn gone(&self, position: &Position) -> Group {
         let reacting = position.queue.iter().chain(&position.reaction);
-        position.set(Set::Fallen)
+        let fallen = position.set(Set::Fallen)
             - position.set(Set::Able)
             - position.set(Set::Unsettled)
             - self.code.traits.returning
-            - reacting.map(|reaction| reaction.fighter.into()).collect()
+            - reacting.map(|reaction| reaction.fighter.into()).collect();
+        fallen | (self.everyone() - position.set(Set::Everyone))
     }
 
     #[inline(always)]
@@ -55,7 +56,8 @@ impl Program {
     /// they may matter yet.
     fn next_by_clock(&self, position: &mut Position) -> Option<usize> {
         let counts = |position: &Position, fighter| {
-            !position.has(Set::Fallen, fighter) | self.code.traits.lingering.has(fighter)
+            position.has(Set::Everyone, fighter)
+                & (!position.has(Set::Fallen, fighter) | self.code.traits.lingering.has(fighter))
         };
         // With the index in the low bits, finding the least takes no branch.
         let mut least = i64::MAX;

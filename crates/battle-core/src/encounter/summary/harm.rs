@@ -35,7 +35,8 @@ pub fn may_fall(program: &Program, position: &Position, unknown: &[usize]) -> Pa
         registers: position.registers.iter().map(|&value| Bounds::whole(value)).collect(),
         locals: Vec::new(),
         is_reached: vec![false; program.code.ops.len()],
-        gone: program.gone(position),
+        // In a run, they may be back for a later encounter.
+        gone: if program.legs.len() > 1 { Group::NONE } else { program.gone(position) },
         at_risk: Group::NONE,
         has_grown: true,
     };

@@ -54,6 +54,7 @@ impl Liveness {
                     _ => {}
                 }),
                 Touch::Reads(place) => flow = flow.then(reading(place)),
+                Touch::Keeps(index) => flow = flow.then(reading(Place::Register(index))),
                 Touch::Writes(place, write) if overwrites(write) => {
                     flow.kept = flow.kept - bit(place)
                 }

@@ -55,7 +55,15 @@ impl Program {
                 }
                 Touch::Reads(Place::Register(index)) => usages[index].sight = Sight::All,
                 Touch::Writes(Place::Register(index), write) => usages[index].note(write),
-                Touch::Reads(_) | Touch::Writes(..) => {}
+                Touch::Reads(_) | Touch::Keeps(_) | Touch::Writes(..) => {}
+            });
+        }
+        // An ending keeps every HP anyway, and a score of a whole group is the same in any order.
+        for formula in self.scoring.formulas() {
+            sight::look(&formula.node, Sight::All, &mut |at, sight| {
+                if self.scoring.singles_out || !matches!(self.registers[at].holds, Holds::Hp(_)) {
+                    usages[at].sight = usages[at].sight.and(sight);
+                }
             });
         }
         usages

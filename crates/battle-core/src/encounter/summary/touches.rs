@@ -11,6 +11,8 @@ pub enum Touch<'p> {
     /// With whether all that matters is if it is true.
     Asks(&'p Formula, bool),
     Reads(Place),
+    /// The fight may end, and this register then counts in a score.
+    Keeps(usize),
     Writes(Place, Write<'p>),
 }
 
@@ -113,7 +115,11 @@ impl Program {
             | Op::Jump(_)
             | Op::Call(_)
             | Op::Return => {}
-            Op::Pause | Op::Join | Op::Judge | Op::End(_) | Op::Fault(..) | Op::Lap => {}
+            Op::Judge | Op::End(_) => {
+                self.scoring.kept.iter().for_each(|&index| all(&[Touch::Keeps(index)]))
+            }
+            Op::Muster(_) => self.renewed().chain([LEG]).for_each(|index| all(&[replaces(index)])),
+            Op::Pause | Op::Join | Op::Fault(..) | Op::Lap | Op::Unwind | Op::Count(_) => {}
             Op::Pick(_) | Op::Rank | Op::Queue(..) | Op::React(_) | Op::Corner | Op::Reacted => {}
         }
     }

@@ -1,6 +1,6 @@
 //! A contest in which nothing counts after some level.
 
-use crate::lattice::model::{Contest, Kind, Lattice, Layer, Menu, Point};
+use crate::lattice::model::{Contest, Flow, Kind, Lattice, Layer, Menu, Point};
 use crate::{Chance, Failure};
 
 /// A contest whose keys also hold the levels that are left.
@@ -14,8 +14,8 @@ pub struct Deadline<'g, L> {
 impl<L: Contest> Deadline<'_, L> {
     fn timed<C>(&self, from: &(L::Key, u32), layer: Layer<L::Key, C>) -> Layer<(L::Key, u32), C> {
         let left = from.1.saturating_sub(u32::from(self.kind(from) == Kind::Choice));
-        let flows = layer.flows.into_iter().map(|flow| flow.map(|to| (to, left), |chance| chance));
-        Layer { flows: flows.collect(), faults: layer.faults, work: layer.work }
+        let timed = |flow: Flow<_, C>| flow.map(|to| (to, left), |chance| chance);
+        layer.map(|flows| flows.into_iter().map(timed).collect())
     }
 }
 

@@ -3,6 +3,7 @@
 use super::grid::LAST;
 use super::solution::Solution;
 use super::survey::Survey;
+use crate::lattice::gains::Gain;
 use crate::lattice::model::{Contest, Flow, Kind, Lattice, Layer, Point};
 use crate::{Chance, Failure, cost};
 
@@ -69,8 +70,12 @@ impl<L: Contest> Following<'_, '_, L> {
                 (flows.collect(), known.len() as u64 * cost::SETUP)
             }
         };
+        let gains = self.survey.menu(key).layer.gains.iter().filter_map(|&gain| {
+            let share = Some(share(gain.option)).filter(|&share| share > 0.0)?;
+            Some(Gain { base: gain.base * share, slope: gain.slope * share, ..gain })
+        });
         // The survey has shown that no play reaches a fault within the table.
-        Ok(Layer { flows, faults: Vec::new(), work })
+        Ok(Layer { gains: gains.collect(), ..Layer::new(flows, work) })
     }
 }
 
@@ -117,15 +122,14 @@ impl<L: Contest> Lattice for Following<'_, '_, L> {
                     let flows = (0..rows * columns).filter_map(to).collect();
                     let marks = (place.grid.size() * place.pairs()) as u64;
                     let work = cost::ALLOCATION + cost::vectorised(marks);
-                    Ok(Layer { flows, faults: Vec::new(), work })
+                    Ok(Layer::new(flows, work))
                 }
             },
             Leg::Taking(key, pair) => self.taking(key, |other| f64::from(other == pair), max_work),
             Leg::Beyond(ref key) => {
-                let Layer { flows, faults, work } =
-                    self.survey.keys.lattice.layer(key, max_work)?;
-                let flows = flows.into_iter().map(|flow| flow.map(Leg::Beyond, |chance| chance));
-                Ok(Layer { flows: flows.collect(), faults, work })
+                let beyond = |flow: Flow<_, C>| flow.map(Leg::Beyond, |chance| chance);
+                let layer = self.survey.keys.lattice.layer(key, max_work)?;
+                Ok(layer.map(|flows| flows.into_iter().map(beyond).collect()))
             }
         }
     }
@@ -136,6 +140,14 @@ impl<L: Contest> Lattice for Following<'_, '_, L> {
 
     fn is_endless(&self, leg: &Self::Key) -> bool {
         self.survey.keys.lattice.is_endless(self.key(leg))
+    }
+
+    fn keeps_sums(&self) -> bool {
+        self.survey.keys.lattice.keeps_sums()
+    }
+
+    fn wants_final_points(&self) -> bool {
+        self.survey.keys.lattice.wants_final_points()
     }
 
     fn is_gate(&self, leg: &Self::Key) -> bool {

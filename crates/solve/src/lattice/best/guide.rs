@@ -39,7 +39,10 @@ impl<L: Contest> Policy<'_, L> {
         let bounds = self.solution.bounds_at(&self.survey, &cells, &Meter::new(options))?;
         let [first, second] = self.solution.goal.stakes();
         for (chances, [low, high]) in all.iter_mut().zip(bounds.into_iter().flatten()) {
-            let got = first * chances.wins[0] + second * chances.wins[1];
+            let got = match self.solution.goal.is_scored {
+                true => low,
+                false => first * chances.wins[0] + second * chances.wins[1],
+            };
             chances.undecided = chances.undecided.max(high - got).max(got - low).min(1.0);
         }
         Ok(all)

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::chances::Backwards;
 use super::following::Following;
-use super::solution::Solution;
+use super::solution::{Goal, Solution};
 use super::survey::Survey;
 use crate::Meter;
 use crate::lattice::exact::exact_odds;
@@ -110,7 +110,8 @@ impl<'g, L: Contest> Policy<'g, L> {
     /// What some odds are worth to the first player, unless they stop before all that counts.
     fn worth(&self, odds: &Odds) -> Option<f64> {
         let ([a, b], [first, second]) = (self.solution.goal.stakes(), odds.chances.wins);
-        (self.options.within.is_none() || self.solution.goal.wins_only)
+        let Goal { wins_only, is_scored, .. } = self.solution.goal;
+        (!is_scored && (self.options.within.is_none() || wins_only))
             .then_some(a * first + b * second)
     }
 
@@ -126,6 +127,7 @@ impl<'g, L: Contest> Policy<'g, L> {
             && solved.odds.chances.undecided > UNFINISHED
             && self.options.within.is_none()
             && !self.solution.table.is_mixed
+            && !self.solution.goal.is_scored
         {
             self.backwards.get_or_init(|| {
                 // It takes no more than finding the picks did, so it is always worth that much.
@@ -157,6 +159,7 @@ impl<'g, L: Contest> Policy<'g, L> {
             odds,
             mean_laps: None,
             endings: Vec::new(),
+            sums: Vec::new(),
             work: self.options.max_work,
             has_lost_track: false,
         })
@@ -165,8 +168,9 @@ impl<'g, L: Contest> Policy<'g, L> {
     fn propagate(&self, opening: Option<Vec<f64>>) -> Result<Solved<L::Key>, Failure<L::Error>> {
         let options = self.options.for_following();
         let lattice = self.following(opening);
-        let Solved { odds, mean_laps, endings, work, has_lost_track } = odds(&lattice, &options)?;
+        let Solved { odds, mean_laps, endings, sums, work, has_lost_track } =
+            odds(&lattice, &options)?;
         let endings = endings.into_iter().map(|one| one.map(|leg| lattice.key(leg).clone()));
-        Ok(Solved { odds, mean_laps, endings: endings.collect(), work, has_lost_track })
+        Ok(Solved { odds, mean_laps, endings: endings.collect(), sums, work, has_lost_track })
     }
 }

@@ -20,12 +20,20 @@ pub struct Goal {
     pub every_opening: bool,
     /// Whether the value of every position is kept.
     pub keeps_values: bool,
+    /// Whether endings have [worths of their own](Contest::is_scored).
+    pub is_scored: bool,
 }
 
 impl Goal {
     /// Wins minus losses from the start, and no more.
     pub fn new(player: Player) -> Self {
-        Self { player, wins_only: false, every_opening: false, keeps_values: false }
+        Self {
+            player,
+            wins_only: false,
+            every_opening: false,
+            keeps_values: false,
+            is_scored: false,
+        }
     }
 
     /// What the first player's win and the second's are worth to the first.

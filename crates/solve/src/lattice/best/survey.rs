@@ -63,8 +63,9 @@ impl<'g, L: Contest> Survey<'g, L> {
         let (before, mut put_off) = (meter.spent() - self.work, VecDeque::new());
         while let Some(key) = self.queue.pop_front() {
             if self.sites[key as usize].menu.is_none() {
-                if matches!(self.keys.kind(key), Kind::End(_))
-                    || self.keys.lattice.is_past_deadline(self.keys.key(key))
+                let (lattice, own) = (self.keys.lattice, self.keys.key(key));
+                if (matches!(self.keys.kind(key), Kind::End(_)) && !lattice.is_scored(own))
+                    || lattice.is_past_deadline(own)
                 {
                     continue;
                 } else if meter.spent() - before > budget {
@@ -80,14 +81,13 @@ impl<'g, L: Contest> Survey<'g, L> {
     }
 
     fn chart(&mut self, key: u32, meter: &Meter) -> Result<(), Failure<L::Error>> {
-        let Menu { options, layer: Layer { flows, faults, work } } =
+        let Menu { options, layer } =
             self.keys.lattice.menu(self.keys.key(key), meter.work_left())?;
-        meter.spend(work + flows.len() as u64 * cost::INSERT)?;
-        self.flow_count += flows.len() as u64;
-        let mut flows = self.keys.numbered(flows);
-        flows.shrink_to_fit();
+        meter.spend(layer.work + layer.flows.len() as u64 * cost::INSERT)?;
+        self.flow_count += (layer.flows.len() + layer.gains.len()) as u64;
+        let mut layer = layer.map(|flows| self.keys.numbered(flows));
+        layer.flows.shrink_to_fit();
         self.sites.resize_with(self.keys.len(), Site::default);
-        let layer = Layer { flows, faults, work };
         self.sites[key as usize].menu = Some(Menu { options, layer });
         self.charted.push(key);
         Ok(meter.fit(self.bytes())?)

@@ -89,6 +89,7 @@ impl Table {
         let spots = (0..keys.len() as u32).map(|key| {
             let is_exit = is_reached[key as usize] && !is_included[key as usize];
             let exit = match keys.kind(key) {
+                Kind::End(_) if keys.lattice.is_scored(keys.key(key)) => FRONTIER,
                 Kind::End(end) => end.index(),
                 _ if !is_exit => FRONTIER,
                 _ if keys.lattice.is_past_deadline(keys.key(key)) => End::TimeUp.index(),

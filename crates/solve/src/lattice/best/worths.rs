@@ -4,15 +4,16 @@ use smallvec::SmallVec;
 
 use super::policy::Policy;
 use super::table::{FRONTIER, Spot};
+use crate::Player;
 use crate::lattice::model::{Change, Contest, Point};
 
 /// The options at one position.
 pub struct Worths {
     /// The number of the position's key, which is below [`Policy::key_count`].
     pub key: usize,
-    /// For each pair of options that is open, its worth to the first player and how often it is
-    /// picked.
-    pub pairs: SmallVec<[Option<(f64, f64)>; 8]>,
+    /// For each of a player's options that is open, its worth to that player against the other's
+    /// picks, and how often it is picked.
+    pub options: SmallVec<[Option<(f64, f64)>; 8]>,
 }
 
 impl<L: Contest> Policy<'_, L> {
@@ -22,15 +23,14 @@ impl<L: Contest> Policy<'_, L> {
     }
 
     /// `None` at the frontier, next to it, or unless the [`Goal`](super::Goal) keeps values.
-    pub fn worths(&self, key: &L::Key, point: Point) -> Option<Worths> {
+    pub fn worths(&self, key: &L::Key, point: Point, player: Player) -> Option<Worths> {
         let (key, solution) = (self.survey.keys.find(key)?, &self.solution);
         let place = solution.table.place(key).filter(|place| place.grid.holds(point))?;
         let (cell, columns) = (place.grid.index(point), place.options[1] as usize);
-        let share = |pair: usize| {
-            let share = |player, option| solution.marks.share(place, cell, player, option);
-            share(0, pair / columns) * share(1, pair % columns)
-        };
-        let mut pairs = SmallVec::<[Option<(f64, f64)>; 8]>::from_elem(None, place.pairs());
+        let (own, share) =
+            (player as usize, |who, option| solution.marks.share(place, cell, who, option));
+        let mut options =
+            SmallVec::<[Option<(f64, f64)>; 8]>::from_elem(None, place.options[own] as usize);
         let flows = &self.survey.menu(key).layer.flows;
         for flow in flows.iter().filter(|flow| flow.region.contains(point)) {
             let cell = match &solution.table.spots[flow.to as usize] {
@@ -40,10 +40,13 @@ impl<L: Contest> Policy<'_, L> {
                     to.first_cell + to.grid.index(Change::apply_all(&flow.changes, point))
                 }
             };
-            let pair = flow.option as usize;
-            let (worth, _) = pairs[pair].get_or_insert_with(|| (0.0, share(pair)));
-            *worth += flow.chance * solution.values.get(cell)?;
+            let picks = [flow.option as usize / columns, flow.option as usize % columns];
+            let reply =
+                if place.options[1 - own] > 1 { share(1 - own, picks[1 - own]) } else { 1.0 };
+            let (worth, _) =
+                options[picks[own]].get_or_insert_with(|| (0.0, share(own, picks[own])));
+            *worth += [1.0, -1.0][own] * reply * flow.chance * solution.values.get(cell)?;
         }
-        Some(Worths { key: key as usize, pairs })
+        Some(Worths { key: key as usize, options })
     }
 }

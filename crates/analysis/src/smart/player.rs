@@ -1,0 +1,212 @@
+//! Plays by what has been learnt.
+
+use battle_core::{Coach, Deed, Encounter, Error, Offer, Pair, Playthrough, Position, Turn};
+use battle_solve::sampling::{CutOff, Luck, Run, Runner};
+use rayon::prelude::*;
+
+use super::mind::{Mind, View};
+use super::training::train;
+use super::{COMPARING, FIRST_TRIAL, LEARNING, MEASURING, share_of_effort};
+use crate::guide::Guide;
+use crate::odds::{Learnt, Odds};
+use crate::options::{Method, OddsOptions, Play};
+use crate::simulation;
+
+/// Trials are played in so many parts, whatever the number of threads.
+const PARTS: u64 = 16;
+const CUT_OFF: CutOff = CutOff { levels: 4_000, work: 50_000_000 };
+
+/// The fewest fights that measure, and as many as bring any chance within 0.002.
+const RUNS: [u64; 2] = [1_000, 470_000];
+
+/// The kind of event whose numbers a player picks by, which no fighter's dice share.
+const OWN_DICE: u64 = u64::MAX - 1;
+
+/// One way to play for the smart sides of a fight.
+pub(crate) struct Player<'e> {
+    pub fight: &'e Encounter,
+    pub mind: Mind,
+    coached: Pair<bool>,
+    pub learnt: Learnt,
+    /// The mean work of one fight.
+    work: u64,
+}
+
+/// Picks for a player in one fight after another.
+struct Hand<'a> {
+    player: &'a Player<'a>,
+    view: View,
+    luck: Luck,
+    /// What is to be picked first, whatever the player thinks, and how much of that has been.
+    opening: &'a [Deed],
+    opened: usize,
+}
+
+pub(super) struct Bout<'a> {
+    playthrough: Playthrough<'a>,
+    hand: Hand<'a>,
+}
+
+impl Coach for Hand<'_> {
+    fn begin(&mut self) {
+        self.opened = 0;
+        self.luck.turn_to(Luck::events(OWN_DICE));
+    }
+
+    fn pick(&mut self, turn: &Turn<'_>, offers: &mut Vec<Offer>) -> bool {
+        if let Some(deed) =
+            self.opening.get(self.opened).filter(|deed| deed.fighter == turn.fighter())
+        {
+            self.opened += 1;
+            *offers = offers.iter().filter_map(|offer| offer.as_deed(deed)).take(1).collect();
+            return true;
+        } else if self.player.learnt.keeps_script || offers.is_empty() {
+            return false;
+        }
+        self.player.mind.weigh(turn, offers, &mut self.view);
+        let option = if self.player.mixes(turn) {
+            self.view.draw(&mut self.luck)
+        } else {
+            self.view.favourite()
+        };
+        self.view.insist(option, offers)
+    }
+}
+
+impl Runner for Bout<'_> {
+    type Error = Error;
+
+    fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
+        self.hand.luck = luck.clone();
+        let run =
+            self.playthrough.coached((luck, cut_off), self.hand.player.coached, &mut self.hand)?;
+        Ok(Run { work: run.work + std::mem::take(&mut self.hand.view.work), ..run })
+    }
+
+    fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.playthrough.counters()
+    }
+
+    fn scores(&self) -> &[f64] {
+        self.playthrough.scores()
+    }
+
+    fn sums(&self) -> &[i64] {
+        self.playthrough.sums()
+    }
+}
+
+impl<'e> Player<'e> {
+    pub fn learn(fight: &'e Encounter, options: &OddsOptions) -> Result<Self, Error> {
+        Self::new(fight, options, false)
+    }
+
+    /// With `weighs_options`, its critic learns what each option gains.
+    pub fn new(
+        fight: &'e Encounter,
+        options: &OddsOptions,
+        weighs_options: bool,
+    ) -> Result<Self, Error> {
+        let coached = options.optimal();
+        let (mind, fights) =
+            train(fight, (coached, weighs_options), options, share_of_effort(options, LEARNING))?;
+        let learnt = Learnt { fights, is_floor: coached != [true; 2], keeps_script: false };
+        let mut player = Self { fight, mind, coached, learnt, work: 0 };
+        player.work = player.trials(&[], PARTS, options)?.1 / PARTS + 1;
+        if learnt.is_floor {
+            let runs = (share_of_effort(options, COMPARING) / player.work).clamp(PARTS, RUNS[1]);
+            let mut worths = [0.0; 2];
+            for (keeps_script, worth) in [false, true].into_iter().zip(&mut worths) {
+                player.learnt.keeps_script = keeps_script;
+                *worth = player.trials(&[], runs, options)?.0.iter().sum::<f64>()
+                    * if coached[0] { 1.0 } else { -1.0 };
+            }
+            player.learnt.keeps_script = worths[1] > worths[0];
+        }
+        Ok(player)
+    }
+
+    /// Against a script, or a foe who sees the pick, there is nothing to gain by mixing.
+    pub fn mixes(&self, turn: &Turn<'_>) -> bool {
+        turn.is_secret() && !self.learnt.is_floor
+    }
+
+    fn bout<'a>(&'a self, opening: &'a [Deed], options: &OddsOptions) -> Bout<'a> {
+        let hand =
+            Hand { player: self, view: View::default(), luck: Luck::new(0, 0), opening, opened: 0 };
+        Bout { playthrough: self.fight.playthrough().with_sums(options.breakdown.is_some()), hand }
+    }
+
+    /// The worth to the first side of each of some fights that begin with these deeds, and their
+    /// work. Their dice are the same at each call, and are not those that measure.
+    pub(super) fn trials(
+        &self,
+        opening: &[Deed],
+        runs: u64,
+        options: &OddsOptions,
+    ) -> Result<(Vec<f64>, u64), Error> {
+        let cut_off = CutOff { levels: options.within.unwrap_or(CUT_OFF.levels), ..CUT_OFF };
+        let part = |part: u64| {
+            let mut bout = self.bout(opening, options);
+            let each = (part..runs)
+                .step_by(PARTS as usize)
+                .take_while(|_| !options.limits.cancel.is_cancelled())
+                .map(|index| {
+                    let run = bout.run(Luck::new(options.seed, FIRST_TRIAL + index), cut_off)?;
+                    Ok((bout.playthrough.worth(run), run.work))
+                });
+            each.collect::<Result<Vec<_>, Error>>()
+        };
+        let parts: Vec<_> = (0..PARTS).into_par_iter().map(part).collect();
+        let all = parts.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        Ok((all.iter().map(|it| it.0).collect(), all.iter().map(|it| it.1).sum()))
+    }
+
+    /// How many fights each of so many measurements can afford.
+    pub(super) fn affordable(&self, options: &OddsOptions, measurements: usize) -> u64 {
+        (share_of_effort(options, MEASURING) / self.work / measurements as u64)
+            .clamp(RUNS[0], RUNS[1])
+            .next_multiple_of(RUNS[0])
+    }
+
+    /// Its odds on fresh fights, and their work.
+    pub fn measure(&self, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+        let runs =
+            options.runs.or(Some(self.affordable(options, 1)).filter(|&runs| runs < RUNS[1]));
+        let (odds, work) = self.measure_after(&[], &OddsOptions { runs, ..*options })?;
+        Ok((odds, work + share_of_effort(options, LEARNING)))
+    }
+
+    pub(super) fn measure_after(
+        &self,
+        opening: &[Deed],
+        options: &OddsOptions,
+    ) -> Result<(Odds, u64), Error> {
+        let options =
+            &OddsOptions { play: [Play::Random; 2], method: Method::Simulate, ..*options };
+        let (odds, work) =
+            simulation::by_runner(self.fight, options, || self.bout(opening, options))?;
+        Ok((Odds { learnt: Some(self.learnt), ..odds }, work))
+    }
+}
+
+impl Guide for Player<'_> {
+    fn share(&self, position: &Position, deeds: &[Deed]) -> Option<f64> {
+        let side = self.fight.side_of(deeds.first()?.fighter);
+        (self.coached[side] && !self.learnt.keeps_script).then_some(())?;
+        let (mut view, mut share) = (View::default(), 1.0);
+        self.fight.rehearse(position, deeds, |turn, offers, deed| {
+            self.mind.weigh(turn, offers, &mut view);
+            let own = |at: usize| {
+                if self.mixes(turn) {
+                    view.shares[at].into()
+                } else {
+                    f64::from(at == view.favourite())
+                }
+            };
+            let covering = (0..view.options.len()).filter(|&at| view.options[at].covers(deed));
+            share *= if offers.is_empty() { 1.0 } else { covering.map(own).sum() };
+        })?;
+        Some(share)
+    }
+}

@@ -1,0 +1,97 @@
+//! Sums along the way, such as damage dealt. They are rewards, so they add no positions.
+
+use super::block::Shape;
+use super::model::{AXES, Point, Region};
+
+/// What leaving a position of a region adds, on average, to one of the game's own sums.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gain {
+    /// Where it holds.
+    pub region: Region,
+    /// Which sum it adds to.
+    pub account: u32,
+    /// It adds `base + slope * counter`, with the counter on this axis.
+    pub axis: usize,
+    /// See `axis`.
+    pub base: f64,
+    /// See `axis`.
+    pub slope: f64,
+    /// As in a [`Flow`](super::Flow).
+    pub option: u32,
+}
+
+impl Gain {
+    /// Its axis, and its region without the bounds on that. One pass over a block serves all
+    /// neighbours in a list that have the same, so a layer should be sorted by this.
+    pub fn band(&self) -> (usize, [Point; 2]) {
+        let Region { mut low, mut high } = self.region;
+        (low[self.axis], high[self.axis]) = (0, u32::MAX);
+        (self.axis, [low, high])
+    }
+}
+
+/// Each sum, by its account.
+#[derive(Default)]
+pub(super) struct Sums(pub Vec<f64>);
+
+impl Sums {
+    fn add(&mut self, account: u32, amount: f64) {
+        let account = account as usize;
+        self.0.resize(self.0.len().max(account + 1), 0.0);
+        self.0[account] += amount;
+    }
+
+    /// Counts `mass` as having left one position.
+    pub fn leave_point(&mut self, gains: &[Gain], point: Point, mass: f64) {
+        for gain in gains.iter().filter(|gain| gain.region.contains(point)) {
+            self.add(gain.account, mass * (gain.base + gain.slope * f64::from(point[gain.axis])));
+        }
+    }
+
+    /// Counts a whole block as having been left. It is not charged for, so that asking for sums
+    /// changes no other figure.
+    pub fn leave_block(&mut self, gains: &[Gain], shape: &Shape, plane: &[f64]) {
+        let (mut margin, mut below) = (Vec::new(), Vec::new());
+        for band in gains.chunk_by(|a, b| a.band() == b.band()) {
+            let (axis, [low, high]) = band[0].band();
+            margin_in(shape, plane, (axis, Region { low, high }), &mut margin);
+            // Up to each value of the counter: the mass, and the mass times the counter.
+            below.clear();
+            below.push((0, [0.0; 2]));
+            for (value, place) in shape.scales[axis].values(0, u32::MAX) {
+                let ([mass, moment], more) = (below[below.len() - 1].1, margin[place as usize]);
+                below.push((value, [mass + more, moment + more * f64::from(value)]));
+            }
+            for Gain { region, account, base, slope, .. } in band {
+                let first = below[1..].partition_point(|&(value, _)| value < region.low[axis]);
+                let last = below[1..].partition_point(|&(value, _)| value <= region.high[axis]);
+                let [mass, moment] = [0, 1].map(|at| below[last].1[at] - below[first].1[at]);
+                self.add(*account, base * mass + slope * moment);
+            }
+        }
+    }
+}
+
+/// Sums the cells of a region for each place on an axis.
+fn margin_in(shape: &Shape, plane: &[f64], (axis, region): (usize, Region), margin: &mut Vec<f64>) {
+    const LAST: usize = AXES - 1;
+    let along =
+        |axis: usize| shape.scales[axis].values(region.low[axis], region.high[axis]).map(|it| it.1);
+    let places = shape.scales[axis].runs.last().map_or(0, |run| run.place + run.count);
+    margin.clear();
+    margin.resize(places as usize, 0.0);
+
+    for run in shape.scales[LAST].within(region.low[LAST], region.high[LAST]) {
+        for (a, b) in along(0).flat_map(|a| along(1).map(move |b| (a, b))) {
+            for places in along(2).map(|c| [a, b, c, run.place]) {
+                let offset: u32 = (0..AXES).map(|at| places[at] * shape.scales[at].stride).sum();
+                let row = &plane[(shape.origin + offset) as usize..][..run.count as usize];
+                let sums = &mut margin[places[axis] as usize..];
+                match axis {
+                    LAST => sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell),
+                    _ => sums[0] += crate::sparse::sum(row),
+                }
+            }
+        }
+    }
+}

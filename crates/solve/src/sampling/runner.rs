@@ -1,0 +1,61 @@
+//! What plays a game for the sampler, and what it tells of one run.
+
+use super::luck::Luck;
+use crate::End;
+
+/// Plays one game again and again, on one thread.
+pub trait Runner {
+    /// A fault in the game's rules.
+    type Error: Send;
+
+    /// Plays from the start. The result must depend on nothing but the arguments.
+    fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Self::Error>;
+
+    /// Numbers of the game's own to keep count of with each ending, as the last run left them.
+    fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
+        std::iter::empty()
+    }
+
+    /// The same for figures whose values are counted whatever the ending.
+    fn scores(&self) -> &[f64] {
+        &[]
+    }
+
+    /// The same for sums along the way, of which only the means are kept.
+    fn sums(&self) -> &[i64] {
+        &[]
+    }
+}
+
+/// Where a run must stop.
+#[derive(Clone, Copy, Debug)]
+pub struct CutOff {
+    /// After this many levels.
+    pub levels: u32,
+    /// After this much work.
+    pub work: u64,
+}
+
+/// Why a run stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finish {
+    /// The game ended.
+    End(End),
+    /// It reached the last level that it was allowed.
+    OutOfLevels,
+    /// It was cut off for its work.
+    OutOfWork,
+}
+
+/// How one run went.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    /// Why it stopped.
+    pub finish: Finish,
+    /// The levels that it played.
+    pub levels: u32,
+    /// How many of the game's own units of time, such as rounds, began.
+    pub laps: u32,
+    /// The work that it took.
+    pub work: u64,
+}

@@ -1,6 +1,9 @@
 //! The only ways by which a file's own words reach a book or a terminal. Each keeps a short list of
 //! characters, so that no text can become a formula, a statement or a control code.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// Leaves room for `Multiattack` and a number within a book's 100 characters.
 const MAX_CHARS: usize = 80;
 
@@ -14,7 +17,7 @@ pub fn label(text: &str) -> String {
     keep(text, "'-/(),")
 }
 
-/// A name that can stand in a list of fighters, which commas and `+` part. Empty if nothing is left.
+/// A name that can stand in a list of fighters, which commas and `+` part. It may be empty.
 pub fn fighter(text: &str) -> String {
     let name = keep(text, "'-/()");
     if WORDS_OF_THE_LANGUAGE.split(' ').any(|word| word == key(&name)) {
@@ -61,9 +64,10 @@ fn without_remarks(name: &str) -> String {
     pattern!(r"\([^)]*\)").replace_all(name, " ").into_owned()
 }
 
-fn keep(text: &str, marks: &str) -> String {
-    let text = text.replace('’', "'");
-    let words = text.split(|c: char| !c.is_alphanumeric() && !marks.contains(c));
+fn keep(text: &str, signs: &str) -> String {
+    let text: String = text.replace('’', "'").nfc().collect();
+    let words =
+        text.split(|c: char| !(c.is_alphanumeric() || is_combining_mark(c) || signs.contains(c)));
     let text = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     text.chars().take(MAX_CHARS).collect::<String>().trim_end().to_owned()

@@ -53,7 +53,8 @@ fn save(text: &mut Cursor) -> Option<Save> {
     let halves = pattern!(r"half as much|takes? (only )?half").is_match(text.rest);
     text.take(pattern!(
         r"^,? (?:or|and) half as much(?: damage)? on a success(?:ful (?:one|save))?|",
-        r"^\. on a success(?:ful save)?, (?:it|\w+ \w+) takes (?:only )?half (?:as much|the) damage",
+        r"^\. on a success(?:ful save)?, (?:it|\w+ \w+) ",
+        r"takes (?:only )?half (?:as much|the) damage",
     ));
     Some(Save { ability: ability(&head[2])?, dc: head[1].parse().ok()?, halves, damage })
 }

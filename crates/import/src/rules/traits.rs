@@ -10,7 +10,8 @@ const HARMLESS: &str = "Amorphous, Amphibious, Beast of Burden, Divine Awareness
     Illumination, Iron Scent, Labyrinthine Recall, Limited Amphibiousness, Limited Telepathy, \
     Mimicry, Probing Telepathy, Rejuvenation, Running Leap, Sense Magic, Shark Telepathy, \
     Siege Monster, Speak with Beasts and Plants, Spider Climb, Standing Leap, Telepathic Bond, \
-    Treasure Sense, Tunneler, Variable Illumination, Wakeful, Water Breathing, Web Sense, Web Walker";
+    Treasure Sense, Tunneler, Variable Illumination, Wakeful, Water Breathing, Web Sense, \
+    Web Walker";
 
 #[derive(Default)]
 pub struct Traits {

@@ -6,7 +6,8 @@ use crate::dice::Dice;
 use crate::strike::{Damage, DamageType, MAX_DAMAGE_PARTS, Save, Strike, ability};
 use crate::{Error, name};
 
-const KNOWN_FIELDS: &str = "name desc attack_bonus damage dc usage options attacks multiattack_type actions action_options";
+const KNOWN_FIELDS: &str = "name desc attack_bonus damage dc usage options attacks \
+    multiattack_type actions action_options";
 
 pub struct Action {
     pub name: String,

@@ -12,7 +12,7 @@ fn a_name_can_stand_in_a_list_of_fighters() {
         ("everyone", "everyone Monster"),
         ("Foes", "Foes Monster"),
         ("=Gob\u{1b}[2J\u{202e}", "Gob 2J"),
-        ("# Höllenmöwe", "Höllenmöwe"),
+        ("# Ho\u{308}llenmöwe", "Höllenmöwe"),
     ] {
         assert_eq!(column(&book_of(json!({"name": given})).fighters, "Fighter"), [expected]);
     }

@@ -22,7 +22,8 @@ impl Error {
         Self { monster: None, field: None, problem: problem.into(), cure: cure.into() }
     }
 
-    fn place(&self) -> String {
+    /// The monster and the field, as they go before the problem.
+    pub fn place(&self) -> String {
         match (&self.monster, &self.field) {
             (Some(monster), Some(field)) => format!("{monster}, field {field}: "),
             (Some(monster), None) => format!("{monster}: "),

@@ -238,6 +238,15 @@ pub enum Command {
     /// Write a new book: a starter, a sample, or a battle converted
     #[command(after_help = init::EXAMPLES)]
     Init(InitArgs),
+    /// Write a new book of the monsters in a JSON file of the 5e-database project
+    #[command(after_help = "Example: project1 import 5e-SRD-Monsters.json -o bestiary")]
+    Import {
+        /// The list of monsters
+        file: PathBuf,
+        /// A new folder of CSV files, or a workbook if it ends in .xlsx; nothing is overwritten
+        #[arg(short, long, value_name = "BOOK")]
+        output: PathBuf,
+    },
     /// Print a script that completes this command in a shell
     #[command(
         after_help = "Example: project1 completions bash > ~/.local/share/bash-completion/completions/project1"

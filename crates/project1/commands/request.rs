@@ -122,6 +122,9 @@ fn question(cli: &Cli) -> Result<Question, Error> {
             Question::Export { language, play: play.0 }
         }
         Command::Init(args) => Question::Save { path: args.path.clone() },
+        Command::Import { file, output } => {
+            Question::Import { file: file.clone(), path: output.clone() }
+        }
         _ => unreachable!("`run` deals with the commands that ask nothing"),
     })
 }

@@ -102,6 +102,8 @@ pub enum Question {
     Export { language: Language, play: Pair<Play> },
     /// `init`: write the fight as a new book.
     Save { path: PathBuf },
+    /// Write the monsters of a 5e-database `file` as a new book. The setup plays no part.
+    Import { file: PathBuf, path: PathBuf },
 }
 
 fn no_details() -> Details {

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod design;
+mod import;
 mod pictures;
 mod save;
 mod strategy;
@@ -48,6 +49,7 @@ impl Session<'_> {
             Question::Report { depth, .. } => self.report(*depth),
             Question::Export { language, .. } => self.export(*language),
             Question::Save { path } => self.save(path),
+            Question::Import { file, path } => self.import(file, path),
         };
         Ok((finding?, *options))
     }

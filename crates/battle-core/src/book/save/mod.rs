@@ -39,6 +39,18 @@ pub struct SavedSheet {
     pub rows: usize,
 }
 
+impl Saved {
+    /// What a workbook that was made of these sheets has written.
+    pub fn of(path: &Path, workbook: &NewWorkbook, sheets: &[NewSheet]) -> Self {
+        let sheets = sheets.iter().enumerate().map(|(index, sheet)| SavedSheet {
+            name: sheet.name.clone(),
+            file: workbook.file_of(index).unwrap_or_default(),
+            rows: sheet.cells().count(),
+        });
+        Self { path: path.to_owned(), sheets: sheets.collect(), warnings: Vec::new() }
+    }
+}
+
 impl Book {
     /// Writes the book with all its changes: as a workbook if `path` ends in .xlsx, and else as a
     /// folder of CSV files. It appears whole or not at all, and nothing is ever overwritten.
@@ -73,12 +85,7 @@ impl Book {
         }
         workbook.create()?;
 
-        let sheets = sheets.iter().enumerate().map(|(index, sheet)| SavedSheet {
-            name: sheet.name.clone(),
-            file: workbook.file_of(index).unwrap_or_default(),
-            rows: sheet.cells().count(),
-        });
-        Ok(Saved { path: path.to_owned(), sheets: sheets.collect(), warnings })
+        Ok(Saved { warnings, ..Saved::of(path, &workbook, &sheets) })
     }
 
     /// The cells that say all that this book does.

@@ -60,7 +60,7 @@ fn each_sensitivity_is_the_odds_with_that_value_set_and_diff_finds_that_cell() {
     options.within = Some(3);
     for sheets in books(22, 12) {
         let book = Book::from_csv("random", sheets.clone());
-        for one in analysis::sensitivity(&book, &options, |_, _| ()).unwrap().parameters {
+        for one in analysis::sensitivity(&book, &[], &options, |_, _| ()).unwrap().parameters {
             for end in one.ends.iter().filter(|end| end.value != one.present.value) {
                 let changed = book.clone().with(&one.address.to_string(), &end.value).unwrap();
                 let odds = analysis::odds(&changed.encounter().unwrap(), &options).unwrap();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use battle_analysis::{self as analysis, OddsOptions};
-use battle_core::{Battle, Book, Encounter, Limits, Position, RBig};
+use battle_core::{Battle, Book, Encounter, Limits, Position, RBig, Turnout};
 use battle_report::{Format, PageOptions, Style, page, views};
 use serde_json::Value;
 
@@ -127,7 +127,9 @@ fn moves_with_crits_told_apart_add_up_to_the_trees_children() {
         for step in 0..6 {
             let Ok(children) = fight.children(&position, &limits) else { break };
             let gambits = fight.gambits(&position, &limits).unwrap();
-            if children.is_empty() || gambits.iter().any(|gambit| gambit.is_sampled) {
+            let mut outcomes = gambits.iter().flat_map(|gambit| &gambit.outcomes);
+            let is_in_parts = outcomes.any(|it| fight.is_under_way(&it.step.position));
+            if children.is_empty() || is_in_parts || gambits.iter().any(|it| it.is_sampled) {
                 break;
             }
             let mut left = HashMap::<&Position, RBig>::new();
@@ -136,7 +138,7 @@ fn moves_with_crits_told_apart_add_up_to_the_trees_children() {
             }
             for gambit in &gambits {
                 let share = &gambit.shares[0] * &gambit.shares[1];
-                for (outcome, is_crit) in &gambit.outcomes {
+                for Turnout { step: outcome, is_crit, .. } in &gambit.outcomes {
                     *left.entry(&outcome.position).or_default() -=
                         (&share * &outcome.chance).as_ratio();
                     crits += usize::from(*is_crit);

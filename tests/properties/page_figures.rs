@@ -103,7 +103,7 @@ impl Page {
         }
         let children = |position: &Position| -> Vec<_> {
             let gambits = self.fight.gambits(position, &limits).unwrap().into_iter();
-            gambits.flat_map(|gambit| gambit.outcomes).map(|(step, _)| step.position).collect()
+            gambits.flat_map(|gambit| gambit.outcomes).map(|it| it.step.position).collect()
         };
         // The page passes over an opening that can go only one way.
         let opening = self.fight.opening();

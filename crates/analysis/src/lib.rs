@@ -55,7 +55,7 @@ pub use match_ups::MatchUps;
 pub use measures::{Figures, Leg, Mean, Measured};
 pub use odds::{ExactOdds, Learnt, Odds, Stop, Summary, quantile};
 pub use options::{Effort, Method, OddsOptions, Play};
-pub use plan::{exact_odds, odds, odds_from, with_guide};
+pub use plan::{exact_odds, metered_odds, odds, odds_from, with_guide};
 pub use sensitivity::{Influence, Sensitivity, Setting, sensitivity};
 pub use strategy::{MAX_RULES, Rule, Strategy, strategy};
 pub use tune::{Change, Tuned, tune};

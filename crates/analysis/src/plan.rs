@@ -51,6 +51,11 @@ pub fn odds(encounter: &Encounter, options: &OddsOptions) -> Result<Odds, Error>
     Ok(answer(encounter, options, &options.limits, Detail::Full)?.0)
 }
 
+/// [`odds`], and the steps of work that they took, or 0 where a duel's own solvers gave them.
+pub fn metered_odds(encounter: &Encounter, options: &OddsOptions) -> Result<(Odds, u64), Error> {
+    answer(encounter, options, &options.limits, Detail::Full)
+}
+
 /// The headline figures of [`odds`], and the work that they took if that is known. `whole` are the
 /// limits of the job that this fight is one of.
 pub(crate) fn summary(
@@ -89,11 +94,12 @@ pub fn odds_from(
     limits: &Limits,
 ) -> Result<Vec<Chances>, Error> {
     let shortcut = Shortcut::of(encounter, &OddsOptions::default());
-    let Some(battle) = shortcut.as_ref().and_then(Shortcut::only) else {
-        return general::odds_from(encounter, nodes, limits);
-    };
-    let states: Vec<_> = nodes.iter().map(|node| node.in_duel(encounter, battle)).collect();
-    state_odds(battle, &states, tolerance, effort, limits)
+    match shortcut.filter(|shortcut| shortcut.last_level.is_none()) {
+        Some(shortcut) => shortcut.odds_from(encounter, nodes, |battle, states| {
+            state_odds(battle, states, tolerance, effort, limits)
+        }),
+        None => general::odds_from(encounter, nodes, limits),
+    }
 }
 
 /// Solves a fight in which some side is optimal, and shows `visit` its picks.

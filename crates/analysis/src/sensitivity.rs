@@ -60,8 +60,31 @@ impl Influence {
 /// A fight with one lever pulled, unless it will not move that way.
 type Pulled = Option<(Notch, Result<Summary, Error>)>;
 
+/// The levers that any of some names stands for, or with no names, all.
+fn levers_named(book: &Book, names: &[String]) -> Result<Vec<Lever>, Error> {
+    let key = |name: &str| name.to_lowercase().replace([' ', '_'], "");
+    let (mut levers, sides, fighters) = (book.levers(), book.sides(), book.fighters());
+    let is_named = |Lever { address, .. }: &Lever, name: &str| {
+        let (cell, name) = (format!(".{}.", key(&address.to_string())), key(name));
+        let side = book.side_of(address).and_then(|side| sides.get(side as usize));
+        let mut owners = book.sharers(address);
+        owners.extend(side.map(String::as_str));
+        if cell.starts_with(".everyone.") {
+            owners.extend(fighters.iter().copied().chain(sides.iter().map(String::as_str)));
+        }
+        cell.contains(&format!(".{name}.")) || owners.into_iter().any(|owner| key(owner) == name)
+    };
+    if let Some(name) = names.iter().find(|name| !levers.iter().any(|one| is_named(one, name))) {
+        let cure = format!("name a fighter ({}), a move, or a column such as hp", fighters.join(", "));
+        return Err(Error::invalid(format!("nothing that can be nudged belongs to {name:?}"), cure));
+    }
+    levers.retain(|lever| names.is_empty() || names.iter().any(|name| is_named(lever, name)));
+    Ok(levers)
+}
+
 /// Nudges each number and roll down and up, and takes each move away, one at a time and on all
-/// cores. `progress` gets how many fights are done, and how many there are.
+/// cores. With any names in `only`, it keeps to the cells of those fighters, sides, moves, grids and
+/// columns. `progress` gets how many fights are done, and how many there are.
 ///
 /// A number moves by a tenth, to the nearest unit of its last decimal place and by at least one of
 /// those. It stops at what its cell allows. A roll moves by 1.
@@ -71,7 +94,7 @@ type Pulled = Option<(Notch, Result<Summary, Error>)>;
 /// use battle_core::{Battle, Book};
 ///
 /// let book = Book::from(&Battle::builtin());
-/// let found = sensitivity(&book, &OddsOptions::default(), |_, _| ())?;
+/// let found = sensitivity(&book, &[], &OddsOptions::default(), |_, _| ())?;
 /// let hp = found.parameters.iter().find(|one| one.address.to_string() == "Pikachu.hp").unwrap();
 /// assert_eq!(hp.ends.each_ref().map(|end| end.value.as_str()), ["246", "300"]);
 /// assert!(hp.swing() > 0.1);
@@ -79,10 +102,11 @@ type Pulled = Option<(Notch, Result<Summary, Error>)>;
 /// ```
 pub fn sensitivity(
     book: &Book,
+    only: &[String],
     options: &OddsOptions,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Sensitivity, Error> {
-    let (plain, levers) = (book.encounter()?, book.levers());
+    let (plain, levers) = (book.encounter()?, levers_named(book, only)?);
     let pulls = levers.iter().flat_map(|lever| [false, true].map(|is_up| Some((lever, is_up))));
     // The book as it stands goes first, so that its own refusal soon stops the rest.
     let jobs: Vec<Option<(&Lever, bool)>> = [None].into_iter().chain(pulls).collect();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use battle_core::budget::Budget;
-use battle_core::{Battle, Breakdown, Encounter, Error, Job, Node, Probability, RBig, Side};
+use battle_core::{Battle, Breakdown, Encounter, Error, Job, Node, Probability, RBig, Side, State};
 
 use crate::advice::{Advice, Ranking};
 use crate::chances::Chances;
@@ -37,9 +37,29 @@ impl Shortcut {
             .then_some(Self { each: duels.each, last_level: duels.last_level })
     }
 
-    /// The duel, if there is one that is the same on every level.
-    pub fn only(&self) -> Option<&Battle> {
-        (self.each.len() == 1 && self.last_level.is_none()).then(|| &self.each[0].0)
+    /// The chances from some nodes, given what `solve` makes of their states in each duel.
+    pub fn odds_from(
+        &self,
+        fight: &Encounter,
+        nodes: &[Node],
+        solve: impl Fn(&Battle, &[(u32, State)]) -> Result<Vec<Chances>, Error>,
+    ) -> Result<Vec<Chances>, Error> {
+        let mut solved = Vec::new();
+        for (battle, share) in &self.each {
+            let states: Vec<_> = nodes.iter().map(|node| node.in_duel(fight, battle)).collect();
+            solved.push((solve(battle, &states)?, states, share.to_f64()));
+        }
+        let of = |at: usize| match nodes[at].actor(fight) {
+            None if solved.len() > 1 => {
+                Chances::mixed(solved.iter().map(|(chances, _, share)| (&chances[at], *share)))
+            }
+            // A duel in which the other went first puts the node one level too late.
+            _ => {
+                let own = solved.iter().min_by_key(|(_, states, _)| states[at].0);
+                own.expect("someone goes first").0[at]
+            }
+        };
+        Ok((0..nodes.len()).map(of).collect())
     }
 
     /// `None` if the duels can last until they differ from the fight.

@@ -68,6 +68,7 @@ pub use encounter::{Deed, Duels, Encounter, Forecast, Hindrance, Position, Stat,
 pub use encounter::{
     Dense, Gambit, MAX_OUTCOMES, Offer, Reading, SAMPLED_OUTCOMES, Setup, Squad, Trouble,
 };
+pub use encounter::{Line, StatKind, Telling, Turnout};
 pub use error::{Error, Limit, Multiplier};
 pub use fighter::Fighter;
 pub use graph::Graph;

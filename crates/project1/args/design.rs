@@ -41,6 +41,9 @@ pub struct SensitivityArgs {
     pub odds: OddsArgs,
     #[command(flatten)]
     pub by: ByArgs,
+    /// Keep to the cells of this fighter, side, move or column. It may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
     /// Write to a file: .svg for a tornado chart, or .txt, .json or .csv
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

@@ -70,7 +70,7 @@ impl BattleArgs {
         Ok(self.setup_from(match (&self.data, &self.battle) {
             (None, None) => Origin::WorkingDirectory,
             (Some(folder), None) => Origin::Data(folder.clone()),
-            (None, Some(path)) => Origin::Battle(path.clone()),
+            (None, Some(path)) => Origin::battle(path),
             (Some(_), Some(_)) => {
                 let problem = "--data and --battle both name the fighters";
                 return Err(Error::invalid(problem, "give one of them"));

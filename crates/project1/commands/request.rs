@@ -37,7 +37,7 @@ fn setup(Cli { command, battle, .. }: &Cli) -> Result<Setup, Error> {
                 [from, &battle.battle, &battle.data].into_iter().flatten().collect();
             Ok(battle.setup_from(match (template.as_deref(), &paths[..]) {
                 (name, []) => Origin::Sample(name.unwrap_or(Sample::ALL[0].name()).into()),
-                (None, [path]) => Origin::Battle(path.into()),
+                (None, [path]) => Origin::battle(path),
                 _ => {
                     return Err(Error::invalid(
                         "there is more than one thing to make the book from",
@@ -107,7 +107,7 @@ fn question(cli: &Cli) -> Result<Question, Error> {
             before: cli.battle.setup_at(Some(&args.old))?.into(),
             solving: args.odds.solving(),
         },
-        Command::Sensitivity(args) => Question::Sensitivity { solving: args.odds.solving() },
+        Command::Sensitivity(args) => Question::Sensitivity { only: args.only.clone(), solving: args.odds.solving() },
         Command::Tree { level, merged, path, .. } => {
             Question::Tree { level: level.unwrap_or(0), merged: *merged, path: path.clone() }
         }

@@ -93,7 +93,12 @@ pub enum Question {
     /// What has changed since `before`.
     Diff { before: Box<Setup>, solving: Solving },
     /// What each number and move does to the odds.
-    Sensitivity { solving: Solving },
+    Sensitivity {
+        /// The fighters, moves and columns to keep to, or none for all.
+        #[serde(default)]
+        only: Vec<String>,
+        solving: Solving,
+    },
     /// A picture down to `level`, or of the easiest win of the side named by `path`.
     Tree { level: u32, merged: bool, path: Option<String> },
     /// The HTML page, whose explorer goes down to `depth`.

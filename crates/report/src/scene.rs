@@ -4,6 +4,12 @@ use battle_core::{Encounter, End, Node, Stat, Step};
 use serde_json::{Map, Value, json};
 
 use crate::subject::Terms;
+use crate::words::has_pp;
+
+/// A plain duel has PP whether or not its attacks use any.
+pub(crate) fn is_shown(fight: &Encounter, stat: &Stat<'_>) -> bool {
+    stat.name != "PP" || fight.as_duel().is_none_or(has_pp)
+}
 
 /// Each fighter's stats: `28 HP, 1 Potion uses`.
 pub(crate) fn amounts(fight: &Encounter, node: &Node) -> Vec<String> {

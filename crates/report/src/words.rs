@@ -1,7 +1,7 @@
 //! Phrases that several views share.
 
 use battle_analysis::OddsOptions;
-use battle_core::{Refill, Rules};
+use battle_core::{Battle, Encounter, Refill, Rules, Side};
 
 pub(crate) fn rules(rules: Rules, options: &OddsOptions) -> String {
     let refill = if rules.refill == Refill::Always { "always" } else { "only when forced" };
@@ -21,6 +21,21 @@ pub(crate) fn prefixes(names: &[&str]) -> Vec<String> {
         .collect();
     let is_shared = (1..names.len()).any(|at| initials[..at].contains(&initials[at]));
     if is_shared { names.iter().map(|&name| name.to_owned()).collect() } else { initials }
+}
+
+/// `wins`, or `win` after the name of a team that reads as a plural, such as Heroes.
+pub(crate) fn to_win(fight: &Encounter, side: Side) -> &'static str {
+    let name = fight.side_names()[side];
+    let is_team = fight.members(side).all(|fighter| fight.name(fighter) != name);
+    let ends_in = |ending| name.to_lowercase().ends_with(ending);
+    let is_plural = ends_in("s") && !["ss", "us", "is"].into_iter().any(ends_in);
+    if is_team && (is_plural || name.contains(" + ")) { "win" } else { "wins" }
+}
+
+/// Whether any attack costs PP or gains it.
+pub(crate) fn has_pp(battle: &Battle) -> bool {
+    let mut attacks = Side::BOTH.into_iter().flat_map(|side| battle.fighter(side).attacks());
+    attacks.any(|attack| attack.spec().pp != 0)
 }
 
 /// `1 level` or `2 levels`.

@@ -13,7 +13,10 @@ macro_rules! embedded {
 const OWN: &[(&str, &str)] = embedded![
     "address.js",
     "balance.js",
+    "builder.js",
     "checks.js",
+    "column.js",
+    "command.js",
     "icon.svg",
     "index.html",
     "main.js",
@@ -21,6 +24,7 @@ const OWN: &[(&str, &str)] = embedded![
     "panel.js",
     "parts.js",
     "roster.js",
+    "row.js",
     "samples.js",
     "saves.js",
     "sensitivity.js",
@@ -28,6 +32,7 @@ const OWN: &[(&str, &str)] = embedded![
     "strategy.js",
     "studio.css",
     "tabs.js",
+    "tune.js",
     "workbench.js",
 ];
 

@@ -24,7 +24,7 @@ const ERRORS_AFTER: Duration = Duration::from_millis(500);
 const RETRY_AT_LEAST_EVERY: Duration = Duration::from_secs(8);
 
 /// A book, and the warnings of any attack files that it was made from.
-type Reading = Result<(Book, Vec<Problem>), Error>;
+type Reading = Result<(Arc<Version>, Vec<Problem>), Error>;
 
 /// A book on disk.
 pub struct Followed {
@@ -38,6 +38,8 @@ pub struct Followed {
 #[serde(rename_all = "camelCase")]
 pub struct Saved {
     path: String,
+    /// The option that the command names that path with.
+    flag: &'static str,
     /// Counts the good versions.
     revision: u64,
     /// The last revision in which a cell changed, and those cells.
@@ -83,7 +85,8 @@ impl Followed {
 
     /// Reads the book, and again on a thread of its own for as long as anyone listens.
     pub fn start(self) -> watch::Receiver<Option<Saved>> {
-        let mut saved = Saved { path: self.path.display().to_string(), ..Saved::default() };
+        let flag = if matches!(self.setup.origin, Origin::Data(_)) { "--data" } else { "--battle" };
+        let mut saved = Saved { path: self.path.display().to_string(), flag, ..Saved::default() };
         let stamp = Stamp::of(&self.path, &[]);
         saved.take(self.read_whole());
         let (sender, receiver) = watch::channel(Some(saved.clone()));
@@ -120,38 +123,49 @@ impl Followed {
 
     /// A book that has no mistakes, and will not go back to the disk.
     fn read_whole(&self) -> Reading {
-        let session = Session::new(&self.setup, Limits::default(), self.is_strict, &Unwatched);
-        let source = session.source()?;
+        let plain = Setup::from(self.setup.origin.clone());
+        let source = self.session(&plain).source()?;
         let book = source.book();
-        session.warn(book.check()?)?;
         // Sheets are read when first needed, and a comparison needs them all.
         book.differences(&book)?;
-        if book.sides().len() <= 2 {
-            book.encounter()?;
-        }
-        let warnings = match &source {
-            Source::Files(roster) => &roster.warnings[..],
-            Source::Book(_) => &[],
+        let (origin, warnings) = match source {
+            Source::Files(roster) => {
+                let warnings = roster.warnings.iter().map(Problem::from).collect();
+                (Origin::Files(roster.into()), warnings)
+            }
+            Source::Book(book) => (Origin::Book(book), Vec::new()),
         };
-        Ok((book, warnings.iter().map(Problem::from).collect()))
+        let given = Setup { origin, ..self.setup.clone() };
+        let session = self.session(&given);
+        let started = session.source()?.book();
+        session.warn(started.check()?)?;
+        if started.sides().len() <= 2 {
+            started.encounter()?;
+        }
+        Ok((Version::new(book, given.clone(), &started), warnings))
+    }
+
+    fn session<'a>(&self, setup: &'a Setup) -> Session<'a> {
+        Session::new(setup, Limits::default(), self.is_strict, &Unwatched)
     }
 }
 
 impl Saved {
     /// Takes in a reading of the files, and says whether that is news.
     fn take(&mut self, reading: Reading) -> bool {
-        let (book, warnings) = match reading {
+        let (version, warnings) = match reading {
             Ok(read) => read,
             Err(error) => {
                 let before = std::mem::replace(&mut self.problems, Problem::all_in(&error.into()));
                 return before != self.problems;
             }
         };
-        let changes = self.latest.as_ref().and_then(|old| old.book.differences(&book).ok());
+        let book = &version.book;
+        let changes = self.latest.as_ref().and_then(|old| old.book.differences(book).ok());
         let has_two_sides = |book: &Book| book.sides().len() == 2;
         let is_one_fight =
-            has_two_sides(&book) && self.latest.iter().all(|old| has_two_sides(&old.book));
-        let old = self.latest.replace(Version::new(book));
+            has_two_sides(book) && self.latest.iter().all(|old| has_two_sides(&old.book));
+        let old = self.latest.replace(version);
         self.revision += 1;
         (self.warnings, self.problems) = (warnings, Vec::new());
         // Saving twice must not wipe out the comparison.

@@ -15,9 +15,11 @@
 
 mod answer;
 mod assets;
+mod command;
 mod follow;
 mod guard;
 mod lanes;
+mod lineup;
 mod outline;
 mod problem;
 mod protocol;

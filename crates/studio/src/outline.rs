@@ -1,6 +1,6 @@
 //! Who is in a fight, and the cells whose numbers can be tried.
 
-use battle_core::{Address, Book, Error};
+use battle_core::{Address, Book, Error, Knob, Side};
 use serde_json::{Value, json};
 
 use crate::problem::Problem;
@@ -10,6 +10,56 @@ const MOST_GRID_CELLS: usize = 400;
 
 /// `fight` is the `whole` book, or two sides of it.
 pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
+    let mut warnings: Vec<_> = whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
+    // A mistake among the knobs stops no fight.
+    warnings.extend(whole.knobs().err().iter().flat_map(|error| Problem::all_in(&error.clone().into())));
+    let side_of = |name: &str| fight.side_of(&fight.address(&format!("{name}.hp")).ok()?);
+    let (rows, fighters) = (fight.rows(), whole.fighters());
+    let teams = Side::BOTH.map(|side| {
+        let own = rows.iter().filter(|row| side_of(&row.name) == Some(side));
+        // The second of a mirror match has a mark after the name that a list knows it by.
+        let listed = |name: &str| {
+            fighters.iter().filter(|it| name.starts_with(**it)).max_by_key(|it| it.len())
+        };
+        Value::from_iter(own.map(|row| json!({"name": listed(&row.name), "count": row.copies})))
+    });
+    let bestiary = fighters.iter().map(|name| {
+        let cell = |column: &str| whole.cell(&whole.address(&format!("{name}.{column}")).ok()?);
+        json!({"name": name, "hp": cell("hp"), "cr": cell("cr")})
+    });
+    Ok(json!({"roster": whole.sides(), "sides": fight.sides(), "teams": teams,
+        "bestiary": Value::from_iter(bestiary), "encounters": whole.encounters(),
+        "knobs": knobs(whole), "groups": groups(whole, fight), "warnings": warnings}))
+}
+
+/// The name under which the outline has a cell, or would have it.
+pub fn name_of(whole: &Book, fight: &Book, typed: &str) -> Result<String, Error> {
+    let address = fight.address(typed).or_else(|error| whole.address(typed).or(Err(error)))?;
+    let groups = groups(whole, fight);
+    let moves = groups.iter().flat_map(|group| group["moves"].as_array()).flatten();
+    let cells = groups.iter().chain(moves).flat_map(|owner| owner["cells"].as_array()).flatten();
+    let mut names = cells.filter_map(|cell| cell["name"].as_str());
+    // A shared row has a name for each of its fighters.
+    let is_same = |name: &&str| match [*name, typed].map(|name| fight.address(name)) {
+        [Ok(listed), Ok(typed)] => typed.is_one_cell() && listed.is_same_cell(&typed),
+        _ => false,
+    };
+    let own = address.to_string();
+    Ok(names.clone().find(|name| *name == own).or_else(|| names.find(is_same)).unwrap_or(&own).to_owned())
+}
+
+/// The cells of the Knobs sheet, each with its range.
+fn knobs(whole: &Book) -> Vec<Value> {
+    let each = whole.knobs().unwrap_or_default().into_iter().map(|Knob { cell, range, .. }| {
+        let (name, number) = (cell.to_string(), whole.number_at(&cell));
+        let text = whole.cell(&cell).or(number.clone()).unwrap_or_default();
+        json!({"name": name, "heading": name, "text": text, "number": number,
+            "isChance": cell.is_chance(), "range": range})
+    });
+    each.collect()
+}
+
+fn groups(whole: &Book, fight: &Book) -> Vec<Value> {
     let cell = |owner: &str, heading: &str| {
         // A heading may have a note in brackets, which is no part of its name.
         let bare = heading.split(['(', '[']).next().unwrap_or(heading).trim();
@@ -38,10 +88,7 @@ pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
     });
     let rules = cell("rules", "Rounds")
         .map(|rounds| json!({"name": "Rules", "side": null, "cells": [rounds], "moves": []}));
-    let warnings: Vec<_> = whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
-    Ok(json!({"roster": whole.sides(), "sides": fight.sides(),
-        "groups": Value::from_iter(fighters.chain(grids(fight)).chain(rules)),
-        "warnings": warnings}))
+    fighters.chain(grids(fight)).chain(rules).collect()
 }
 
 /// A group for each grid, in which a row folds as a move does.

@@ -27,8 +27,10 @@ pub struct Job {
 #[serde(deny_unknown_fields)]
 pub struct Fight {
     pub book: Which,
-    /// Two sides of a roster; by default its first two.
-    pub fighters: Option<Pair<String>>,
+    /// The parts of `--fighters`. With neither this nor `encounters`, the fight is the one that the
+    /// studio was started with, or else a roster's encounters or its first two sides.
+    pub fighters: Option<Vec<String>>,
+    pub encounters: Option<String>,
     /// Cells by name, and what is tried in them.
     pub trials: Vec<(String, String)>,
 }
@@ -47,13 +49,19 @@ pub enum Which {
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Question {
     Outline,
-    Odds { play: Pair<Play> },
-    Balance { cell: String, range: Option<String>, side: String, target: f64, play: Pair<Play> },
+    /// The command's options for the fight.
+    Options,
+    /// The name under which the outline has a cell.
+    Name { cell: String },
+    Odds { play: Pair<Play>, effort: Option<u64> },
+    Balance { cell: String, range: Option<String>, side: String, target: f64, play: Pair<Play>, effort: Option<u64> },
     Sensitivity,
-    Strategy { side: String },
+    Strategy { side: String, effort: Option<u64> },
     Checks,
     Tune,
     Matrix,
     Node { path: Vec<usize> },
     Outlook { path: Vec<usize>, play: Pair<Play> },
+    /// With no path, those of the first pick.
+    Mixes { path: Option<Vec<usize>> },
 }

@@ -9,7 +9,7 @@ use tokio::sync::watch;
 
 use crate::answer::answer;
 use crate::follow::Saved;
-use crate::protocol::{Job, Which};
+use crate::protocol::{Fight, Job, Which};
 use crate::version::Version;
 
 pub struct Shelf {
@@ -22,7 +22,7 @@ pub struct Shelf {
 impl Shelf {
     pub fn new(saved: watch::Receiver<Option<Saved>>, limits: Limits) -> Result<Self, Error> {
         let offered = if saved.borrow().is_none() { Sample::ALL } else { &[] };
-        let open = |sample: &Sample| Ok((*sample, Version::new(Book::sample(sample.name())?)));
+        let open = |sample: &Sample| Ok((*sample, Version::of_sample(Book::sample(sample.name())?)));
         Ok(Self { samples: offered.iter().map(open).collect::<Result<_, Error>>()?, saved, limits })
     }
 
@@ -38,8 +38,9 @@ impl Shelf {
         let version = self.find(&job.fight.book).ok_or_else(|| {
             Error::invalid("the studio does not have that book", "open its address again")
         })?;
-        let key = json!([job.fight.fighters, job.fight.trials, job.question]).to_string();
-        version.answer(key, || answer(&version.book, job, self.limits, watcher))
+        let Fight { fighters, encounters, trials, book: _ } = &job.fight;
+        let key = json!([fighters, encounters, trials, job.question]).to_string();
+        version.answer(key, || answer(&version, job, self.limits, watcher))
     }
 
     fn find(&self, which: &Which) -> Option<Arc<Version>> {

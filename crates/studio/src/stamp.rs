@@ -3,6 +3,7 @@
 //! Paths are looked at afresh each time, so a file or a folder that was replaced by a rename, a
 //! link that points elsewhere and a network drive all work. The system's change events miss those.
 
+use std::collections::BTreeSet;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -30,7 +31,10 @@ impl Stamp {
             parent => parent,
         };
         // A sheet that is added, or that a broken book names, is not among the known ones.
-        let entries = folder.and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+        // It may as well be added to a folder that the book includes.
+        let others = known.iter().filter(|file| is_sheet(file)).filter_map(|file| file.parent());
+        let folders: BTreeSet<_> = folder.into_iter().chain(others).collect();
+        let entries = folders.into_iter().flat_map(Path::read_dir).flatten();
         let mut files: Vec<_> =
             entries.flatten().map(|entry| entry.path()).filter(|file| is_sheet(file)).collect();
         files.extend(known.iter().cloned().chain((!path.is_dir()).then(|| path.to_owned())));

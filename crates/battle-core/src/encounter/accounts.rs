@@ -30,6 +30,8 @@ const SUMS_OF_A_LEG: usize = 2;
 pub struct Account {
     /// The name of its row of Fighters.
     pub fighter: String,
+    /// The side of that row.
+    pub side: Side,
     /// Its own name.
     pub name: String,
     /// How often it is used.
@@ -58,7 +60,9 @@ impl Encounter {
         let moves = program.accounts.iter().enumerate().map(|(at, [fighter, name])| {
             let [uses, damage, healing] =
                 [USES, DAMAGE, HEALING].map(|kind| sum(SUMS_EACH * at + kind));
-            Account { fighter: fighter.clone(), name: name.clone(), uses, damage, healing }
+            let owner = program.fighters.iter().find(|one| one.billed_as == *fighter);
+            let side = owner.map_or(Side::A, |owner| owner.side);
+            Account { fighter: fighter.clone(), side, name: name.clone(), uses, damage, healing }
         });
         Breakdown {
             moves: moves.collect(),

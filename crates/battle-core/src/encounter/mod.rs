@@ -2,6 +2,7 @@
 
 mod accounts;
 mod axes;
+mod chronicle;
 mod contest;
 mod dense;
 mod duels;
@@ -30,6 +31,7 @@ mod sprawl;
 mod step;
 pub(crate) mod summary;
 mod targets;
+mod telling;
 mod tree;
 mod twins;
 pub(crate) mod usage;
@@ -44,11 +46,12 @@ pub use self::dense::{Dense, Setup, Trouble};
 pub use self::duels::Duels;
 use self::folding::Folding;
 pub use self::forecast::Forecast;
-pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES};
+pub use self::gambit::{Gambit, MAX_OUTCOMES, SAMPLED_OUTCOMES, Turnout};
 pub use self::hindrance::Hindrance;
 pub use self::position::Position;
 use self::program::{Holds, Program};
 pub use self::simulate::{Coach, Offer, Playthrough, Reading, Senses, Sequel, Squad, Turn};
+pub use self::telling::{Line, Telling};
 pub use self::tree::{Deed, Transition};
 use crate::fighter::find_name;
 use crate::{Battle, Error, Pair, Side};
@@ -83,6 +86,27 @@ pub struct Stat<'a> {
     pub value: i64,
     /// Its text, if that is what it holds.
     pub text: Option<&'a str>,
+}
+
+/// What a [`Stat`] stands for in the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StatKind {
+    /// HP, PP, or a column of the book's own.
+    Plain,
+    /// What is left of a move's Uses.
+    Uses,
+    /// A move's cards in the hand.
+    Hand,
+    /// The same in the deck.
+    Deck,
+    /// The same in the discard pile.
+    Discard,
+    /// Whether its fighter is in reserve.
+    Reserve,
+    /// The ticks until its fighter's timed turn.
+    Wait,
 }
 
 impl Encounter {
@@ -208,6 +232,21 @@ impl Encounter {
             value: position.registers[index],
             text: (self.program().registers[index].holds == Holds::Text)
                 .then(|| self.program().text(position.registers[index])),
+        })
+    }
+
+    /// The kind of each of the [stats](Self::stats).
+    pub fn stat_kinds(&self) -> impl Iterator<Item = StatKind> {
+        self.shown().map(|(fighter, index, _)| {
+            let fighter = &self.program().fighters[fighter];
+            let uses = fighter.moves.iter().map(|one| one.uses).chain(fighter.triggers.iter().map(|one| one.uses));
+            let piles = fighter.moves.iter().filter_map(|one| one.cards).flat_map(|piles| {
+                [(piles.hand, StatKind::Hand), (piles.deck, StatKind::Deck), (piles.discard, StatKind::Discard)]
+            });
+            let mut known = (uses.flatten().map(|index| (index, StatKind::Uses)).chain(piles))
+                .chain(fighter.own.in_reserve.map(|index| (index, StatKind::Reserve)))
+                .chain(fighter.own.wait.map(|index| (index, StatKind::Wait)));
+            known.find(|&(other, _)| other == index).map_or(StatKind::Plain, |(_, kind)| kind)
         })
     }
 

@@ -6,6 +6,7 @@ use battle_formula::{FaultKind, Site};
 use battle_solve::End;
 use smallvec::{SmallVec, smallvec};
 
+use super::chronicle::Author;
 use super::formula::Formula;
 use super::group::Group;
 
@@ -222,6 +223,8 @@ pub struct Code {
     pub labels: Vec<u32>,
     /// By fighter.
     pub parts: Vec<Part>,
+    /// The steps of each move and trigger, ascending.
+    pub authors: Vec<(Range<usize>, Author)>,
     pub round_end: Label,
     /// In timed turns, the register of each fighter's `wait`.
     pub waits: Vec<usize>,

@@ -11,6 +11,7 @@ use battle_solve::cost;
 use battle_solve::lattice::{AXES, Change, Region};
 use battle_solve::sampling::Luck;
 
+use super::chronicle::Chronicle;
 use super::formula::Formula;
 use super::group::Group;
 use super::position::Position;
@@ -34,11 +35,13 @@ impl From<Box<Fault>> for Interrupt {
 pub type Axes = [Option<u32>; AXES];
 
 /// Who has missed, who has hit, and who has made a crit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Strikes {
     pub missed: Group,
     pub hit: Group,
     pub crit: Group,
+    /// Kept only for telling a level event by event.
+    pub chronicle: Option<Chronicle>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -332,10 +335,8 @@ pub fn number(value: Value, formula: &Formula) -> Result<Number, Interrupt> {
 
 impl Strikes {
     pub fn merge(&mut self, other: Self) {
-        *self = Self {
-            missed: self.missed | other.missed,
-            hit: self.hit | other.hit,
-            crit: self.crit | other.crit,
-        };
+        self.missed = self.missed | other.missed;
+        self.hit = self.hit | other.hit;
+        self.crit = self.crit | other.crit;
     }
 }

@@ -54,9 +54,7 @@ impl Encounter {
     pub fn tell_results(&self, before: &Position, step: &Transition) -> String {
         let deeds: Vec<_> = step.deeds.iter().flatten().collect();
         let subject = match deeds[..] {
-            [deed] if deed.targets.len() == 1 && self.has_plain_target(deed) => {
-                deed.targets.first()
-            }
+            [deed] => self.subject_of(deed),
             _ => None,
         };
         let program = self.program();
@@ -122,6 +120,11 @@ impl Encounter {
             .then(|| self.describe(self.opening(), root))
     }
 
+    /// The one target of a deed, if its words name one. That fighter's stats need no name.
+    pub(super) fn subject_of(&self, deed: &Deed) -> Option<usize> {
+        deed.targets.first().filter(|_| deed.targets.len() == 1 && self.has_plain_target(deed))
+    }
+
     /// Whether it is worth saying whom a move was aimed at. With only one enemy, a move that does
     /// nothing to that enemy is plainly not aimed at it.
     fn has_plain_target(&self, deed: &Deed) -> bool {
@@ -138,7 +141,7 @@ impl Encounter {
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
             return format!("{name} passed");
         };
-        if used.aim.among == Among::User || !self.has_plain_target(deed) {
+        if used.aim.among == Among::User || deed.targets.is_empty() || !self.has_plain_target(deed) {
             return format!("{name} used {}", used.name);
         }
         let targets = listed(deed.targets().map(|target| self.name(target)).collect());

@@ -60,11 +60,11 @@ impl Session<'_> {
         Ok(Finding::Diff(diff))
     }
 
-    pub(super) fn sensitivity(&self, options: &OddsOptions) -> Found {
+    pub(super) fn sensitivity(&self, only: &[String], options: &OddsOptions) -> Found {
         let source = self.source()?;
         let (fight, book) = (self.fight_of(&source)?, source.book());
         let found =
-            self.watcher.counting("Nudging", |progress| sensitivity(&book, options, progress))?;
+            self.watcher.counting("Nudging", |progress| sensitivity(&book, only, options, progress))?;
         self.warn(found.unsolved.iter().map(|(setting, error)| {
             format!("{} is left out, as it cannot be solved: {error}", printable(setting))
         }))?;

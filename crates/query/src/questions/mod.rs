@@ -44,7 +44,7 @@ impl Session<'_> {
             Question::Check { .. } => self.check(options),
             Question::Tune { vary, output, .. } => self.tune(vary, output.as_deref(), options),
             Question::Diff { before, .. } => self.diff(before, options),
-            Question::Sensitivity { .. } => self.sensitivity(options),
+            Question::Sensitivity { only, .. } => self.sensitivity(only, options),
             Question::Tree { level, merged, path } => self.tree(*level, *merged, path.as_deref()),
             Question::Report { depth, .. } => self.report(*depth),
             Question::Export { language, .. } => self.export(*language),
@@ -88,7 +88,7 @@ impl Session<'_> {
             | Question::Check { solving }
             | Question::Tune { solving, .. }
             | Question::Diff { solving, .. }
-            | Question::Sensitivity { solving } => self.options(&solving),
+            | Question::Sensitivity { solving, .. } => self.options(&solving),
             Question::Report { play, effort, .. } => {
                 self.options(&Solving { play, effort, ..by_default })
             }

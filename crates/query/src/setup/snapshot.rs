@@ -34,6 +34,7 @@ impl Snapshot {
     pub fn take(path: &Path) -> Result<Self, Error> {
         let (path, roster) = match Origin::at(path) {
             Origin::Data(folder) => (folder.clone(), Roster::from_dir(folder)?),
+            Origin::Battle(file) if file != path => return Self::take(&file),
             _ if Book::is_at(path) => return Self::of_book(path),
             _ => (path.to_owned(), Roster::from_file(path)?),
         };

@@ -83,6 +83,15 @@ impl<'s> Atlas<'s> {
         self.spot(number).end()
     }
 
+    pub fn is_under_way(&self, number: usize) -> bool {
+        self.stage.is_under_way(self.spot(number))
+    }
+
+    /// The levels that a route goes through, with any opening.
+    pub fn levels(&self, route: &Route) -> usize {
+        route.0.iter().filter(|edge| !self.is_under_way(edge.target)).count()
+    }
+
     pub fn health(&self, number: usize) -> Pair<f64> {
         self.stage.health(self.spot(number))
     }

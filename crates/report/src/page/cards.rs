@@ -36,7 +36,8 @@ pub(super) fn cards(
     };
     let (mut withouts, mut next) = (withouts.into_iter(), 0);
     let card = |row: &Listed| {
-        let side = fight.side_of(next);
+        // A run's foes come last, and are not as many as their rows say.
+        let side = fight.side_of(next.min(fight.fighters().len() - 1));
         next += row.copies;
         let duellist = fight.as_duel().map(|battle| battle.fighter(side));
         let worths = row.moves.iter().zip(&mut withouts).map(|((name, cells), without)| {

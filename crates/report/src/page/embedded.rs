@@ -1,8 +1,9 @@
 //! The part of a fight that a page holds, as data for its script, which knows no rules of its own.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use battle_analysis::{Chances, Ending, Odds};
+use battle_analysis::{Chances, Ending, Odds, OddsOptions};
 use battle_core::budget::Budget;
 use battle_core::{Error, Job, Limit, Node, Pair};
 use battle_solve::cost;
@@ -12,6 +13,7 @@ use serde_json::{Value, json};
 
 use super::atlas::{Atlas, START};
 use super::figure::Figures;
+use super::mixes;
 use super::odds_view::odds_view;
 use super::outlook::certain;
 use super::prospects::{Prospects, UNIT, is_fine};
@@ -44,11 +46,12 @@ pub(super) struct Embedded {
 ///
 /// With no `depth`, as many levels are held whole as is comfortable. `known_wins` lists the
 /// positions of a win for each side, after the start. `prospects` is given the positions that are
-/// held, and the places among them of those on a story, in order.
+/// held, and the places among them of those on a story, in order. `for_mixes` are the options of
+/// the best mixes, if both sides pick at once.
 pub(super) fn embed(
     stage: &Stage<'_>,
     ((headline, odds), figures): ((&Odds, &Odds), Figures),
-    depth: Option<u32>,
+    (depth, for_mixes): (Option<u32>, &OddsOptions),
     known_wins: &Pair<Option<Vec<Node>>>,
     prospects: impl FnOnce(&[Node], &[usize]) -> Prospects,
 ) -> Result<Embedded, Error> {
@@ -63,10 +66,7 @@ pub(super) fn embed(
     let stalemate = if odds.chances.draws().endless > 0.0 { stalemate(atlas)? } else { None };
     stories.extend(stalemate.as_ref().map(|stalemate| Story {
         title: "A fight that never ends".into(),
-        caption: format!(
-            "Stuck from level {}",
-            stalemate.route.0.len().saturating_add_signed(cast.first_level as isize)
-        ),
+        caption: format!("Stuck from level {}", stalemate.level),
         side: None,
         route: Some(stalemate.route.clone()),
     }));
@@ -75,7 +75,10 @@ pub(super) fn embed(
     // A record for each position's stats and odds, and one for its edges.
     let bytes = 2 * cost::RECORD_BYTES * held.spots.len() as u64;
     Budget::new(Job::Explorer, &stage.limits).fit(bytes)?;
-    let spots: Vec<_> = held.spots.iter().map(|&number| atlas.spot(number).clone()).collect();
+    // No solver takes a fight up between two rolls, so the start keeps the place of such a position.
+    let spots = held.spots.iter().map(|&at| atlas.spot(if atlas.is_under_way(at) { START } else { at }));
+    let spots: Vec<_> = spots.cloned().collect();
+    let (first_mixes, mixes) = held.mixes(atlas, for_mixes)?;
     let prospects = prospects(&spots, &on_stories);
     let stories = stories.iter().map(|Story { title, caption, side, route }| {
         let path = route.as_ref().map(|it| it.0.iter().map(|edge| edge.outcome).collect::<Value>());
@@ -83,7 +86,9 @@ pub(super) fn embed(
     });
     let head = to_json(&json!({
         "cast": cast,
-        "odds": odds_view(&cast, headline, stalemate.as_ref(), figures),
+        "odds": odds_view(stage.fight, headline, stalemate.as_ref(), figures),
+        "firstMixes": first_mixes,
+        "mixes": mixes,
         "depth": depth,
         "runs": prospects.runs,
         "stories": stories.collect::<Value>(),
@@ -111,28 +116,33 @@ impl Held {
         let (states, edges) =
             if depth.is_some() { MAX_SIZE } else { atlas.stage.scale.comfortable };
         let deepest = i64::from(depth.unwrap_or(DEFAULT_DEPTH));
+        let mut frontier = vec![START];
         for level in i64::from(first_level)..deepest {
-            let (first, end) = (self.opened.len(), self.spots.len());
-            if first == end {
+            if frontier.is_empty() {
                 break;
             }
+            let (spots, opened) = (self.spots.len(), self.opened.len());
             // A level that is all but sure not to fit is not begun.
-            let likely = atlas.size + (end - first) * atlas.mean_outcomes() / 2;
+            let likely = atlas.size + frontier.len() * atlas.mean_outcomes() / 2;
             let mut fits = depth.is_some() || level <= 0 || likely as u64 <= edges;
-            for at in first..end {
-                if !fits {
-                    break;
+            let mut pending = VecDeque::from(std::mem::take(&mut frontier));
+            while let Some(spot) = pending.pop_front().filter(|_| fits) {
+                self.opened.insert(spot);
+                for edge in atlas.menu(spot)?.edges().filter(|edge| self.spots.insert(edge.target)) {
+                    match atlas.is_under_way(edge.target) {
+                        true => pending.push_back(edge.target),
+                        false => frontier.push(edge.target),
+                    }
                 }
-                self.spots.extend(atlas.menu(self.spots[at])?.edges().map(|edge| edge.target));
                 fits = self.spots.len() as u64 <= states && atlas.size as u64 <= edges;
             }
             if !fits && depth.is_some() {
                 return Err(Error::refused(Job::Explorer, Limit::States(states)));
             } else if !fits {
-                self.spots.truncate(end);
+                self.spots.truncate(spots);
+                self.opened.truncate(opened);
                 return Ok(level.max(0) as u32);
             }
-            self.opened.extend(self.spots[first..end].iter().copied());
         }
         Ok(deepest as u32)
     }
@@ -146,7 +156,9 @@ impl Held {
         let routes = stories.iter().filter_map(|story| story.route.as_ref());
         let along: IndexSet<_> =
             [START].into_iter().chain(routes.flat_map(|it| it.spots())).collect();
-        let places = along.iter().map(|&spot| self.spots.insert_full(spot).0).collect();
+        self.spots.extend(&along);
+        let settled = along.iter().filter(|&&spot| !atlas.is_under_way(spot));
+        let places = settled.filter_map(|spot| self.spots.get_index_of(spot)).collect();
         let most = self.spots.len() + MAX_SIDE_STEPS;
         for spot in along {
             self.opened.insert(spot);
@@ -155,6 +167,23 @@ impl Held {
             }
         }
         Ok(places)
+    }
+
+    /// The `MixesView` of the first pick, and by place the `Mixes` of each position that is opened.
+    fn mixes(&self, atlas: &Atlas<'_>, options: &OddsOptions) -> Result<(Value, Value), Error> {
+        let stage = atlas.stage;
+        let Some(first) = mixes::first(stage) else { return Ok((Value::Null, json!({}))) };
+        let opened = self.opened.iter().filter(|&&spot| mixes::are_at(stage, atlas.spot(spot)));
+        let (places, mut nodes): (Vec<_>, Vec<_>) = opened
+            .filter_map(|spot| Some((self.spots.get_index_of(spot)?.to_string(), atlas.spot(*spot).clone())))
+            .unzip();
+        let is_one_of_several = first != stage.start();
+        nodes.push(first);
+        let mut found = mixes::solve(stage, None, &nodes, *options);
+        let first = found.as_mut().map(|all| all.pop().unwrap_or_default()).map_err(|it| it.clone());
+        let cure = "A page that is written with --play optimal,optimal gives them all the work.";
+        let all = places.into_iter().zip(found.unwrap_or_default());
+        Ok((mixes::view(first, is_one_of_several, cure)?, all.collect()))
     }
 
     /// The keys `vertices`, `moves` and `statuses`. Each vertex becomes text at once: as JSON
@@ -173,6 +202,7 @@ impl Held {
             let status = statuses.insert_full(status).0;
             let odds = match atlas.end(number) {
                 Some(end) => Some(certain(end).map(|chance| (chance / UNIT).round() as i32)),
+                None if atlas.is_under_way(number) => None,
                 None => (prospects.chances.get(place).and_then(Option::as_ref))
                     .and_then(|chances| millionths(chances, prospects.runs.is_some())),
             };

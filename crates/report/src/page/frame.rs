@@ -1,6 +1,6 @@
 //! Works out the parts of a page, and puts them together.
 
-use battle_analysis::{Effort, Ending, Odds, OddsOptions, Play, odds, with_guide};
+use battle_analysis::{Effort, Ending, Odds, OddsOptions, Play, metered_odds, with_guide};
 use battle_core::plan::Plan;
 use battle_core::range::check_level;
 use battle_core::{Battle, Book, Encounter, Error, Job, Limit, Limits, Pair, Side};
@@ -47,8 +47,8 @@ pub fn page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, E
     asked.depth.map(check_level).transpose()?;
     fight.as_duel().map(|battle| check_depth(battle, asked, scale)).transpose()?;
     let mut whole = shared;
-    whole.breakdown = Some(Effort::Brief).filter(|_| fight.as_duel().is_none());
-    let odds = &odds(fight, &whole)?;
+    whole.breakdown = Some(Effort::Brief);
+    let (odds, work) = &metered_odds(fight, &whole)?;
     // The page can do without any of the rest, so each part gets a share of the work, and a small
     // one where it is likely to be too large as well.
     shared.limits.max_work /= if odds.sample.is_none() { 4 } else { 20 };
@@ -57,9 +57,10 @@ pub fn page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, E
 
     let page = &Sections { sides: fight.side_names(), figures: Figures::new(style) };
     let has_best_play = asked.play != [Play::Random; 2];
-    let guided = has_best_play.then(|| guided(fight, (odds, page.figures), asked)).flatten();
+    let for_mixes = &if asked.play == [Play::Optimal; 2] { asked.for_odds() } else { shared };
+    let guided = has_best_play.then(|| guided(fight, (odds, page.figures), (asked, for_mixes))).flatten();
     let is_unguided = has_best_play && guided.is_none();
-    let embedded = guided.unwrap_or_else(|| scripted(fight, (odds, page.figures), &wins, asked))?;
+    let embedded = guided.unwrap_or_else(|| scripted(fight, (odds, *work, page.figures), &wins, (asked, for_mixes)))?;
 
     let (habit, rules) = rules(page, fight);
     let best = match odds.learnt {
@@ -113,11 +114,11 @@ fn check_depth(battle: &Battle, asked: &PageOptions, scale: Scale) -> Result<(),
 fn guided(
     fight: &Encounter,
     (odds, figures): (&Odds, Figures),
-    asked: &PageOptions,
+    (asked, for_mixes): (&PageOptions, &OddsOptions),
 ) -> Option<Result<Embedded, Error>> {
     let found = with_guide(fight, &asked.for_odds(), |guide| {
         let stage = &Stage::new(fight, Some(guide), &asked.limits);
-        embed(stage, ((odds, odds), figures), asked.depth, &[None, None], |nodes, _| Prospects {
+        embed(stage, ((odds, odds), figures), (asked.depth, for_mixes), &[None, None], |nodes, _| Prospects {
             chances: guide.odds_from(nodes, &asked.limits),
             runs: None,
         })
@@ -125,23 +126,25 @@ fn guided(
     found.ok()
 }
 
-/// An explorer that follows the scripts, under a `headline` of the play that was asked for.
+/// An explorer that follows the scripts, under a `headline` of the play that was asked for, which
+/// took this much `work`.
 fn scripted(
     fight: &Encounter,
-    (headline, figures): (&Odds, Figures),
+    (headline, work, figures): (&Odds, u64, Figures),
     wins: &Pair<Result<Win, WinError>>,
-    asked: &PageOptions,
+    (asked, for_mixes): (&PageOptions, &OddsOptions),
 ) -> Result<Embedded, Error> {
     let by_script = PageOptions { play: [Play::Random; 2], ..*asked };
-    let own = (by_script != *asked).then(|| odds(fight, &by_script.for_odds())).transpose()?;
-    let (own, stage) = (own.as_ref().unwrap_or(headline), &Stage::new(fight, None, &asked.limits));
+    let own = (by_script != *asked).then(|| metered_odds(fight, &by_script.for_odds())).transpose()?;
+    let (own, work) = own.as_ref().map_or((headline, work), |(own, work)| (own, *work));
+    let stage = &Stage::new(fight, None, &asked.limits);
     let known_wins = wins.each_ref().map(|win| {
         let win = win.as_ref().ok()?;
         let root = Some(&win.root).filter(|root| root.node != stage.start());
         Some(root.into_iter().chain(&win.steps).map(|step| step.node.clone()).collect())
     });
     let effort = if asked.depth.is_some() { Effort::Full } else { Effort::Brief };
-    embed(stage, ((headline, own), figures), asked.depth, &known_wins, |nodes, on_stories| {
-        prospects((fight, own), (nodes, on_stories), effort, &asked.limits)
+    embed(stage, ((headline, own), figures), (asked.depth, for_mixes), &known_wins, |nodes, on_stories| {
+        prospects((fight, own, work), (nodes, on_stories), effort, &asked.limits)
     })
 }

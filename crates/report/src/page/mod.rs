@@ -6,6 +6,7 @@ mod cards;
 mod embedded;
 mod figure;
 mod frame;
+mod mixes;
 mod odds_view;
 mod outlook;
 mod prospects;
@@ -14,6 +15,7 @@ mod sections;
 mod stage;
 mod stalemate;
 mod stories;
+mod tallies;
 pub mod views;
 
 pub use self::embedded::DEFAULT_DEPTH;

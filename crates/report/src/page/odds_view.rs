@@ -1,12 +1,13 @@
 //! A fight's odds as data for the script: who wins, why nobody does, how soon, and who falls.
 
-use battle_analysis::{Ending, Odds, Stop};
+use battle_analysis::{Ending, Learnt, Odds, Stop};
 use battle_core::digits::with_commas;
+use battle_core::{Encounter, Side};
 use serde_json::{Value, json};
 
 use super::figure::Figures;
-use super::stage::Cast;
 use super::stalemate::Stalemate;
+use super::tallies;
 use crate::fates::Fate;
 use crate::number::error_bound;
 use crate::sampled;
@@ -19,35 +20,44 @@ const NOTICEABLE: f64 = 0.0005;
 
 /// `views/types.js` describes it, as an `OddsView`.
 pub(super) fn odds_view(
-    cast: &Cast<'_>,
+    fight: &Encounter,
     odds: &Odds,
     stalemate: Option<&Stalemate>,
     figures: Figures,
 ) -> Value {
     let summary = odds.summary();
-    let fates = cast.fighters.iter().zip(&odds.final_hp).filter(|(_, spread)| !spread.is_empty());
-    let fates = fates.map(|(fighter, spread)| {
+    let fates = fight.fighters().zip(&odds.final_hp).enumerate();
+    // A run's foes are made whole again for each encounter, so their last HP tells nothing.
+    let fates = fates.filter(|(_, ((_, side), spread))| !spread.is_empty() && (fight.legs().len() < 2 || *side == Side::A));
+    let fates = fates.map(|(at, ((name, side), spread))| {
         let fate = Fate(spread);
         let left = fate.spread().map(|(mean, [low, median, high])| {
             json!({"mean": mean, "low": low, "median": median, "high": high})
         });
         let falls = figures.part(fate.falls(), &odds.chances, odds.sample);
-        let (name, side, max_hp) = (fighter.name, fighter.side, fighter.max_hp);
+        let (side, max_hp) = (side as usize, fight.max_hp(at));
         json!({"name": name, "side": side, "maxHp": max_hp, "falls": falls, "left": left})
     });
     json!({
-        "sides": cast.sides,
+        "sides": fight.side_names(),
+        "verbs": Side::BOTH.map(|side| crate::words::to_win(fight, side)),
         "chances": Ending::ALL.map(|ending| figures.ending(&summary, ending)),
         "hpLeft": odds.remaining_hp,
         "runs": odds.sample.map(|sample| sample.runs),
         "note": note(odds),
-        "draws": draws(cast, odds, stalemate, figures),
+        "draws": draws(odds, stalemate, figures),
         "length": {"summary": length(odds), "bars": bars(odds, figures)},
         "fates": fates.collect::<Value>(),
+        "measures": tallies::measures(odds, figures),
+        "goal": tallies::goal(fight, odds),
+        "legs": tallies::legs(fight, odds, figures),
+        "accounts": tallies::accounts(odds),
+        "untranslated": fight.untranslated(),
+        "learnt": odds.learnt.map(learning),
     })
 }
 
-fn draws(cast: &Cast<'_>, odds: &Odds, stalemate: Option<&Stalemate>, figures: Figures) -> Value {
+fn draws(odds: &Odds, stalemate: Option<&Stalemate>, figures: Figures) -> Value {
     let (chances, draws) = (&odds.chances, odds.chances.draws());
     let endless = stalemate.map_or(
         "The fight comes to a position from which the moves that are played can bring nobody down.",
@@ -64,14 +74,20 @@ fn draws(cast: &Cast<'_>, odds: &Odds, stalemate: Option<&Stalemate>, figures: F
     let kinds = kinds.map(|(chance, label, why, stalemate)| {
         let mut known = *chances;
         known.undecided = if chance == undecided { 0.0 } else { known.undecided };
-        let stuck = stalemate.map(|Stalemate { route, fighters, .. }| {
-            let level = route.0.len().saturating_add_signed(cast.first_level as isize);
-            json!({"level": level, "fighters": fighters})
-        });
+        let stuck = stalemate.map(|it| json!({"level": it.level, "fighters": it.fighters}));
         let chance = figures.part(chance, &known, odds.sample);
         json!({"label": label, "chance": chance, "why": why, "stuck": stuck})
     });
     kinds.collect()
+}
+
+fn learning(Learnt { fights, is_floor, keeps_script, .. }: Learnt) -> String {
+    let meaning = match is_floor {
+        true => "Its figure is a floor: best play does at least as well.",
+        false => "With both sides smart, best play may do better or worse.",
+    };
+    let kept = if keeps_script { " Nothing better than the script was found; more effort may find it." } else { "" };
+    format!("Smart play was learnt from {} other fights. {meaning}{kept}", with_commas(fights))
 }
 
 fn note(odds: &Odds) -> String {

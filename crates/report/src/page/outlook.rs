@@ -20,6 +20,8 @@ pub(super) fn after(
     let (node, mut options) = (stage.follow(path)?, *options);
     if let Some(end) = node.end() {
         return Ok(ended(end));
+    } else if stage.is_under_way(&node) {
+        return Ok(json!({"chances": null, "runs": null, "best": null, "note": ""}));
     }
     if options.play.contains(&Play::Smart) {
         // Learning afresh at each step would take half a minute a click.

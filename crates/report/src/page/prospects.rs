@@ -12,6 +12,10 @@ pub(super) const UNIT: f64 = 1e-6;
 const RUNS: u64 = 2_000;
 const SIMULATED_POSITIONS: usize = 300;
 
+/// A brief pass may take this many times the work of the fight's own odds, and always this much.
+const BRIEF_TIMES: u64 = 12;
+const BRIEF_WORK: u64 = 300_000_000;
+
 /// What is known of the odds from the positions of a page.
 pub(super) struct Prospects {
     /// By position. Those past its end have none.
@@ -26,14 +30,20 @@ pub(super) fn is_fine(chances: &Chances) -> bool {
 }
 
 /// The odds from every node at once. If that is too much, they are found one by one for some of
-/// those on the stories: solved in a plain duel, and else simulated. `whole` are the fight's own.
+/// those on the stories: solved in a plain duel, and else simulated. `whole` are the fight's own,
+/// which took this much `work`.
 pub(super) fn prospects(
-    (fight, whole): (&Encounter, &Odds),
+    (fight, whole, work): (&Encounter, &Odds, u64),
     (nodes, on_stories): (&[Node], &[usize]),
     effort: Effort,
     limits: &Limits,
 ) -> Prospects {
-    let all = whole.sample.is_none().then(|| odds_from(fight, nodes, ROUGH, effort, limits).ok());
+    let mut for_all = *limits;
+    // A duel's solver knows the work of its own odds, and keeps to a multiple of it by itself.
+    if effort == Effort::Brief && work > 0 {
+        for_all.max_work = work.saturating_mul(BRIEF_TIMES).max(BRIEF_WORK).min(limits.max_work);
+    }
+    let all = whole.sample.is_none().then(|| odds_from(fight, nodes, ROUGH, effort, &for_all).ok());
     if let Some(all) = all.flatten().filter(|all| all.iter().all(is_fine)) {
         return Prospects { chances: all.into_iter().map(Some).collect(), runs: None };
     }

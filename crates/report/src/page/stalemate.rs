@@ -20,6 +20,8 @@ const MAX_NAMED: usize = 6;
 pub(super) struct Stalemate {
     /// A likely way to the first position from which the fight cannot end.
     pub route: Route,
+    /// The level of that position.
+    pub level: usize,
     pub cause: &'static str,
     /// A sentence for each fighter who stands there.
     pub fighters: Vec<String>,
@@ -32,7 +34,8 @@ pub(super) fn stalemate(atlas: &mut Atlas<'_>) -> Result<Option<Stalemate>, Erro
         if let Some(route) = search(atlas, |[a, b]| caution * (a + b))? {
             let plights = atlas.stage.plights(atlas.spot(route.last()));
             let (cause, fighters) = (cause(&plights), plights.iter().map(sentence).collect());
-            return Ok(Some(Stalemate { route, cause, fighters }));
+            let level = atlas.levels(&route).saturating_add_signed(atlas.stage.cast().first_level as isize);
+            return Ok(Some(Stalemate { route, level, cause, fighters }));
         }
     }
     Ok(None)

@@ -39,8 +39,8 @@ pub(super) fn stories(
     known: Pair<Option<Route>>,
 ) -> Result<Vec<Story>, Error> {
     let cast = atlas.stage.cast();
-    let levels = |route: &Route| {
-        counted(route.0.len().saturating_add_signed(cast.first_level as isize), "level", "levels")
+    let levels = |atlas: &Atlas<'_>, route: &Route| {
+        counted(atlas.levels(route).saturating_add_signed(cast.first_level as isize), "level", "levels")
     };
     let median =
         odds.percentile(0.5).map(|level| level as usize + usize::from(cast.first_level < 0));
@@ -53,7 +53,7 @@ pub(super) fn stories(
     let caption = match &typical {
         Some(route) => {
             let status = atlas.stage.status(atlas.spot(route.last())).status;
-            format!("{status} after {}", levels(route))
+            format!("{status} after {}", levels(atlas, route))
         }
         None if median.is_none() && odds.chances.wins == [0.0; 2] => "No fight ends".into(),
         None => too_long(),
@@ -73,8 +73,8 @@ pub(super) fn stories(
             false => (None, chance.error == 0.0),
         };
         let caption = match &route {
-            Some(route) if is_proved => levels(route),
-            Some(route) => format!("{}; the likeliest found", levels(route)),
+            Some(route) if is_proved => levels(atlas, route),
+            Some(route) => format!("{}; the likeliest found", levels(atlas, route)),
             None if is_proved => "It never wins".into(),
             None => too_long(),
         };
@@ -96,7 +96,7 @@ fn typical(atlas: &mut Atlas<'_>, odds: &Odds, median: usize) -> Result<Option<R
     for run in (0..TRIES).take_while(|_| median <= MAX_LEVELS) {
         let route = play(atlas, run, (most_levels, most_size))?;
         let end = atlas.end(route.last());
-        let oddness = (end != commonest, route.0.len().abs_diff(median));
+        let oddness = (end != commonest, atlas.levels(&route).abs_diff(median));
         if end.is_some() && best.as_ref().is_none_or(|(least, _)| oddness < *least) {
             best = Some((oddness, route));
             if !oddness.0 && oddness.1 as f64 <= (NEAR_MEDIAN * median as f64).max(1.0) {
@@ -158,11 +158,13 @@ fn play(
     (most_levels, most_size): (usize, usize),
 ) -> Result<Route, Error> {
     let (mut luck, mut route) = (Luck::new(0, run), Route::default());
-    while route.0.len() < most_levels && atlas.size < most_size {
+    let mut levels = 0;
+    while levels < most_levels && route.0.len() < MAX_LEVELS && atlas.size < most_size {
         let menu = atlas.menu(route.last())?;
         let rolled = luck.weighted(menu.edges().map(|edge| edge.chance));
         let Some(edge) = rolled.and_then(|at| menu.edges().nth(at)) else { break };
         route.0.push(edge);
+        levels += usize::from(!atlas.is_under_way(edge.target));
     }
     Ok(route)
 }

@@ -2,7 +2,7 @@
 //! that the script shows. `views/types.js` describes that data.
 //!
 //! A *path* lists the outcomes taken from the start of a fight. Each number counts straight
-//! through the outcomes of all a position's moves.
+//! through the outcomes of all a position's moves, or else names a move and a seed for its dice.
 
 use battle_analysis::{Guide, Odds, OddsOptions, Play};
 use battle_core::{Deed, Encounter, Error, Limits, Pair, Position};
@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::atlas::Atlas;
 use super::figure::Figures;
+use super::mixes;
 use super::odds_view::odds_view;
 use super::stage::Stage;
 use super::stalemate::stalemate;
@@ -19,10 +20,13 @@ use crate::{Format, Style};
 pub const STYLESHEET: &str = include_str!("views/views.css");
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 11] = [
     include_str!("views/elements.js"),
     include_str!("views/figures.js"),
+    include_str!("views/columns.js"),
     include_str!("views/odds.js"),
+    include_str!("views/tallies.js"),
+    include_str!("views/mixes.js"),
     include_str!("views/position.js"),
     include_str!("views/moves.js"),
     include_str!("views/trail.js"),
@@ -60,21 +64,32 @@ pub fn odds(encounter: &Encounter, options: &OddsOptions, odds: &Odds) -> Value 
     let stage = &Stage::new(encounter, Some(&guide), &options.limits);
     let may_stick = odds.chances.draws().endless > 0.0;
     let found = may_stick.then(|| stalemate(&mut Atlas::new(stage)).ok().flatten());
-    odds_view(&stage.cast(), odds, found.flatten().as_ref(), figures())
+    odds_view(encounter, odds, found.flatten().as_ref(), figures())
 }
 
 /// The `FightNode` at the end of a path. Nothing is solved for it.
 pub fn node(encounter: &Encounter, path: &[usize], limits: &Limits) -> Result<Value, Error> {
     let stage = Stage::new(encounter, None, limits);
-    let spot = stage.follow(path)?;
-    let (menu, status, mut node) = (stage.menu(&spot)?, stage.status(&spot), json!(stage.cast()));
-    node["moves"] = menu.moves.iter().map(|one| json!(**one)).collect();
+    let (spot, arrival) = stage.arrive(path)?;
+    let mut node = json!(stage.cast());
+    node["moves"] = stage.menu(&spot)?.moves.iter().map(|one| json!(**one)).collect();
     node["values"] = stage.values(&spot).into();
-    node["isOver"] = status.is_over.into();
-    node["actor"] = status.actor.into();
-    node["round"] = status.round.into();
-    node["status"] = status.status.into();
+    node["arrival"] = json!(arrival.map(|(index, outcome)| json!({"move": index, "outcome": outcome})));
+    for (key, value) in json!(stage.status(&spot)).as_object().into_iter().flatten() {
+        node[key] = value.clone();
+    }
     Ok(node)
+}
+
+/// The `MixesView` at the end of a path, or with none, at the fight's first pick. It is null unless
+/// both sides pick there.
+pub fn mixes(encounter: &Encounter, path: Option<&[usize]>, options: &OddsOptions) -> Result<Value, Error> {
+    let stage = &Stage::new(encounter, None, &options.limits);
+    let node = path.map_or_else(|| Ok(mixes::first(stage)), |path| stage.follow(path).map(Some))?;
+    let Some(node) = node.filter(|node| mixes::are_at(stage, node)) else { return Ok(Value::Null) };
+    let found = mixes::solve(stage, Some(&node), std::slice::from_ref(&node), *options);
+    let is_one_of_several = path.is_none() && node != stage.start();
+    mixes::view(found.map(|mut all| all.remove(0)), is_one_of_several, "They may fit later in the fight.")
 }
 
 /// The `Outlook` at the end of a path: the odds if the sides play as `options` say, and the best

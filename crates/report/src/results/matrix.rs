@@ -1,6 +1,6 @@
 //! Every fighter of a roster against every other.
 
-use battle_analysis::{OddsOptions, Pairing, Summary};
+use battle_analysis::{OddsOptions, Ending, Pairing, Summary};
 use battle_core::{Error, Rules, Side};
 use serde_json::{Value, json};
 
@@ -11,6 +11,9 @@ use crate::sheet::{Cell, Sheet};
 use crate::subject::Terms;
 use crate::words::{level_limit, rules};
 use crate::{Format, Style, chart};
+
+/// Fewer draws than this do not show in four decimals.
+const SHOWN_DRAWS: f64 = 0.000_05;
 
 /// The pairings of some sides as a table, or in SVG as a heat map. Those from attack files come
 /// with the rules that they share. `by` is any measure that stands in for the chance to win.
@@ -45,7 +48,8 @@ pub fn matrix(
     let fighters = |pairing: &Pairing| pairing.fighters.map(|index| names[index]);
     style.render(
         || {
-            format!("{title}\n\n{}", table(names, &grid, style))
+            let figures = table(names, &grid, |odds| style.figure(odds, Side::A));
+            format!("{title}\n\n{figures}{}", draws(names, &grid, style))
                 + &summary::closing_note(pairings.iter().map(|pairing| &pairing.odds))
         },
         || {
@@ -70,10 +74,19 @@ pub fn matrix(
     )
 }
 
-fn table(names: &[&str], grid: &[Vec<Option<&Summary>>], style: &Style) -> String {
+/// Without it, a row's low chance would pass for its column's high one.
+fn draws(names: &[&str], grid: &[Vec<Option<&Summary>>], style: &Style) -> String {
+    if grid.iter().flatten().flatten().all(|odds| odds.chances.draw < SHOWN_DRAWS) {
+        return String::new();
+    }
+    let chances = table(names, grid, |odds| style.ending(odds, Ending::Draw));
+    format!("\nThe chance that neither wins\n\n{chances}")
+}
+
+fn table(names: &[&str], grid: &[Vec<Option<&Summary>>], figure: impl Fn(&Summary) -> String) -> String {
     let head = [""].iter().chain(names).map(|&name| name.to_owned()).collect();
     let chance =
-        |cell: &Option<&Summary>| cell.map_or("-".into(), |odds| style.figure(odds, Side::A));
+        |cell: &Option<&Summary>| cell.map_or("-".into(), &figure);
     let rows = names.iter().zip(grid).map(|(&name, cells)| {
         [name.to_owned()].into_iter().chain(cells.iter().map(chance)).collect()
     });

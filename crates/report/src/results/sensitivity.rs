@@ -84,6 +84,7 @@ fn object(one: &Influence) -> Value {
     let mut object = json!({
             "parameter": one.address.to_string(),
             "values": one.ends.each_ref().map(value),
+            "parts": one.ends.each_ref().map(|end| cut_short(&end.part)),
             "wins": one.ends.each_ref().map(|end| win(&end.odds)),
             "change": change_datum(one.swing(), ends(one)),
             "kind": kind(one),

@@ -143,6 +143,11 @@ impl Address {
         self.sheet.default_number(&self.key)
     }
 
+    /// Whether it stands for one cell, and not for those of a side or of `*`.
+    pub fn is_one_cell(&self) -> bool {
+        self.more.is_empty()
+    }
+
     /// Whether the two names have a cell in common.
     pub fn is_same_cell(&self, other: &Self) -> bool {
         self.key == other.key && self.sheets().any(|own| other.sheets().any(|it| it == own))

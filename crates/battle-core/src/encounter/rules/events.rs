@@ -4,6 +4,7 @@ use battle_formula::Binary;
 
 use super::statements::Origin;
 use super::{Writer, compares, is_positive};
+use crate::encounter::chronicle::{Author, Row};
 use crate::encounter::moves::{Among, Cue, Moment, Trigger, Whose};
 use crate::encounter::op::{Label, Offer, Op, Pool, Seat, Set, Test};
 use crate::encounter::register::{DEFERRING, FOE, TARGET};
@@ -92,7 +93,10 @@ impl<'p> Writer<'p> {
         if moment != Moment::Hit {
             self.pause_before(&trigger.script);
         }
-        self.script(owner, Origin::Trigger(trigger.cue), &trigger.script);
+        let row = Row::Trigger { account: trigger.account, is_of_a_hit: moment == Moment::Hit };
+        self.signed(Author { fighter: owner, row }, |this| {
+            this.script(owner, Origin::Trigger(trigger.cue), &trigger.script);
+        });
         if !matches!(moment, Moment::Hit | Moment::Fall | Moment::Before(_))
             && !self.code.traits.is_steady
         {

@@ -15,6 +15,7 @@ mod traits;
 
 use battle_formula::{Binary, Node, Site};
 
+use super::chronicle::{Author, Row};
 use super::formula::Formula;
 use super::moves::Cue;
 use super::op::{Assignment, Cause, Change, Code, Label, Op, Part, Seat, Set, Slot, Test};
@@ -86,10 +87,18 @@ impl Writer<'_> {
             self.turn(fighter);
         }
         for index in 0..self.program.fighters[fighter].moves.len() {
-            self.whole_move(fighter, index);
+            let author = Author { fighter, row: Row::Move(index as u32) };
+            self.signed(author, |this| this.whole_move(fighter, index));
             self.reaction(fighter, index);
         }
         self.code.parts[fighter].ops = first..self.code.ops.len();
+    }
+
+    /// Notes whose steps `write` adds.
+    fn signed(&mut self, author: Author, write: impl FnOnce(&mut Self)) {
+        let first = self.code.ops.len();
+        write(self);
+        self.code.authors.push((first..self.code.ops.len(), author));
     }
 
     fn label(&mut self) -> Label {

@@ -67,7 +67,15 @@ impl Program {
 
     /// Takes a step, given the answer to its [question](Self::question), or else 0. The steps of a
     /// pick are their driver's to take.
+    #[inline]
     pub fn step(&self, op: &Op, path: &mut Path, value: Value) -> Result<Next, Interrupt> {
+        match path.strikes.as_ref().is_some_and(|strikes| strikes.chronicle.is_some()) {
+            true => self.chronicled_step(op, path, value),
+            false => self.plain_step(op, path, value),
+        }
+    }
+
+    pub(super) fn plain_step(&self, op: &Op, path: &mut Path, value: Value) -> Result<Next, Interrupt> {
         match op {
             Op::JumpIf(test @ (Test::Holds(formula) | Test::Lands(_, formula)), wanted, to) => {
                 let holds = number(value, formula)? != Number::ZERO;

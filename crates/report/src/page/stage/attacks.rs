@@ -6,8 +6,9 @@ use std::rc::Rc;
 use battle_core::budget::Budget;
 use battle_core::stamina::Harmlessness;
 use battle_core::{
-    Battle, Choice, Job, Limits, MAX_OUTCOMES, Node, Probability, SAMPLED_OUTCOMES, Side, State,
+    Attack, Battle, Choice, Job, Limits, MAX_OUTCOMES, Node, Probability, SAMPLED_OUTCOMES, Side, State,
 };
+use battle_solve::sampling::Luck;
 use rustc_hash::FxHashMap;
 
 use super::shown::{Menu, Move, Odds, Outcome, Pick, marks};
@@ -23,6 +24,9 @@ struct Variant {
     /// Outcomes that deal this much are knock-outs.
     fatal: u32,
 }
+
+/// The index of one of an attack's outcomes, whether it is dealt by a crit, and the chance of both.
+type Row = (usize, bool, Probability);
 
 /// A move, and which of the attack's outcomes each of its own is.
 type Listed = Rc<(Rc<Move>, Vec<usize>)>;
@@ -67,12 +71,23 @@ impl<'a> Attacks<'a> {
         menu
     }
 
-    fn list(&self, choice: Choice<'_>, variant: Variant) -> Listed {
-        let fighter = self.battle.fighter(choice.side);
-        let attack = choice.attack.map(|index| &fighter.attacks()[index]);
-        let crits = attack.map(|attack| attack.crits()).unwrap_or_default();
-        let is_harmful = attack.is_some_and(|attack| attack.can_harm());
-        // A damage that a high roll and a crit can both deal is listed once for each.
+    /// One play of the move with this index, with the dice that a seed gives.
+    pub fn roll(&self, level: u32, state: State, (index, seed): (usize, u64)) -> Option<(Outcome, Node)> {
+        let side = self.battle.actor(level);
+        let choice = self.battle.choices(level, state.pp[side]).nth(index)?;
+        let rows = self.rows(choice);
+        let row = &rows[Luck::new(0, seed).weighted(rows.iter().map(|row| row.2.to_f64()))?];
+        let after = Node::Duel(level + 1, choice.branches().nth(row.0)?.apply(state));
+        Some((self.outcome(choice, row, state.hp[side.foe()]), after))
+    }
+
+    fn attack(&self, choice: Choice<'_>) -> Option<&Attack> {
+        choice.attack.map(|index| &self.battle.fighter(choice.side).attacks()[index])
+    }
+
+    /// A damage that a high roll and a crit can both deal is listed once for each.
+    fn rows(&self, choice: Choice<'_>) -> Vec<Row> {
+        let crits = self.attack(choice).map(|attack| attack.crits()).unwrap_or_default();
         let mut rows = Vec::new();
         for (index, outcome) in choice.outcomes.iter().enumerate() {
             let crit = crits.get(&outcome.damage).filter(|_| outcome.effective);
@@ -82,23 +97,31 @@ impl<'a> Attacks<'a> {
         }
         rows.retain(|(.., chance)| !chance.is_zero());
         rows.sort_by_key(|&(index, is_crit, _)| (!choice.outcomes[index].effective, is_crit));
+        rows
+    }
+
+    /// One that deals `fatal` or more is a knock-out.
+    fn outcome(&self, choice: Choice<'_>, (index, is_crit, chance): &Row, fatal: u32) -> Outcome {
+        let (attack, outcome) = (self.attack(choice), &choice.outcomes[*index]);
+        let is_miss = !outcome.effective && attack.is_some_and(|attack| attack.can_harm());
+        let text = match outcome.damage {
+            _ if is_miss => "miss".into(),
+            0 if attack.is_none() => "nothing happens".into(),
+            0 => "no damage".into(),
+            damage => format!("{damage} damage"),
+        };
+        let marks = marks(*is_crit, is_miss, outcome.damage >= fatal);
+        Outcome { text, lines: Vec::new(), chance: chance.into(), marks }
+    }
+
+    fn list(&self, choice: Choice<'_>, variant: Variant) -> Listed {
+        let (fighter, attack) = (self.battle.fighter(choice.side), self.attack(choice));
+        let mut rows = self.rows(choice);
         let is_sampled = rows.len() > MAX_OUTCOMES;
         if is_sampled {
             rows = evenly_spread(&rows);
         }
-
-        let outcomes = rows.iter().map(|(index, is_crit, chance)| {
-            let outcome = &choice.outcomes[*index];
-            let is_miss = is_harmful && !outcome.effective;
-            let text = match outcome.damage {
-                _ if is_miss => "miss".into(),
-                0 if attack.is_none() => "nothing happens".into(),
-                0 => "no damage".into(),
-                damage => format!("{damage} damage"),
-            };
-            let marks = marks(*is_crit, is_miss, outcome.damage >= variant.fatal);
-            Outcome { text, chance: chance.into(), marks }
-        });
+        let outcomes = rows.iter().map(|row| self.outcome(choice, row, variant.fatal));
         let (told, label) = match attack.map(|attack| (attack.name(), attack.spec().pp)) {
             None => ("passed".into(), "Pass: no attack is usable".into()),
             Some((name, 0)) => (format!("used {name}"), name.into()),
@@ -130,7 +153,7 @@ impl<'a> Attacks<'a> {
 }
 
 /// The rows that lie at even steps through the chance of them all, each with an equal share.
-fn evenly_spread(rows: &[(usize, bool, Probability)]) -> Vec<(usize, bool, Probability)> {
+fn evenly_spread(rows: &[Row]) -> Vec<Row> {
     let (mut passed, count) = (0.0, SAMPLED_OUTCOMES as f64);
     let spread = rows.iter().filter_map(|(index, is_crit, chance)| {
         let before = (passed * count).round();

@@ -1,11 +1,11 @@
-//! Any other fight's moves in the explorer, which has an outcome for each position.
+//! Any other fight's moves in the explorer, which has an outcome for each course of events.
 
 use std::rc::Rc;
 
 use battle_analysis::{Guide, Teammate};
-use battle_core::{Deed, Encounter, Error, Gambit, Limits, Node, Position, Side, Transition};
+use battle_core::{Deed, Encounter, Error, Gambit, Limits, Node, Position, Side, Turnout};
 
-use super::shown::{Menu, Move, Odds, Outcome, Pick, marks};
+use super::shown::{Line, Menu, Move, Odds, Outcome, Pick, marks};
 
 pub(super) fn menu(
     encounter: &Encounter,
@@ -16,7 +16,6 @@ pub(super) fn menu(
     let mut menu = Menu { moves: Vec::new(), targets: Vec::new() };
     for gambit in encounter.gambits(position, limits)? {
         let deeds: Vec<_> = gambit.deeds.iter().flatten().collect();
-        let told: Vec<_> = deeds.iter().map(|deed| encounter.tell(deed)).collect();
         let (share, is_best) = share(guide, position, &gambit);
         let pick = |side: Side| {
             let deed = gambit.deeds[side].first()?;
@@ -28,11 +27,16 @@ pub(super) fn menu(
                 share: gambit.shares[side].to_f64(),
             })
         };
-        let outcomes = gambit.outcomes.iter();
-        let outcomes = outcomes.map(|(step, crit)| outcome(encounter, position, step, *crit));
+        let outcomes = gambit.outcomes.iter().map(|turnout| outcome(encounter, position, turnout));
+        let (told, label) = match deeds[..] {
+            [] if encounter.is_under_way(position) => (String::new(), "The next roll".into()),
+            [] => (String::new(), "How the fight begins".into()),
+            [deed] => (tell(encounter, position, deed), label(encounter, &deeds)),
+            _ => (String::new(), label(encounter, &deeds)),
+        };
         menu.moves.push(Rc::new(Move {
-            told: told.join(" and "),
-            label: label(encounter, &deeds),
+            told,
+            label,
             side: gambit.deeds.iter().position(|own| !own.is_empty()).filter(|_| deeds.len() == 1),
             share,
             is_best,
@@ -40,7 +44,7 @@ pub(super) fn menu(
             outcomes: outcomes.collect(),
             picks: Side::BOTH.map(pick),
         }));
-        menu.targets.extend(gambit.outcomes.into_iter().map(|(step, _)| step.position.into()));
+        menu.targets.extend(gambit.outcomes.into_iter().map(|it| it.step.position.into()));
     }
     Ok(menu)
 }
@@ -63,13 +67,35 @@ fn share(guide: &dyn Guide, position: &Position, gambit: &Gambit) -> (Odds, bool
     (share, is_best)
 }
 
-fn label(encounter: &Encounter, deeds: &[&Deed]) -> String {
-    let own = |deed: &Deed| {
-        let (told, user) = (encounter.tell(deed), encounter.name(deed.fighter));
-        told.strip_prefix(&format!("{user} used ")).unwrap_or("Pass").to_owned()
-    };
+/// One play of the move with this index, with the dice that a seed gives.
+pub(super) fn roll(
+    encounter: &Encounter,
+    position: &Position,
+    (index, seed): (usize, u64),
+    limits: &Limits,
+) -> Result<Option<(Outcome, Node)>, Error> {
+    let gambits = encounter.gambits(position, limits)?;
+    let rolled = gambits.get(index).map(|gambit| encounter.roll(position, gambit, seed)).transpose()?;
+    Ok(rolled.map(|turnout| (outcome(encounter, position, &turnout), turnout.step.position.into())))
+}
+
+/// What follows `NAME used`, unless it is a pass.
+fn what_is_used(encounter: &Encounter, deed: &Deed) -> Option<String> {
+    let (told, user) = (encounter.tell(deed), encounter.name(deed.fighter));
+    told.strip_prefix(&format!("{user} used ")).map(str::to_owned)
+}
+
+fn tell(encounter: &Encounter, position: &Position, deed: &Deed) -> String {
+    match what_is_used(encounter, deed).filter(|_| encounter.is_reaction(position)) {
+        Some(used) => format!("{} reacted with {used}", encounter.name(deed.fighter)),
+        None => encounter.tell(deed),
+    }
+}
+
+/// The name of a pick: `Cure on Knight`, with each fighter's name if there are several.
+pub(in crate::page) fn label(encounter: &Encounter, deeds: &[&Deed]) -> String {
+    let own = |deed: &Deed| what_is_used(encounter, deed).unwrap_or("Pass".into());
     match deeds {
-        [] => "How the fight begins".into(),
         [deed] => own(deed),
         _ => {
             let each =
@@ -79,32 +105,27 @@ fn label(encounter: &Encounter, deeds: &[&Deed]) -> String {
     }
 }
 
-fn outcome(encounter: &Encounter, before: &Position, step: &Transition, is_crit: bool) -> Outcome {
-    let results = encounter.tell_results(before, step);
-    // Where only one fighter is touched, the mark of a knock-out says who is out.
-    let results = match results.strip_suffix(", out").filter(|_| !results.contains("; ")) {
-        Some(alone) => alone.to_owned(),
-        None => results,
-    };
-    let is_miss = results.split("; ").next() == Some("miss");
-    let is_opening = step.deeds.iter().all(Vec::is_empty);
-    let text = match (is_opening, results.is_empty()) {
-        (true, true) => encounter.tell_order(&step.position),
-        (true, false) => format!("{}: {results}", encounter.tell_order(&step.position)),
-        (false, true) => "nothing happens".into(),
-        (false, false) => results,
-    };
+fn outcome(encounter: &Encounter, before: &Position, turnout: &Turnout) -> Outcome {
+    let (telling, after) = (encounter.tell_turnout(turnout), &turnout.step.position);
+    let lines = telling.lines.into_iter();
+    let lines = lines.map(|line| Line { side: line.side.map(|side| side as usize), text: line.text });
+    let (mut lines, mut text): (Vec<_>, _) = (lines.collect(), telling.result);
+    let is_miss = text.split("; ").next() == Some("miss");
     // Outcomes that differ only in who goes next must not read alike.
-    let is_reordered = !is_opening
-        && step.position.end().is_none()
-        && !encounter
-            .order(&step.position)
-            .is_sorted_by_key(|fighter| encounter.order(before).position(|other| other == fighter));
-    let text = match is_reordered {
-        true => format!("{text}. {}", encounter.tell_order(&step.position)),
-        false => text,
-    };
-    let falls = |at| encounter.hp(before, at) > 0 && encounter.hp(&step.position, at) == 0;
-    let marks = marks(is_crit, is_miss, (0..encounter.fighters().len()).any(falls));
-    Outcome { text, chance: (&step.chance).into(), marks }
+    let place_before = |fighter| encounter.order(before).position(|other| other == fighter);
+    let is_new_order = encounter.leg(before) != encounter.leg(after)
+        || encounter.order(before).next().is_none()
+        || !encounter.order(after).is_sorted_by_key(place_before);
+    let order = encounter.order(after).next().map(|_| encounter.tell_order(after));
+    let order = order.filter(|_| is_new_order);
+    if encounter.is_before_start(before) {
+        text = order.unwrap_or_else(|| "The fight begins".into());
+    } else {
+        lines.extend(order.map(|text| Line { side: None, text }));
+    }
+    if text.is_empty() && lines.is_empty() {
+        text = "nothing happens".into();
+    }
+    let marks = marks(turnout.is_crit, is_miss, telling.has_fall);
+    Outcome { text, lines, chance: (&turnout.step.chance).into(), marks }
 }

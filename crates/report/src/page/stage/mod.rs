@@ -5,12 +5,17 @@ mod gambits;
 mod shown;
 
 use battle_analysis::Guide;
-use battle_core::{Encounter, Error, Gambit, Limits, Node, Pair};
+use battle_core::{Encounter, Error, Gambit, Limits, Node, Pair, StatKind};
 
 use self::attacks::Attacks;
+pub(super) use self::gambits::label;
 use self::shown::Fighter;
-pub(super) use self::shown::{Cast, Menu, Move, Plight, Status};
+pub(super) use self::shown::{Cast, Menu, Move, Outcome, Plight, Status};
 use crate::scene;
+
+/// A number of a path from this up is no listed outcome. It is one more than a move's index times
+/// this, plus a seed for the dice. `views/moves.js` has the same.
+const ROLLED: usize = 10_000_000;
 
 /// How much of a fight can be looked at before it shows in the time that a page takes.
 #[derive(Clone, Copy)]
@@ -57,10 +62,16 @@ impl<'a> Stage<'a> {
     pub fn cast(&self) -> Cast<'a> {
         let (fight, opening) = (self.fight, Node::opening(self.fight));
         let stats = opening.stats(fight);
+        let kinds: Vec<_> = match opening {
+            Node::Book(_) => fight.stat_kinds().map(Some).collect(),
+            Node::Duel(..) => {
+                stats.iter().map(|stat| scene::is_shown(fight, stat).then_some(StatKind::Plain)).collect()
+            }
+        };
         let fighters = fight.fighters().enumerate().map(|(at, (name, side))| {
-            let own = stats.iter().filter(|stat| stat.fighter == at);
-            let stats = own.map(|stat| stat.name.to_owned()).collect();
-            Fighter { name, side: side as usize, max_hp: fight.max_hp(at), stats }
+            let own = stats.iter().zip(&kinds).filter(|(stat, _)| stat.fighter == at);
+            let (stats, kinds) = own.map(|(stat, kind)| (stat.name.to_owned(), *kind)).unzip();
+            Fighter { name, side: side as usize, max_hp: fight.max_hp(at), stats, kinds }
         });
         let first_level = -i32::from(self.is_before_start(&self.start()));
         Cast { sides: fight.side_names(), fighters: fighters.collect(), first_level }
@@ -70,30 +81,44 @@ impl<'a> Stage<'a> {
         node.position().is_some_and(|position| self.fight.is_before_start(position))
     }
 
+    /// Whether a node lies between two rolls of one level.
+    pub fn is_under_way(&self, node: &Node) -> bool {
+        node.position().is_some_and(|position| self.fight.is_under_way(position))
+    }
+
     /// An opening that can go only one way is passed over.
     pub fn start(&self) -> Node {
         let (fight, opening) = (self.fight, Node::opening(self.fight));
         let gambits = || fight.gambits(fight.opening(), &self.limits).ok();
         match self.is_before_start(&opening).then(gambits).flatten().as_deref() {
             Some([Gambit { outcomes, is_sampled: false, .. }]) if outcomes.len() == 1 => {
-                outcomes[0].0.position.clone().into()
+                outcomes[0].step.position.clone().into()
             }
             _ => opening,
         }
     }
 
     pub fn status(&self, node: &Node) -> Status {
-        let (actor, words) = (node.actor(self.fight), scene::status(self.fight, node));
+        let (fight, position, is_under_way) = (self.fight, node.position(), self.is_under_way(node));
+        let (actor, words) = (node.actor(fight), scene::status(fight, node));
         let status = if self.is_before_start(node) {
             "Before the fight".into()
+        } else if is_under_way {
+            "More dice to roll".into()
+        } else if let Some(actor) = actor.filter(|_| position.is_some_and(|at| fight.is_reaction(at))) {
+            format!("{} reacts", fight.name(actor))
         } else if node.winner().is_some() || actor.is_some() {
             words
         } else {
             // These words start with no name.
             words[..1].to_uppercase() + &words[1..]
         };
-        let round = node.position().map(|position| self.fight.round(position));
-        Status { status, is_over: node.end().is_some(), actor, round }
+        let round = position.map(|position| fight.round(position));
+        let leg = position.and_then(|position| fight.legs().nth(fight.leg(position)));
+        let is_absent = |&fighter: &usize| position.is_some_and(|at| !fight.is_present(at, fighter));
+        let absent = (0..fight.fighters().len()).filter(is_absent).collect();
+        let encounter = leg.map(|[name, _]| name.into());
+        Status { status, is_over: node.end().is_some(), actor, round, is_under_way, encounter, absent }
     }
 
     /// The stats of the [cast](Self::cast), in order.
@@ -108,7 +133,10 @@ impl<'a> Stage<'a> {
             sums[side][0] += f64::from(node.hp(self.fight, at));
             sums[side][1] += f64::from(self.fight.max_hp(at));
         }
-        sums.map(|[hp, most]| hp / most)
+        let [first, second] = sums.map(|[hp, most]| hp / most);
+        // The foes of a run's later encounters are yet to be beaten.
+        let (legs, leg) = (self.fight.legs().len().max(1), node.position().map_or(0, |at| self.fight.leg(at)));
+        [first, (second + (legs - 1 - leg) as f64) / legs as f64]
     }
 
     pub fn menu(&self, node: &Node) -> Result<Menu<Node>, Error> {
@@ -126,7 +154,7 @@ impl<'a> Stage<'a> {
     /// Whether the fight is proved never to end, without looking ahead.
     pub fn cannot_end(&self, node: &Node) -> bool {
         self.guide.is_draw(node).unwrap_or_else(|| match node {
-            Node::Book(position) => self.fight.cannot_end(position),
+            Node::Book(position) => !self.is_under_way(node) && self.fight.cannot_end(position),
             &Node::Duel(level, state) => {
                 self.attacks.as_ref().is_some_and(|attacks| (attacks.are_harmless)(level, state))
             }
@@ -157,11 +185,33 @@ impl<'a> Stage<'a> {
 
     /// The node at the end of a path of outcomes.
     pub fn follow(&self, path: &[usize]) -> Result<Node, Error> {
-        path.iter().enumerate().try_fold(self.start(), |node, (step, &outcome)| {
-            self.menu(&node)?.targets.into_iter().nth(outcome).ok_or_else(|| {
+        Ok(self.arrive(path)?.0)
+    }
+
+    /// The same, with the index of the last move and its outcome if that was rolled and not listed.
+    pub fn arrive(&self, path: &[usize]) -> Result<(Node, Option<(usize, Outcome)>), Error> {
+        path.iter().enumerate().try_fold((self.start(), None), |(node, _), (step, &outcome)| {
+            let next = match (outcome / ROLLED).checked_sub(1) {
+                None => self.menu(&node)?.targets.into_iter().nth(outcome).map(|next| (next, None)),
+                Some(index) => {
+                    let rolled = self.roll(&node, (index, (outcome % ROLLED) as u64))?;
+                    rolled.map(|(outcome, next)| (next, Some((index, outcome))))
+                }
+            };
+            next.ok_or_else(|| {
                 let problem = format!("step {} of this path is not in this fight", step + 1);
                 Error::invalid(problem, "go back, or start again")
             })
         })
+    }
+
+    fn roll(&self, node: &Node, play: (usize, u64)) -> Result<Option<(Outcome, Node)>, Error> {
+        match (node, &self.attacks) {
+            (Node::Book(position), _) => gambits::roll(self.fight, position, play, &self.limits),
+            (&Node::Duel(level, state), Some(attacks)) if state.winner().is_none() => {
+                Ok(attacks.roll(level, state, play))
+            }
+            _ => Ok(None),
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use battle_core::{Pair, Probability};
+use battle_core::{Pair, Probability, StatKind};
 use serde::Serialize;
 
 /// What is the same at every position. `views/types.js` describes these types to the script.
@@ -23,6 +23,8 @@ pub(in crate::page) struct Fighter<'a> {
     pub max_hp: u32,
     /// HP first.
     pub stats: Vec<String>,
+    /// That of each stat, or none for one that means nothing in this fight.
+    pub kinds: Vec<Option<StatKind>>,
 }
 
 #[derive(Serialize, PartialEq, Eq, Hash)]
@@ -34,12 +36,17 @@ pub(in crate::page) struct Status {
     pub actor: Option<usize>,
     /// For a book, whose formulas can read it.
     pub round: Option<i64>,
+    /// It lies between two rolls of one level.
+    pub is_under_way: bool,
+    /// In a run, the encounter's name, and the foes who are not in it.
+    pub encounter: Option<String>,
+    pub absent: Vec<usize>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::page) struct Move {
-    /// `Cleric used Cure on Knight`, or nothing for the opening of a fight.
+    /// `Cleric used Cure on Knight`, or nothing where no one fighter picks.
     pub told: String,
     /// `Cure on Knight`.
     pub label: String,
@@ -67,10 +74,20 @@ pub(in crate::page) struct Pick {
 
 #[derive(Serialize)]
 pub(in crate::page) struct Outcome {
+    /// What the move itself does.
     pub text: String,
+    /// All else that happens, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<Line>,
     /// Once the move is picked.
     pub chance: Odds,
     pub marks: Vec<Mark>,
+}
+
+#[derive(Serialize)]
+pub(in crate::page) struct Line {
+    pub side: Option<usize>,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -75,8 +75,12 @@ fn levers_named(book: &Book, names: &[String]) -> Result<Vec<Lever>, Error> {
         cell.contains(&format!(".{name}.")) || owners.into_iter().any(|owner| key(owner) == name)
     };
     if let Some(name) = names.iter().find(|name| !levers.iter().any(|one| is_named(one, name))) {
-        let cure = format!("name a fighter ({}), a move, or a column such as hp", fighters.join(", "));
-        return Err(Error::invalid(format!("nothing that can be nudged belongs to {name:?}"), cure));
+        let cure =
+            format!("name a fighter ({}), a move, or a column such as hp", fighters.join(", "));
+        return Err(Error::invalid(
+            format!("nothing that can be nudged belongs to {name:?}"),
+            cure,
+        ));
     }
     levers.retain(|lever| names.is_empty() || names.iter().any(|name| is_named(lever, name)));
     Ok(levers)

@@ -107,7 +107,9 @@ fn question(cli: &Cli) -> Result<Question, Error> {
             before: cli.battle.setup_at(Some(&args.old))?.into(),
             solving: args.odds.solving(),
         },
-        Command::Sensitivity(args) => Question::Sensitivity { only: args.only.clone(), solving: args.odds.solving() },
+        Command::Sensitivity(args) => {
+            Question::Sensitivity { only: args.only.clone(), solving: args.odds.solving() }
+        }
         Command::Tree { level, merged, path, .. } => {
             Question::Tree { level: level.unwrap_or(0), merged: *merged, path: path.clone() }
         }

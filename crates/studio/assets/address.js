@@ -7,10 +7,26 @@ const read = () => new URLSearchParams(location.hash.slice(1));
 /** @param {string} key */
 export const chosen = (key) => read().get(key);
 
-/** The two sides picked from a roster. */
-export function chosenFighters() {
-  const names = read().getAll("side");
-  return names.length === 2 ? names : null;
+/**
+ * Who was picked to fight: two sides or lists, or one and a run of encounters.
+ * @returns {import("./types.js").Lineup}
+ */
+export function chosenLineup() {
+  const [sides, encounters] = [read().getAll("side"), read().get("run")];
+  return { fighters: sides.length === (encounters ? 1 : 2) ? sides : null, encounters };
+}
+
+/**
+ * Picks another fight, or with `null` the book's own. The explorer's path, and any trial of a number
+ * of fighters, were about the last one.
+ * @param {string[] | null} sides
+ * @param {string | null} [encounters]
+ * @param {Choices} [more]
+ */
+export function chooseLineup(sides, encounters = null, more = {}) {
+  const kept = [...trials()].filter(([cell]) => !/\.count$/i.test(cell));
+  const [cell, value] = [0, 1].map((part) => kept.map((trial) => trial[part]));
+  choose({ side: sides, run: encounters, at: null, then: null, cell, value, ...more }, sides !== null);
 }
 
 /** Each cell that is being tried, with its value. */

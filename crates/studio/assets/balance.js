@@ -50,7 +50,7 @@ export class Balancer {
   /**
    * @param {Cell} cell
    * @param {string[]} sides
-   * @param {string[]} bestPlay How each side plays under "best play".
+   * @param {import("./types.js").Playing} bestPlay How the sides play under "best play".
    * @param {() => Fight} fight
    */
   open(cell, sides, bestPlay, fight) {
@@ -67,7 +67,7 @@ export class Balancer {
         range: this.#range.value.trim() || null,
         side: this.#side.value,
         target: Number(this.#target.value) / 100,
-        play: this.#play.value === "best" ? bestPlay : ["scripted", "scripted"],
+        ...(this.#play.value === "best" ? bestPlay : { play: ["scripted", "scripted"] }),
       };
       // The answer has bare numbers, in the unit of what was varied.
       const varied = question.range ?? trials().get(cell.name) ?? cell.text;

@@ -4,7 +4,7 @@ import { element, percent, percentText } from "./views.js";
 
 /** @import { Method } from "./types.js" */
 /**
- * @typedef {object} Check
+ * @typedef {object} Verdict
  * @property {string} name
  * @property {string} measure
  * @property {number | null} value
@@ -13,7 +13,8 @@ import { element, percent, percentText } from "./views.js";
  * @property {boolean} passed
  * @property {string} verdict
  */
-/** @typedef {{checks: (Check & Method)[], match_ups: {tried: string[][], possible: number}, warnings: string[]}} Review */
+/** @typedef {Verdict & Method} Check */
+/** @typedef {{checks: Check[], match_ups: {tried: string[][], possible: number}, warnings: string[]}} Review */
 
 /** @type {Record<string, string>} */
 const VERDICTS = {
@@ -24,27 +25,44 @@ const VERDICTS = {
   straddles: "✗ Too close to call",
 };
 
+/** @param {string} measure */
+const isChance = (measure) => measure === "draw" || measure.endsWith(" wins");
+
+/**
+ * @param {string} measure
+ * @param {number | null} value
+ */
+export const checkValue = (measure, value) => (value === null ? "none" : isChance(measure) ? percent(value) : value.toFixed(2));
+
 /** @param {Check} check */
 function wanted({ measure, min, max }) {
-  const [least, most] = [min, max].map((limit) => (limit === null ? "" : measure === "rounds" ? String(limit) : percentText(limit)));
+  const [least, most] = [min, max].map((limit) => (limit === null ? "" : isChance(measure) ? percentText(limit) : String(limit)));
   if (least && most) return least === most ? least : `${least} to ${most}`;
   return least ? `at least ${least}` : most ? `at most ${most}` : "anything";
 }
 
-/** @param {Review} review */
-export function checksView({ checks, match_ups: { tried, possible }, warnings }) {
+/**
+ * @template {Check} Row
+ * @param {Row[]} checks
+ * @param {(check: Row) => Node[]} [preface] What goes before a check's value.
+ */
+export function checksList(checks, preface = () => []) {
   const items = checks.map((check) => {
-    const value = check.value === null ? "none" : check.measure === "rounds" ? check.value.toFixed(2) : percent(check.value);
     return element(
       "li",
       "",
       element("strong", check.passed ? "up" : "down", VERDICTS[check.verdict] ?? "✗ Failed"),
       element("span", "", check.name, element("small", "", `${check.measure}: wanted ${wanted(check)}`)),
-      element("span", "", element("strong", "", value), " ", methodOf(check)),
+      element("span", "", ...preface(check), element("strong", "", checkValue(check.measure, check.value)), " ", methodOf(check)),
     );
   });
+  return element("ul", "checks", ...items);
+}
+
+/** @param {Review} review */
+export function checksView({ checks, match_ups: { tried, possible }, warnings }) {
   const none = "This book has no checks. A sheet called Checks, with the columns Check, Measure, Min and Max, says what must stay true.";
   const [some, all] = [tried.length, possible].map((count) => count.toLocaleString("en"));
   const sample = tried.length < possible ? element("p", "lead", `Idle moves and endless fights were looked for in ${some} of the ${all} match-ups.`) : "";
-  return [checks.length > 0 ? element("ul", "checks", ...items) : element("p", "lead", none), sample, ...remarks(warnings)];
+  return [checks.length > 0 ? checksList(checks) : element("p", "lead", none), sample, ...remarks(warnings)];
 }

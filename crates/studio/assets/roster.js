@@ -1,12 +1,12 @@
 // A roster's heat map, whose cells open their fights.
-import { choose } from "./address.js";
+import { chooseLineup } from "./address.js";
 import { aboutSign, button, make, methodOf } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
-/** @typedef {import("./types.js").Method & {fighters: string[], wins: number[]}} Pairing */
+/** @typedef {import("./types.js").Method & {fighters: string[], wins: number[], draw: number}} Pairing */
 
-/** A cell mentions its draws from this chance up. */
-const SHOWN_DRAWS = 0.005;
+/** A smaller chance of a draw is rounding. */
+const SHOWN_DRAWS = 1e-9;
 
 /**
  * @param {{fighters: string[], pairings: Pairing[]}} matrix
@@ -18,11 +18,10 @@ export function rosterView({ fighters, pairings }, open) {
   const cell = (sides) => {
     const pairing = byNames.get(JSON.stringify(sides));
     if (!pairing) return element("td", "");
-    const [win, loss] = pairing.wins;
-    const draw = 1 - win - loss;
+    const { wins: [win, loss], draw } = pairing;
     const drawn = draw < SHOWN_DRAWS ? "" : `${aboutSign(pairing)}${percentText(draw)} drawn`;
     const openIt = () => {
-      choose({ side: sides, tab: "fight", at: null }, true);
+      chooseLineup(sides, null, { tab: "fight" });
       document.querySelector("h1")?.focus();
     };
     const made = button(element("span", "", aboutSign(pairing), percent(win), drawn && element("small", "", drawn)), openIt, {
@@ -39,7 +38,7 @@ export function rosterView({ fighters, pairings }, open) {
   const table = element("table", "heat", element("thead", "", head), element("tbody", "", ...rows));
   table.style.minWidth = `${6.5 * (fighters.length + 1)}rem`;
   return [
-    element("p", "lead", "The chance that the row, listed first, beats the column by script. The colour is that of the side that wins more often. Pick a cell to open that fight. ", methodOf(...pairings)),
+    element("p", "lead", "The chance that the row, listed first, beats the column by script. The colour is that of the side that wins more often, and is greyer the more fights are drawn. Pick a cell to open that fight. ", methodOf(...pairings)),
     element("div", "wide", table),
   ];
 }

@@ -23,15 +23,15 @@ export function warningList(warnings) {
 }
 
 /** @param {Change[]} changes */
-export function changeList(changes) {
+export function changeList(changes, shown = CHANGES_SHOWN) {
   /** @param {Change} change */
   const item = ({ name, before, after, isRow }) => {
     const cell = [element("del", "", before ?? "blank"), " → ", element("ins", "", after ?? "blank")];
     const what = isRow ? [after === null ? "removed" : "added"] : cell;
     return element("li", "", element("code", "", name), " ", ...what);
   };
-  const rest = changes.slice(CHANGES_SHOWN);
-  const list = element("div", "", element("ul", "changes", ...changes.slice(0, CHANGES_SHOWN).map(item)));
+  const rest = changes.slice(shown);
+  const list = element("div", "", element("ul", "changes", ...changes.slice(0, shown).map(item)));
   if (rest.length > 0) {
     const summary = element("summary", "", `${rest.length} more`);
     list.append(element("details", "", summary, element("ul", "changes", ...rest.map(item))));

@@ -4,22 +4,9 @@ import { aboutSign, button, make, methodOf, remarks } from "./parts.js";
 import { element, percent, percentText } from "./views.js";
 
 /** @import { Method } from "./types.js" */
-/** @typedef {Method & {parameter: string, values: (number | string)[], wins: number[], kind: string, shared_with: string[]}} Influence */
+/** @typedef {Method & {parameter: string, values: (number | string)[], parts: string[], wins: number[], kind: string, shared_with: string[]}} Influence */
 
 const SHOWN = 14;
-
-/**
- * The parts in which two formulas differ.
- * @param {string[]} texts
- */
-function differing(texts) {
-  if (texts.every((text) => text.length <= 12)) return texts;
-  const [a, b] = texts.map((text) => text.split(/(?<=[\s(,])/));
-  while (a.length > 2 && b.length > 2 && a[1] === b[1] && a[0] === b[0]) [a, b].forEach((words) => words.shift());
-  while (a.length > 1 && b.length > 1 && a.at(-1) === b.at(-1)) [a, b].forEach((words) => words.pop());
-  // A bracket that opened in the part left out goes too.
-  return [a, b].map((words) => words.join("").trim().replace(/^([^(]*?)[),]+$/, "$1"));
-}
 
 /** @param {{fighters: string[], win: number, odds: Method, parameters: Influence[], warnings: string[]}} found */
 export function sensitivityView({ fighters, win, odds, parameters, warnings }) {
@@ -27,7 +14,7 @@ export function sensitivityView({ fighters, win, odds, parameters, warnings }) {
   /** @param {Influence} one */
   const row = (one) => {
     const isMove = one.kind === "move";
-    const labels = isMove ? ["without", "with"] : differing(one.values.map(String));
+    const labels = isMove ? ["without", "with"] : one.parts;
     const [worse, better] = (one.wins[0] <= one.wins[1] ? [0, 1] : [1, 0]).map((end) => {
       const value = String(one.values[end]);
       const label = element("span", "", element("small", "", `${labels[end]}:`), " ", aboutSign(one), percent(one.wins[end]));

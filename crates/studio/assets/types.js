@@ -23,6 +23,7 @@
 /**
  * @typedef {object} Saved The book on disk.
  * @property {string} path
+ * @property {string} flag The option that the command names that path with.
  * @property {number} revision Counts the good versions, so it is 0 until there is one.
  * @property {number} changedIn The last revision in which a cell changed, or 0.
  * @property {Change[]} changes Those cells.
@@ -42,6 +43,7 @@
  * @property {string} text
  * @property {string | null} number Its plain spelling, if it is one number.
  * @property {boolean} isChance
+ * @property {string[]} [range] A knob's Min, Max and Step.
  */
 
 /**
@@ -52,19 +54,29 @@
  * @property {{name: string, isShared: boolean, cells: Cell[]}[]} moves
  */
 
+/** @typedef {{fighters: string[] | null, encounters: string | null}} Lineup */
+/** @typedef {{name: string, count: number}} Member */
+/** @typedef {[flag: string, value: string]} Option */
+/** @typedef {{play: string[], effort?: number}} Playing */
+
 /**
  * @typedef {object} Outline
  * @property {string[]} roster Every side of the book.
  * @property {string[]} sides The two that fight.
+ * @property {Lineup} lineup What picks them.
+ * @property {Member[][]} teams Each side's rows.
+ * @property {{name: string, hp: string | null, cr: string | null}[]} bestiary Every fighter of the book.
+ * @property {string[]} encounters Every encounter of the book.
+ * @property {string[]} legs Those that are played, if it is a run.
+ * @property {Option[]} given The options that the studio was started with.
+ * @property {Cell[]} knobs
  * @property {Group[]} groups
  * @property {Problem[]} warnings
  */
 
 /**
- * @typedef {object} Fight Which fight a question is about.
- * @property {"saved" | "before" | {sample: string}} book
- * @property {string[] | null} fighters
- * @property {[string, string][]} trials
+ * Which fight a question is about.
+ * @typedef {Lineup & {book: "saved" | "before" | {sample: string}, trials: [string, string][]}} Fight
  */
 
 /** @typedef {{kind: string} & Record<string, unknown>} Question */

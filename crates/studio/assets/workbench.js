@@ -1,24 +1,43 @@
 // One book's panels, and the order in which their questions are asked.
-import { choose, chosen, chosenFighters, trials } from "./address.js";
+import { choose, chooseLineup, chosen, chosenLineup, trials } from "./address.js";
 import { Balancer } from "./balance.js";
+import { Builder } from "./builder.js";
 import { checksView } from "./checks.js";
+import { Column } from "./column.js";
+import { copyButton, oddsCommand, spelt } from "./command.js";
 import { Numbers } from "./numbers.js";
 import { Panel, inBackground } from "./panel.js";
-import { aboutSign, fill, make, points, sideClass } from "./parts.js";
+import { aboutSign, button, fill, make, points, sideClass } from "./parts.js";
 import { rosterView } from "./roster.js";
 import { beforeAndAfter, changeList, methodIn, warningList } from "./saves.js";
 import { sensitivityView } from "./sensitivity.js";
 import { Refusal } from "./server.js";
 import { strategyView } from "./strategy.js";
 import { Tabs } from "./tabs.js";
-import { element, explorer, fatesTable, lengthChart, methodBadge, oddsBar, percent, splitBar } from "./views.js";
+import { Tuner } from "./tune.js";
+import { element, explorer, mixesChart, percent, splitBar } from "./views.js";
 
-/** @import { Fight, OddsView, Outline, Progress, Question, Saved } from "./types.js" */
+/** @import { Fight, Lineup, OddsView, Option, Outline, Playing, Question, Saved } from "./types.js" */
 
-const BY_SCRIPT = ["scripted", "scripted"];
+/** @type {Playing} */
+const BY_SCRIPT = { play: ["scripted", "scripted"] };
 
 /** @type {Record<string, string[]>} */
-const BEST_PLAYS = { first: ["optimal", "scripted"], second: ["scripted", "optimal"], both: ["optimal", "optimal"] };
+const BEST_PLAYS = {
+  first: ["optimal", "scripted"],
+  second: ["scripted", "optimal"],
+  both: ["optimal", "optimal"],
+  "smart-first": ["smart", "scripted"],
+  "smart-second": ["scripted", "smart"],
+  "smart-both": ["smart", "smart"],
+};
+
+/** The steps of work for learning smart play. The command's own default is too slow for a slider. */
+const EFFORTS = [["5e8", "learnt at a glance"], ["5e9", "learnt in seconds"], ["5e10", "learnt in full"]];
+
+const effortKey = () => (Number(chosen("effort")) >= 1e6 ? String(chosen("effort")) : EFFORTS[1][0]);
+
+const isPicked = () => Object.values(chosenLineup()).some(Boolean);
 
 /**
  * A menu whose choice is kept in the address.
@@ -31,37 +50,11 @@ function menu(key, label) {
   return made;
 }
 
-/** The odds, the length and the fates under one way of playing. */
-class Column {
-  /**
-   * @param {string} id
-   * @param {string} play
-   * @param {Node[]} controls
-   */
-  constructor(id, play, ...controls) {
-    this.id = id;
-    this.odds = new Panel(id, `By ${play}`, ...controls);
-    this.length = new Panel(`${id}-length`, `Length, by ${play}`);
-    this.fates = new Panel(`${id}-fates`, `Who falls, by ${play}`);
-  }
-
-  expire() {
-    for (const panel of [this.odds, this.length, this.fates]) panel.expire();
-  }
-
-  /** @param {(onProgress: (progress: Progress) => void) => Promise<OddsView>} ask */
-  async load(ask) {
-    this.expire();
-    const odds = await this.odds.load(ask, (odds) => [oddsBar(odds)]);
-    if (odds instanceof Refusal) {
-      for (const panel of [this.length, this.fates]) panel.rest();
-      return null;
-    }
-    this.length.show(lengthChart(odds), methodBadge(odds));
-    this.fates.show(fatesTable(odds), methodBadge(odds));
-    return odds;
-  }
-}
+/**
+ * The fight on show by name, since its rows may be elsewhere in another version of the book.
+ * @param {Outline} outline
+ */
+const lineupByName = ({ lineup, sides }) => (lineup.fighters || lineup.encounters ? lineup : { fighters: sides, encounters: null });
 
 export class Workbench {
   #server;
@@ -86,8 +79,12 @@ export class Workbench {
   #bestMenu = menu("best", "Who plays at their best");
   #rulesMenu = menu("rules", "Whose rules");
   #aheadMenu = menu("ahead", "How the sides play from here");
+  #effortMenu = menu("effort", "How long smart play is learnt for");
+  #given = make("p", { id: "given" });
+  #builder = new Builder();
   #script = new Column("script", "script");
-  #best = new Column("best", "best play", this.#bestMenu);
+  #best = new Column("best", "best play", this.#bestMenu, this.#effortMenu);
+  #mixes = new Panel("mixes", "The best mix at the opening");
   #sensitivity = new Panel("sensitivity", "What matters most");
   #strategy = new Panel("strategy", "Rules to play by", this.#rulesMenu);
   #checks = new Panel("checks", "Checks");
@@ -95,6 +92,7 @@ export class Workbench {
   #roster = new Panel("roster", "Every match-up");
   #exploring = make("div", { id: "exploring" });
   #balancer;
+  #tuner;
   #numbers;
   #tabs;
 
@@ -106,22 +104,28 @@ export class Workbench {
     this.#server = server;
     this.#book = book;
     this.#balancer = new Balancer(server);
-    this.#numbers = new Numbers((cell) => this.#balancer.open(cell, this.#outline?.sides ?? [], this.#bestPlay(), () => this.#fight()));
-    const both = (/** @type {"odds" | "length" | "fates"} */ part) => element("div", "pair", this.#script[part].element, this.#best[part].element);
+    this.#tuner = new Tuner(server);
+    this.#numbers = new Numbers({
+      balance: (cell) => this.#balancer.open(cell, this.#outline?.sides ?? [], this.#bestPlay(), () => this.#fight()),
+      tune: () => this.#tuner.open(this.#fight()),
+      command: () => this.#command(BY_SCRIPT),
+      nameOf: (cell) => server.ask("name", { ...this.#fight(), trials: [] }, { kind: "name", cell }),
+    });
+    const [odds, ...details] = this.#script.panels.map((panel, at) => element("div", "pair", panel.element, this.#best.panels[at].element));
     const ahead = element("div", "toolbar", element("label", "", "Odds from here ", this.#aheadMenu), element("span", "badge old-mark", "Old"));
     this.#tabs = new Tabs({
-      fight: ["The fight", both("length"), both("fates")],
+      fight: ["The fight", this.#mixes.element, ...details],
       sensitivity: ["Sensitivity", this.#sensitivity.element],
       strategy: ["Strategy", this.#strategy.element],
       checks: [element("span", "", "Checks ", this.#tally), this.#checks.element],
       roster: ["Roster", this.#roster.element],
       explorer: ["Explorer", ahead, this.#exploring],
     });
-    this.#changes.element.hidden = true;
+    this.#changes.element.hidden = this.#mixes.element.hidden = true;
     this.#pickers.forEach((picker, side) => picker.addEventListener("change", () => this.#pick(side)));
     const heading = element("div", "title", this.#title, this.#picking);
-    const results = element("div", "results", heading, this.#warnings, both("odds"), this.#changes.element, this.#tabs.element);
-    this.element = element("div", "workbench", results, this.#numbers.element, this.#balancer.element);
+    const results = element("div", "results", heading, this.#given, this.#warnings, this.#builder.element, odds, this.#changes.element, this.#tabs.element);
+    this.element = element("div", "workbench", results, this.#numbers.element, this.#balancer.element, this.#tuner.element);
   }
 
   close() {
@@ -141,24 +145,33 @@ export class Workbench {
       this.#changes.preface.replaceChildren(changeList(saved.changes));
       this.#changes.show();
     }
-    if (this.#isNew("outline", saved?.revision, chosenFighters())) inBackground(this.#loadOutline());
+    if (this.#isNew("lineup", chosenLineup())) {
+      this.#explorer?.destroy();
+      this.#explorer = null;
+    }
+    if (this.#isNew("outline", saved?.revision, chosenLineup())) inBackground(this.#loadOutline());
     if (this.#isNew("script", saved?.revision, this.#fight())) inBackground(this.#loadOdds());
     const { roster = [], sides = ["", ""] } = this.#outline ?? {};
     const tab = this.#tabs.show(chosen("tab"), roster.length > 2 ? [] : ["roster"]);
     const [best, rules, ahead] = [this.#bestKey(), chosen("rules") === "1" ? 1 : 0, chosen("ahead") === "best"];
-    fill(this.#bestMenu, [["first", `from ${sides[0]}`], ["second", `from ${sides[1]}`], ["both", "from both sides"]], best);
+    const solved = [["first", `from ${sides[0]}`], ["second", `from ${sides[1]}`], ["both", "from both sides"]];
+    fill(this.#bestMenu, [...solved, ...solved.map(([key, label]) => [`smart-${key}`, `smart, ${label}`])], best);
+    const effort = effortKey();
+    fill(this.#effortMenu, EFFORTS.some(([key]) => key === effort) ? EFFORTS : [...EFFORTS, [effort, `learnt in ${effort} steps`]], effort);
+    this.#effortMenu.hidden = !this.#bestPlay().effort;
     fill(this.#rulesMenu, sides.map((name, side) => [String(side), `for ${name}`]), String(rules));
     fill(this.#aheadMenu, [["script", "by script"], ["best", "by best play"]], ahead ? "best" : "script");
     if (!this.#hasOdds || !this.#outline) return;
 
-    if (this.#isNew("best", best)) inBackground(this.#loadColumn(this.#best, this.#bestPlay()));
+    if (this.#isNew("best", this.#bestPlay())) inBackground(this.#loadBest());
+    if (this.#isNew("mixes")) inBackground(this.#loadMixes());
     if (this.#isNew("checks")) inBackground(this.#loadChecks());
-    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges(saved.isOneFight ? null : sides));
+    if (saved?.changedIn && this.#isNew("changes")) inBackground(this.#loadChanges(saved.isOneFight ? chosenLineup() : lineupByName(this.#outline)));
     if (tab === "explorer" && this.#isNew("explorer", ahead && best)) this.#explore();
-    if (!this.#isNew("tab", tab, rules)) return;
+    if (!this.#isNew("tab", tab, rules, tab === "strategy" && effort)) return;
     this.#server.cancel("tab");
     if (tab === "sensitivity") this.#loadTab(this.#sensitivity, { kind: "sensitivity" }, sensitivityView);
-    if (tab === "strategy") this.#loadTab(this.#strategy, { kind: "strategy", side: sides[rules] }, strategyView);
+    if (tab === "strategy") this.#loadTab(this.#strategy, { kind: "strategy", side: sides[rules], effort: Number(effort) }, strategyView);
     if (tab === "roster") this.#loadTab(this.#roster, { kind: "matrix" }, (matrix) => rosterView(matrix, sides));
   }
 
@@ -174,22 +187,33 @@ export class Workbench {
 
   /** @returns {Fight} */
   #fight() {
-    return { book: this.#book, fighters: chosenFighters(), trials: [...trials()] };
+    return { book: this.#book, ...chosenLineup(), trials: [...trials()] };
   }
 
   #bestKey() {
     return Object.keys(BEST_PLAYS).find((key) => key === chosen("best")) ?? "first";
   }
 
+  /** @returns {Playing} */
   #bestPlay() {
-    return BEST_PLAYS[this.#bestKey()];
+    const play = BEST_PLAYS[this.#bestKey()];
+    return play.includes("smart") ? { play, effort: Math.round(Number(effortKey())) } : { play };
+  }
+
+  /** @param {Playing} playing */
+  async #command({ play, effort }) {
+    /** @type {Option[]} */
+    const options = await this.#server.ask("options", this.#fight(), { kind: "options" });
+    if (play !== BY_SCRIPT.play) options.push(["--play", play.join()]);
+    if (effort) options.push(["--effort", effortKey()]);
+    return oddsCommand(this.#book, this.#saved, options);
   }
 
   /** @param {number} side */
   #pick(side) {
     const [was, now] = [this.#outline?.sides ?? [], this.#pickers.map((picker) => picker.value)];
     if (now[0] === now[1]) now[1 - side] = was[side];
-    choose({ side: now, at: null }, true);
+    chooseLineup(now);
   }
 
   async #loadOutline() {
@@ -200,36 +224,39 @@ export class Workbench {
       outline = await this.#server.ask("outline", { ...this.#fight(), trials: [] }, { kind: "outline" });
     } catch (error) {
       // A save has renamed or removed one of the two.
-      if (error instanceof Refusal && chosenFighters()) return choose({ side: null, at: null });
+      if (error instanceof Refusal && isPicked()) return chooseLineup(null);
       throw error;
     }
     // A save has left only one fight.
-    if (outline.roster.length <= 2 && chosenFighters()) return choose({ side: null, at: null });
+    if (outline.roster.length <= 2 && outline.encounters.length === 0 && isPicked()) return chooseLineup(null);
     this.#outline = outline;
     const [first, second] = outline.sides.map((name, side) => element("bdi", sideClass(side), name));
     this.#title.replaceChildren(first, element("small", "", " vs "), second);
     document.title = `${outline.sides.join(" vs ")} · Studio`;
-    this.#picking.hidden = outline.roster.length <= 2;
+    // Lists and runs are the builder's to change.
+    this.#picking.hidden = outline.roster.length <= 2 || outline.lineup.fighters?.join().toLowerCase() !== outline.sides.join().toLowerCase();
+    this.#builder.draw(outline);
+    this.#given.replaceChildren(...(outline.given.length > 0 ? ["Started with ", element("code", "", spelt(outline.given))] : []));
     this.#pickers.forEach((picker, side) => fill(picker, outline.roster.map((name) => [name, name]), outline.sides[side]));
     const warnings = [...(this.#saved?.warnings ?? []), ...outline.warnings];
     this.#warnings.replaceChildren(...(warnings.length > 0 ? [warningList(warnings)] : []));
-    this.#numbers.draw(outline.groups);
+    this.#numbers.draw(outline);
     this.update(this.#saved);
   }
 
   /** Stops all slower work, so that the odds have the machine to themselves. */
   async #loadOdds() {
     this.#hasOdds = false;
-    for (const part of ["best", "checks", "changes", "tab", "explorer"]) {
+    for (const part of ["best", "mixes", "checks", "changes", "tab", "explorer"]) {
       this.#asked.delete(part);
       this.#server.cancel(part);
     }
-    this.#server.cancel("outlook");
-    const { odds, length, fates } = this.#best;
-    const waiting = [odds, length, fates, this.#checks, this.#sensitivity, this.#strategy, this.#roster];
+    this.#explorer?.expire();
+    const waiting = [...this.#best.panels, this.#mixes, this.#checks, this.#sensitivity, this.#strategy, this.#roster];
     waiting.forEach((panel) => panel.expire());
     for (const part of [this.#tally, this.#numbers.glance, this.#exploring]) part.classList.add("old");
     this.#balancer.refresh();
+    this.#tuner.refresh(this.#fight());
 
     const found = await this.#loadColumn(this.#script, BY_SCRIPT);
     if (!found) {
@@ -243,12 +270,28 @@ export class Workbench {
     this.update(this.#saved);
   }
 
+  async #loadBest() {
+    const [playing, { preface }] = [this.#bestPlay(), this.#best.odds];
+    preface.replaceChildren();
+    if (await this.#loadColumn(this.#best, playing)) {
+      this.#best.odds.append(copyButton("Copy command", () => this.#command(playing)));
+    } else if (!playing.effort) {
+      preface.append(button("Play smart", () => choose({ best: `smart-${this.#bestKey()}` }), { class: "primary" }));
+    }
+  }
+
+  async #loadMixes() {
+    /** @type {Parameters<typeof mixesChart>[0] | null | Refusal} */
+    const view = await this.#mixes.load(() => this.#server.ask("mixes", this.#fight(), { kind: "mixes" }), (view) => (view ? [mixesChart(view)] : []));
+    this.#mixes.element.hidden = !view;
+  }
+
   /**
    * @param {Column} column
-   * @param {string[]} play
+   * @param {Playing} playing
    */
-  async #loadColumn(column, play) {
-    const [fight, question] = [this.#fight(), { kind: "odds", play }];
+  async #loadColumn(column, playing) {
+    const [fight, question] = [this.#fight(), { kind: "odds", ...playing }];
     const odds = await column.load((onProgress) => this.#server.ask(column.id, fight, question, { onProgress }));
     if (odds && fight.trials.length > 0) {
       const note = element("p", "untried");
@@ -266,16 +309,12 @@ export class Workbench {
     return odds;
   }
 
-  /** @param {string[] | null} sides The fight on show, by name, since its rows may have been elsewhere before. */
-  async #loadChanges(sides) {
-    /**
-     * @param {"before" | "saved"} book
-     * @param {string[] | null} fighters
-     */
-    const odds = (book, fighters) => this.#server.ask("changes", { book, fighters, trials: [] }, { kind: "odds", play: BY_SCRIPT });
+  /** @param {Lineup} lineup */
+  async #loadChanges(lineup) {
+    const odds = (/** @type {"before" | "saved"} */ book) => this.#server.ask("changes", { book, ...lineup, trials: [] }, { kind: "odds", ...BY_SCRIPT });
     const compare = async () => {
       try {
-        return beforeAndAfter(await odds("before", sides), await odds("saved", chosenFighters()));
+        return beforeAndAfter(await odds("before"), await odds("saved"));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return element("p", "lead", "This fight has no odds from before the save.");
@@ -309,8 +348,10 @@ export class Workbench {
     this.#explorer = explorer({
       // The explorer may want several positions at once, so each has a lane of its own.
       node: (path, signal) => this.#server.ask(`node ${++this.#steps}`, this.#fight(), { kind: "node", path }, { signal }),
+      canRoll: true,
+      mixes: (path, signal) => this.#server.ask("mixes here", this.#fight(), { kind: "mixes", path }, { signal }),
       outlook: (path, signal) => {
-        const play = chosen("ahead") === "best" ? this.#bestPlay() : BY_SCRIPT;
+        const { play } = chosen("ahead") === "best" ? this.#bestPlay() : BY_SCRIPT;
         return this.#server.ask("outlook", this.#fight(), { kind: "outlook", path, play }, { signal });
       },
     });

@@ -33,14 +33,16 @@ pub fn answer(
         serde_json::from_str(&json).map_err(|error| Error::invalid(error, "report this bug").into())
     };
     let playing = |play: &Pair<Play>, effort| Solving { play: *play, effort, ..Solving::default() };
-    let (solving, as_a_book) = (Solving::default(), Setup::from(Origin::Book(version.book.clone().into())));
+    let (solving, as_a_book) =
+        (Solving::default(), Setup::from(Origin::Book(version.book.clone().into())));
     let session = Session::new(&as_a_book, limits, false, watcher);
     let roster = || book_of(&lineup::of_roster(version, fight));
     let checked = || book_of(&lineup::of_checks(version, fight));
     let view = match question {
         Question::Outline => outline::outline(&roster()?, &picked()?).and_then(|mut outline| {
             let Setup { fighters, encounters, .. } = setup()?;
-            outline["lineup"] = json!({"fighters": fighters.map(|all| [all]), "encounters": encounters});
+            outline["lineup"] =
+                json!({"fighters": fighters.map(|all| [all]), "encounters": encounters});
             outline["given"] = json!(command::options(&version.given, &limits));
             Ok(outline)
         }),
@@ -69,11 +71,15 @@ pub fn answer(
         }
         Question::Strategy { side, effort } => {
             let (side, solving) = (side.clone(), Solving { effort: *effort, ..solving });
-            Ok(as_json(picked()?, query::Question::Strategy { side, rules: RULES, output: None, solving })?)
+            Ok(as_json(
+                picked()?,
+                query::Question::Strategy { side, rules: RULES, output: None, solving },
+            )?)
         }
-        Question::Tune => {
-            Ok(as_json(checked()?, query::Question::Tune { vary: Vec::new(), output: None, solving })?)
-        }
+        Question::Tune => Ok(as_json(
+            checked()?,
+            query::Question::Tune { vary: Vec::new(), output: None, solving },
+        )?),
         Question::Checks => Ok(as_json(checked()?, query::Question::Check { solving })?),
         // Each cell opens its fight, so the two must agree.
         Question::Matrix => {

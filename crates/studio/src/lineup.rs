@@ -21,7 +21,9 @@ pub fn of_fight(version: &Version, fight: &Fight) -> Result<Setup, Error> {
     } else if setup.fighters.is_none() && setup.encounters.is_none() {
         let roster = book_of(&of_roster(version, fight))?;
         match &roster.sides()[..] {
-            [_, _, _, ..] if !roster.encounters().is_empty() => setup.encounters = Some("all".into()),
+            [_, _, _, ..] if !roster.encounters().is_empty() => {
+                setup.encounters = Some("all".into())
+            }
             [first, second, _, ..] => setup.fighters = Some(format!("{first},{second}")),
             _ => return Ok(setup),
         }
@@ -32,7 +34,9 @@ pub fn of_fight(version: &Version, fight: &Fight) -> Result<Setup, Error> {
 /// The options for the book's own checks, whatever fight is on show.
 pub fn of_checks(version: &Version, fight: &Fight) -> Setup {
     let mut setup = version.given.clone();
-    setup.set.extend(fight.trials.iter().filter(|(cell, _)| version.book.address(cell).is_ok()).cloned());
+    setup.set.extend(
+        fight.trials.iter().filter(|(cell, _)| version.book.address(cell).is_ok()).cloned(),
+    );
     setup
 }
 

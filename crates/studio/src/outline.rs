@@ -10,9 +10,12 @@ const MOST_GRID_CELLS: usize = 400;
 
 /// `fight` is the `whole` book, or two sides of it.
 pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
-    let mut warnings: Vec<_> = whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
+    let mut warnings: Vec<_> =
+        whole.check()?.iter().chain(&whole.notes()).map(Problem::from).collect();
     // A mistake among the knobs stops no fight.
-    warnings.extend(whole.knobs().err().iter().flat_map(|error| Problem::all_in(&error.clone().into())));
+    warnings.extend(
+        whole.knobs().err().iter().flat_map(|error| Problem::all_in(&error.clone().into())),
+    );
     let side_of = |name: &str| fight.side_of(&fight.address(&format!("{name}.hp")).ok()?);
     let (rows, fighters) = (fight.rows(), whole.fighters());
     let teams = Side::BOTH.map(|side| {
@@ -27,7 +30,9 @@ pub fn outline(whole: &Book, fight: &Book) -> Result<Value, Error> {
         let cell = |column: &str| whole.cell(&whole.address(&format!("{name}.{column}")).ok()?);
         json!({"name": name, "hp": cell("hp"), "cr": cell("cr")})
     });
-    Ok(json!({"roster": whole.sides(), "sides": fight.sides(), "teams": teams,
+    let run = fight.is_run().then(|| fight.encounter().ok()).flatten();
+    let legs = Vec::from_iter(run.iter().flat_map(|run| run.legs()).map(|[name, _]| name));
+    Ok(json!({"roster": whole.sides(), "sides": fight.sides(), "teams": teams, "legs": legs,
         "bestiary": Value::from_iter(bestiary), "encounters": whole.encounters(),
         "knobs": knobs(whole), "groups": groups(whole, fight), "warnings": warnings}))
 }
@@ -45,7 +50,12 @@ pub fn name_of(whole: &Book, fight: &Book, typed: &str) -> Result<String, Error>
         _ => false,
     };
     let own = address.to_string();
-    Ok(names.clone().find(|name| *name == own).or_else(|| names.find(is_same)).unwrap_or(&own).to_owned())
+    Ok(names
+        .clone()
+        .find(|name| *name == own)
+        .or_else(|| names.find(is_same))
+        .unwrap_or(&own)
+        .to_owned())
 }
 
 /// The cells of the Knobs sheet, each with its range.

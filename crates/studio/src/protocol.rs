@@ -52,16 +52,38 @@ pub enum Question {
     /// The command's options for the fight.
     Options,
     /// The name under which the outline has a cell.
-    Name { cell: String },
-    Odds { play: Pair<Play>, effort: Option<u64> },
-    Balance { cell: String, range: Option<String>, side: String, target: f64, play: Pair<Play>, effort: Option<u64> },
+    Name {
+        cell: String,
+    },
+    Odds {
+        play: Pair<Play>,
+        effort: Option<u64>,
+    },
+    Balance {
+        cell: String,
+        range: Option<String>,
+        side: String,
+        target: f64,
+        play: Pair<Play>,
+        effort: Option<u64>,
+    },
     Sensitivity,
-    Strategy { side: String, effort: Option<u64> },
+    Strategy {
+        side: String,
+        effort: Option<u64>,
+    },
     Checks,
     Tune,
     Matrix,
-    Node { path: Vec<usize> },
-    Outlook { path: Vec<usize>, play: Pair<Play> },
+    Node {
+        path: Vec<usize>,
+    },
+    Outlook {
+        path: Vec<usize>,
+        play: Pair<Play>,
+    },
     /// With no path, those of the first pick.
-    Mixes { path: Option<Vec<usize>> },
+    Mixes {
+        path: Option<Vec<usize>>,
+    },
 }

@@ -22,7 +22,8 @@ pub struct Shelf {
 impl Shelf {
     pub fn new(saved: watch::Receiver<Option<Saved>>, limits: Limits) -> Result<Self, Error> {
         let offered = if saved.borrow().is_none() { Sample::ALL } else { &[] };
-        let open = |sample: &Sample| Ok((*sample, Version::of_sample(Book::sample(sample.name())?)));
+        let open =
+            |sample: &Sample| Ok((*sample, Version::of_sample(Book::sample(sample.name())?)));
         Ok(Self { samples: offered.iter().map(open).collect::<Result<_, Error>>()?, saved, limits })
     }
 

@@ -25,7 +25,9 @@ impl Version {
         // These go by place, which means something else in another fight.
         for (stat, amounts) in [("hp", given.hp.take()), ("pp", given.pp.take())] {
             let each = started.fighters().into_iter().zip(amounts.unwrap_or_default());
-            given.set.extend(each.map(|(name, amount)| (format!("{name}.{stat}"), amount.to_string())));
+            given
+                .set
+                .extend(each.map(|(name, amount)| (format!("{name}.{stat}"), amount.to_string())));
         }
         Arc::new(Self { book, given, answers: Mutex::default() })
     }

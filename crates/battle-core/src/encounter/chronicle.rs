@@ -42,9 +42,16 @@ pub struct Act {
 pub enum Beat {
     Act(Act),
     /// How many cards of each move come into a fighter's hand, or leave it unplayed.
-    Cards { fighter: usize, is_draw: bool, counts: Vec<(usize, i64)> },
+    Cards {
+        fighter: usize,
+        is_draw: bool,
+        counts: Vec<(usize, i64)>,
+    },
     Fall(usize),
-    Swap { out: usize, into: usize },
+    Swap {
+        out: usize,
+        into: usize,
+    },
     /// The encounter of a run that has this index begins.
     Leg(usize),
 }
@@ -66,10 +73,13 @@ impl Chronicle {
     /// The HP that the moves themselves take and give.
     pub fn hp_moved(&self, program: &Program) -> u64 {
         let changes = self.0.iter().flat_map(|beat| match beat {
-            Beat::Act(Act { author: Author { row: Row::Move(_), .. }, changes, .. }) => &changes[..],
+            Beat::Act(Act { author: Author { row: Row::Move(_), .. }, changes, .. }) => {
+                &changes[..]
+            }
             _ => &[],
         });
-        let of_hp = changes.filter(|(index, _)| matches!(program.registers[*index].holds, Holds::Hp(_)));
+        let of_hp =
+            changes.filter(|(index, _)| matches!(program.registers[*index].holds, Holds::Hp(_)));
         of_hp.map(|(_, amount)| amount.unsigned_abs()).sum()
     }
 
@@ -106,8 +116,15 @@ impl Chronicle {
     }
 
     /// Notes that a step has changed a register.
-    fn change(&mut self, program: &Program, (author, op): (Author, &Op), index: usize, [old, new]: [i64; 2]) {
-        let (register, moves) = (&program.registers[index], &program.fighters[author.fighter].moves);
+    fn change(
+        &mut self,
+        program: &Program,
+        (author, op): (Author, &Op),
+        index: usize,
+        [old, new]: [i64; 2],
+    ) {
+        let (register, moves) =
+            (&program.registers[index], &program.fighters[author.fighter].moves);
         let card = moves.iter().position(|one| one.cards.is_some_and(|piles| piles.hand == index));
         let is_stated = matches!(op, Op::Assign(one) if one.cause != Cause::Rule);
         let is_news = match register.holds {
@@ -135,7 +152,12 @@ impl Chronicle {
 impl Program {
     /// [`Program::step`] on a path that keeps a chronicle.
     #[cold]
-    pub(super) fn chronicled_step(&self, op: &Op, path: &mut Path, value: Value) -> Result<Next, Interrupt> {
+    pub(super) fn chronicled_step(
+        &self,
+        op: &Op,
+        path: &mut Path,
+        value: Value,
+    ) -> Result<Next, Interrupt> {
         let (before, authors) = (&path.position, &self.code.authors);
         let place = authors.partition_point(|(steps, _)| steps.end <= before.step as usize);
         let author = authors.get(place).filter(|(steps, _)| steps.start <= before.step as usize);
@@ -144,18 +166,24 @@ impl Program {
             Op::Put(index, _) => Some(*index),
             _ => None,
         };
-        let (old, benched) = (written.map(|index| before.registers[index]), before.set(Set::InReserve));
+        let (old, benched) =
+            (written.map(|index| before.registers[index]), before.set(Set::InReserve));
 
         let next = self.plain_step(op, path, value)?;
-        let (after, chronicle) = (&path.position, path.strikes.as_mut().and_then(|it| it.chronicle.as_mut()));
-        let Some(chronicle) = chronicle.filter(|it| it.0.len() < MAX_BEATS) else { return Ok(next) };
+        let (after, chronicle) =
+            (&path.position, path.strikes.as_mut().and_then(|it| it.chronicle.as_mut()));
+        let Some(chronicle) = chronicle.filter(|it| it.0.len() < MAX_BEATS) else {
+            return Ok(next);
+        };
         match (op, author.map(|(_, author)| *author)) {
             (&Op::Muster(leg), _) => chronicle.0.push(Beat::Leg(leg)),
             (&Op::Swap(out, _), _) => {
                 let comer = (benched - after.set(Set::InReserve)).first();
                 chronicle.0.extend(comer.map(|into| Beat::Swap { out, into }));
             }
-            (Op::Count(_), Some(author @ Author { row: Row::Move(_), .. })) => _ = chronicle.act_of(author),
+            (Op::Count(_), Some(author @ Author { row: Row::Move(_), .. })) => {
+                _ = chronicle.act_of(author)
+            }
             (Op::JumpIf(Test::Lands(..), ..), Some(author)) => {
                 let act = chronicle.act_of(author);
                 act.struck = act.struck | Group::one(after.target());
@@ -167,7 +195,9 @@ impl Program {
                 }
             }
             (_, Some(author)) => {
-                if let Some((index, old)) = written.zip(old).filter(|&(at, old)| after.registers[at] != old) {
+                if let Some((index, old)) =
+                    written.zip(old).filter(|&(at, old)| after.registers[at] != old)
+                {
                     chronicle.change(self, (author, op), index, [old, after.registers[index]]);
                 }
             }

@@ -93,12 +93,20 @@ impl Encounter {
     }
 
     /// Each side's options at a position where someone picks, without their outcomes.
-    pub fn picks(&self, position: &Position, limits: &Limits) -> Result<Pair<Vec<Vec<Deed>>>, Error> {
+    pub fn picks(
+        &self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Pair<Vec<Vec<Deed>>>, Error> {
         let deeds = |(intents, _): &(Vec<_>, _)| Deed::all(intents, &Strikes::default());
         Ok(self.options_at(position, limits)?.map(|own| own.iter().map(deeds).collect()))
     }
 
-    fn options_at(&self, position: &Position, limits: &Limits) -> Result<Pair<Options<RBig>>, Error> {
+    fn options_at(
+        &self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Pair<Options<RBig>>, Error> {
         let (program, budget) = (self.program(), Budget::new(Job::Explorer, limits));
         let explorer = &mut Explorer::<RBig>::new(program, limits);
         let asked = explorer.ask_pickers(Path::at(position.clone()), |path, seat, meter| {
@@ -111,13 +119,16 @@ impl Encounter {
 
     /// Plays one of a position's gambits to the end of its level, with the dice that a seed gives.
     pub fn roll(&self, position: &Position, gambit: &Gambit, seed: u64) -> Result<Turnout, Error> {
-        let path = self.playthrough().finish_level(self.begun(position, &gambit.picked), Luck::new(0, seed))?;
+        let path = self
+            .playthrough()
+            .finish_level(self.begun(position, &gambit.picked), Luck::new(0, seed))?;
         Ok(turnouts(&gambit.picked, tally([(path, RBig::ONE)])).remove(0))
     }
 
     fn begun(&self, position: &Position, picked: &Picked) -> Path {
         let mut path = Path::at(position.clone());
-        path.strikes = Some(Strikes { chronicle: Some(Chronicle::default()), ..Strikes::default() }.into());
+        path.strikes =
+            Some(Strikes { chronicle: Some(Chronicle::default()), ..Strikes::default() }.into());
         if position.stage == Stage::Pick {
             self.program().begin(&mut path.position, picked.iter().flatten());
         }
@@ -149,7 +160,12 @@ impl Encounter {
 
     /// Every way in which a level that has begun can end. If those are too many, or it `is_in_parts`
     /// already, it is every way in which its next roll can fall, unless those are too many as well.
-    fn listed(&self, path: Path, is_in_parts: bool, limits: &Limits) -> Result<Option<Tally>, Error> {
+    fn listed(
+        &self,
+        path: Path,
+        is_in_parts: bool,
+        limits: &Limits,
+    ) -> Result<Option<Tally>, Error> {
         let max_memory = 2 * LISTING_PATHS * (path.position.bytes() + size_of::<Path>() as u64);
         let limits = Limits { max_work: LISTING_WORK, max_memory, ..*limits };
         let explorer = &mut Explorer::<RBig>::new(self.program(), &limits);
@@ -163,10 +179,13 @@ impl Encounter {
             }
             for (mut path, chance) in std::mem::take(&mut explorer.stopped) {
                 path.laps = 0;
-                if path.position.stage == Stage::Running { &mut paused } else { &mut finished }.push((path, chance));
+                if path.position.stage == Stage::Running { &mut paused } else { &mut finished }
+                    .push((path, chance));
             }
             if paused.is_empty() {
-                return Ok(Some(tally(finished)).filter(|all| all.len() <= MAX_OUTCOMES).or(next_roll));
+                return Ok(Some(tally(finished))
+                    .filter(|all| all.len() <= MAX_OUTCOMES)
+                    .or(next_roll));
             } else if next_roll.is_none() {
                 let so_far = tally(finished.iter().chain(&paused).cloned());
                 if so_far.len() > MAX_OUTCOMES {
@@ -182,7 +201,10 @@ impl Encounter {
     }
 
     fn check_faults(&self, explorer: &Explorer<'_, RBig>) -> Result<(), Error> {
-        explorer.faults.first().map_or(Ok(()), |(path, fault)| Err(self.fault(&path.position, fault, false)))
+        explorer
+            .faults
+            .first()
+            .map_or(Ok(()), |(path, fault)| Err(self.fault(&path.position, fault, false)))
     }
 
     fn sampled(&self, path: &Path) -> Result<Tally, Error> {

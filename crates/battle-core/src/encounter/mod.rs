@@ -239,9 +239,17 @@ impl Encounter {
     pub fn stat_kinds(&self) -> impl Iterator<Item = StatKind> {
         self.shown().map(|(fighter, index, _)| {
             let fighter = &self.program().fighters[fighter];
-            let uses = fighter.moves.iter().map(|one| one.uses).chain(fighter.triggers.iter().map(|one| one.uses));
+            let uses = fighter
+                .moves
+                .iter()
+                .map(|one| one.uses)
+                .chain(fighter.triggers.iter().map(|one| one.uses));
             let piles = fighter.moves.iter().filter_map(|one| one.cards).flat_map(|piles| {
-                [(piles.hand, StatKind::Hand), (piles.deck, StatKind::Deck), (piles.discard, StatKind::Discard)]
+                [
+                    (piles.hand, StatKind::Hand),
+                    (piles.deck, StatKind::Deck),
+                    (piles.discard, StatKind::Discard),
+                ]
             });
             let mut known = (uses.flatten().map(|index| (index, StatKind::Uses)).chain(piles))
                 .chain(fighter.own.in_reserve.map(|index| (index, StatKind::Reserve)))

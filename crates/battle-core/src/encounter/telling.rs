@@ -32,7 +32,8 @@ pub struct Telling {
 impl Encounter {
     /// An outcome in words.
     pub fn tell_turnout(&self, turnout: &Turnout) -> Telling {
-        let (deeds, beats): (Vec<_>, _) = (turnout.step.deeds.iter().flatten().collect(), &turnout.chronicle.0);
+        let (deeds, beats): (Vec<_>, _) =
+            (turnout.step.deeds.iter().flatten().collect(), &turnout.chronicle.0);
         let made_by = |deed: &Deed, act: &Act| {
             act.author.fighter == deed.fighter && Some(act.author.row) == deed.index.map(Row::Move)
         };
@@ -48,7 +49,8 @@ impl Encounter {
         }
         let is_whole = beats.len() < MAX_BEATS && !self.is_under_way(&turnout.step.position);
         for deed in deeds.iter().filter(|_| deeds.len() > 1) {
-            let is_made = beats.iter().any(|beat| matches!(beat, Beat::Act(act) if made_by(deed, act)));
+            let is_made =
+                beats.iter().any(|beat| matches!(beat, Beat::Act(act) if made_by(deed, act)));
             let name = self.name(deed.fighter);
             let text = match self.move_name(deed) {
                 None => format!("{name} passed"),
@@ -77,9 +79,13 @@ impl Encounter {
             }
             Beat::Cards { fighter, is_draw, ref counts } => {
                 let moves = &program.fighters[fighter].moves;
-                let cards = counts.iter().map(|&(card, count)| format!("{count} {}", moves[card].name));
+                let cards =
+                    counts.iter().map(|&(card, count)| format!("{count} {}", moves[card].name));
                 let verb = if is_draw { "draws" } else { "discards" };
-                self.line(fighter, format!("{} {verb} {}", self.name(fighter), Vec::from_iter(cards).join(", ")))
+                self.line(
+                    fighter,
+                    format!("{} {verb} {}", self.name(fighter), Vec::from_iter(cards).join(", ")),
+                )
             }
             Beat::Leg(leg) => {
                 let [won, next] = [leg - 1, leg].map(|at| &program.legs[at].name);
@@ -93,7 +99,13 @@ impl Encounter {
         let fighter = act.author.fighter;
         let (told, subject) = match act.author.row {
             Row::Move(index) => {
-                let deed = Deed { fighter, index: Some(index), targets: act.struck, effective: false, has_missed: false };
+                let deed = Deed {
+                    fighter,
+                    index: Some(index),
+                    targets: act.struck,
+                    effective: false,
+                    has_missed: false,
+                };
                 (self.tell(&deed), self.subject_of(&deed))
             }
             Row::Trigger { .. } if act.changes.is_empty() && act.readied.is_empty() => return None,
@@ -126,13 +138,21 @@ impl Encounter {
         changes.sort_by_key(|&(fighter, _)| Some(fighter) != subject);
         let by_fighter = changes.chunk_by(|a, b| a.0 == b.0).map(|own| {
             let amounts = Vec::from_iter(own.iter().map(|(_, told)| told.as_str())).join(", ");
-            if Some(own[0].0) == subject { amounts } else { format!("{} {amounts}", self.name(own[0].0)) }
+            if Some(own[0].0) == subject {
+                amounts
+            } else {
+                format!("{} {amounts}", self.name(own[0].0))
+            }
         });
         let is_miss = matches!(author.row, Row::Move(_)) && turnout.missed.has(author.fighter);
-        let blow = amount_in(INCOMING).map(|by| format!("the blow deals {} {}", by.abs(), if by < 0 { "less" } else { "more" }));
+        let blow = amount_in(INCOMING).map(|by| {
+            format!("the blow deals {} {}", by.abs(), if by < 0 { "less" } else { "more" })
+        });
         let moves = &program.fighters[author.fighter].moves;
-        let readied = act.readied.iter().map(|&index| format!("readies {}", moves[index as usize].name));
-        let parts = is_miss.then(|| "miss".into()).into_iter().chain(by_fighter).chain(blow).chain(readied);
+        let readied =
+            act.readied.iter().map(|&index| format!("readies {}", moves[index as usize].name));
+        let parts =
+            is_miss.then(|| "miss".into()).into_iter().chain(by_fighter).chain(blow).chain(readied);
         Vec::from_iter(parts).join("; ")
     }
 }

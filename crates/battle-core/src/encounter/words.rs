@@ -141,7 +141,8 @@ impl Encounter {
         let Some(used) = deed.index.map(|index| &fighter.moves[index as usize]) else {
             return format!("{name} passed");
         };
-        if used.aim.among == Among::User || deed.targets.is_empty() || !self.has_plain_target(deed) {
+        if used.aim.among == Among::User || deed.targets.is_empty() || !self.has_plain_target(deed)
+        {
             return format!("{name} used {}", used.name);
         }
         let targets = listed(deed.targets().map(|target| self.name(target)).collect());

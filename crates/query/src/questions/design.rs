@@ -63,8 +63,9 @@ impl Session<'_> {
     pub(super) fn sensitivity(&self, only: &[String], options: &OddsOptions) -> Found {
         let source = self.source()?;
         let (fight, book) = (self.fight_of(&source)?, source.book());
-        let found =
-            self.watcher.counting("Nudging", |progress| sensitivity(&book, only, options, progress))?;
+        let found = self
+            .watcher
+            .counting("Nudging", |progress| sensitivity(&book, only, options, progress))?;
         self.warn(found.unsolved.iter().map(|(setting, error)| {
             format!("{} is left out, as it cannot be solved: {error}", printable(setting))
         }))?;

@@ -40,7 +40,9 @@ impl Origin {
         let is_attack_file = Roster::DEFAULT_FILES.iter().any(|file| path.ends_with(file));
         let folder = path.parent().filter(|_| is_attack_file && path.is_file()).unwrap_or(path);
         let has = |file: &str| folder.join(file).is_file();
-        match Roster::DEFAULT_FILES.into_iter().any(has) && (is_attack_file || !holds_a_book(folder)) {
+        match Roster::DEFAULT_FILES.into_iter().any(has)
+            && (is_attack_file || !holds_a_book(folder))
+        {
             true => Self::Data(folder.into()),
             false => Self::battle(path),
         }
@@ -84,7 +86,8 @@ fn holds_a_book(folder: &Path) -> bool {
 
 /// The TOML files of a folder that is no book.
 fn battle_files_in(folder: &Path) -> Vec<PathBuf> {
-    let is_toml = |file: &PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    let is_toml =
+        |file: &PathBuf| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(is_toml).collect();
     if !files.is_empty() && holds_a_book(folder) {

@@ -76,7 +76,8 @@ pub(super) fn embed(
     let bytes = 2 * cost::RECORD_BYTES * held.spots.len() as u64;
     Budget::new(Job::Explorer, &stage.limits).fit(bytes)?;
     // No solver takes a fight up between two rolls, so the start keeps the place of such a position.
-    let spots = held.spots.iter().map(|&at| atlas.spot(if atlas.is_under_way(at) { START } else { at }));
+    let spots =
+        held.spots.iter().map(|&at| atlas.spot(if atlas.is_under_way(at) { START } else { at }));
     let spots: Vec<_> = spots.cloned().collect();
     let (first_mixes, mixes) = held.mixes(atlas, for_mixes)?;
     let prospects = prospects(&spots, &on_stories);
@@ -128,7 +129,8 @@ impl Held {
             let mut pending = VecDeque::from(std::mem::take(&mut frontier));
             while let Some(spot) = pending.pop_front().filter(|_| fits) {
                 self.opened.insert(spot);
-                for edge in atlas.menu(spot)?.edges().filter(|edge| self.spots.insert(edge.target)) {
+                for edge in atlas.menu(spot)?.edges().filter(|edge| self.spots.insert(edge.target))
+                {
                     match atlas.is_under_way(edge.target) {
                         true => pending.push_back(edge.target),
                         false => frontier.push(edge.target),
@@ -175,12 +177,15 @@ impl Held {
         let Some(first) = mixes::first(stage) else { return Ok((Value::Null, json!({}))) };
         let opened = self.opened.iter().filter(|&&spot| mixes::are_at(stage, atlas.spot(spot)));
         let (places, mut nodes): (Vec<_>, Vec<_>) = opened
-            .filter_map(|spot| Some((self.spots.get_index_of(spot)?.to_string(), atlas.spot(*spot).clone())))
+            .filter_map(|spot| {
+                Some((self.spots.get_index_of(spot)?.to_string(), atlas.spot(*spot).clone()))
+            })
             .unzip();
         let is_one_of_several = first != stage.start();
         nodes.push(first);
         let mut found = mixes::solve(stage, None, &nodes, *options);
-        let first = found.as_mut().map(|all| all.pop().unwrap_or_default()).map_err(|it| it.clone());
+        let first =
+            found.as_mut().map(|all| all.pop().unwrap_or_default()).map_err(|it| it.clone());
         let cure = "A page that is written with --play optimal,optimal gives them all the work.";
         let all = places.into_iter().zip(found.unwrap_or_default());
         Ok((mixes::view(first, is_one_of_several, cure)?, all.collect()))

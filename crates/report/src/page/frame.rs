@@ -58,9 +58,12 @@ pub fn page(book: &Book, asked: &PageOptions, style: &Style) -> Result<String, E
     let page = &Sections { sides: fight.side_names(), figures: Figures::new(style) };
     let has_best_play = asked.play != [Play::Random; 2];
     let for_mixes = &if asked.play == [Play::Optimal; 2] { asked.for_odds() } else { shared };
-    let guided = has_best_play.then(|| guided(fight, (odds, page.figures), (asked, for_mixes))).flatten();
+    let guided =
+        has_best_play.then(|| guided(fight, (odds, page.figures), (asked, for_mixes))).flatten();
     let is_unguided = has_best_play && guided.is_none();
-    let embedded = guided.unwrap_or_else(|| scripted(fight, (odds, *work, page.figures), &wins, (asked, for_mixes)))?;
+    let embedded = guided.unwrap_or_else(|| {
+        scripted(fight, (odds, *work, page.figures), &wins, (asked, for_mixes))
+    })?;
 
     let (habit, rules) = rules(page, fight);
     let best = match odds.learnt {
@@ -118,10 +121,13 @@ fn guided(
 ) -> Option<Result<Embedded, Error>> {
     let found = with_guide(fight, &asked.for_odds(), |guide| {
         let stage = &Stage::new(fight, Some(guide), &asked.limits);
-        embed(stage, ((odds, odds), figures), (asked.depth, for_mixes), &[None, None], |nodes, _| Prospects {
-            chances: guide.odds_from(nodes, &asked.limits),
-            runs: None,
-        })
+        embed(
+            stage,
+            ((odds, odds), figures),
+            (asked.depth, for_mixes),
+            &[None, None],
+            |nodes, _| Prospects { chances: guide.odds_from(nodes, &asked.limits), runs: None },
+        )
     });
     found.ok()
 }
@@ -135,7 +141,8 @@ fn scripted(
     (asked, for_mixes): (&PageOptions, &OddsOptions),
 ) -> Result<Embedded, Error> {
     let by_script = PageOptions { play: [Play::Random; 2], ..*asked };
-    let own = (by_script != *asked).then(|| metered_odds(fight, &by_script.for_odds())).transpose()?;
+    let own =
+        (by_script != *asked).then(|| metered_odds(fight, &by_script.for_odds())).transpose()?;
     let (own, work) = own.as_ref().map_or((headline, work), |(own, work)| (own, *work));
     let stage = &Stage::new(fight, None, &asked.limits);
     let known_wins = wins.each_ref().map(|win| {
@@ -144,7 +151,13 @@ fn scripted(
         Some(root.into_iter().chain(&win.steps).map(|step| step.node.clone()).collect())
     });
     let effort = if asked.depth.is_some() { Effort::Full } else { Effort::Brief };
-    embed(stage, ((headline, own), figures), (asked.depth, for_mixes), &known_wins, |nodes, on_stories| {
-        prospects((fight, own, work), (nodes, on_stories), effort, &asked.limits)
-    })
+    embed(
+        stage,
+        ((headline, own), figures),
+        (asked.depth, for_mixes),
+        &known_wins,
+        |nodes, on_stories| {
+            prospects((fight, own, work), (nodes, on_stories), effort, &asked.limits)
+        },
+    )
 }

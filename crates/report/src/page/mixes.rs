@@ -22,7 +22,10 @@ pub(super) fn are_at(stage: &Stage<'_>, node: &Node) -> bool {
 pub(super) fn first(stage: &Stage<'_>) -> Option<Node> {
     let next = |node: &Node| {
         let menu = stage.menu(node).ok()?;
-        let chances = menu.moves.iter().flat_map(|one| one.outcomes.iter().map(|it| one.share.0 * it.chance.0));
+        let chances = menu
+            .moves
+            .iter()
+            .flat_map(|one| one.outcomes.iter().map(|it| one.share.0 * it.chance.0));
         let likeliest = chances.zip(&menu.targets).max_by(|a, b| a.0.total_cmp(&b.0));
         likeliest.map(|(_, node)| node.clone())
     };
@@ -61,7 +64,8 @@ fn of_both(stage: &Stage<'_>, guide: &dyn Guide, node: &Node) -> Option<Vec<Valu
             _ => guide.share(position, deeds),
         };
         let shares: Vec<_> = picks[side].iter().map(share).collect::<Option<_>>()?;
-        let mut mix: Vec<_> = shares.into_iter().zip(&picks[side]).filter(|it| it.0 > LEAST_SHARE).collect();
+        let mut mix: Vec<_> =
+            shares.into_iter().zip(&picks[side]).filter(|it| it.0 > LEAST_SHARE).collect();
         mix.sort_by(|a, b| b.0.total_cmp(&a.0));
         let each = mix.into_iter().map(|(share, deeds)| {
             json!({"label": label(stage.fight, &Vec::from_iter(deeds)), "share": share})
@@ -72,13 +76,19 @@ fn of_both(stage: &Stage<'_>, guide: &dyn Guide, node: &Node) -> Option<Vec<Valu
 }
 
 /// A `MixesView`. A fight that is too large becomes its note, and ends in the `cure`.
-pub(super) fn view(found: Result<Value, Error>, is_one_of_several: bool, cure: &str) -> Result<Value, Error> {
+pub(super) fn view(
+    found: Result<Value, Error>,
+    is_one_of_several: bool,
+    cure: &str,
+) -> Result<Value, Error> {
     let (mixes, note) = match found {
         Ok(mixes) if is_one_of_several => {
             (mixes, "The fight can open in several ways, and this is the likeliest.".into())
         }
         Ok(mixes) => (mixes, String::new()),
-        Err(Error::TooLarge { .. }) => (Value::Null, format!("The best mixes are too large to solve here. {cure}")),
+        Err(Error::TooLarge { .. }) => {
+            (Value::Null, format!("The best mixes are too large to solve here. {cure}"))
+        }
         Err(error) => return Err(error),
     };
     Ok(json!({"mixes": mixes, "note": note}))

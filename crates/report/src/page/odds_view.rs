@@ -28,7 +28,9 @@ pub(super) fn odds_view(
     let summary = odds.summary();
     let fates = fight.fighters().zip(&odds.final_hp).enumerate();
     // A run's foes are made whole again for each encounter, so their last HP tells nothing.
-    let fates = fates.filter(|(_, ((_, side), spread))| !spread.is_empty() && (fight.legs().len() < 2 || *side == Side::A));
+    let fates = fates.filter(|(_, ((_, side), spread))| {
+        !spread.is_empty() && (fight.legs().len() < 2 || *side == Side::A)
+    });
     let fates = fates.map(|(at, ((name, side), spread))| {
         let fate = Fate(spread);
         let left = fate.spread().map(|(mean, [low, median, high])| {
@@ -86,7 +88,11 @@ fn learning(Learnt { fights, is_floor, keeps_script, .. }: Learnt) -> String {
         true => "Its figure is a floor: best play does at least as well.",
         false => "With both sides smart, best play may do better or worse.",
     };
-    let kept = if keeps_script { " Nothing better than the script was found; more effort may find it." } else { "" };
+    let kept = if keeps_script {
+        " Nothing better than the script was found; more effort may find it."
+    } else {
+        ""
+    };
     format!("Smart play was learnt from {} other fights. {meaning}{kept}", with_commas(fights))
 }
 

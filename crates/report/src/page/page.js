@@ -1,5 +1,5 @@
 // Shows the page's data in the shared views. The explorer follows edges that the library computed.
-import { explorer, fatesTable, figuresToggle, lengthChart, oddsBar, percentText } from "./views/views.js";
+import { accountsChart, explorer, fatesTable, figuresToggle, lengthChart, measureCharts, mixesChart, oddsBar, percentText, runTable } from "./views/views.js";
 
 /**
  * A position: its stats, the number of its status, and each ending's chance in millionths, where
@@ -10,6 +10,8 @@ import { explorer, fatesTable, figuresToggle, lengthChart, oddsBar, percentText 
  * @typedef {{cast: import("./views/types.js").Cast, odds: import("./views/types.js").OddsView,
  *   depth: number, runs: number | null, stories: import("./views/types.js").Story[],
  *   vertices: Vertex[], moves: import("./views/types.js").Move[],
+ *   firstMixes: import("./views/types.js").MixesView | null,
+ *   mixes: Record<string, import("./views/types.js").Mixes | null>,
  *   statuses: import("./views/types.js").Status[]}} Graph
  */
 
@@ -54,6 +56,10 @@ const embedded = {
     const own = moves.map((move) => graph.moves[move]);
     return { ...graph.cast, ...graph.statuses[status], values, moves: own, closed };
   },
+  async mixes(path) {
+    const mixes = graph.mixes[graph.vertices.indexOf(vertexAt(path))];
+    return mixes ? { mixes, note: "" } : null;
+  },
   async outlook(path) {
     const [, status, odds, numbers = []] = vertexAt(path);
     const moves = numbers.map((move) => graph.moves[move]);
@@ -73,4 +79,14 @@ byId("masthead").append(figuresToggle());
 byId("odds").append(oddsBar(graph.odds));
 byId("length").append(lengthChart(graph.odds));
 byId("fates").append(fatesTable(graph.odds));
+const optional = {
+  run: runTable(graph.odds),
+  measures: measureCharts(graph.odds),
+  mixes: graph.firstMixes && mixesChart(graph.firstMixes),
+  accounts: accountsChart(graph.odds),
+};
+for (const [id, view] of Object.entries(optional)) {
+  byId(id).hidden = !view;
+  byId(id).append(view ?? "");
+}
 byId("explorer").append(explorer(embedded).element);

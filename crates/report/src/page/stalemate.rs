@@ -34,7 +34,8 @@ pub(super) fn stalemate(atlas: &mut Atlas<'_>) -> Result<Option<Stalemate>, Erro
         if let Some(route) = search(atlas, |[a, b]| caution * (a + b))? {
             let plights = atlas.stage.plights(atlas.spot(route.last()));
             let (cause, fighters) = (cause(&plights), plights.iter().map(sentence).collect());
-            let level = atlas.levels(&route).saturating_add_signed(atlas.stage.cast().first_level as isize);
+            let level =
+                atlas.levels(&route).saturating_add_signed(atlas.stage.cast().first_level as isize);
             return Ok(Some(Stalemate { route, level, cause, fighters }));
         }
     }

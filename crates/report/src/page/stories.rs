@@ -40,7 +40,11 @@ pub(super) fn stories(
 ) -> Result<Vec<Story>, Error> {
     let cast = atlas.stage.cast();
     let levels = |atlas: &Atlas<'_>, route: &Route| {
-        counted(atlas.levels(route).saturating_add_signed(cast.first_level as isize), "level", "levels")
+        counted(
+            atlas.levels(route).saturating_add_signed(cast.first_level as isize),
+            "level",
+            "levels",
+        )
     };
     let median =
         odds.percentile(0.5).map(|level| level as usize + usize::from(cast.first_level < 0));

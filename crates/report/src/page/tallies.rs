@@ -33,7 +33,12 @@ pub(super) fn measures(odds: &Odds, figures: Figures) -> Value {
 }
 
 pub(super) fn goal(fight: &Encounter, odds: &Odds) -> Value {
-    json!(fight.goal().zip(odds.figures.goal).map(|(name, mean)| json!({"name": name, "mean": mean_text(mean)})))
+    json!(
+        fight
+            .goal()
+            .zip(odds.figures.goal)
+            .map(|(name, mean)| json!({"name": name, "mean": mean_text(mean)}))
+    )
 }
 
 /// Each is a `Leg`.

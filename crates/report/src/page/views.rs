@@ -74,7 +74,8 @@ pub fn node(encounter: &Encounter, path: &[usize], limits: &Limits) -> Result<Va
     let mut node = json!(stage.cast());
     node["moves"] = stage.menu(&spot)?.moves.iter().map(|one| json!(**one)).collect();
     node["values"] = stage.values(&spot).into();
-    node["arrival"] = json!(arrival.map(|(index, outcome)| json!({"move": index, "outcome": outcome})));
+    node["arrival"] =
+        json!(arrival.map(|(index, outcome)| json!({"move": index, "outcome": outcome})));
     for (key, value) in json!(stage.status(&spot)).as_object().into_iter().flatten() {
         node[key] = value.clone();
     }
@@ -83,13 +84,21 @@ pub fn node(encounter: &Encounter, path: &[usize], limits: &Limits) -> Result<Va
 
 /// The `MixesView` at the end of a path, or with none, at the fight's first pick. It is null unless
 /// both sides pick there.
-pub fn mixes(encounter: &Encounter, path: Option<&[usize]>, options: &OddsOptions) -> Result<Value, Error> {
+pub fn mixes(
+    encounter: &Encounter,
+    path: Option<&[usize]>,
+    options: &OddsOptions,
+) -> Result<Value, Error> {
     let stage = &Stage::new(encounter, None, &options.limits);
     let node = path.map_or_else(|| Ok(mixes::first(stage)), |path| stage.follow(path).map(Some))?;
     let Some(node) = node.filter(|node| mixes::are_at(stage, node)) else { return Ok(Value::Null) };
     let found = mixes::solve(stage, Some(&node), std::slice::from_ref(&node), *options);
     let is_one_of_several = path.is_none() && node != stage.start();
-    mixes::view(found.map(|mut all| all.remove(0)), is_one_of_several, "They may fit later in the fight.")
+    mixes::view(
+        found.map(|mut all| all.remove(0)),
+        is_one_of_several,
+        "They may fit later in the fight.",
+    )
 }
 
 /// The `Outlook` at the end of a path: the odds if the sides play as `options` say, and the best

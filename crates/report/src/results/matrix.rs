@@ -1,6 +1,6 @@
 //! Every fighter of a roster against every other.
 
-use battle_analysis::{OddsOptions, Ending, Pairing, Summary};
+use battle_analysis::{Ending, OddsOptions, Pairing, Summary};
 use battle_core::{Error, Rules, Side};
 use serde_json::{Value, json};
 
@@ -83,10 +83,13 @@ fn draws(names: &[&str], grid: &[Vec<Option<&Summary>>], style: &Style) -> Strin
     format!("\nThe chance that neither wins\n\n{chances}")
 }
 
-fn table(names: &[&str], grid: &[Vec<Option<&Summary>>], figure: impl Fn(&Summary) -> String) -> String {
+fn table(
+    names: &[&str],
+    grid: &[Vec<Option<&Summary>>],
+    figure: impl Fn(&Summary) -> String,
+) -> String {
     let head = [""].iter().chain(names).map(|&name| name.to_owned()).collect();
-    let chance =
-        |cell: &Option<&Summary>| cell.map_or("-".into(), &figure);
+    let chance = |cell: &Option<&Summary>| cell.map_or("-".into(), &figure);
     let rows = names.iter().zip(grid).map(|(&name, cells)| {
         [name.to_owned()].into_iter().chain(cells.iter().map(chance)).collect()
     });

@@ -75,7 +75,12 @@ impl Program {
         }
     }
 
-    pub(super) fn plain_step(&self, op: &Op, path: &mut Path, value: Value) -> Result<Next, Interrupt> {
+    pub(super) fn plain_step(
+        &self,
+        op: &Op,
+        path: &mut Path,
+        value: Value,
+    ) -> Result<Next, Interrupt> {
         match op {
             Op::JumpIf(test @ (Test::Holds(formula) | Test::Lands(_, formula)), wanted, to) => {
                 let holds = number(value, formula)? != Number::ZERO;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use battle_core::budget::Budget;
 use battle_core::stamina::Harmlessness;
 use battle_core::{
-    Attack, Battle, Choice, Job, Limits, MAX_OUTCOMES, Node, Probability, SAMPLED_OUTCOMES, Side, State,
+    Attack, Battle, Choice, Job, Limits, MAX_OUTCOMES, Node, Probability, SAMPLED_OUTCOMES, Side,
+    State,
 };
 use battle_solve::sampling::Luck;
 use rustc_hash::FxHashMap;
@@ -72,7 +73,12 @@ impl<'a> Attacks<'a> {
     }
 
     /// One play of the move with this index, with the dice that a seed gives.
-    pub fn roll(&self, level: u32, state: State, (index, seed): (usize, u64)) -> Option<(Outcome, Node)> {
+    pub fn roll(
+        &self,
+        level: u32,
+        state: State,
+        (index, seed): (usize, u64),
+    ) -> Option<(Outcome, Node)> {
         let side = self.battle.actor(level);
         let choice = self.battle.choices(level, state.pp[side]).nth(index)?;
         let rows = self.rows(choice);

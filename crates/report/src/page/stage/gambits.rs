@@ -75,7 +75,8 @@ pub(super) fn roll(
     limits: &Limits,
 ) -> Result<Option<(Outcome, Node)>, Error> {
     let gambits = encounter.gambits(position, limits)?;
-    let rolled = gambits.get(index).map(|gambit| encounter.roll(position, gambit, seed)).transpose()?;
+    let rolled =
+        gambits.get(index).map(|gambit| encounter.roll(position, gambit, seed)).transpose()?;
     Ok(rolled.map(|turnout| (outcome(encounter, position, &turnout), turnout.step.position.into())))
 }
 
@@ -108,7 +109,8 @@ pub(in crate::page) fn label(encounter: &Encounter, deeds: &[&Deed]) -> String {
 fn outcome(encounter: &Encounter, before: &Position, turnout: &Turnout) -> Outcome {
     let (telling, after) = (encounter.tell_turnout(turnout), &turnout.step.position);
     let lines = telling.lines.into_iter();
-    let lines = lines.map(|line| Line { side: line.side.map(|side| side as usize), text: line.text });
+    let lines =
+        lines.map(|line| Line { side: line.side.map(|side| side as usize), text: line.text });
     let (mut lines, mut text): (Vec<_>, _) = (lines.collect(), telling.result);
     let is_miss = text.split("; ").next() == Some("miss");
     // Outcomes that differ only in who goes next must not read alike.

@@ -64,9 +64,10 @@ impl<'a> Stage<'a> {
         let stats = opening.stats(fight);
         let kinds: Vec<_> = match opening {
             Node::Book(_) => fight.stat_kinds().map(Some).collect(),
-            Node::Duel(..) => {
-                stats.iter().map(|stat| scene::is_shown(fight, stat).then_some(StatKind::Plain)).collect()
-            }
+            Node::Duel(..) => stats
+                .iter()
+                .map(|stat| scene::is_shown(fight, stat).then_some(StatKind::Plain))
+                .collect(),
         };
         let fighters = fight.fighters().enumerate().map(|(at, (name, side))| {
             let own = stats.iter().zip(&kinds).filter(|(stat, _)| stat.fighter == at);
@@ -99,13 +100,16 @@ impl<'a> Stage<'a> {
     }
 
     pub fn status(&self, node: &Node) -> Status {
-        let (fight, position, is_under_way) = (self.fight, node.position(), self.is_under_way(node));
+        let (fight, position, is_under_way) =
+            (self.fight, node.position(), self.is_under_way(node));
         let (actor, words) = (node.actor(fight), scene::status(fight, node));
         let status = if self.is_before_start(node) {
             "Before the fight".into()
         } else if is_under_way {
             "More dice to roll".into()
-        } else if let Some(actor) = actor.filter(|_| position.is_some_and(|at| fight.is_reaction(at))) {
+        } else if let Some(actor) =
+            actor.filter(|_| position.is_some_and(|at| fight.is_reaction(at)))
+        {
             format!("{} reacts", fight.name(actor))
         } else if node.winner().is_some() || actor.is_some() {
             words
@@ -115,10 +119,19 @@ impl<'a> Stage<'a> {
         };
         let round = position.map(|position| fight.round(position));
         let leg = position.and_then(|position| fight.legs().nth(fight.leg(position)));
-        let is_absent = |&fighter: &usize| position.is_some_and(|at| !fight.is_present(at, fighter));
+        let is_absent =
+            |&fighter: &usize| position.is_some_and(|at| !fight.is_present(at, fighter));
         let absent = (0..fight.fighters().len()).filter(is_absent).collect();
         let encounter = leg.map(|[name, _]| name.into());
-        Status { status, is_over: node.end().is_some(), actor, round, is_under_way, encounter, absent }
+        Status {
+            status,
+            is_over: node.end().is_some(),
+            actor,
+            round,
+            is_under_way,
+            encounter,
+            absent,
+        }
     }
 
     /// The stats of the [cast](Self::cast), in order.
@@ -135,7 +148,8 @@ impl<'a> Stage<'a> {
         }
         let [first, second] = sums.map(|[hp, most]| hp / most);
         // The foes of a run's later encounters are yet to be beaten.
-        let (legs, leg) = (self.fight.legs().len().max(1), node.position().map_or(0, |at| self.fight.leg(at)));
+        let (legs, leg) =
+            (self.fight.legs().len().max(1), node.position().map_or(0, |at| self.fight.leg(at)));
         [first, (second + (legs - 1 - leg) as f64) / legs as f64]
     }
 

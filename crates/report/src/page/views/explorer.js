@@ -1,6 +1,7 @@
 // Steps through a fight. It knows no rules: each position comes ready from a source.
 import { SIDE_CLASSES, actionButton, element } from "./elements.js";
-import { Journey, linkTo, linkedPath } from "./journey.js";
+import { Journey, linkTo, linkedSteps } from "./journey.js";
+import { mixesChart } from "./mixes.js";
 import { moveGroups, rollOutcome, showAdvice } from "./moves.js";
 import { gauges, otherStats, prospects } from "./position.js";
 import { pathChance, trailRows } from "./trail.js";
@@ -11,7 +12,7 @@ import { pathChance, trailRows } from "./trail.js";
  */
 export function explorer(source, { hashKey = "at" } = {}) {
   const view = new Explorer(source, hashKey);
-  return { element: view.root, refresh: () => view.refresh(), destroy: () => view.destroy() };
+  return { element: view.root, expire: () => view.expire(), refresh: () => view.refresh(), destroy: () => view.destroy() };
 }
 
 class Explorer {
@@ -23,23 +24,26 @@ class Explorer {
   lifetime = new AbortController();
   /** The fight has changed since the journey was loaded. */
   isStale = false;
+  /** @type {(() => void)[]} What was asked for while a position was on its way. */
+  pending = [];
 
   status = element("h3", "status");
   teams = element("div", "teams");
   odds = element("div", "from-here");
   stats = element("div", "stats");
   chance = element("p", "path-chance");
+  mixes = element("div", "mixing");
   moves = element("div", "moves");
   notice = element("p", "notice");
   trail = element("ol", "trail");
   told = element("div", "card told", element("h3", "", "The story of this fight"), this.trail);
   buttons = {
-    restart: actionButton("restart", () => this.goAlong(0), "Start"),
-    back: actionButton("back", () => this.goAlong(this.journey.taken - 1), "← Back"),
-    forward: actionButton("forward", () => this.goAlong(this.journey.taken + 1), "Next →"),
-    finish: actionButton("finish", () => this.goAlong(this.journey.line.length), "End"),
-    roll: actionButton("roll", () => this.roll(this.node.moves.map((move) => move.share[0])), "Roll the dice"),
-    best: actionButton("play-best", () => this.roll(this.outlook?.best?.map(({ share }) => share) ?? []), "Play the best move"),
+    restart: this.control("restart", "Start", () => this.goAlong(0)),
+    back: this.control("back", "← Back", () => this.goAlong(this.journey.taken - 1)),
+    forward: this.control("forward", "Next →", () => this.goAlong(this.journey.taken + 1)),
+    finish: this.control("finish", "End", () => this.goAlong(this.journey.line.length)),
+    roll: this.control("roll", "Roll the dice", () => this.roll(this.node.moves.map((move) => move.share[0]))),
+    best: this.control("play-best", "Play the best move", () => this.roll(this.outlook?.best?.map(({ share }) => share) ?? [])),
     link: actionButton("link", () => this.copyLink(), "Copy link"),
   };
 
@@ -54,7 +58,7 @@ class Explorer {
     const { restart, back, forward, finish, roll, best, link } = this.buttons;
     const toolbar = element("div", "toolbar", element("span", "joined", restart, back, forward, finish), roll, best);
     const keys = element("p", "keys");
-    for (const [key, does] of [["↑ ↓", "choose"], ["Enter", "step"], ["←", "back"]]) {
+    for (const [key, does] of [["↑ ↓", "choose"], ["Enter", "step"], ["←", "back"], ["Esc", "leave"]]) {
       keys.append(element("kbd", "", key), ` ${does} `);
     }
     const details = element("div", "card details", this.stats, element("div", "path", this.chance, link));
@@ -67,7 +71,7 @@ class Explorer {
         "div",
         "board",
         element("div", "aside", this.position, details),
-        element("div", "card next", toolbar, this.notice, this.moves, keys),
+        element("div", "card next", toolbar, this.notice, this.mixes, this.moves, keys),
         this.told,
       ),
     );
@@ -79,7 +83,7 @@ class Explorer {
     this.moves.addEventListener("focusin", ({ target }) => this.makeTabStop(target));
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     addEventListener("hashchange", () => this.goToLink(), { signal: this.lifetime.signal });
-    this.goToLink().then(() => this.journey.taken > 0 && this.root.scrollIntoView());
+    this.goToLink().then(() => this.journey.line.length > 0 && this.root.scrollIntoView());
   }
 
   get node() {
@@ -99,10 +103,36 @@ class Explorer {
     return button;
   }
 
+  /**
+   * @param {string} className
+   * @param {string} label
+   * @param {() => void} act
+   */
+  control(className, label, act) {
+    return actionButton(className, () => this.inTurn(act), label);
+  }
+
+  /**
+   * Does something from wherever all that was asked for before it leads.
+   * @param {() => void} act
+   */
+  inTurn(act) {
+    const isBusy = this.root.ariaBusy === "true";
+    if (!isBusy && !this.isStale) return act();
+    this.pending.push(act);
+    if (!isBusy) this.refresh();
+  }
+
+  /** Says that the fight has changed, so that nothing builds on the old one's positions. */
+  expire() {
+    this.requests.abort();
+    [this.isStale, this.pending, this.root.ariaBusy] = [true, [], "false"];
+  }
+
   refresh() {
-    const { line, taken } = this.journey;
-    const wasLoaded = this.journey.nodes.length > 0;
-    return wasLoaded ? this.go(line.slice(0, taken), taken, { isNew: false, isFresh: true }) : this.goToLink();
+    const { journey } = this;
+    if (journey.nodes.length === 0) return this.goToLink();
+    return this.isStale ? this.load((signal) => journey.retold(this.source, signal), false) : this.go(journey.line, journey.taken, false);
   }
 
   destroy() {
@@ -112,8 +142,9 @@ class Explorer {
   }
 
   goToLink() {
-    const path = linkedPath(this.hashKey);
-    return this.go(this.journey.lineThrough(path), path.length, { isNew: false });
+    const [path, rest] = linkedSteps(this.hashKey);
+    const line = rest.length > 0 || this.isStale ? [...path, ...rest] : this.journey.lineThrough(path);
+    return this.go(line, path.length, false);
   }
 
   /** @param {number} taken */
@@ -123,37 +154,55 @@ class Explorer {
 
   /** @param {number} outcome */
   step(outcome) {
+    // Its number may be that of another outcome by now.
+    if (this.isStale) return void this.refresh();
     const path = [...this.journey.path, outcome];
     this.go(this.journey.lineThrough(path), path.length);
   }
 
   /** @param {number[]} shares */
   roll(shares) {
-    const outcome = rollOutcome(this.node, shares);
+    const outcome = rollOutcome(this.node, shares, this.source.canRoll);
     if (outcome !== undefined) this.step(outcome);
   }
 
   /**
    * @param {number[]} line
    * @param {number} taken
-   * @param {{isNew?: boolean, isFresh?: boolean}} [how] Whether it is a new entry in the browser's
-   *   history, and whether the fight has changed.
    */
-  async go(line, taken, { isNew = true, isFresh = false } = {}) {
+  go(line, taken, isNew = true) {
+    return this.load((signal) => (this.isStale ? new Journey() : this.journey).along(this.source, line, taken, signal), isNew);
+  }
+
+  /**
+   * @param {(signal: AbortSignal) => Promise<Journey>} find
+   * @param {boolean} isNew Whether it is a new entry in the browser's history.
+   */
+  async load(find, isNew) {
     this.requests.abort();
     const { signal } = (this.requests = new AbortController());
     this.root.ariaBusy = "true";
-    // Whatever is done before the new fight arrives must not build on the old one's positions.
-    this.isStale ||= isFresh;
-    const journey = await (this.isStale ? new Journey() : this.journey).along(this.source, line, taken, signal);
+    const journey = await find(signal);
     if (signal.aborted) return;
     [this.journey, this.outlook, this.isStale, this.root.ariaBusy] = [journey, undefined, false, "false"];
-    if (this.node) {
-      const link = linkTo(this.hashKey, journey.path);
-      if (link !== location.href) history[isNew ? "pushState" : "replaceState"](null, "", link);
-    }
     this.render();
-    if (this.node) this.askOutlook(signal);
+    if (!this.node) return void (this.pending = []);
+    try {
+      const link = linkTo(this.hashKey, journey);
+      if (link !== location.href) history[isNew ? "pushState" : "replaceState"](null, "", link);
+    } catch {
+      // Some browsers refuse to change the address this often. The next step mends it.
+    }
+    while (this.pending.length > 0 && !signal.aborted) this.pending.shift()?.();
+    if (!signal.aborted) await Promise.all([this.askOutlook(signal), this.askMixes(signal)]);
+  }
+
+  /** @param {AbortSignal} signal */
+  async askMixes(signal) {
+    const { actor, moves } = this.node;
+    if (actor !== null || moves.length < 2) return;
+    const view = await this.source.mixes(this.journey.path, signal).catch((error) => ({ mixes: null, note: String(error?.message ?? error) }));
+    if (view && !signal.aborted) this.mixes.replaceChildren(element("h4", "", "The best mix here"), mixesChart(view));
   }
 
   /** @param {AbortSignal} signal */
@@ -165,7 +214,8 @@ class Explorer {
     if (signal.aborted) return;
     this.outlook = outlook;
     this.odds.ariaBusy = "false";
-    this.odds.replaceChildren(...prospects(outlook));
+    const note = this.node.isUnderWay ? "The odds come once these dice are all rolled." : outlook.note;
+    this.odds.replaceChildren(...prospects({ ...outlook, note }));
     if (outlook.chances && outlook.note) this.moves.after(element("p", "lead outlook-note", outlook.note));
     if (outlook.chances?.[2].value === 1 && !outlook.runs && !this.node.isOver) {
       this.notice.prepend("Neither side can win from here. ");
@@ -179,13 +229,13 @@ class Explorer {
 
   render() {
     const { node, journey } = this;
-    const { line, nodes, taken, steps, trouble } = journey;
+    const { line, nodes, taken, trouble } = journey;
     const focused = document.activeElement;
     const [wasInMoves, wasInTrail] = [this.moves.contains(focused) || focused === this.notice, this.trail.contains(focused)];
 
     const isAtEdge = node && !node.isOver && node.moves.length === 0;
     const ending = node?.isOver ? `The fight is over. ${node.status}.` : "";
-    this.notice.textContent = trouble || (isAtEdge ? (this.source.edge ?? "") : ending);
+    this.notice.textContent = [trouble, isAtEdge ? this.source.edge : ending].filter(Boolean).join(" ");
     this.notice.hidden = !this.notice.textContent;
     const can = {
       restart: taken > 0,
@@ -202,18 +252,19 @@ class Explorer {
     this.buttons.forward.classList.toggle("primary", can.forward);
     this.buttons.link.textContent = "Copy link";
     this.root.querySelector(".outlook-note")?.remove();
+    this.mixes.replaceChildren();
     this.moves.replaceChildren(...(node ? moveGroups(node, line[taken], (outcome) => this.step(outcome)) : []));
     if (!node) return;
 
-    const [level, before] = [node.firstLevel + taken, nodes[Math.max(taken - 1, 0)]];
-    const when = node.round ? `Round ${node.round}, level ${level}` : `Level ${level}`;
+    const [{ steps }, before] = [journey, nodes[Math.max(taken - 1, 0)]];
+    const level = steps[taken - 1]?.level ?? node.firstLevel;
+    const when = [node.encounter && `${node.encounter}:`, node.round ? `Round ${node.round}, level` : "Level", `${level}`].filter(Boolean).join(" ");
     this.status.replaceChildren(element("bdi", "", node.status), element("small", "", level < 0 ? "" : when));
     this.teams.replaceChildren(...gauges(node, before));
     this.stats.replaceChildren(...otherStats(node, before));
     this.chance.replaceChildren(element("small", "", "Chance of this path "), ...pathChance(steps.slice(0, taken)));
     this.odds.replaceChildren(element("small", "working", "Working out the odds…"));
-    this.trail.start = node.firstLevel + 1;
-    this.trail.replaceChildren(...trailRows(steps, taken, (to) => this.goAlong(to)));
+    this.trail.replaceChildren(...trailRows(steps, taken, (to) => this.inTurn(() => this.goAlong(to))));
     this.told.hidden = steps.length === 0;
     for (const { story, button } of this.stories) button.ariaPressed = String(story.path?.join() === line.join());
 
@@ -242,25 +293,29 @@ class Explorer {
     }
   }
 
-  /** @param {KeyboardEvent} event */
+  /**
+   * ↑ and ↓ are taken only inside a list and short of its end, so that they can still scroll.
+   * @param {KeyboardEvent} event
+   */
   onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || !this.node) return;
     const { outcomes, journey } = this;
     const at = outcomes.findIndex((button) => button === document.activeElement);
-    const isInTrail = this.trail.contains(document.activeElement);
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (by && isInTrail) this.goAlong(journey.taken + by);
-    else if (by && outcomes.length > 0) outcomes.at(at < 0 ? Math.min(by, 0) : (at + by) % outcomes.length)?.focus();
+    const go = (/** @type {number} */ steps) => this.inTurn(() => this.goAlong(this.journey.taken + steps));
+    if (by && this.trail.contains(document.activeElement) && journey.nodes[journey.taken + by]) go(by);
+    else if (by && at >= 0 && outcomes[at + by]) outcomes[at + by].focus();
     else if (event.key === "ArrowRight" && at >= 0) outcomes[at].click();
-    else if (event.key === "ArrowRight") this.goAlong(journey.taken + 1);
-    else if (event.key === "ArrowLeft" || event.key === "Backspace") this.goAlong(journey.taken - 1);
+    else if (event.key === "ArrowRight") go(1);
+    else if (event.key === "ArrowLeft" || event.key === "Backspace") go(-1);
+    else if (event.key === "Escape") this.buttons.roll.focus();
     else return;
     event.preventDefault();
   }
 
   async copyLink() {
     try {
-      await navigator.clipboard.writeText(location.href);
+      await navigator.clipboard.writeText(linkTo(this.hashKey, this.journey));
       this.buttons.link.textContent = "Copied";
     } catch {
       this.buttons.link.textContent = "Copy it from the address bar";

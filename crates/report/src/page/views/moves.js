@@ -6,6 +6,9 @@ import { chanceFigure, percent } from "./figures.js";
 const ROOM_FOR_OUTCOMES = 60;
 const FEWEST_SHOWN = 6;
 
+/** A step from this up is one more than a move's index times this, plus a seed for its dice. */
+export const ROLLED = 10_000_000;
+
 const MARK_NAMES = { crit: "Crit", knockout: "Knock-out", miss: "" };
 
 /**
@@ -16,28 +19,50 @@ export function outcomesOf(node) {
   return node.moves.flatMap((move) => move.outcomes.map((outcome) => ({ move, outcome })));
 }
 
-/**
- * An outcome's words with its marks.
- * @param {import("./types.js").Outcome} outcome
- */
-export function markedText({ text, marks }) {
-  const named = marks.filter((mark) => MARK_NAMES[mark]);
-  const tags = named.flatMap((mark) => [" ", element("span", `mark ${mark}`, MARK_NAMES[mark])]);
-  return [element("span", "text", text.replace(/(^|[\s(])-(?=\d)/g, "$1−")), ...tags];
+/** @param {string} text */
+export const withMinusSigns = (text) => text.replace(/(^|[\s(])-(?=\d)/g, "$1−");
+
+/** @param {import("./types.js").Outcome} outcome */
+export function markTags({ marks }) {
+  return marks.filter((mark) => MARK_NAMES[mark]).flatMap((mark) => [" ", element("span", `mark ${mark}`, MARK_NAMES[mark])]);
 }
 
 /**
- * The outcome that the dice pick, if each move is picked in proportion to its share.
+ * For each outcome of a move, as few of its words as tell it from the others.
+ * @param {import("./types.js").Outcome[]} outcomes
+ */
+function distinctWords(outcomes) {
+  const linesOf = (/** @type {import("./types.js").Outcome} */ { lines = [] }) => lines.map(({ text }) => text);
+  const isHeadShared = outcomes.length > 1 && outcomes.every(({ text }) => text === outcomes[0].text);
+  return outcomes.map((outcome) => {
+    const alike = outcomes.filter(({ text, marks }) => text === outcome.text && `${marks}` === `${outcome.marks}`);
+    const own = linesOf(outcome).filter((line) => alike.some((other) => !linesOf(other).includes(line)));
+    if (!outcome.text) return own.length > 0 ? own : linesOf(outcome);
+    return isHeadShared && own.length > 0 ? own : [outcome.text, ...own];
+  });
+}
+
+/**
+ * An index in proportion to its weight, or -1 if none has any.
+ * @param {number[]} weights
+ */
+function drawn(weights) {
+  let left = Math.random() * weights.reduce((sum, weight) => sum + weight, 0);
+  return weights.findIndex((weight) => (left -= weight) < 0);
+}
+
+/**
+ * The step that the dice pick by the true chances, if each move is picked in proportion to its share.
  * @param {import("./types.js").FightNode} node
  * @param {number[]} shares
+ * @param {boolean} [canRoll] Whether the source can go beyond a sample.
  */
-export function rollOutcome(node, shares) {
-  const weights = node.moves
-    .flatMap((move, at) => move.outcomes.map((outcome) => shares[at] * outcome.chance[0]))
-    .map((weight, at) => (node.closed?.[at] ? 0 : weight));
-  let left = Math.random() * weights.reduce((sum, weight) => sum + weight, 0);
-  const rolled = weights.findIndex((weight) => (left -= weight) < 0);
-  return rolled < 0 ? undefined : rolled;
+export function rollOutcome({ moves }, shares, canRoll) {
+  const picked = drawn(shares);
+  if (picked < 0) return undefined;
+  if (moves[picked].isSampled && canRoll) return (picked + 1) * ROLLED + Math.floor(Math.random() * ROLLED);
+  const before = moves.slice(0, picked).reduce((sum, move) => sum + move.outcomes.length, 0);
+  return before + Math.max(drawn(moves[picked].outcomes.map(({ chance }) => chance[0])), 0);
 }
 
 /**
@@ -49,13 +74,13 @@ export function moveGroups(node, ahead, step) {
   const room = Math.max(FEWEST_SHOWN, Math.floor(ROOM_FOR_OUTCOMES / node.moves.length));
   let count = 0;
   return node.moves.map((move) => {
-    const buttons = move.outcomes.map((outcome) => {
+    const allWords = distinctWords(move.outcomes);
+    const buttons = move.outcomes.map((outcome, at) => {
       const number = count++;
-      // The second click of a double click would land on whatever the first one brought up.
-      const act = (/** @type {MouseEvent} */ event) => event.detail > 1 || step(number);
       const chance = move.isSampled ? [] : [element("small", "", chanceFigure(outcome.chance))];
-      const words = element("span", "", ...markedText(outcome));
-      const button = actionButton(["outcome", ...outcome.marks].join(" "), act, words, ...chance);
+      const [head, ...rest] = allWords[at].map(withMinusSigns);
+      const words = element("span", "", element("span", "text", head), ...markTags(outcome), ...rest.map((line) => element("span", "line", line)));
+      const button = actionButton(["outcome", ...outcome.marks].join(" "), () => step(number), words, ...chance);
       button.dataset.outcome = `${number}`;
       button.tabIndex = -1;
       button.classList.toggle("ahead", number === ahead);
@@ -66,7 +91,7 @@ export function moveGroups(node, ahead, step) {
     Object.assign(group, { role: "group", ariaLabel: move.label });
     group.classList.toggle("unplayed", move.share[0] === 0);
     if (buttons.length > room + 2) group.append(foldAway(move, buttons, room));
-    if (move.isSampled) group.append(element("small", "", "It has too many outcomes to list. These are a sample."));
+    if (move.isSampled) group.append(element("small", "", "This one roll has too many outcomes to list. These are a sample."));
     return group;
   });
 }
@@ -102,7 +127,8 @@ function foldAway({ outcomes }, buttons, room) {
     hidden[0].focus();
     more.remove();
   };
-  const more = actionButton("more", unfold, `Show all ${buttons.length} outcomes`);
+  const together = outcomes.reduce((sum, { chance }, at) => sum + (buttons[at].hidden ? chance[0] : 0), 0);
+  const more = actionButton("more", unfold, `Show the other ${hidden.length} outcomes, `, percent(together), " together");
   more.hidden = hidden.length === 0;
   return more;
 }

@@ -1,4 +1,5 @@
 // The odds of a whole fight: who wins, how long it lasts, and who falls.
+import { columnChart, legendKey } from "./columns.js";
 import { SIDE_CLASSES, element, fill } from "./elements.js";
 import { percent } from "./figures.js";
 
@@ -29,14 +30,28 @@ export function oddsBar(view) {
       "div",
       `winner ${SIDE_CLASSES[side]}`,
       element("strong", "", percent(view.chances[side])),
-      element("span", "", element("bdi", "", name), " wins"),
+      element("span", "", element("bdi", "", name), ` ${view.verbs[side]}`),
       element("small", "", left === null ? "" : `with ${left.toFixed(1)} HP left on average`),
     );
   });
   const made = element("div", "odds-bar", element("div", "headline", first, second), splitBar(view.chances));
-  made.append(...view.draws.map(drawCause));
+  made.append(...view.draws.map(drawCause), ...means(view));
+  if (view.learnt) made.append(element("p", "caveat learnt", view.learnt));
+  made.append(...view.untranslated.map((words) => element("p", "caveat untranslated", words)));
   made.append(element("p", "method", methodBadge(view), " ", element("small", "", view.note)));
   return made;
+}
+
+/**
+ * The mean of each measure, and of the goal.
+ * @param {OddsView} view
+ */
+function means({ measures, goal }) {
+  const all = [...measures, ...(goal ? [{ name: `Goal: ${goal.name}`, mean: goal.mean, chance: null }] : [])];
+  const each = all.map(({ name, mean, chance }) => {
+    return element("div", "", element("dt", "", element("bdi", "", name)), element("dd", "", chance ? percent(chance) : mean));
+  });
+  return each.length > 0 ? [element("dl", "means", ...each)] : [];
 }
 
 /** @param {import("./types.js").Draw} draw */
@@ -57,41 +72,15 @@ export function lengthChart(view) {
   const made = element("div", "length", element("p", "", summary));
   if (bars.length === 0) return made;
 
-  const names = [...view.sides.map((name) => `${name} wins`), "Draw"];
-  const tallest = Math.max(...bars.map((bar) => bar.chance.value));
-  const labelled = Math.ceil((bars.length * Math.max(...bars.map((bar) => bar.label.length + 1))) / 36);
-  const readout = element("p", "readout");
-  readout.ariaLive = "polite";
-  const columns = bars.map(({ label, wins }, at) => {
-    const parts = wins.map((chance, ending) => fill(SIDE_CLASSES[ending], chance / tallest, "height"));
-    const tick = element("small", "", at % labelled === 0 ? label : "");
-    const column = element("div", "column", element("div", "stack", ...parts), tick);
-    column.addEventListener("pointerenter", () => read(at));
-    return column;
-  });
-  let shown = bars.findIndex((bar) => bar.chance.value === tallest);
-  /** @param {number} at */
-  function read(at) {
-    shown = Math.min(Math.max(at, 0), bars.length - 1);
-    columns.forEach((column, other) => column.classList.toggle("read", other === shown));
-    const { label, chance } = bars[shown];
-    readout.replaceChildren(percent(chance), ` of fights end at level ${label}`);
-  }
-  read(shown);
-
-  const chart = element("div", "columns", ...columns);
-  Object.assign(chart, { tabIndex: 0, role: "group", ariaLabel: "Fights by length. The arrow keys read each bar." });
-  chart.addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!step || event.altKey) return;
-    event.preventDefault();
-    read(shown + step);
-  });
-  const keys = names.flatMap((name, ending) => {
-    const swatch = element("i", `swatch ${SIDE_CLASSES[ending]}`);
-    return bars.some((bar) => bar.wins[ending] > 0) ? [element("span", "", swatch, element("bdi", "", name))] : [];
-  });
-  made.append(chart, element("div", "legend", ...keys, readout));
+  const names = [...view.sides.map((name, side) => `${name} ${view.verbs[side]}`), "Draw"];
+  /** @type {import("./columns.js").ChartColumn[]} */
+  const columns = bars.map(({ label, wins, chance }) => ({
+    tick: label,
+    parts: wins.map((share, ending) => [SIDE_CLASSES[ending], share]),
+    reading: () => [percent(chance), ` of fights end at level ${label}`],
+  }));
+  const keys = names.flatMap((name, ending) => (bars.some((bar) => bar.wins[ending] > 0) ? [legendKey(SIDE_CLASSES[ending], name)] : []));
+  made.append(...columnChart("Fights by length", columns, keys));
   return made;
 }
 

@@ -1,9 +1,12 @@
 // The explorer's account of the fight so far, and of how likely it was.
 import { SIDE_CLASSES, actionButton, element } from "./elements.js";
 import { percent, percentText } from "./figures.js";
-import { markedText } from "./moves.js";
+import { markTags, withMinusSigns } from "./moves.js";
 
-/** @typedef {{move: import("./types.js").Move, outcome: import("./types.js").Outcome}} Step */
+/**
+ * @typedef {{move: import("./types.js").Move, outcome: import("./types.js").Outcome, level: number,
+ *   isContinued: boolean}} Step One that is continued is a later roll of the same level.
+ */
 
 /** A fraction with more digits than this tells nobody anything. */
 const LONGEST_FRACTION = 60;
@@ -15,11 +18,17 @@ const LONGEST_FRACTION = 60;
  * @param {(taken: number) => void} goTo
  */
 export function trailRows(steps, taken, goTo) {
-  return steps.map(({ move, outcome }, at) => {
-    const button = actionButton("", () => goTo(at + 1), move.told && `${move.told}: `, ...markedText(outcome));
+  return steps.map(({ move, outcome, level, isContinued }, at) => {
+    const head = [move.told, withMinusSigns(outcome.text)].filter(Boolean).join(": ");
+    const lines = (outcome.lines ?? []).map(({ side, text }) => element("span", `line of-${SIDE_CLASSES[side ?? 2]}`, withMinusSigns(text)));
+    const button = actionButton("", () => goTo(at + 1), ...(head ? [head, ...markTags(outcome)] : []), ...lines);
     button.tabIndex = at === Math.max(taken - 1, 0) ? 0 : -1;
     if (at === taken - 1) button.ariaCurrent = "step";
-    return element("li", `by-${SIDE_CLASSES[move.side ?? 2]}${at < taken ? "" : " to-come"}`, button);
+    const row = element("li", `by-${SIDE_CLASSES[move.side ?? 2]}`, button);
+    row.value = level;
+    row.classList.toggle("to-come", at >= taken);
+    row.classList.toggle("continued", isContinued);
+    return row;
   });
 }
 

@@ -4,4 +4,6 @@
 export { element } from "./elements.js";
 export { explorer } from "./explorer.js";
 export { figuresToggle, percent, percentText } from "./figures.js";
+export { mixesChart } from "./mixes.js";
 export { fatesTable, lengthChart, methodBadge, oddsBar, splitBar } from "./odds.js";
+export { accountsChart, measureCharts, runTable } from "./tallies.js";

@@ -9,7 +9,7 @@ the answers are in `battletree.results`.
 """
 
 from . import _engine, results
-from ._book import Book, from_tables, load, sample
+from ._book import Book, from_tables, import_bestiary, load, sample
 from ._errors import BookError, BookWarning, NoAnswerError, TooLargeError
 
 __version__ = _engine.VERSION
@@ -21,6 +21,7 @@ __all__ = [
     "NoAnswerError",
     "TooLargeError",
     "from_tables",
+    "import_bestiary",
     "load",
     "results",
     "sample",

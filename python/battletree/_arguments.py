@@ -8,36 +8,48 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._sheets import Cell, cell
 
-Play: TypeAlias = Literal["scripted", "random", "optimal"]
+Play: TypeAlias = Literal["scripted", "random", "optimal", "smart"]
 
-PLAYS = ("scripted", "random", "optimal")
+PLAYS = ("scripted", "random", "optimal", "smart")
 SCRIPTED: tuple[Play, Play] = ("scripted", "scripted")
 
 
-class Solving(TypedDict, total=False):
-    """The options of every question that finds odds."""
+class Finding(TypedDict, total=False):
+    """How odds are found."""
 
-    play: tuple[Play, Play]
-    within: int | None
     tolerance: float | None
     method: Literal["auto", "exact", "simulate"] | None
     runs: int | None
     seed: int
+    effort: float | None
 
 
-def solving(options: Solving) -> dict[str, Any]:
-    known = Solving.__annotations__
+class Solving(Finding, total=False):
+    """The options of every question that finds odds."""
+
+    play: tuple[Play, Play]
+    within: int | None
+
+
+def solving(options: Mapping[str, Any], kind: type = Solving) -> dict[str, Any]:
+    known = kind.__annotations__
     for name in options.keys() - known.keys():
         raise TypeError(f"there is no option {name!r}; choose from {', '.join(known)}")
-    method, runs = options.get("method"), options.get("runs")
+    method = options.get("method")
     return {
         "play": plays(options.get("play", SCRIPTED)),
         "within": level_or_none("within", options.get("within")),
         "tolerance": real_or_none("tolerance", options.get("tolerance")),
         "method": None if method is None else one_of("method", method, METHODS),
-        "runs": None if runs is None else whole("runs", runs),
+        "runs": whole_or_none("runs", options.get("runs")),
         "seed": whole("seed", options.get("seed", 0)),
+        "effort": whole_or_none("effort", options.get("effort")),
     }
+
+
+def against(opponent: Play, options: Finding) -> dict[str, Any]:
+    """For a question about one side's own play, which the engine then takes to be smart."""
+    return solving(options, Finding) | {"play": [one_of("opponent", opponent, PLAYS)] * 2}
 
 
 METHODS = ("auto", "exact", "simulate")
@@ -74,6 +86,10 @@ def whole(name: str, value: Any, most: int = 2**64 - 1) -> int:
     if not 0 <= number <= most:
         raise ValueError(f"{name} cannot be {number}; use a number from 0 to {most:,}")
     return number
+
+
+def whole_or_none(name: str, value: object) -> int | None:
+    return None if value is None else whole(name, value)
 
 
 def level(value: object, name: str = "level") -> int:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self, TypeAlias, TypeVar, Unpack, overload
 
 from . import _arguments as given
 from . import _engine, _sheets, results
-from ._arguments import SCRIPTED, Play, Solving
+from ._arguments import SCRIPTED, Finding, Play, Solving
 from ._errors import warn
 from ._record import Json
 from ._sheets import Cell, Grid, Rows
@@ -30,12 +30,21 @@ def sample(name: str) -> "Book":
     return Book._checked(_engine.Origin(json.dumps({"sample": given.text("name", name)})), {}, {})
 
 
+def import_bestiary(file: Path, output: Path) -> "Book":
+    """Writes the monsters of a 5e-database JSON file as a new book, and opens that."""
+    load()._ask(None, {"ask": "import", "file": _path(file), "path": _path(output)})
+    return load(output)
+
+
 def from_tables(
     fighters: Rows,
     moves: Rows,
     *,
     rules: Mapping[str, Cell] | None = None,
     checks: "Rows | None" = None,
+    encounters: "Rows | None" = None,
+    measures: "Rows | None" = None,
+    knobs: "Rows | None" = None,
     grids: Mapping[str, Grid] | None = None,
 ) -> "Book":
     """A book whose sheets are frames, or lists with a dictionary for each row.
@@ -45,8 +54,8 @@ def from_tables(
     sheets = [_sheets.sheet("Fighters", fighters), _sheets.sheet("Moves", moves)]
     if rules is not None and (named := given.cells(rules)):
         sheets.append(_sheets.sheet("Rules", [{"Rule": r, "Value": v} for r, v in named]))
-    if checks is not None:
-        sheets.append(_sheets.sheet("Checks", checks))
+    more = {"Checks": checks, "Encounters": encounters, "Measures": measures, "Knobs": knobs}
+    sheets += [_sheets.sheet(name, rows) for name, rows in more.items() if rows is not None]
     sheets += [_sheets.grid(name, grid, sheets[:2]) for name, grid in (grids or {}).items()]
     return Book._checked(_engine.Origin.of_sheets("tables", sheets), {}, {})
 
@@ -115,8 +124,30 @@ class Book:
         return self._with(at=[*self._setup.get("at", ()), *given.cells(position)])
 
     def between(self, first: str, second: str) -> Self:
-        """The fight between two of its sides or fighters, listed in this order."""
-        return self._with(fighters=f"{given.text('first', first)},{given.text('second', second)}")
+        """The fight between two of its sides or fighters, listed in this order.
+
+        Each may be a list, such as `"3 Ogre + 2 Wolf"`.
+        """
+        pair = f"{given.text('first', first)},{given.text('second', second)}"
+        return self._with(fighters=pair, encounters=None)
+
+    def through(self, *encounters: str, side: str | None = None) -> Self:
+        """A run of these rows of its Encounters sheet, or of all, by `side` or else its first."""
+        names = ",".join(given.text("an encounter", name) for name in encounters)
+        return self._with(encounters=names or "all", fighters=given.text_or_none("side", side))
+
+    def with_measure(self, name: str, formula: str) -> Self:
+        """With one more figure to work out when the fight ends."""
+        measure = (given.text("name", name), given.text("formula", formula))
+        return self._with(measure=[*self._setup.get("measure", ()), measure])
+
+    def with_goal(self, goal: str) -> Self:
+        """With best play after the mean of a measure or a formula, and not wins minus losses."""
+        return self._with(goal=given.text("goal", goal))
+
+    def by(self, measure: str) -> Self:
+        """With `sweep`, `balance`, `matrix` and `sensitivity` going by this measure's mean."""
+        return self._with(by=given.text("measure", measure))
 
     def with_limits(
         self, *, max_memory: float | None = None, max_work: float | None = None
@@ -143,31 +174,48 @@ class Book:
 
     @overload
     def odds(
-        self, *, exact: Literal[False] = False, level: int = 0, **solving: Unpack[Solving]
+        self,
+        *,
+        exact: Literal[False] = False,
+        level: int = 0,
+        details: bool = False,
+        **solving: Unpack[Solving],
     ) -> results.Odds: ...
     @overload
     def odds(
-        self, *, exact: Literal[True], level: int = 0, **solving: Unpack[Solving]
+        self,
+        *,
+        exact: Literal[True],
+        level: int = 0,
+        details: bool = False,
+        **solving: Unpack[Solving],
     ) -> results.ExactOdds: ...
     @overload
     def odds(
-        self, *, exact: bool, level: int = 0, **solving: Unpack[Solving]
+        self, *, exact: bool, level: int = 0, details: bool = False, **solving: Unpack[Solving]
     ) -> results.Odds | results.ExactOdds: ...
     def odds(
-        self, *, exact: bool = False, level: int = 0, **solving: Unpack[Solving]
+        self,
+        *,
+        exact: bool = False,
+        level: int = 0,
+        details: bool = False,
+        **solving: Unpack[Solving],
     ) -> results.Odds | results.ExactOdds:
         """Who wins, and how soon. With `exact`, the chances are fractions.
 
-        `level` is the one at which a plain duel starts. These options are for every method that
-        finds odds:
+        `level` is the one at which a plain duel starts. `details` asks for the breakdown by move
+        whatever it costs, and prints it. These options are for every method that finds odds:
 
-        play: `"scripted"` or `"optimal"` for each side.
+        play: `"scripted"`, `"optimal"` or `"smart"` for each side.
         within: the level to stop at, leaving the rest undecided.
         tolerance: the error to get below.
         method: `"auto"`, `"exact"` or `"simulate"`.
         runs, seed: for a simulation.
+        effort: the steps of work for smart play that is too large to solve.
         """
         question = {"solving": given.solving(solving), "level": given.level(level)}
+        question["details"] = "with" if details else "if_affordable"
         if exact:
             return self._result(results.ExactOdds, "odds", exact=True, **question)
         return self._result(results.Odds, "odds", exact=False, **question)
@@ -179,7 +227,7 @@ class Book:
         side: str | None = None,
         level: int = 0,
         within: int | None = None,
-        tolerance: float | None = None,
+        **finding: Unpack[Finding],
     ) -> results.Advice:
         """Ranks the moves of whoever is to act, or in simultaneous turns, those of `side`.
 
@@ -188,15 +236,20 @@ class Book:
         return self._result(
             results.Advice,
             "advise",
-            opponent=given.one_of("opponent", opponent, given.PLAYS),
             side=given.text_or_none("side", side),
             level=given.level(level),
-            within=given.level_or_none("within", within),
-            tolerance=given.real_or_none("tolerance", tolerance),
+            solving=given.against(opponent, finding)
+            | {"within": given.level_or_none("within", within)},
         )
 
     def strategy(
-        self, side: str, *, rules: int = 6, output: Path | None = None
+        self,
+        side: str,
+        *,
+        rules: int = 6,
+        opponent: Play = "scripted",
+        output: Path | None = None,
+        **finding: Unpack[Finding],
     ) -> results.Strategy:
         """Best play as at most this many rules. A book that follows them is written to `output`."""
         return self._result(
@@ -205,6 +258,7 @@ class Book:
             side=given.text("side", side),
             rules=given.whole("rules", rules),
             output=None if output is None else _path(output),
+            solving=given.against(opponent, finding),
         )
 
     def sweep(
@@ -255,6 +309,29 @@ class Book:
     def check(self, **solving: Unpack[Solving]) -> results.Review:
         """Warns of what looks unmeant, and runs the Checks sheet."""
         return self._result(results.Review, "check", solving=given.solving(solving))
+
+    def tune(
+        self,
+        vary: Mapping[str, range | str] | None = None,
+        *,
+        output: Path | None = None,
+        **solving: Unpack[Solving],
+    ) -> results.Tuned:
+        """Looks for a few small changes that make the checks pass, which `set` can then apply.
+
+        It changes the cells of `vary`, or else of the Knobs sheet. A copy is written to `output`.
+        """
+        if not isinstance(vary, Mapping | None):
+            raise TypeError(
+                'give a dictionary of cells and ranges, like {"ogre.hp": range(40, 80)}'
+            )
+        return self._result(
+            results.Tuned,
+            "tune",
+            vary=[given.span(given.text("a name", n), span) for n, span in (vary or {}).items()],
+            output=None if output is None else _path(output),
+            solving=given.solving(solving),
+        )
 
     def diff(self, new: "Book", **solving: Unpack[Solving]) -> results.Diff:
         """The cells that differ in a newer book, and every match-up's odds before and after."""
@@ -334,10 +411,18 @@ class Book:
             results.Tree, "tree", level=given.level(level or 0), merged=bool(merged), path=side
         )
 
-    def report(self, *, depth: int | None = None, play: tuple[Play, Play] = SCRIPTED) -> str:
+    def report(
+        self,
+        *,
+        depth: int | None = None,
+        play: tuple[Play, Play] = SCRIPTED,
+        effort: float | None = None,
+    ) -> str:
         """A self-contained HTML page about the fight, with an explorer."""
         question = {"depth": given.level_or_none("depth", depth), "play": given.plays(play)}
-        return self._ask("text", {"ask": "report"} | question)[1]
+        return self._ask(
+            "text", {"ask": "report", "effort": given.whole_or_none("effort", effort)} | question
+        )[1]
 
     def export(
         self, language: Literal["prism", "drn"], *, play: tuple[Play, Play] = SCRIPTED

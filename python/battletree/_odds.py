@@ -16,6 +16,16 @@ class Draws(Record):
     time_up: float
 
 
+class Smart(Record):
+    """How smart play was found, where best play was too large to solve."""
+
+    learnt_from: int
+    """The fights of practice, none of which is among those that measured it."""
+    floor: bool
+    """The other side is scripted, so best play does at least as well."""
+    keeps_script: bool
+
+
 class _Found(Record):
     method: Literal["exact", "simulated"]
     runs: int | None
@@ -27,11 +37,18 @@ class _Found(Record):
     draws: Draws
     mean_levels: float | None
     mean_rounds: float | None
+    mean: float | None
+    """That of the measure that the book goes `by`."""
+    mean_interval: tuple[float, float] | None
+    goal: float | None
+    goal_interval: tuple[float, float] | None
+    smart: Smart | None
 
     def _row(self, wins: Sequence[object], names: Sequence[str], draw: object, rest: object) -> Row:
         row: Row = {f"{name}_wins": chance for name, chance in zip(names, wins, strict=True)}
         row |= {"draw": draw, "undecided": rest, "mean_levels": self.mean_levels}
         row |= {"mean_rounds": self.mean_rounds, "method": self.method}
+        row |= {key: self._data[key] for key in ("mean", "goal") if key in self._data}
         for name, (low, high) in zip(names, self.interval or (), strict=False):
             row |= {f"{name}_wins_low": low, f"{name}_wins_high": high}
         return row
@@ -72,6 +89,42 @@ class KnockOuts(Record):
     wins: tuple[float, float]
 
 
+class MeasuredValue(Record):
+    """The chance that a measure ends with this value."""
+
+    value: float
+    probability: float
+
+
+class Measure(Record):
+    """One of the designer's own figures, over the fights that end."""
+
+    name: str
+    mean: float | None
+    interval: tuple[float, float] | None
+    values: tuple[MeasuredValue, ...]
+
+
+class Encounter(Record):
+    """One fight of a run. Its chances are out of all runs."""
+
+    name: str
+    reached: float
+    won: float
+    hp_lost: float | None
+    """The mean for the first side, in the runs that reach it."""
+
+
+class Account(Record):
+    """How often a move is used in one fight, and the HP that it takes and gives, on average."""
+
+    fighter: str
+    move: str
+    uses: float
+    damage: float
+    healing: float
+
+
 class _Fight(_Found, Table):
     fighters: tuple[str, str]
     """The names of the sides."""
@@ -81,6 +134,10 @@ class _Fight(_Found, Table):
     remaining_hp: tuple[float | None, float | None]
     knockouts: tuple[KnockOuts, ...]
     fates: tuple[Fate, ...]
+    measures: tuple[Measure, ...] | None
+    encounters: tuple[Encounter, ...] | None
+    moves: tuple[Account, ...] | None
+    """None unless it is affordable or `details` were asked for, and where a fight may never end."""
 
     def _endings(self, chances: Sequence[object]) -> Sequence[Row]:
         names = [f"{name} wins" for name in self.fighters] + ["Draw", "Undecided"]
@@ -143,6 +200,11 @@ class Move(Record):
     share: float
     """How often best play picks it."""
     along_with: tuple[Teammate, ...] | None
+    goal: float | None
+    interval: tuple[float, float] | None
+    """If simulated, a 99% interval for `win`."""
+    too_close: bool | None
+    """If simulated, whether it cannot be told apart from the first move."""
 
     def _row(self) -> Row:
         row = self.to_dict() | {"targets": ", ".join(self.targets)}
@@ -158,6 +220,7 @@ class Advice(Table):
     fighter: str
     moves: tuple[Move, ...]
     settled: bool
+    smart: Smart | None
 
     def _rows(self) -> Sequence[Row]:
         return [move._row() for move in self.moves]
@@ -166,29 +229,45 @@ class Advice(Table):
         return f"{self.fighter}'s moves, best first"
 
 
+class Weighted(Record):
+    """One move of a mix."""
+
+    move: str
+    weight: int
+
+
 class Rule(Record):
     """The fighter makes this move if it can and the condition holds."""
 
     fighter: str
     move: str
     when: str
+    mix: tuple[Weighted, ...] | None
+    """If it picks among several moves at random, of which `move` is the likeliest."""
+
+    def _moves(self) -> str:
+        return " : ".join(f"{it.move} {it.weight}" for it in self.mix or ()) or self.move
 
 
 class Strategy(Table):
     """Best play as a few rules, and the side's chance by them, by its script and at best."""
 
     side: str
+    opponent: str
     rules: tuple[Rule, ...]
     win: float
     scripted: float
     optimal: float
     gap_closed: float | None
+    smart: Smart | None
+    """If it is there, `optimal` is the chance by smart play."""
 
     def _rows(self) -> Sequence[Row]:
-        return [rule.to_dict() for rule in self.rules]
+        return [{"fighter": it.fighter, "move": it._moves(), "when": it.when} for it in self.rules]
 
     def _caption(self) -> str:
+        best = "by smart play" if self.smart else "at best"
         return (
             f"{self.side} wins {self.win:.2%} by these rules, "
-            f"{self.scripted:.2%} by script and {self.optimal:.2%} at best"
+            f"{self.scripted:.2%} by script and {self.optimal:.2%} {best}"
         )

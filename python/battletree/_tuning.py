@@ -73,7 +73,8 @@ class Balance(Table):
 
     def _caption(self) -> str:
         crosses = "crosses" if self.crossings else "never crosses"
-        return f"As {self.parameter} changes, {self.side}'s chance {crosses} {self.target:g}"
+        figure = self._data.get("by", f"{self.side}'s chance")
+        return f"As {self.parameter} changes, {figure} {crosses} {self.target:g}"
 
 
 class Pairing(Summary):
@@ -123,6 +124,39 @@ class Review(Table):
 
     def _caption(self) -> str:
         return f"{sum(it.passed for it in self.checks)} of {len(self.checks)} checks passed"
+
+
+class Adjustment(Record):
+    """A number that tuning changed."""
+
+    cell: str
+    before: Number | str
+    after: Number | str
+
+
+class KnobLimit(Record):
+    """A knob that can go no further."""
+
+    cell: str
+    limit: Literal["min", "max"]
+
+
+class Tuned(Review):
+    """Changes that make the checks pass, or the nearest that was found. Its checks are after."""
+
+    changes: tuple[Adjustment, ...]
+    conflicts: tuple[tuple[str, str], ...]
+    """If it has not passed, the pairs of checks that pull against each other."""
+    at_limits: tuple[KnobLimit, ...]
+
+    @property
+    def cells(self) -> dict[str, Number | str]:
+        """The changes as `Book.set` takes them."""
+        return {change.cell: change.after for change in self.changes}
+
+    def _caption(self) -> str:
+        changes = ", ".join(f"{cell} = {value}" for cell, value in self.cells.items())
+        return f"{super()._caption()} with {changes or 'no change'}"
 
 
 class Change(Record):

@@ -5,9 +5,11 @@ mod best_play;
 mod book_files;
 mod books;
 mod check;
+mod days;
 mod diff;
 mod docs;
 mod grids;
+mod import;
 mod init;
 mod inputs;
 mod large;
@@ -23,7 +25,9 @@ mod released;
 mod sensitivity;
 mod sheets;
 mod simulation;
+mod smart;
 mod strategy;
+mod tune;
 mod verify;
 
 use std::path::{Path, PathBuf};
@@ -95,7 +99,7 @@ impl Desk {
 
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_project1"));
-        command.current_dir(self.0.path()).args(line.split_whitespace());
+        command.current_dir(self.0.path()).args(words(line));
         if self.path("own.toml").exists() {
             command.args(["--battle", "own.toml"]);
         } else if self.path("own").exists() {
@@ -142,6 +146,18 @@ impl Desk {
         );
         assert!(code == 1 || ran.stdout.is_empty(), "{line} printed:\n{}", ran.stdout);
     }
+}
+
+/// The words of a command line, in which double quotes keep spaces.
+fn words(line: &str) -> Vec<&str> {
+    let pieces = line.split('"').zip([false, true].into_iter().cycle());
+    pieces
+        .flat_map(
+            |(piece, is_quoted)| {
+                if is_quoted { vec![piece] } else { piece.split_whitespace().collect() }
+            },
+        )
+        .collect()
 }
 
 #[track_caller]

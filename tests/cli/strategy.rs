@@ -102,9 +102,45 @@ fn two_who_share_a_row_and_cannot_be_told_by_name_each_get_their_own_rules() {
     let fighters = "Fighter,HP,Cuts,Zaps\nO'Hara,1,1,0\nD'Arcy,1,0,1\nOgre,2,1,1";
     let book = battle_core::Book::from_csv("inn", [("Fighters", fighters), ("Moves", moves)]);
     let book = book.with("O'Hara.side", "Us").unwrap().with("D'Arcy.side", "Us").unwrap();
-    let all = ["Cut", "Zap"].map(String::from);
-    let book = book.with_rules("O'Hara", &all, &[("Cut", String::new())]).unwrap();
-    let fight = book.with_rules("D'Arcy", &all, &[("Zap", String::new())]).unwrap().encounter();
+    let (all, only) = ([("Cut", None), ("Zap", None)], |name| [(vec![(name, 1)], String::new())]);
+    let book = book.with_rules("O'Hara", &all, &only("Cut")).unwrap();
+    let fight = book.with_rules("D'Arcy", &all, &only("Zap")).unwrap().encounter();
     let odds = battle_analysis::odds(&fight.unwrap(), &Default::default()).unwrap();
     assert_eq!(odds.chances.wins, [1.0, 0.0]);
+}
+
+#[test]
+fn rules_pick_targets() {
+    // Only by felling the Archer first can the Knight outlast both.
+    let desk = Desk::book(
+        "Fighter,Side,HP,Power\nKnight,Us,9,2\nWall,Them,6,1\nArcher,Them,2,3",
+        "Fighter,Move,Damage\nEveryone,Hit,power",
+    );
+    let found = desk.json("strategy us -o clever");
+    assert_eq!((number(&found["win"]), &found["opponent"]), (1.0, &Value::from("scripted")));
+    assert!(
+        number(&found["scripted"]) < 0.8 && found["rules"][0]["picks_target"] == true,
+        "{found}"
+    );
+    assert_eq!(wins(&desk.path("clever"))[0], 1.0);
+    desk.prints("strategy us", "with Them playing by script");
+}
+
+#[test]
+fn against_a_foe_who_guesses_rules_are_weighted_mixes() {
+    let found = Desk::sample("ambush").json("strategy sentry --opponent optimal");
+    assert!(
+        found["rules"].as_array().unwrap().iter().any(|rule| rule["mix"].is_array()),
+        "{found}"
+    );
+    assert!(number(&found["gap_closed"]) > 0.9, "{found}");
+}
+
+#[test]
+fn rules_that_are_learnt_come_with_intervals() {
+    let desk = Desk::sample("cultist");
+    let found = desk.json("strategy rogue --method simulate --effort 5e8 --runs 4000 -o clever");
+    let [low, high] = [0, 1].map(|end| number(&found["intervals"]["win"][end]));
+    assert!((low..=high).contains(&number(&wins(&desk.path("clever"))[0])), "{found}");
+    assert!(low > 0.5 && found["smart"]["floor"] == true, "{found}");
 }

@@ -17,5 +17,7 @@ mod parties;
 mod prism;
 mod saving;
 mod simulation;
+mod smart;
 mod strategy;
 mod tree;
+mod tune;

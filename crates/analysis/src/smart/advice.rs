@@ -3,7 +3,7 @@
 use battle_core::{Encounter, Error, Job, Position, Setup};
 use battle_solve::DEVIATIONS;
 
-use super::Player;
+use super::player::{Player, Trials};
 use crate::advice::{Advice, Ranking, Teammate};
 use crate::guide::Guide;
 use crate::odds::Stop;
@@ -26,14 +26,16 @@ pub(crate) fn advice(
         ..*options
     };
     // The order comes from fights of their own, so that picking the best does not flatter its figures.
-    let worths =
-        all.iter().map(|deeds| Ok(player.trials(deeds, options.runs.unwrap_or(0), options)?.0));
-    let mut ranked: Vec<_> = all.iter().zip(worths.collect::<Result<Vec<_>, Error>>()?).collect();
-    let own = |worths: &[f64]| worths.iter().sum::<f64>() * [1.0, -1.0][side];
+    let tried = all
+        .iter()
+        .map(|deeds| Ok((deeds, player.trials(deeds, options.runs.unwrap_or(0), options)?)));
+    let mut ranked = tried.collect::<Result<Vec<_>, Error>>()?;
+    let own = |trials: &Trials| trials.worths.iter().sum::<f64>() * [1.0, -1.0][side];
     ranked.sort_by(|a, b| own(&b.1).total_cmp(&own(&a.1)));
     let is_mix =
         fight.is_simultaneous() && fight.actor(position).is_none() && !player.learnt.is_floor;
-    let moves = ranked.iter().enumerate().map(|(rank, (deeds, worths))| {
+    let moves = ranked.iter().enumerate().map(|(rank, (deeds, trials))| {
+        let [lead, error] = ranked[0].1.lead_over(trials);
         let (odds, _) = player.measure_after(deeds, options)?;
         Ok(Advice {
             name: fight.move_name(&deeds[0]).map(str::to_owned),
@@ -44,7 +46,7 @@ pub(crate) fn advice(
             mean_levels: odds.mean_levels(),
             goal: odds.figures.goal,
             sample: odds.sample,
-            is_too_close: rank > 0 && are_too_close(&ranked[0].1, worths),
+            is_too_close: rank > 0 && lead.abs() <= DEVIATIONS * error,
         })
     });
     Ok(Ranking {
@@ -53,12 +55,4 @@ pub(crate) fn advice(
         stop: Stop::Settled,
         learnt: Some(player.learnt),
     })
-}
-
-/// The fights are paired by their dice, so their differences are less noisy than either list.
-fn are_too_close(best: &[f64], other: &[f64]) -> bool {
-    let (count, gaps) = (best.len() as f64, || best.iter().zip(other).map(|(a, b)| a - b));
-    let mean = gaps().sum::<f64>() / count;
-    let variance = gaps().map(|gap| (gap - mean).powi(2)).sum::<f64>() / count;
-    mean.abs() <= DEVIATIONS * (variance / count).sqrt()
 }

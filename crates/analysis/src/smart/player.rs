@@ -1,11 +1,11 @@
 //! Plays by what has been learnt.
 
 use battle_core::{Coach, Deed, Encounter, Error, Offer, Pair, Playthrough, Position, Turn};
-use battle_solve::sampling::{CutOff, Luck, Run, Runner};
+use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
 use rayon::prelude::*;
 
 use super::mind::{Mind, View};
-use super::training::train;
+use super::training::{Trained, train};
 use super::{COMPARING, FIRST_TRIAL, LEARNING, MEASURING, share_of_effort};
 use crate::guide::Guide;
 use crate::odds::{Learnt, Odds};
@@ -14,7 +14,16 @@ use crate::simulation;
 
 /// Trials are played in so many parts, whatever the number of threads.
 const PARTS: u64 = 16;
-const CUT_OFF: CutOff = CutOff { levels: 4_000, work: 50_000_000 };
+const CUT_OFF: CutOff = CutOff { levels: 1_000, work: 50_000_000 };
+
+/// A fight that is this many times as long as any in practice is taken to be endless.
+const ENDLESS: u32 = 8;
+
+/// How often a restless player follows its script, in a fight that has gone on too long.
+const RESTLESSNESS: f64 = 0.25;
+
+/// What was learnt must beat the script by this many standard errors to take its place.
+const MARGIN: f64 = 1.0;
 
 /// The fewest fights that measure, and as many as bring any chance within 0.002.
 const RUNS: [u64; 2] = [1_000, 470_000];
@@ -30,6 +39,29 @@ pub(crate) struct Player<'e> {
     pub learnt: Learnt,
     /// The mean work of one fight.
     work: u64,
+    /// The most levels of a fight in practice, unless fights by script are longer still.
+    patience: Option<u32>,
+    /// Two moves that seem equally good may undo each other for ever, and this breaks such circles.
+    is_restless: bool,
+}
+
+/// Fights that are played to choose between ways to play.
+pub(super) struct Trials {
+    /// Each one's, to the first side.
+    pub worths: Vec<f64>,
+    work: u64,
+    has_endless: bool,
+}
+
+impl Trials {
+    /// The mean of the difference in worth, and its standard error. The fights are paired by their
+    /// dice, so their differences are less noisy than either list.
+    pub fn lead_over(&self, other: &Self) -> [f64; 2] {
+        let gaps = || self.worths.iter().zip(&other.worths).map(|(own, other)| own - other);
+        let count = self.worths.len().max(1) as f64;
+        let mean = gaps().sum::<f64>() / count;
+        [mean, gaps().map(|gap| (gap - mean).powi(2)).sum::<f64>().sqrt() / count]
+    }
 }
 
 /// Picks for a player in one fight after another.
@@ -40,6 +72,7 @@ struct Hand<'a> {
     /// What is to be picked first, whatever the player thinks, and how much of that has been.
     opening: &'a [Deed],
     opened: usize,
+    picks: u32,
 }
 
 pub(super) struct Bout<'a> {
@@ -49,7 +82,7 @@ pub(super) struct Bout<'a> {
 
 impl Coach for Hand<'_> {
     fn begin(&mut self) {
-        self.opened = 0;
+        (self.opened, self.picks) = (0, 0);
         self.luck.turn_to(Luck::events(OWN_DICE));
     }
 
@@ -61,6 +94,11 @@ impl Coach for Hand<'_> {
             *offers = offers.iter().filter_map(|offer| offer.as_deed(deed)).take(1).collect();
             return true;
         } else if self.player.learnt.keeps_script || offers.is_empty() {
+            return false;
+        }
+        self.picks += 1;
+        let is_stale = self.player.patience.is_some_and(|levels| self.picks > levels / 2);
+        if self.player.is_restless && is_stale && self.luck.share() < RESTLESSNESS {
             return false;
         }
         self.player.mind.weigh(turn, offers, &mut self.view);
@@ -78,6 +116,9 @@ impl Runner for Bout<'_> {
 
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
         self.hand.luck = luck.clone();
+        let longest =
+            self.hand.player.patience.map_or(u32::MAX, |it| CUT_OFF.levels.max(ENDLESS * it));
+        let cut_off = CutOff { levels: cut_off.levels.min(longest), ..cut_off };
         let run =
             self.playthrough.coached((luck, cut_off), self.hand.player.coached, &mut self.hand)?;
         Ok(Run { work: run.work + std::mem::take(&mut self.hand.view.work), ..run })
@@ -108,22 +149,40 @@ impl<'e> Player<'e> {
         weighs_options: bool,
     ) -> Result<Self, Error> {
         let coached = options.optimal();
-        let (mind, fights) =
+        let Trained { mind, fights, patience } =
             train(fight, (coached, weighs_options), options, share_of_effort(options, LEARNING))?;
         let learnt = Learnt { fights, is_floor: coached != [true; 2], keeps_script: false };
-        let mut player = Self { fight, mind, coached, learnt, work: 0 };
-        player.work = player.trials(&[], PARTS, options)?.1 / PARTS + 1;
+        // A deadline must be played to, however far off it is.
+        let patience = patience.filter(|_| options.within.is_none());
+        let mut player =
+            Self { fight, mind, coached, learnt, work: 0, patience, is_restless: false };
+        player.weigh_work(options)?;
         if learnt.is_floor {
-            let runs = (share_of_effort(options, COMPARING) / player.work).clamp(PARTS, RUNS[1]);
-            let mut worths = [0.0; 2];
-            for (keeps_script, worth) in [false, true].into_iter().zip(&mut worths) {
-                player.learnt.keeps_script = keeps_script;
-                *worth = player.trials(&[], runs, options)?.0.iter().sum::<f64>()
-                    * if coached[0] { 1.0 } else { -1.0 };
-            }
-            player.learnt.keeps_script = worths[1] > worths[0];
+            player.pick_a_way(options)?;
         }
         Ok(player)
+    }
+
+    fn weigh_work(&mut self, options: &OddsOptions) -> Result<(), Error> {
+        self.work = self.trials(&[], 4 * PARTS, options)?.work / (4 * PARTS) + 1;
+        Ok(())
+    }
+
+    /// Settles on what was learnt, on that made restless, or on the script.
+    fn pick_a_way(&mut self, options: &OddsOptions) -> Result<(), Error> {
+        let runs = (share_of_effort(options, COMPARING) / self.work).clamp(16 * PARTS, RUNS[1]);
+        let sign = if self.coached[0] { 1.0 } else { -1.0 };
+        let mut best = self.trials(&[], runs, options)?;
+        if best.has_endless {
+            self.is_restless = true;
+            let restless = self.trials(&[], runs, options)?;
+            self.is_restless = sign * restless.lead_over(&best)[0] > 0.0;
+            best = if self.is_restless { restless } else { best };
+        }
+        self.learnt.keeps_script = true;
+        let [lead, error] = best.lead_over(&self.trials(&[], runs, options)?);
+        self.learnt.keeps_script = sign * lead <= MARGIN * error;
+        self.weigh_work(options)
     }
 
     /// Against a script, or a foe who sees the pick, there is nothing to gain by mixing.
@@ -132,20 +191,27 @@ impl<'e> Player<'e> {
     }
 
     fn bout<'a>(&'a self, opening: &'a [Deed], options: &OddsOptions) -> Bout<'a> {
-        let hand =
-            Hand { player: self, view: View::default(), luck: Luck::new(0, 0), opening, opened: 0 };
+        let hand = Hand {
+            player: self,
+            view: View::default(),
+            luck: Luck::new(0, 0),
+            opening,
+            opened: 0,
+            picks: 0,
+        };
         Bout { playthrough: self.fight.playthrough().with_sums(options.breakdown.is_some()), hand }
     }
 
-    /// The worth to the first side of each of some fights that begin with these deeds, and their
-    /// work. Their dice are the same at each call, and are not those that measure.
+    /// Plays some fights that begin with these deeds. Their dice are the same at each call, and are
+    /// not those that measure.
     pub(super) fn trials(
         &self,
         opening: &[Deed],
         runs: u64,
         options: &OddsOptions,
-    ) -> Result<(Vec<f64>, u64), Error> {
-        let cut_off = CutOff { levels: options.within.unwrap_or(CUT_OFF.levels), ..CUT_OFF };
+    ) -> Result<Trials, Error> {
+        let cut_off =
+            CutOff { levels: options.within.unwrap_or(CUT_OFF.levels * ENDLESS), ..CUT_OFF };
         let part = |part: u64| {
             let mut bout = self.bout(opening, options);
             let each = (part..runs)
@@ -153,13 +219,17 @@ impl<'e> Player<'e> {
                 .take_while(|_| !options.limits.cancel.is_cancelled())
                 .map(|index| {
                     let run = bout.run(Luck::new(options.seed, FIRST_TRIAL + index), cut_off)?;
-                    Ok((bout.playthrough.worth(run), run.work))
+                    Ok((bout.playthrough.worth(run), run))
                 });
             each.collect::<Result<Vec<_>, Error>>()
         };
         let parts: Vec<_> = (0..PARTS).into_par_iter().map(part).collect();
         let all = parts.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-        Ok((all.iter().map(|it| it.0).collect(), all.iter().map(|it| it.1).sum()))
+        Ok(Trials {
+            worths: all.iter().map(|it| it.0).collect(),
+            work: all.iter().map(|it| it.1.work).sum(),
+            has_endless: all.iter().any(|it| !matches!(it.1.finish, Finish::End(_))),
+        })
     }
 
     /// How many fights each of so many measurements can afford.
@@ -182,8 +252,10 @@ impl<'e> Player<'e> {
         opening: &[Deed],
         options: &OddsOptions,
     ) -> Result<(Odds, u64), Error> {
+        let mut limits = options.limits;
+        limits.max_work = limits.max_work.max(2 * share_of_effort(options, MEASURING));
         let options =
-            &OddsOptions { play: [Play::Random; 2], method: Method::Simulate, ..*options };
+            &OddsOptions { play: [Play::Random; 2], method: Method::Simulate, limits, ..*options };
         let (odds, work) =
             simulation::by_runner(self.fight, options, || self.bout(opening, options))?;
         Ok((Odds { learnt: Some(self.learnt), ..odds }, work))

@@ -221,14 +221,22 @@ fn pilot(fight: &Encounter, options: &OddsOptions) -> Result<(CutOff, f64), Erro
     Ok((CutOff { levels, ..LONGEST }, if scale > 0.0 { scale } else { fight.stake() }))
 }
 
-/// A mind for the sides that are `coached`, and how many fights it was learnt from. With
+pub(super) struct Trained {
+    pub mind: Mind,
+    /// How many it was learnt from.
+    pub fights: u64,
+    /// The levels at which those were cut off, unless fights by script may be as long.
+    pub patience: Option<u32>,
+}
+
+/// A mind for the sides that are `coached`. With
 /// `weighs_options`, its critic also learns what each option gains.
 pub(super) fn train<'e>(
     fight: &'e Encounter,
     (coached, weighs_options): (Pair<bool>, bool),
     options: &OddsOptions,
     budget: u64,
-) -> Result<(Mind, u64), Error> {
+) -> Result<Trained, Error> {
     let (cut_off, scale) = pilot(fight, options)?;
     let mut mind = Mind {
         weighs_options,
@@ -301,5 +309,6 @@ pub(super) fn train<'e>(
         }
         Ok(())
     })?;
-    Ok((mind, benches.iter().map(|(.., next)| next / PARTS).sum()))
+    let fights = benches.iter().map(|(.., next)| next / PARTS).sum();
+    Ok(Trained { mind, fights, patience: Some(cut_off.levels).filter(|&it| it < LONGEST.levels) })
 }

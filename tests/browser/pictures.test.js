@@ -39,5 +39,5 @@ test("Graphviz accepts the DOT and draws the names as typed", () => {
     const { objects } = JSON.parse(execFileSync("dot", ["-Tjson"], options));
     return objects[0]._ldraw_.find(({ op }) => op === "T").text;
   });
-  assert.deepEqual(drawn, [...Array(3).fill("Pikachu 273 HP, 100 PP"), `${NASTY} 1 HP, 100 PP`]);
+  assert.deepEqual(drawn, [...Array(3).fill("Pikachu 273 HP, 100 PP"), `${NASTY} 1 HP`]);
 });

@@ -4,20 +4,23 @@ use battle_core::{Encounter, End, Node, Stat, Step};
 use serde_json::{Map, Value, json};
 
 use crate::subject::Terms;
-use crate::words::has_pp;
+use crate::words::{has_pp, to_win};
 
 /// A plain duel has PP whether or not its attacks use any.
 pub(crate) fn is_shown(fight: &Encounter, stat: &Stat<'_>) -> bool {
     stat.name != "PP" || fight.as_duel().is_none_or(has_pp)
 }
 
-/// Each fighter's stats: `28 HP, 1 Potion uses`.
+/// Each fighter's stats: `28 HP, 1 use of Potion`.
 pub(crate) fn amounts(fight: &Encounter, node: &Node) -> Vec<String> {
     let stats = node.stats(fight);
     let each = stats.chunk_by(|a, b| a.fighter == b.fighter).map(|own| {
-        let amounts = own.iter().map(|stat| match stat.text {
-            Some(text) => format!("{} \"{text}\"", stat.name),
-            None => format!("{} {}", stat.value, stat.name),
+        let shown = own.iter().filter(|stat| is_shown(fight, stat));
+        let amounts = shown.map(|stat| match (stat.text, stat.name.strip_suffix(" uses")) {
+            (Some(text), _) => format!("{} \"{text}\"", stat.name),
+            (_, Some(name)) if stat.value == 1 => format!("1 use of {name}"),
+            (_, Some(name)) => format!("{} uses of {name}", stat.value),
+            _ => format!("{} {}", stat.value, stat.name),
         });
         amounts.collect::<Vec<_>>().join(", ")
     });
@@ -31,7 +34,7 @@ pub(crate) fn stat_json(stat: &Stat<'_>) -> Value {
 /// Whose turn it is, or how the fight has ended.
 pub(crate) fn status(fight: &Encounter, node: &Node) -> String {
     match (node.winner(), node.end(), node.actor(fight)) {
-        (Some(side), ..) => format!("{} wins", fight.side_names()[side]),
+        (Some(side), ..) => format!("{} {}", fight.side_names()[side], to_win(fight, side)),
         (_, Some(End::TimeUp), _) => "time is up".into(),
         (_, Some(_), _) => "both sides fall".into(),
         (.., Some(actor)) => format!("{}'s turn", fight.name(actor)),

@@ -3,7 +3,7 @@
 use battle_analysis::{OddsOptions, Play};
 use battle_core::{Address, Battle, Encounter, Field, Node, Pair, Side};
 
-use crate::words::{level_limit, rules};
+use crate::words::{has_pp, level_limit, rules, to_win};
 
 /// The words and the columns of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,8 @@ impl Terms {
 /// Whose fight a result is about, and under what rules.
 pub struct Subject<'a> {
     pub(crate) sides: Pair<&'a str>,
+    /// Each side's name with its verb: `Heroes win`.
+    pub(crate) wins: Pair<String>,
     /// Those whose fates are told, which in a run are the first side's.
     pub(crate) fighters: Vec<&'a str>,
     /// The measure that stands in for the chance to win.
@@ -75,7 +77,9 @@ impl<'a> Subject<'a> {
         };
         let told = fight.fighters().filter(|(_, side)| fight.legs().len() < 2 || *side == Side::A);
         let fighters = told.map(|(name, _)| name).collect();
-        Self { sides: fight.side_names(), fighters, by: fight.by(), setting, terms }
+        let wins =
+            Side::BOTH.map(|side| format!("{} {}", fight.side_names()[side], to_win(fight, side)));
+        Self { sides: fight.side_names(), wins, fighters, by: fight.by(), setting, terms }
     }
 
     /// `Knight's chance to win`, or `the mean of HP left`.
@@ -116,8 +120,13 @@ pub(crate) fn setting(fight: &Encounter, node: &Node, options: &OddsOptions) -> 
 fn duel_setting(battle: &Battle, options: &OddsOptions) -> String {
     let [a, b] = Side::BOTH.map(|side| {
         let (fighter, play) = (battle.fighter(side), Terms::Duel.play(options.play[side]));
-        format!("{} ({} HP, {} PP, {play})", fighter.name(), fighter.hp(), fighter.pp())
+        let pp = if has_pp(battle) { format!("{} PP, ", fighter.pp()) } else { String::new() };
+        format!("{} ({} HP, {pp}{play})", fighter.name(), fighter.hp())
     });
     let first = battle.fighter(battle.actor(options.level)).name();
-    format!("{a} vs {b}\n{first} moves first. {}\n", rules(battle.rules(), options))
+    let rules = match has_pp(battle) {
+        true => rules(battle.rules(), options),
+        false => format!("Rules: turns alternate{}.", level_limit(options)),
+    };
+    format!("{a} vs {b}\n{first} moves first. {rules}\n")
 }

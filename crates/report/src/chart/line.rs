@@ -52,8 +52,8 @@ pub(super) fn render(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
     let mut legend = Vec::new();
     // The lines differ in their dashes as well as in colour.
     let series = [
-        (subject.by.map_or(format!("{a} wins"), str::to_owned), SIDE_COLOURS[0], "none"),
-        (format!("{b} wins"), SIDE_COLOURS[1], "9 5"),
+        (subject.by.map_or(subject.wins[0].clone(), str::to_owned), SIDE_COLOURS[0], "none"),
+        (subject.wins[1].clone(), SIDE_COLOURS[1], "9 5"),
         (subject.terms.draw().to_owned(), MUTED, "12 4 3 4"),
     ];
     for (ending, (name, colour, dashes)) in

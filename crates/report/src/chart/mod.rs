@@ -40,7 +40,7 @@ pub(crate) fn sweep(subject: &Subject<'_>, sweep: &Series<'_>) -> String {
         columns: Scale::numbers(across, xs.iter()),
         rows: Scale::numbers(up, ys.iter().rev()),
         cells: (0..ys.len()).rev().map(|y| (0..xs.len()).map(|x| chance(x, y)).collect()).collect(),
-        legend: [a, b].map(|name| format!("{name} wins")),
+        legend: subject.wins.clone(),
     }
     .render()
 }

@@ -6,6 +6,7 @@ use battle_core::{Attack, Book, Encounter, Error, Fighter, Listed};
 use super::figure::{ROUGH, percent};
 use super::sections::{CLASSES, Sections, table};
 use crate::markup::escape;
+use crate::words::has_pp;
 
 /// The fights that are simulated to find what a move is worth. There may be many moves.
 const RUNS_WITHOUT_A_MOVE: u64 = 20_000;
@@ -39,7 +40,7 @@ pub(super) fn cards(
         // A run's foes come last, and are not as many as their rows say.
         let side = fight.side_of(next.min(fight.fighters().len() - 1));
         next += row.copies;
-        let duellist = fight.as_duel().map(|battle| battle.fighter(side));
+        let duellist = fight.as_duel().map(|battle| (battle.fighter(side), has_pp(battle)));
         let worths = row.moves.iter().zip(&mut withouts).map(|((name, cells), without)| {
             let cells = format!(r#"<small class="cells">{}</small>"#, written(cells));
             let head = escape(name) + if duellist.is_some() { "" } else { &cells };
@@ -47,7 +48,7 @@ pub(super) fn cards(
             row_of(&head, &worth.unwrap_or_else(|| "<td>unknown</td><td></td>".into()))
         });
         let (about, noun) = match duellist {
-            Some(fighter) => (attacks(page, fighter), "Attack"),
+            Some((fighter, has_pp)) => (attacks(page, fighter, has_pp), "Attack"),
             None => (format!("<p>{}</p>", written(&row.cells)), "Move"),
         };
         format!(
@@ -71,17 +72,21 @@ fn written(cells: &[(String, String)]) -> String {
 }
 
 /// A duellist as its attack file has it.
-fn attacks(page: &Sections<'_>, fighter: &Fighter) -> String {
-    const HEAD: &str = "<th>Attack</th><th>PP</th><th>Hits</th><th>Damage</th><th>From level</th>";
+fn attacks(page: &Sections<'_>, fighter: &Fighter, has_pp: bool) -> String {
+    let shown = |cells: [String; 4], tag: &str| {
+        cells.map(|cell| format!("<{tag}>{cell}</{tag}>"))[usize::from(!has_pp)..].concat()
+    };
+    let head = shown(["PP", "Hits", "Damage", "From level"].map(String::from), "th");
     let rows = fighter.attacks().iter().map(|attack| {
         let spec = attack.spec();
         let pp = format!("{}{}", if spec.pp > 0 { "+" } else { "" }, spec.pp);
         let accuracy = page.figures.exact(&spec.accuracy).html();
         let cells = [pp, accuracy, damage(attack), spec.first_usage.to_string()];
-        row_of(&escape(attack.name()), &cells.map(|cell| format!("<td>{cell}</td>")).concat())
+        row_of(&escape(attack.name()), &shown(cells, "td"))
     });
-    let (hp, pp, table) = (fighter.hp(), fighter.pp(), table("attacks", HEAD, rows));
-    format!("<p>{hp} HP, {pp} PP</p>{table}<h4>How much each attack matters</h4>")
+    let (hp, table) = (fighter.hp(), table("attacks", &format!("<th>Attack</th>{head}"), rows));
+    let pp = if has_pp { format!(", {} PP", fighter.pp()) } else { String::new() };
+    format!("<p>{hp} HP{pp}</p>{table}<h4>How much each attack matters</h4>")
 }
 
 fn damage(attack: &Attack) -> String {

@@ -4,6 +4,7 @@ use battle_core::{Battle, Encounter, Refill, Side};
 
 use super::sections::Sections;
 use crate::markup::escape;
+use crate::words::has_pp;
 
 /// For any fight in which it can change.
 const WHAT_PP_IS: &str = "<b>PP</b> (power points) pays for moves: a fighter cannot use one that \
@@ -28,14 +29,12 @@ fn of_duel(page: &Sections<'_>, battle: &Battle) -> Vec<String> {
     )];
     let attacks = || Side::BOTH.iter().flat_map(|&side| battle.fighter(side).attacks());
     let mut pp = WHAT_PP_IS.to_owned();
-    if attacks().all(|attack| attack.spec().pp == 0) {
-        pp += " No attack here costs any.";
-    } else if attacks().all(|attack| attack.spec().pp <= 0) {
+    if attacks().all(|attack| attack.spec().pp <= 0) {
         pp += " Nothing here gives PP back, and a fighter with no attack to use passes.";
     } else if let Some(most) = battle.rules().max_pp {
         pp += &format!(" Nobody can hold more than {most}.");
     }
-    rules.push(pp);
+    rules.extend(has_pp(battle).then_some(pp));
     if let Some(refill) = attacks().find(|attack| attack.is_refill()) {
         let when = match battle.rules().refill {
             Refill::WhenForced => "only when no other attack can be used",

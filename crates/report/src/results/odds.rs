@@ -148,7 +148,7 @@ fn endings(
         let chance =
             show(style.ending(summary, Ending::Win(side)), exact.map(|exact| &exact.wins[side]));
         let hp = odds.remaining_hp[side].map(|hp| format!("with {hp:.1} HP left on average"));
-        vec![format!("{} wins", subject.sides[side]), chance, hp.unwrap_or_default()]
+        vec![subject.wins[side].clone(), chance, hp.unwrap_or_default()]
     }));
     let (draws, fractions) = (chances.draws(), exact.map(exact_draws));
     if options.within.is_none() || chances.draw > 0.0 {
@@ -213,6 +213,6 @@ fn chart(subject: &Subject<'_>, odds: &Odds, style: &Style) -> String {
         let [a, b] = bar.wins.map(|chance| (chance / tallest * WIDTH).round() as usize);
         vec![bar.label.clone(), bar.chance_text(style), "█".repeat(a) + &"░".repeat(b)]
     });
-    let [a, b] = subject.sides;
-    format!("Knock-outs by level (█ {a} wins, ░ {b} wins)\n{}", columns(rows, 3))
+    let [a, b] = &subject.wins;
+    format!("Knock-outs by level (█ {a}, ░ {b})\n{}", columns(rows, 3))
 }

@@ -11,7 +11,7 @@ use crate::columns::{columns, headings};
 use crate::sampled::{self, Columns, chance_datum, mean_datum};
 use crate::sheet::{Cell, Sheet};
 use crate::subject::Terms;
-use crate::words::counted;
+use crate::words::{counted, to_win};
 
 /// Each check with its value and its verdict. The warnings are only counted.
 pub fn review(review: &Review, style: &Style) -> Result<String, Error> {
@@ -66,6 +66,16 @@ fn tried(Review { match_ups: all, .. }: &Review) -> String {
 }
 
 pub(super) fn measure(row: &Checked) -> String {
+    match (row.check.measure, &row.check.encounter) {
+        (Measure::Wins(side), fight) => {
+            format!("{} {}", fight.side_names()[side], to_win(fight, side))
+        }
+        _ => measure_datum(row),
+    }
+}
+
+/// Programs get the one verb for every side.
+fn measure_datum(row: &Checked) -> String {
     match row.check.measure {
         Measure::Wins(side) => format!("{} wins", row.check.encounter.side_names()[side]),
         Measure::Draw => "draw".into(),
@@ -117,7 +127,7 @@ pub(super) fn object(row: &Checked) -> Value {
     let Checked { check, odds, .. } = row;
     let mut object = json!({
         "name": check.name, "value": datum(row), "passed": row.verdict == Verdict::Passed,
-        "verdict": verdict(row), "measure": measure(row), "min": check.min, "max": check.max,
+        "verdict": verdict(row), "measure": measure_datum(row), "min": check.min, "max": check.max,
         "fighters": check.encounter.side_names(), "play": row.play.map(|play| Terms::Book.play(play)),
         "undecided": chance_datum(odds, odds.chances.undecided),
     });
@@ -134,7 +144,7 @@ pub(super) fn sheet(checks: &[Checked]) -> Sheet {
             Cell::float(datum(row)),
             Cell::number(row.verdict == Verdict::Passed),
             Cell::text(verdict(row)),
-            Cell::text(measure(row)),
+            Cell::text(measure_datum(row)),
             Cell::float(row.check.min),
             Cell::float(row.check.max),
             Cell::text(first),

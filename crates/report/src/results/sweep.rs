@@ -72,7 +72,7 @@ fn list(sweep: &Series<'_>, subject: &Subject<'_>, options: &OddsOptions, style:
     let rest = if options.within.is_some() { "Undecided" } else { subject.terms.draw() };
     let head = (sweep.parameters())
         .chain(subject.by.map(str::to_owned))
-        .chain(subject.sides.map(|name| format!("{name} wins")))
+        .chain(subject.wins.clone())
         .chain([
             rest.into(),
             if subject.terms.is_book() { "Mean rounds" } else { "Mean levels" }.into(),

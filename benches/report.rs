@@ -1,6 +1,6 @@
 //! The time that the report page takes, against that of the figures on it.
 //!
-//! Those are the odds, the odds without each move, both easiest wins and the tree's growth, each
+//! Those are the odds, the odds without each move, both easiest wins, any best mixes and the tree's growth, each
 //! with the share of the work that the page gives it. The page may take five times as long.
 //! The ratio is that which a user waits for, so each side of it has the command's start-up once.
 //! `cargo bench --bench report -- WORD` measures only the cases with that in their names.
@@ -10,7 +10,9 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use battle_analysis::{Method, OddsOptions, Play, odds, without_each_move};
-use battle_core::{Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Side};
+use battle_core::{
+    Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Sample, Side,
+};
 use battle_report::{Format, PageOptions, Style, page};
 use battle_search::{Details, Tie, count, find_win};
 
@@ -27,6 +29,16 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 fn open(path: &str) -> Book {
     Book::convert(format!("{}/data/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap().book
+}
+
+/// A roster's run, or else its first two sides.
+fn one_fight(sample: &Sample) -> Book {
+    let book = Book::sample(sample.name()).unwrap();
+    match &book.sides()[..] {
+        _ if !book.encounters().is_empty() => book.through(None, "all").unwrap(),
+        [first, second, _, ..] => book.between(first, second).unwrap(),
+        _ => book,
+    }
 }
 
 /// Twenty attacks a side, one of them a refill. With `spread` each deals a range of damage.
@@ -56,6 +68,11 @@ fn figures(book: &Book, mut options: OddsOptions) {
     for side in Side::BOTH {
         let win = find_win(&fight, side, Tie::MostProbable, Details::Without, &options.limits);
         black_box(win.is_ok());
+    }
+    if fight.is_simultaneous() {
+        let mut both = options;
+        both.play = [Play::Optimal; 2];
+        black_box(odds(&fight, &both).is_ok());
     }
     let levels = if fight.as_duel().is_some() { 16 } else { 2 };
     black_box(count(&fight, levels, &options.limits).is_ok());
@@ -95,6 +112,11 @@ fn main() -> ExitCode {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut cases = vec![
         ("built-in", Book::from(&Battle::builtin()), SCRIPTED),
+        (
+            "built-in, with a toss",
+            Book::from(&Battle::builtin()).with_first(Some("random")),
+            SCRIPTED,
+        ),
         ("built-in, best play", Book::from(&Battle::builtin()), BEST),
         ("twenty attacks", twenty_attacks(0), SCRIPTED),
         ("twenty attacks with dice", twenty_attacks(7), SCRIPTED),
@@ -102,8 +124,7 @@ fn main() -> ExitCode {
         ("dice50", open("dice50/battle.toml"), SCRIPTED),
         ("ogre, best play", open("books/ogre"), BEST),
     ];
-    let books = ["ogre", "rivals", "goblins", "cultist", "party", "troll", "boss", "melee"];
-    cases.extend(books.map(|name| (name, open(&format!("books/{name}")), SCRIPTED)));
+    cases.extend(Sample::ALL.iter().map(|sample| (sample.name(), one_fight(sample), SCRIPTED)));
     cases.retain(|(name, ..)| words.is_empty() || words.iter().any(|word| name.contains(word)));
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_project1"));

@@ -118,7 +118,7 @@ test("the keyboard alone steps down and back, and never loses the focus", async 
   for (let tabs = 0; tabs < 20 && (await page.locator(".outcome:focus").count()) === 0; tabs++) await press("Tab");
   await press("ArrowLeft");
   assert.equal(await page.locator(".outcome:focus").count(), 1);
-  await press("ArrowDown", "Enter", "ArrowUp", "ArrowRight");
+  await press("ArrowDown", "Enter", ...Array(9).fill("ArrowDown"), "ArrowRight");
   assert.deepEqual(await texts(page, ".trail li"), ["Pikachu used Skull Bash: 50 damage", "Blastoise used Bite: 60 damage"]);
   await press("ArrowLeft");
   assert.match(await page.textContent(".move:has(:focus)"), /^Bite/);
@@ -132,12 +132,12 @@ test("the keyboard alone steps down and back, and never loses the focus", async 
   assert.equal(await page.locator(".outcome:focus").count(), 1);
 });
 
-test("a double click steps once, and so do the dice", async () => {
+test("each of two quick clicks is a step, and so is a roll of the dice", async () => {
   const { page } = await open("battle.html");
-  await outcomes(page).first().dblclick({ delay: 30 });
-  assert.equal(await level(page), 1);
-  await page.click(".roll");
+  await outcomes(page).first().dblclick({ delay: 30, position: { x: 9, y: 9 } });
   assert.equal(await level(page), 2);
+  await page.click(".roll");
+  assert.equal(await level(page), 3);
 });
 
 test("a path has a link, and the browser's Back follows it", async () => {
@@ -196,7 +196,7 @@ test("it fits a phone with no word broken, in light and in dark", async () => {
 test("on a phone the HP stays in view while stepping, and never covers the focus", async () => {
   const { page } = await open("ogre.html", PHONE);
   await outcomes(page).filter({ hasText: "Knight, Ogre" }).click();
-  for (const key of ["ArrowUp", "Enter", "ArrowUp", "ArrowLeft"]) {
+  for (const key of ["ArrowDown", "Enter", "ArrowDown", "ArrowLeft"]) {
     await page.keyboard.press(key);
     const [hp, focus] = await Promise.all([".position", ":focus"].map((it) => page.locator(it).boundingBox()));
     assert.ok(hp.y >= 0 && hp.y + hp.height <= focus.y && focus.y < 600, JSON.stringify({ key, hp, focus }));
@@ -215,7 +215,7 @@ test("a book's page follows a team fight from its initiative", async () => {
   await outcomes(page).filter({ hasText: "Knight, Cleric, Owlbear" }).click();
   await page.locator(".move", { hasText: "Longsword on Owlbear" }).locator(".outcome", { hasText: "−7 HP" }).first().click();
   assert.equal(await status(page), "Cleric's turn, Round 1, level 1");
-  assert.ok((await texts(page, ".stat")).includes("2 Cure uses"));
+  assert.ok((await texts(page, ".stat")).includes("2 uses of Cure"));
   await assertWins(page, ".shares", json(`odds ${book} --at owlbear.hp=7 --at order=knight,cleric,owlbear --at turn=cleric`).wins);
   assert.deepEqual(troubles, []);
 });

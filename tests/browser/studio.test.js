@@ -120,7 +120,7 @@ test("a workbook is followed through Excel's and LibreOffice's ways of saving", 
   await shows(page, "script", win(at("fight.xlsx")));
 });
 
-test("trials leave the files alone, copy as options that a shell takes, and reset", async (t) => {
+test("trials leave the files alone, copy as a command that a shell takes, and reset", async (t) => {
   const book = copyOf("ogre");
   const files = () => readdirSync(book).map((name) => [name, statSync(join(book, name)).mtimeMs]);
   const [untouched, page] = [files(), await open(t, book)];
@@ -135,8 +135,8 @@ test("trials leave the files alone, copy as options that a shell takes, and rese
   await page.click("#copy");
   await page.getByText("Copied").waitFor();
   const options = await page.evaluate(() => navigator.clipboard.readText());
-  assert.equal(options, '--set Knight.hp=29 --set "Ogre.Club.damage=if(roll = 20, 4d8, 2d8) + 3"');
-  await shows(page, "script", percent(JSON.parse(execSync(`${command} odds --battle ${book} --format json ${options}`)).wins[0]));
+  assert.equal(options, `project1 odds --battle ${book} --set Knight.hp=29 --set "Ogre.Club.damage=if(roll = 20, 4d8, 2d8) + 3"`);
+  await shows(page, "script", percent(JSON.parse(execSync(`${options.replace("project1", command)} --format json`)).wins[0]));
 
   await tryValue(page, "Knight.hp", "-4");
   await page.locator("#script.old .trouble", { hasText: "Knight.hp" }).waitFor();
@@ -156,7 +156,7 @@ test("the cells of a grid that the fight looks up can be tried", async (t) => {
   edit(join(book, "types.csv"), "Electric,2", "Electric,3");
   await shows(page, "script", win(book));
   await tab(page, "Sensitivity");
-  await shows(page, "sensitivity", /types\.Water\.Electric.*Sparker\.Bolt\.damage\/ 2: /);
+  await shows(page, "sensitivity", /types\.Water\.Electric.*Sparker\.Bolt\.damage… \/ 2 …: /);
 });
 
 test("a save replaces the trial of its own cell, and no other", async (t) => {

@@ -222,3 +222,58 @@ fn falls_say_that_they_leave_out_fights_that_never_end() {
     desk.prints("odds", "Falls leaves out those who fall in a fight that never ends.");
     assert!(!desk.text("odds --set knight.cut.accuracy=100").contains("leaves out"));
 }
+
+#[test]
+fn words_suit_the_fight() {
+    let desk = Desk::book(
+        "Fighter,Side,HP\nAda,Heroes,3\nAtlas,,3",
+        "Fighter,Move,Uses,Damage\nAda,Potion,1,1\nAtlas,Stamp,2,2",
+    );
+    for (line, words) in [
+        ("odds", "Heroes win "),
+        ("odds", "Atlas wins "),
+        ("tree 0", "1 use of Potion | Atlas 3 HP, 2 uses of Stamp"),
+    ] {
+        desk.prints(line, words);
+    }
+    let plain = Desk::book("Fighter,HP\nAda,3\nBo,3", "Fighter,Move,Damage\nEveryone,Jab,1");
+    for line in ["odds", "tree 1"] {
+        assert!(!plain.text(line).contains("PP"), "{line}");
+    }
+}
+
+#[test]
+fn a_roster_shows_its_draws() {
+    let desk = Desk::book(
+        "Fighter,HP\nA,1\nB,1\nC,1",
+        "Fighter,Move,Uses,Accuracy,Damage\nEveryone,Jab,1,50,1",
+    );
+    let text = desk.text("matrix");
+    assert!(
+        text.split_once("neither wins").is_some_and(|(_, draws)| draws.contains("0.2500")),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_folder_stands_for_its_only_battle_file() {
+    let desk = Desk::with(&[("A", 2, "Jab,0,50,1,0"), ("B", 2, "Jab,0,50,1,0")]);
+    let wins = desk.json("odds")["wins"].clone();
+    std::fs::rename(desk.path("own.toml"), desk.path("one.toml")).unwrap();
+    assert_eq!(desk.json("odds --battle .")["wins"], wins);
+    desk.write("two.toml", "");
+    desk.fails("odds --battle .", 2, "holds 2 battle files");
+}
+
+#[test]
+fn a_duel_with_a_toss_has_a_page_with_exact_odds_from_each_side_of_it() {
+    let desk = Desk::new();
+    let page = desk.text("report --first random --max-work 1e9 -o -");
+    let data = page.split_once(r#"id="graph">"#).unwrap().1.split_once("</script>").unwrap().0;
+    let graph: serde_json::Value = serde_json::from_str(data).unwrap();
+    let mut shown = [0, 1, 2].map(|at| graph["vertices"][at][2][0].as_f64().unwrap() / 1e6);
+    shown.sort_by(f64::total_cmp);
+    for (first, shown) in ["blastoise", "random", "pikachu"].into_iter().zip(shown) {
+        super::assert_near(&desk.json(&format!("odds --first {first}"))["wins"][0], shown, 2e-6);
+    }
+}

@@ -136,3 +136,24 @@ fn the_chart_has_a_bar_for_each_end_and_names_stay_text() {
     desk.prints(simulated, "Simulated from 200 fights each");
     assert_eq!(desk.json(simulated)["parameters"][0]["method"], "simulated");
 }
+
+#[test]
+fn only_keeps_to_a_fighter_or_a_column() {
+    let desk = Desk::book(
+        "Fighter,HP\nAda,9\nBo,9",
+        "Fighter,Move,Accuracy,Damage\nAda,Jab,50,(4..6) - 1\nBo,Hex,60,3",
+    );
+    let names = |only: &str| {
+        let found = desk.json(&format!("sensitivity {only}"));
+        let all = found["parameters"].as_array().unwrap().iter();
+        all.map(|one| one["parameter"].clone()).collect()
+    };
+    assert_same(
+        names("--only bo"),
+        json!(["Bo.hp", "Bo.Hex.accuracy", "Bo.Hex.damage", "Bo.Hex.when"]),
+    );
+    assert_same(names("--only HP --only jab.damage"), json!(["Ada.hp", "Bo.hp", "Ada.Jab.damage"]));
+    desk.fails("sensitivity --only cy", 2, "name a fighter (Ada, Bo)");
+    let parts = &desk.json("sensitivity --only jab.damage")["parameters"][0]["parts"];
+    assert_eq!(*parts, json!(["(4..6) - 2", "(4..6)"]));
+}

@@ -1,6 +1,6 @@
 //! The odds under scripted play from the positions that a page holds.
 
-use battle_analysis::{Chances, Effort, Method, Odds, OddsOptions, odds, odds_from};
+use battle_analysis::{Chances, Effort, Method, Odds, OddsOptions, metered_odds, odds, odds_from};
 use battle_core::{Encounter, Limits, Node};
 
 use super::figure::ROUGH;
@@ -8,9 +8,10 @@ use super::figure::ROUGH;
 /// The odds from a position are given to six decimals, and only if they are this good.
 pub(super) const UNIT: f64 = 1e-6;
 
-/// The fights that are simulated for the odds from a position, and the most such positions.
+/// The fights that are simulated for the odds from a position, and the most such positions. In
+/// all they take about twice the work of the fight's own odds, or of a brief pass.
 const RUNS: u64 = 2_000;
-const SIMULATED_POSITIONS: usize = 300;
+const SIMULATED_POSITIONS: u64 = 300;
 
 /// A brief pass may take this many times the work of the fight's own odds, and always this much.
 const BRIEF_TIMES: u64 = 12;
@@ -57,7 +58,9 @@ pub(super) fn prospects(
     } else {
         (options.method, options.runs) = (Method::Simulate, Some(RUNS));
         options.limits.max_work /= 20;
-        SIMULATED_POSITIONS
+        let each = metered_odds(fight, &options).map_or(u64::MAX, |(_, work)| work.max(1));
+        let affordable = work.max(BRIEF_WORK).saturating_mul(2) / each;
+        affordable.clamp(1, SIMULATED_POSITIONS) as usize
     };
     let mut chances = vec![None; nodes.len()];
     for &place in on_stories.iter().step_by(on_stories.len().div_ceil(positions)) {

@@ -202,7 +202,11 @@ fn add_grid(grid: &Grid, rows: &mut Rows) {
 
 impl Row {
     fn of_page(name: &str, page: &Page, cells: &Cells, sheet: Sheet, is_turned: bool) -> Self {
-        let own = cells.iter().filter(|(key, _)| !is_one_of(key, &[FIGHTER, MOVE, CHECK]));
+        // A row of an included book has a cell that is under no heading.
+        let own = cells.iter().filter(|(key, _)| {
+            !is_one_of(key, &[FIGHTER, MOVE, CHECK])
+                && (is_known(key) || page.headings.contains_key(*key))
+        });
         let cells = own.map(|(key, entry)| {
             let is_turned = is_turned && is_one_of(key, &[PP, COST]);
             let key = match key.as_str() {

@@ -29,11 +29,12 @@ export function markTags({ marks }) {
 
 /**
  * For each outcome of a move, as few of its words as tell it from the others.
- * @param {import("./types.js").Outcome[]} outcomes
+ * @param {import("./types.js").Move} move
  */
-function distinctWords(outcomes) {
+function distinctWords({ told, outcomes }) {
   const linesOf = (/** @type {import("./types.js").Outcome} */ { lines = [] }) => lines.map(({ text }) => text);
-  const isHeadShared = outcomes.length > 1 && outcomes.every(({ text }) => text === outcomes[0].text);
+  // An opening with one order says it once, in the story.
+  const isHeadShared = !told && outcomes.every(({ text }) => text === outcomes[0].text);
   return outcomes.map((outcome) => {
     const alike = outcomes.filter(({ text, marks }) => text === outcome.text && `${marks}` === `${outcome.marks}`);
     const own = linesOf(outcome).filter((line) => alike.some((other) => !linesOf(other).includes(line)));
@@ -74,7 +75,7 @@ export function moveGroups(node, ahead, step) {
   const room = Math.max(FEWEST_SHOWN, Math.floor(ROOM_FOR_OUTCOMES / node.moves.length));
   let count = 0;
   return node.moves.map((move) => {
-    const allWords = distinctWords(move.outcomes);
+    const allWords = distinctWords(move);
     const buttons = move.outcomes.map((outcome, at) => {
       const number = count++;
       const chance = move.isSampled ? [] : [element("small", "", chanceFigure(outcome.chance))];

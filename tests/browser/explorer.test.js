@@ -107,7 +107,7 @@ test("each side's best mix is shown at the opening and further on", async (t) =>
   assert.match(await report.innerText(".mixing"), /88\.9%/);
   const page = await explore(t, join(BOOKS, "rivals"));
   await page.locator(".mixing", { hasText: "61.3%" }).waitFor();
-  await page.locator(".outcome").first().click();
+  await page.locator(".outcome:visible").first().click();
   await page.locator(".mixing .mixes", { hasNotText: "61.3%" }).waitFor();
   await page.getByRole("tab", { name: "The fight" }).click();
   for (const mix of [/Wave 61\.3%.*Mirror 38\.7%/, /Bolt 53\.8%.*Dart 46\.2%/]) await shows(page, "mixes", mix);

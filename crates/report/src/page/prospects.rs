@@ -1,6 +1,8 @@
 //! The odds under scripted play from the positions that a page holds.
 
-use battle_analysis::{Chances, Effort, Method, Odds, OddsOptions, metered_odds, odds, odds_from};
+use std::cmp::Reverse;
+
+use battle_analysis::{Chances, Effort, Method, Odds, OddsOptions, metered_odds, odds_from};
 use battle_core::{Encounter, Limits, Node};
 
 use super::figure::ROUGH;
@@ -9,9 +11,9 @@ use super::figure::ROUGH;
 pub(super) const UNIT: f64 = 1e-6;
 
 /// The fights that are simulated for the odds from a position, and the most such positions. In
-/// all they take about twice the work of the fight's own odds, or of a brief pass.
+/// all they take about the work of the fight's own odds, or of a brief pass.
 const RUNS: u64 = 2_000;
-const SIMULATED_POSITIONS: u64 = 300;
+const SIMULATED_POSITIONS: usize = 300;
 
 /// A brief pass may take this many times the work of the fight's own odds, and always this much.
 const BRIEF_TIMES: u64 = 12;
@@ -58,18 +60,23 @@ pub(super) fn prospects(
     } else {
         (options.method, options.runs) = (Method::Simulate, Some(RUNS));
         options.limits.max_work /= 20;
-        let each = metered_odds(fight, &options).map_or(u64::MAX, |(_, work)| work.max(1));
-        let affordable = work.max(BRIEF_WORK).saturating_mul(2) / each;
-        affordable.clamp(1, SIMULATED_POSITIONS) as usize
+        SIMULATED_POSITIONS
     };
+    // Every 2^n-th comes before the rest, so that they are spread evenly wherever the work ends.
+    let mut order: Vec<_> = (0..on_stories.len()).collect();
+    order.sort_by_key(|at| Reverse(at.trailing_zeros()));
+    let mut work_left = work.max(BRIEF_WORK).min(limits.max_work);
     let mut chances = vec![None; nodes.len()];
-    for &place in on_stories.iter().step_by(on_stories.len().div_ceil(positions)) {
+    for place in order.into_iter().take(positions).map(|at| on_stories[at]) {
         let found = nodes[place].taken_up(fight).and_then(|(later, level)| {
             options.level = level;
-            odds(&later, &options)
+            metered_odds(&later, &options)
         });
-        let is_whole = |odds: &Odds| odds.sample.map(|sample| sample.runs) == options.runs;
-        chances[place] = found.ok().filter(is_whole).map(|odds| odds.chances);
+        let Ok((odds, spent)) = found else { continue };
+        let is_whole = odds.sample.map(|sample| sample.runs) == options.runs;
+        chances[place] = is_whole.then_some(odds.chances);
+        let Some(left) = work_left.checked_sub(spent) else { break };
+        work_left = left;
     }
     Prospects { chances, runs: options.runs }
 }

@@ -164,7 +164,7 @@ fn every_job_heeds_the_memory_limit() {
         "part3 pikachu --hp 27300,36100",
         "odds --hp 273000,361000",
         "odds --exact --max-pp 100",
-        "advise",
+        "advise --method exact",
         "sweep --vary pikachu.hp=1..1000",
         "report -o page.html",
     ] {

@@ -5,15 +5,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::Desk;
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy_folder(&from, &to) } else { _ = fs::copy(from, to).unwrap() }
-    }
-}
+use super::{Desk, copy_folder};
 
 /// Whether `output` is `expected`, in which each `…` stands for any text.
 fn matches(expected: &str, output: &str) -> bool {
@@ -77,6 +69,11 @@ fn the_page_on_files_shows_what_the_commands_print() {
 #[test]
 fn the_guide_to_books_can_be_followed() {
     follow("docs/books.md");
+}
+
+#[test]
+fn the_guide_for_game_masters_can_be_followed() {
+    follow("docs/game-masters.md");
 }
 
 #[test]

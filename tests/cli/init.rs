@@ -39,7 +39,12 @@ fn assert_same(from: &Path, options: &str, question: &str) {
     for new in NEW {
         let ran = desk.command(&format!("init {new} {options} --from")).arg(from).output().unwrap();
         assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
-        assert_eq!(json_of(&desk.path(new), question), expected, "{from:?} {options} as {new}");
+        let mut found = json_of(&desk.path(new), question);
+        // Only a book has these without being asked.
+        found.as_object_mut().unwrap().retain(|key, _| {
+            expected.get(key).is_some() || !["moves", "measures"].contains(&&**key)
+        });
+        assert_eq!(found, expected, "{from:?} {options} as {new}");
     }
 }
 
@@ -85,7 +90,13 @@ fn every_bundled_book_converts_with_the_same_odds() {
         // These take seconds or more to solve, and one seed plays the same fights in the same book.
         let name = book.file_stem().unwrap().to_str().unwrap();
         let is_large = ["bench", "boss", "melee", "necromancer", "party", "troll"].contains(&name);
-        assert_same(&book, "", if is_large { "odds --method simulate --runs 500" } else { "odds" });
+        let question = match name {
+            "classes" => "matrix",
+            "dungeon" => "odds --encounters all --method simulate --runs 500",
+            _ if is_large => "odds --method simulate --runs 500",
+            _ => "odds",
+        };
+        assert_same(&book, "", question);
     }
 }
 

@@ -77,11 +77,8 @@ impl Desk {
 
     /// A desk on which every command plays a copy of one of the bundled books.
     fn sample(name: &str) -> Self {
-        let desk = Self::book("", "");
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/books").join(name);
-        for sheet in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
-            std::fs::copy(sheet.path(), desk.path("own").join(sheet.file_name())).unwrap();
-        }
+        let (desk, books) = (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("data/books"));
+        copy_folder(&books.join(name), &desk.path("own"));
         desk
     }
 
@@ -145,6 +142,14 @@ impl Desk {
             ran.stderr
         );
         assert!(code == 1 || ran.stdout.is_empty(), "{line} printed:\n{}", ran.stdout);
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to) } else { _ = std::fs::copy(from, to).unwrap() }
     }
 }
 

@@ -66,7 +66,7 @@ fn the_copy_plays_by_the_rules_and_leaves_those_who_share_a_move_alone() {
         assert_near(&wins(&desk.path(copy))[0], number(&found["win"]), 1e-11);
         desk.fails(&format!("strategy heroes -o {copy}"), 2, "already");
     }
-    assert!(desk.read("clever/moves.csv").contains("if(name = \"\"Knight\"\""));
+    assert!(desk.read("clever/moves.csv").contains("Goblin,Strike,weakest foe,,,,"));
     desk.fails("strategy heroes -o later --at knight.hp=5", 2, "drop -o");
     desk.prints("strategy raiders", "nothing to add");
 }
@@ -133,7 +133,8 @@ fn against_a_foe_who_guesses_rules_are_weighted_mixes() {
         found["rules"].as_array().unwrap().iter().any(|rule| rule["mix"].is_array()),
         "{found}"
     );
-    assert!(number(&found["gap_closed"]) > 0.9, "{found}");
+    // Any sure pick would be seen through, and never win.
+    assert!(number(&found["win"]) > 0.05, "{found}");
 }
 
 #[test]

@@ -88,11 +88,9 @@ fn cure(error: &Error, circumstances: &Circumstances) -> String {
         Some(Question::Advise { solving, .. } | Question::Strategy { solving, .. })
             if solving.method == Some(Method::Exact) =>
         {
-            "drop --method exact, and strong play is learnt in its place; or "
+            "; without --method exact, strong play is learnt"
         }
-        _ => {
-            "play smart in place of optimal, which learns strong play where this cannot be solved; or "
-        }
+        _ => "; smart, in place of optimal, learns strong play at any size",
     };
     let causes = battle.filter(|_| *kind == Job::OptimalPlay).and_then(causes).unwrap_or_default();
     let raise = match limit {
@@ -100,7 +98,7 @@ fn cure(error: &Error, circumstances: &Circumstances) -> String {
         Limit::Work(_) => "; --max-work raises the limit",
         _ => "",
     };
-    format!("{causes}; {smart}{instead}{raise}")
+    format!("{causes}; {instead}{raise}{smart}")
 }
 
 /// The stats that multiply a battle's positions, largest first, unless a low limit is to blame.

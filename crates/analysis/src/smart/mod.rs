@@ -27,7 +27,3 @@ const FIRST_TRIAL: u64 = 1 << 61;
 fn share_of_effort(options: &crate::options::OddsOptions, share: f64) -> u64 {
     (options.effort.unwrap_or(DEFAULT_EFFORT) as f64 * share) as u64
 }
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-}

@@ -164,13 +164,13 @@ impl<'e> Player<'e> {
     }
 
     fn weigh_work(&mut self, options: &OddsOptions) -> Result<(), Error> {
-        self.work = self.trials(&[], 4 * PARTS, options)?.work / (4 * PARTS) + 1;
+        self.work = self.trials(&[], PARTS, options)?.work / PARTS + 1;
         Ok(())
     }
 
     /// Settles on what was learnt, on that made restless, or on the script.
     fn pick_a_way(&mut self, options: &OddsOptions) -> Result<(), Error> {
-        let runs = (share_of_effort(options, COMPARING) / self.work).clamp(16 * PARTS, RUNS[1]);
+        let runs = (share_of_effort(options, COMPARING) / self.work).clamp(2 * PARTS, RUNS[1]);
         let sign = if self.coached[0] { 1.0 } else { -1.0 };
         let mut best = self.trials(&[], runs, options)?;
         if best.has_endless {

@@ -9,8 +9,8 @@ use battle_solve::learning::{Adam, Gradient, Inputs, Network, Trace};
 use battle_solve::sampling::{CutOff, Finish, Luck, Runner};
 use rayon::prelude::*;
 
+use super::FIRST_PRACTICE;
 use super::mind::{Mind, View};
-use super::{FIRST_PRACTICE, knob};
 use crate::options::OddsOptions;
 
 /// The fights of one step are played in so many parts, whatever the number of threads.
@@ -28,6 +28,9 @@ const HASTE: f32 = 0.9997;
 /// An option that is liked this much less than the best is pushed down no further.
 const OUTCAST: f32 = 10.0;
 
+/// How much the options of a pick count beyond their shares.
+const OPEN_MIND: f32 = 0.02;
+
 /// How it learns at one stage.
 #[derive(Clone, Copy)]
 struct Pace {
@@ -37,8 +40,7 @@ struct Pace {
     curiosity: f32,
     /// What an even mix is worth, beside the size of the gains.
     entropy: f32,
-    /// How much an option counts beyond its share.
-    open_mind: f32,
+
     /// The λ of TD(λ).
     foresight: f32,
     /// The picks in each part of a step.
@@ -51,15 +53,11 @@ impl Pace {
         let between = |first: f32, last: f32| first * (last / first).powf(done);
         let fading = (1.0 - done).max(0.02) * (done * 50.0 + 0.1).min(1.0);
         Self {
-            rates: [knob("LRC", 2e-3), knob("LRA", 2e-3)].map(|rate| rate * fading),
-            curiosity: between(knob("EPS0", 0.15), knob("EPS1", 0.02)),
-            entropy: between(
-                knob("B0", 0.1),
-                if is_guessing { knob("BG", 0.03) } else { knob("B1", 0.003) },
-            ),
-            open_mind: knob("OPEN", 0.02),
-            foresight: between(knob("L0", 0.9), knob("L1", 0.6)),
-            picks: between(knob("P0", 64.0), knob("P1", 256.0)) as usize,
+            rates: [3e-3, 4e-3].map(|rate| rate * fading),
+            curiosity: between(0.15, 0.02),
+            entropy: between(0.1, if is_guessing { 0.03 } else { 0.003 }),
+            foresight: between(0.9, 0.5),
+            picks: between(32.0, 128.0) as usize,
         }
     }
 }
@@ -131,7 +129,7 @@ impl Lesson<'_, '_> {
         let excess = |at: usize| pace.entropy * (view.likings[at] - most) - gains[at] / spread;
         let weight = |at: usize| match most - view.likings[at] > OUTCAST && excess(at) > 0.0 {
             true => 0.0,
-            false => view.shares[at] + pace.open_mind / count as f32,
+            false => view.shares[at] + OPEN_MIND / count as f32,
         };
         let [all, sum] = (0..count)
             .fold([0.0; 2], |[all, sum], at| [all + weight(at), sum + weight(at) * excess(at)]);

@@ -9,7 +9,7 @@ use super::rules::{Decision, Rule};
 const PARTS: f64 = 100.0;
 
 /// The share of a fight's picks that a test must put right to be worth remembering.
-const TOLL: f64 = 0.002;
+const TOLL: f64 = 0.0002;
 
 /// How often the weights are corrected for moves that are not always usable.
 const SCALINGS: usize = 12;

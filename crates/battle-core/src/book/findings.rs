@@ -9,6 +9,7 @@ use battle_table::Diagnostic;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::draft::columns::FIGHTER;
 use crate::Error;
 use crate::entry::Entry;
 
@@ -74,7 +75,14 @@ impl Findings {
                 .max_by_key(|&(_, number)| number)
                 .map(|(entry, number)| (place(entry, 0).0, number))
         };
-        let mut unused: FxHashSet<_> = all.into_iter().filter_map(place_of).collect();
+        // If its name is wrong, nobody can tell whether a row was meant to take part.
+        let is_named = |row: &&Row| {
+            row.get(FIGHTER.name()).is_none_or(|name| {
+                self.errors.range(place(name, 0)..place(name, usize::MAX)).next().is_none()
+            })
+        };
+        let mut unused: FxHashSet<_> =
+            all.into_iter().filter(is_named).filter_map(place_of).collect();
         used.into_iter().filter_map(place_of).for_each(|place| _ = unused.remove(&place));
         for found in [&mut self.errors, &mut self.warnings] {
             found.retain(|(sheet, cell, _), _| {

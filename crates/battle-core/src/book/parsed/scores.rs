@@ -1,6 +1,6 @@
 //! The Measures sheet, and the goal.
 
-use battle_formula::{name_key, parse};
+use battle_formula::{did_you_mean, name_key, parse};
 use rustc_hash::FxHashSet;
 
 use super::spelling::{self, Written};
@@ -79,15 +79,21 @@ impl Scores {
                 }
                 None if scores.goal_row.is_some() => None,
                 None => {
+                    let names = scores.measures.iter().map(|measure| &*measure.1);
+                    let is_words = name.chars().all(|c| c.is_alphabetic() || c == ' ')
+                        && !["won", "lost", "round"]
+                            .iter()
+                            .any(|own| name.split(' ').any(|word| word.eq_ignore_ascii_case(own)));
                     let expr = findings.take(
                         goal,
-                        spelling::formula(goal).map_err(|mistake| match scores.measures.first() {
-                            Some((_, name, _)) if !goal.text.contains(['(', '.']) => goal.mistake(
-                                "this is neither a measure nor a formula",
-                                format!("write a name from Measures, like {name}"),
-                            ),
-                            _ => mistake,
-                        }),
+                        match names.clone().next().filter(|_| is_words) {
+                            Some(first) => Err(goal.mistake(
+                                format!("there is no measure called \"{name}\""),
+                                did_you_mean(name, names)
+                                    .unwrap_or(format!("write one, like {first}, or a formula")),
+                            )),
+                            None => spelling::formula(goal),
+                        },
                     );
                     expr.map(|expr| (goal.words(), Written { expr, entry: goal.clone() }))
                 }

@@ -278,3 +278,22 @@ def test_warnings_come_from_the_callers_line() -> None:
     with pytest.warns(BookWarning, match="bounds"):
         odds = battletree.sample("ogre").with_limits(max_work=3e5).odds(method="exact")
     assert not odds.settled
+
+
+def test_tuning_gives_cells_that_make_the_checks_pass() -> None:
+    book = battletree.from_tables(
+        FIGHTERS,
+        [{"Fighter": "Everyone", "Move": "Hit", "Damage": "1d6"}],
+        checks=[{"Check": "Even", "Measure": "wins", "Min": "40%", "Max": "60%"}],
+        knobs=[{"Cell": "Rat.hp", "Min": 1, "Max": 30}],
+    )
+    tuned = book.tune()
+    assert tuned and not book.check()
+    assert book.set(tuned.cells).check()
+
+
+def test_an_imported_bestiary_makes_up_fights(tmp_path: Path) -> None:
+    book = battletree.import_bestiary("crates/import/tests/monsters.json", tmp_path / "bestiary")
+    first, second = book.sides[:2]
+    odds = book.between(first, f"2 {second}").odds(method="simulate", runs=20)
+    assert len(odds.fates) == 3

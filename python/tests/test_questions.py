@@ -86,6 +86,36 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
         lambda b: b.odds(method="simulate", runs=99),
     ),
     ("data/books/doubles", "advise", lambda b: b.advise()),
+    ("data/books/deck", "odds --details", lambda b: b.odds(details=True)),
+    (
+        "data/books/dungeon",
+        "odds --encounters Gate,Den --measure Left=Knight.hp --method simulate --runs 99",
+        lambda b: b.through("Gate", "Den")
+        .with_measure("Left", "Knight.hp")
+        .odds(method="simulate", runs=99),
+    ),
+    (SKIRMISH, "advise --goal Ghost.hp", lambda b: b.with_goal("Ghost.hp").advise()),
+    (
+        SKIRMISH,
+        "sweep --vary ghost.hp=9..10 --measure Left=Ghost.hp --by Left",
+        lambda b: b.with_measure("Left", "Ghost.hp").by("Left").sweep({"ghost.hp": "9..10"}),
+    ),
+    (
+        GOBLINS,
+        "odds --play smart,scripted --method simulate --effort 1e7",
+        lambda b: b.odds(play=("smart", "scripted"), method="simulate", effort=1e7),
+    ),
+    (
+        GOBLINS,
+        "advise --method simulate --effort 1e7",
+        lambda b: b.advise(method="simulate", effort=1e7),
+    ),
+    (
+        AMBUSH,
+        "strategy sentry --opponent optimal",
+        lambda b: b.strategy("sentry", opponent="optimal"),
+    ),
+    (GOBLINS, "tune --vary knight.hp=5..30:5", lambda b: b.tune({"knight.hp": range(5, 31, 5)})),
 ]
 
 

@@ -31,7 +31,7 @@ fn exact_win(
     let mut win = 0.0;
     for gambit in fight.gambits(position, &Limits::default()).unwrap() {
         let own = guide.share(position, &gambit.deeds[0]).unwrap_or(gambit.shares[0].to_f64());
-        for (step, _) in &gambit.outcomes {
+        for step in gambit.outcomes.iter().map(|outcome| &outcome.step) {
             let chance = own * gambit.shares[1].to_f64() * step.chance.to_f64();
             win += chance * exact_win(fight, guide, &step.position, known);
         }

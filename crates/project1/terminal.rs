@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use battle_core::Error;
 use battle_query::{Cancel, Canceller, Remark, Watcher};
@@ -21,15 +22,18 @@ impl<'a> Terminal<'a> {
         Self { output, progress: Mutex::default(), cancel: Cancel::default() }
     }
 
-    /// Makes the first Ctrl-C cancel the work, and only a second end the process.
+    /// Makes the first Ctrl-C cancel the work, and only a later one end the process.
     pub fn cancel_on_interrupt(&mut self) {
         const INTERRUPTED: i32 = 130;
-        let canceller = Canceller::new();
+        let (canceller, mut first) = (Canceller::new(), None);
         self.cancel = canceller.token();
         // Without a handler, Ctrl-C ends the process as it does for any command.
-        let _ = ctrlc::set_handler(move || match canceller.token().is_cancelled() {
-            true => std::process::exit(INTERRUPTED),
-            false => canceller.cancel(),
+        let _ = ctrlc::set_handler(move || {
+            canceller.cancel();
+            // A parent such as `timeout` may pass one interrupt on twice.
+            if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_secs(1) {
+                std::process::exit(INTERRUPTED);
+            }
         });
     }
 

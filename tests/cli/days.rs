@@ -68,7 +68,7 @@ fn a_run_carries_wounds_from_fight_to_fight() {
     assert_near(mean(&odds, "Left"), 0.75 * 1.5, 1e-12);
     assert_near(&named(&odds["moves"], "move", "Bite")["damage"], 0.5 + 0.5 + 0.375, 1e-12);
     desk.prints("odds --encounters Vault,Stairs --exact", "0.7500 = 3/4");
-    desk.prints("odds --encounters all --details", "Each move in one fight");
+    desk.prints("odds --encounters all --details", "Each move in one run");
     assert!(!desk.text("odds --encounters all").contains("Each move"));
 }
 
@@ -132,6 +132,8 @@ fn an_included_book_lends_its_fighters() {
     desk.write("own/rules.csv", "Rule,Value\nInclude,../zoo");
     assert_near(&desk.json("odds --fighters \"Hero, 2 Bat\"")["wins"][0], 0.75, 1e-12);
     assert_near(&desk.json("odds --fighters \"Hero, 2 Rat\"")["wins"][0], 1.0, 1e-12);
+    desk.write("zoo/moves.csv", "Fighter,Move,Weight,Damage\nEveryone,Nip,,2\n,Doze,0,0");
+    desk.text("check --strict");
     desk.write("zoo/rules.csv", "Rule,Value\nInclude,../own");
     desk.fails("odds --fighters Hero,Bat", 2, "circle");
     desk.write("own/rules.csv", "Rule,Value\nInclude,../park");

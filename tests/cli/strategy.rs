@@ -128,13 +128,12 @@ fn rules_pick_targets() {
 
 #[test]
 fn against_a_foe_who_guesses_rules_are_weighted_mixes() {
-    let found = Desk::sample("ambush").json("strategy sentry --opponent optimal");
+    let found = Desk::sample("ambush").json("strategy sentry --opponent optimal --rules 9");
     assert!(
         found["rules"].as_array().unwrap().iter().any(|rule| rule["mix"].is_array()),
         "{found}"
     );
-    // Any sure pick would be seen through, and never win.
-    assert!(number(&found["win"]) > 0.05, "{found}");
+    assert!(number(&found["gap_closed"]) > 0.9, "{found}");
 }
 
 #[test]

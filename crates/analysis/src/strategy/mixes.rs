@@ -11,6 +11,9 @@ const PARTS: f64 = 100.0;
 /// The share of a fight's picks that a test must put right to be worth remembering.
 const TOLL: f64 = 0.0002;
 
+/// How many conditions are tried for each new rule.
+const TRIED: usize = 4;
+
 /// How often the weights are corrected for moves that are not always usable.
 const SCALINGS: usize = 12;
 
@@ -34,15 +37,38 @@ pub(super) fn lists(moves: &[usize], decisions: &[Decision], most_rules: usize) 
         let found = slots.flat_map(|slot| {
             [1.0, -1.0].map(|sign| (slot.0, unexplained(&fitted, decisions, slot, sign, toll)))
         });
-        let best = found
-            .filter(|(_, it)| !it.tests.is_empty())
-            .max_by(|a, b| a.1.gain.total_cmp(&b.1.gain));
+        let mut found: Vec<_> =
+            found.filter(|(_, it)| !it.tests.is_empty() && it.gain > toll).collect();
+        found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
+        // A new rule may hide those below it, so it is tried in each place.
+        let longer = found.iter().take(TRIED).flat_map(|(squad, Condition { tests, .. })| {
+            (0..rules.len()).map(|place| {
+                let mut longer = rules.clone();
+                longer.insert(place, blank(*squad, tests.clone()));
+                (misfit(&weighted(&longer, decisions), decisions), longer)
+            })
+        });
+        let best =
+            longer.take_while(|_| rules.len() < most_rules).min_by(|a, b| a.0.total_cmp(&b.0));
+        let best = best.filter(|it| it.0 < misfit(&fitted, decisions) - toll);
         lists.push(fitted);
-        match best.filter(|(_, it)| it.gain > toll && rules.len() < most_rules) {
-            Some((squad, Condition { tests, .. })) => rules.insert(0, blank(squad, tests)),
+        match best {
+            Some((_, longer)) => rules = longer,
             None => return lists,
         }
     }
+}
+
+/// How much of best play's picks some rules get wrong.
+fn misfit(rules: &[Rule], decisions: &[Decision]) -> f64 {
+    let each = decisions.iter().map(|one| {
+        let gaps = shares(rules, one)
+            .into_iter()
+            .zip(&one.choices)
+            .map(|(own, best)| (own - best.share).abs());
+        one.weight * gaps.sum::<f64>()
+    });
+    each.sum()
 }
 
 /// The share that some rules give each choice.

@@ -41,7 +41,8 @@ struct Fight {
 
 impl Book {
     /// A warning for each move that can never be used, or that no script ever picks, in any of the
-    /// fights between these [sides](Self::sides). A row that several share needs only one use.
+    /// fights between these [sides](Self::sides). A row that several share needs only one use,
+    /// and those of an included book are left to its own check.
     pub fn idle_moves(
         &self,
         fights: &[Pair<String>],
@@ -49,6 +50,10 @@ impl Book {
     ) -> Result<Vec<Diagnostic>, Error> {
         let mut records = IndexMap::<RowId, Record>::default();
         let max_work = FIGHT_WORK.min(ROSTER_WORK / fights.len().max(1) as u64);
+        let is_own = |cell: &Entry| {
+            let file = std::path::Path::new(&*cell.origin.file);
+            self.draft.included.0.iter().all(|included| included != file)
+        };
         // Most moves show themselves at once, so the slower search waits for every sample.
         for is_thorough in [false, true] {
             for batch in fights.chunks(4 * rayon::current_num_threads()) {
@@ -58,7 +63,7 @@ impl Book {
                     let mut fight = self.match_up(a, b)?.fight(max_work)?;
                     let is_picked =
                         |row: &RowId| records.get(row).map(|r| r.best) == Some(Use::Picked);
-                    fight.records.retain(|row, _| !is_picked(row));
+                    fight.records.retain(|row, record| !is_picked(row) && is_own(&record.cell));
                     Ok(if is_thorough { fight.searched() } else { fight.sampled() }.records)
                 };
                 let found: Vec<_> = batch.par_iter().map(look).collect::<Result<_, Error>>()?;

@@ -98,7 +98,8 @@ pub(super) fn moves(odds: &Odds) -> String {
         })
     });
     let head = headings(&["Fighter", "Move", "Uses", "Damage", "Healing"]);
-    format!("Each move in one fight, on average\n{}", columns([head].into_iter().chain(rows), 2))
+    let whole = if odds.figures.legs.len() > 1 { "run" } else { "fight" };
+    format!("Each move in one {whole}, on average\n{}", columns([head].into_iter().chain(rows), 2))
 }
 
 fn sums(summary: &Summary, one: &Account) -> [Option<f64>; 3] {

@@ -176,7 +176,10 @@ impl Odds {
     pub(crate) fn without_unknown_means(mut self) -> Self {
         if self.undecided_that_matters() > 0.0 {
             (self.mean_rounds, self.remaining_hp) = (None, [None; 2]);
+            // Endless fights count towards the goal, so it can be known though few fights end.
+            let goal = self.figures.goal.filter(|_| self.chances.unfollowed() <= NEGLIGIBLE);
             self.figures.forget_means();
+            self.figures.goal = goal.or(self.figures.goal);
         } else if self.may_never_end() {
             self.figures.breakdown = None;
         }

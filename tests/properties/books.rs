@@ -39,7 +39,9 @@ pub fn assert_same_odds(found: &battle_analysis::Odds, expected: &naive::Odds, s
         (draws.endless + chances.undecided, expected.endless + expected.undecided, "the rest"),
     ];
     pairs.iter().for_each(|&(a, b, what)| assert_close(a, b, 2e-11, what, sheets));
-    for (level, wins) in expected.wins_by_level.iter().enumerate() {
+    // What is solved directly has no levels.
+    let levels = if found.late.chance() > 0.0 { found.knockouts.len() } else { usize::MAX };
+    for (level, wins) in expected.wins_by_level.iter().enumerate().take(levels) {
         let own = found.knockouts.get(level).unwrap_or(&[0.0; 2]);
         (0..2).for_each(|side| assert_close(own[side], wins[side], 2e-11, "by level", sheets));
     }

@@ -1,49 +1,21 @@
 //! The engine against the naive interpreter, on books with reserves, reactions, cards and the like.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use battle_analysis::{Method, OddsOptions, Stop, odds};
 use battle_core::Error;
 
 use super::best_play::options;
 use super::books::{assert_same_odds, both, shown};
+use super::survey::{assert_share, survey};
 use crate::naive::book::{self as naive, Sheets, random::party_books};
 
 const MAX_NODES: usize = 300;
-const MAX_FAILURES: usize = 8;
 
-/// Compares on each book, and reports several failures at once, since they often share a cause.
-/// Returns what `compare` says of each.
 fn for_each_book<T>(first_seed: u64, count: usize, compare: impl Fn(u64, &Sheets) -> T) -> Vec<T> {
-    let (mut results, mut failures) = (Vec::new(), Vec::new());
-    for (seed, sheets) in party_books(first_seed, count) {
-        match catch_unwind(AssertUnwindSafe(|| compare(seed, &sheets))) {
-            Ok(result) => results.push(result),
-            Err(panic) => {
-                let text = panic.downcast_ref::<String>().map(String::as_str);
-                let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-                let sheets = shown(&sheets);
-                failures.push(format!("seed {seed}: {}\n{sheets}", text.replace(&sheets, "")));
-            }
-        }
-        if failures.len() == MAX_FAILURES {
-            break;
-        }
-    }
-    let (failed, tried) = (failures.len(), failures.len() + results.len());
-    assert!(failures.is_empty(), "{failed} of {tried} books failed\n\n{}", failures.join("\n"));
-    results
-}
-
-/// Fails unless at least this share of the books were of the kind.
-#[track_caller]
-fn assert_share<T>(results: &[T], least: f64, kind: &str, is_of_kind: impl Fn(&T) -> bool) {
-    let (found, all) = (results.iter().filter(|result| is_of_kind(result)).count(), results.len());
-    assert!(found as f64 >= least * all as f64, "only {found} of {all} books were {kind}");
+    survey(party_books(first_seed, count), shown, compare)
 }
 
 /// The odds of the first so many levels, as many as the naive interpreter can afford.
-fn first_levels(plain: &naive::Book) -> (u32, naive::Odds) {
+pub fn first_levels(plain: &naive::Book) -> (u32, naive::Odds) {
     let within = |levels: u32| Some((levels, plain.odds_within(levels as usize, MAX_NODES)?));
     [8, 2, 0].into_iter().find_map(within).unwrap()
 }

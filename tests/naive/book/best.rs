@@ -5,7 +5,7 @@ use super::graph::Graph;
 use super::mixes;
 use super::pauses::Pauses;
 use super::picks::Pick;
-use super::position::{Ending, Position};
+use super::position::Position;
 use super::sheets::Book;
 
 type Edges = Vec<(usize, f64)>;
@@ -13,7 +13,9 @@ type Edges = Vec<(usize, f64)>;
 /// The positions that any play can reach, the nearest first.
 pub struct Contest {
     roots: Edges,
-    endings: Vec<Option<Ending>>,
+    /// The worth of each position that is an ending.
+    endings: Vec<Option<f64>>,
+    has_goal: bool,
     /// For each position, what follows each option of the first side and each of the second.
     matrices: Vec<Vec<Vec<Edges>>>,
 }
@@ -23,7 +25,7 @@ impl Book {
     pub fn contest(&self, optimal: [bool; 2], max_nodes: usize) -> Contest {
         let (mut graph, mut pauses) = (Graph::default(), Pauses::new(self, max_nodes));
         let mut edges = |graph: &mut Graph, round: i64, outcomes: Chances<Position>| -> Edges {
-            let edges = graph.add(pauses.arrivals(round, outcomes));
+            let edges = graph.add(pauses.sequel(round, outcomes).arrivals);
             edges.iter().map(|edge| (edge.to, edge.chance)).collect()
         };
         let (roots, mut matrices) = (edges(&mut graph, 0, self.openings()), Vec::new());
@@ -33,12 +35,13 @@ impl Book {
             }
             let mut matrix = Vec::new();
             if at.ending.is_none() {
-                let [rows, columns] = [0, 1].map(|side| self.options(&at, side, optimal[side]));
+                let book = self.fight_of(&at);
+                let [rows, columns] = [0, 1].map(|side| book.options(&at, side, optimal[side]));
                 for row in rows {
                     let each = columns.iter().map(|column| {
                         let both =
                             row.clone().then(|a| column.clone().map(|b| [&a[..], &b].concat()));
-                        edges(&mut graph, at.round, both.then(|picks| self.play(&at, &picks)))
+                        edges(&mut graph, at.round, both.then(|picks| book.play(&at, &picks)))
                     });
                     matrix.push(each.collect());
                 }
@@ -48,7 +51,8 @@ impl Book {
                 break;
             }
         }
-        Contest { roots, endings: graph.positions.iter().map(|at| at.ending).collect(), matrices }
+        let endings = graph.positions.iter().map(Position::worth).collect();
+        Contest { roots, endings, has_goal: self.goal.is_some(), matrices }
     }
 
     /// A side's options, each for all its fighters who pick now. To follow its script is one.
@@ -67,9 +71,11 @@ impl Contest {
         self.matrices.len() == self.endings.len()
     }
 
-    /// Bounds on the first side's wins minus its losses. They stay apart if a side can stall.
+    /// Bounds on the goal, or on wins minus losses. They stay apart if a side can stall.
     pub fn bounds(&self, levels: usize) -> [f64; 2] {
-        [-1.0, 1.0].map(|unfinished| self.look_ahead(levels, unfinished, 1.0))
+        assert!(self.is_whole() || !self.has_goal, "an ending not yet met may be worth anything");
+        let most = self.endings.iter().flatten().fold(1.0, |most, worth| worth.abs().max(most));
+        [-most, most].map(|unfinished| self.look_ahead(levels, unfinished, 1.0))
     }
 
     /// A small chance that each level stops the fight as a draw makes the value unique, stalling
@@ -81,11 +87,9 @@ impl Contest {
     }
 
     fn look_ahead(&self, levels: usize, unfinished: f64, kept: f64) -> f64 {
-        let worth = |ending| if let Ending::Win(side) = ending { [1.0, -1.0][side] } else { 0.0 };
         let mean =
             |edges: &Edges, values: &[f64]| edges.iter().map(|&(to, p)| p * values[to]).sum();
-        let mut values: Vec<f64> =
-            self.endings.iter().map(|at| at.map_or(unfinished, worth)).collect();
+        let mut values: Vec<f64> = self.endings.iter().map(|at| at.unwrap_or(unfinished)).collect();
         for _ in 0..levels {
             let mut has_moved = false;
             for (at, matrix) in self.matrices.iter().enumerate().rev().filter(|m| !m.1.is_empty()) {

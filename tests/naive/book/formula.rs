@@ -45,7 +45,12 @@ pub struct Statement {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    Assign { owner: Owner, stat: String, operator: &'static str, value: Formula },
+    Assign {
+        owner: Owner,
+        stat: String,
+        operator: &'static str,
+        value: Formula,
+    },
     Let(String, Formula),
     Again,
     Then(String),
@@ -54,6 +59,8 @@ pub enum Action {
     Draw(Formula),
     Discard,
     Exhaust,
+    /// The Uses of one move, or of all.
+    Restore(Option<String>),
 }
 
 pub const COMPARISONS: [&str; 8] = ["=", "==", "!=", "<>", "<", "<=", ">", ">="];
@@ -185,10 +192,8 @@ impl Parser {
             "draw" => Action::Draw(self.or()),
             "discard" => Action::Discard,
             "exhaust" => Action::Exhaust,
-            "then" => {
-                let name = std::iter::from_fn(|| self.left.pop_if(|next| next != "if"));
-                Action::Then(name.collect::<Vec<_>>().join(" "))
-            }
+            "then" => Action::Then(self.move_name()),
+            "restore" => Action::Restore(Some(self.move_name()).filter(|name| !name.is_empty())),
             "let" => {
                 let name = self.next();
                 self.expect("=");
@@ -201,6 +206,11 @@ impl Parser {
                 Action::Assign { owner, stat, operator, value: self.or() }
             }
         }
+    }
+
+    fn move_name(&mut self) -> String {
+        let words = std::iter::from_fn(|| self.left.pop_if(|next| next != "if"));
+        words.collect::<Vec<_>>().join(" ")
     }
 
     fn name(&mut self, word: String) -> (Owner, String) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::ledger::Sums;
 use super::position::Position;
 use super::sheets::Book;
 
@@ -9,6 +10,13 @@ use super::sheets::Book;
 pub struct Arrival {
     pub position: Position,
     pub flow: Flow,
+}
+
+/// All the ways, and what is done along them on average.
+#[derive(Default)]
+pub struct Sequel {
+    pub arrivals: Vec<Arrival>,
+    pub sums: Sums,
 }
 
 pub struct Edge {
@@ -25,6 +33,8 @@ pub struct Graph {
     pub positions: Vec<Position>,
     /// The edges of the first so many positions.
     pub edges: Vec<Vec<Edge>>,
+    /// For the same positions, what is done along their edges on average.
+    pub sums: Vec<Sums>,
 }
 
 impl Graph {
@@ -47,10 +57,12 @@ impl Graph {
     pub fn grow(
         &mut self,
         max_nodes: usize,
-        mut follow: impl FnMut(&Position) -> Option<Vec<Arrival>>,
+        mut follow: impl FnMut(&Position) -> Option<Sequel>,
     ) -> Option<()> {
         for number in self.edges.len()..self.positions.len() {
-            let edges = self.add(follow(&self.positions[number])?);
+            let Sequel { arrivals, sums } = follow(&self.positions[number])?;
+            let edges = self.add(arrivals);
+            self.sums.push(sums);
             self.edges.push(edges);
             if self.positions.len() > max_nodes {
                 return None;
@@ -59,7 +71,7 @@ impl Graph {
         Some(())
     }
 
-    /// Whether each position can reach a goal, once the whole graph is known.
+    /// Whether each position can reach a goal or a later fight, once the whole graph is known.
     pub fn can_reach(&self, is_goal: impl Fn(&Position) -> bool) -> Option<Vec<bool>> {
         if self.edges.len() < self.positions.len() {
             return None;
@@ -68,7 +80,8 @@ impl Graph {
         loop {
             let before = can_reach.clone();
             for (number, edges) in self.edges.iter().enumerate().rev() {
-                can_reach[number] |= edges.iter().any(|edge| can_reach[edge.to]);
+                let is_later = |to: usize| self.positions[to].fight > self.positions[number].fight;
+                can_reach[number] |= edges.iter().any(|it| can_reach[it.to] || is_later(it.to));
             }
             if can_reach == before {
                 return Some(can_reach);
@@ -101,6 +114,8 @@ impl Book {
     /// Forgets what nothing reads, so that a fight which goes in circles has a finite graph.
     pub(super) fn essentials(&self, mut position: Position) -> Position {
         let is_read = |name| self.names_read.contains(name);
+        position.earlier_rounds = 0;
+        position.ledger.clear();
         let last_first_usage = self.moves.iter().map(|a_move| a_move.first_usage).max();
         position.level = position.level.min(last_first_usage.unwrap_or(0));
         if position.ending.is_some() {

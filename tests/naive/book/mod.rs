@@ -7,6 +7,9 @@ mod chances;
 mod evaluate;
 mod formula;
 mod graph;
+mod ledger;
+mod lists;
+mod measures;
 mod mixes;
 mod moves;
 mod numbers;
@@ -18,7 +21,9 @@ mod position;
 pub mod random;
 #[cfg(test)]
 mod reference;
+mod request;
 mod roster;
+mod runs;
 mod sheets;
 mod statements;
 mod triggers;
@@ -30,6 +35,7 @@ use self::chances::Chances;
 pub use self::odds::Odds;
 pub use self::position::Ending;
 use self::position::Position;
+pub use self::request::{Lineup, Request};
 pub use self::sheets::Book;
 
 /// The name and the CSV text of each sheet.
@@ -50,7 +56,7 @@ impl Node {
     }
 }
 
-/// The tree's chances are exact, so it is only for books that cannot loop between two levels.
+/// The tree's chances are exact, so it is only for a single fight that cannot loop between two levels.
 impl Book {
     /// Level 0: a node for each position that initiative and the first triggers can give.
     pub fn roots(&self) -> Vec<(Node, RBig)> {

@@ -122,6 +122,7 @@ impl Book {
             self.add(&mut position, target, HP, -incoming);
             let dealt = hp - position.hp_of(target);
             position.dealt_by_move += dealt;
+            scope.record_hp(&mut position, target, hp);
             (position, dealt)
         })
     }
@@ -141,6 +142,7 @@ impl Book {
                 true => self.store_or_raise(&mut after, patient, HP, hp),
                 false => self.store(&mut after, patient, HP, hp),
             }
+            scope.record_hp(&mut after, patient, before.hp_of(patient));
             after
         })
     }

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::graph::{Flow, Graph};
+use battle_core::RBig;
+
+use super::graph::{Flow, Graph, Sequel};
+use super::ledger::{Breakdown, Sums};
 use super::pauses::Pauses;
 use super::position::Ending;
 use super::sheets::Book;
@@ -26,8 +29,37 @@ pub struct Odds {
     pub mean_rounds: Option<f64>,
     /// Each side's chance to win on exactly that level, from level 0 to the last one poured.
     pub wins_by_level: Vec<[f64; 2]>,
-    /// For each fighter, the chance of each final HP given that the fight ends.
+    /// For each fighter, the chance of each final HP given that the fight ends. Of a run, only the
+    /// first side has them.
     pub final_hp: Vec<BTreeMap<i64, f64>>,
+    /// For each measure, the chance of each value given that the fight ends.
+    pub measures: Vec<BTreeMap<RBig, f64>>,
+    /// The mean of what best play would be after.
+    pub goal: f64,
+    /// The chance that each fight of a run begins.
+    pub reached: Vec<f64>,
+    /// It is only of use if it was asked for, and no fight is endless.
+    pub breakdown: Breakdown,
+}
+
+impl Odds {
+    pub fn ended(&self) -> f64 {
+        self.wins[0] + self.wins[1] + self.both_fall + self.time_up
+    }
+
+    /// The chance that the first side wins this fight of a run.
+    pub fn won(&self, fight: usize) -> f64 {
+        self.reached.get(fight + 1).copied().unwrap_or(self.wins[0])
+    }
+
+    pub fn mean_of_measure(&self, measure: usize) -> f64 {
+        self.measures[measure].iter().map(|(value, chance)| value.to_f64().value() * chance).sum()
+    }
+
+    /// Counts runs that get as far as this fight, and no further.
+    fn stop_in(&mut self, fight: usize, chance: f64) {
+        self.reached[..=fight].iter_mut().for_each(|reached| *reached += chance);
+    }
 }
 
 impl Book {
@@ -68,10 +100,11 @@ struct Pour<'a> {
     max_nodes: usize,
     /// The fights still going, by position.
     going: BTreeMap<usize, Flow>,
-    /// The means and `final_hp` are left to [`Self::finish`] to divide.
+    /// The means, `final_hp` and `measures` are left to [`Self::finish`] to divide.
     odds: Odds,
     level_sum: f64,
     round_sum: f64,
+    sums: Sums,
 }
 
 impl<'a> Pour<'a> {
@@ -79,10 +112,26 @@ impl<'a> Pour<'a> {
     fn new(book: &'a Book, max_nodes: usize) -> Self {
         let (mut graph, mut going) = (Graph::default(), BTreeMap::new());
         let mut pauses = Pauses::new(book, max_nodes);
-        Flow::ALL.spread(&graph.add(pauses.arrivals(0, book.openings())), &mut going);
-        let odds = Odds { final_hp: vec![BTreeMap::new(); book.fighters.len()], ..Odds::default() };
-        let mut pour =
-            Self { book, graph, pauses, max_nodes, going, odds, level_sum: 0.0, round_sum: 0.0 };
+        let Sequel { arrivals, sums } = pauses.sequel(0, book.openings());
+        Flow::ALL.spread(&graph.add(arrivals), &mut going);
+        let lasting = if book.next.is_some() { book.team(0).count() } else { book.fighters.len() };
+        let odds = Odds {
+            final_hp: vec![BTreeMap::new(); lasting],
+            measures: vec![BTreeMap::new(); book.measures.len()],
+            reached: vec![0.0; book.fights().count()],
+            ..Odds::default()
+        };
+        let mut pour = Self {
+            book,
+            graph,
+            pauses,
+            max_nodes,
+            going,
+            odds,
+            level_sum: 0.0,
+            round_sum: 0.0,
+            sums,
+        };
         pour.drain_endings();
         pour
     }
@@ -91,14 +140,16 @@ impl<'a> Pour<'a> {
         let book = self.book;
         self.graph.grow(self.max_nodes, |at| {
             if at.ending.is_some() {
-                return Some(Vec::new());
+                return Some(Sequel::default());
             } else if at.is_paused() {
                 return None;
             }
+            let book = book.fight_of(at);
             let picks = book.scripted_picks(at, &book.pickers(at));
-            Some(self.pauses.arrivals(at.round, picks.then(|picks| book.play(at, &picks))))
+            Some(self.pauses.sequel(at.round, picks.then(|picks| book.play(at, &picks))))
         })?;
         for (number, flow) in std::mem::take(&mut self.going) {
+            self.sums.add(&self.graph.sums[number], flow.chance);
             flow.spread(&self.graph.edges[number], &mut self.going);
         }
         self.drain_endings();
@@ -111,24 +162,29 @@ impl<'a> Pour<'a> {
         odds.wins_by_level.push([0.0; 2]);
         self.going.retain(|&number, flow| {
             let position = &self.graph.positions[number];
-            match position.ending {
-                None => return true,
-                Some(Ending::Endless) => {
+            let Some(ending) = position.ending else { return true };
+            odds.stop_in(position.fight, flow.chance);
+            match ending {
+                Ending::Endless => {
                     odds.endless += flow.chance;
                     return false;
                 }
-                Some(Ending::Win(side)) => {
+                Ending::Win(side) => {
                     odds.wins[side] += flow.chance;
                     odds.wins_by_level[level][side] += flow.chance;
                 }
-                Some(Ending::BothFall) => odds.both_fall += flow.chance,
-                Some(Ending::TimeUp) => odds.time_up += flow.chance,
+                Ending::BothFall => odds.both_fall += flow.chance,
+                Ending::TimeUp => odds.time_up += flow.chance,
             }
             self.level_sum += flow.chance * level as f64;
             self.round_sum += flow.rounds;
             for (chances, hp) in odds.final_hp.iter_mut().zip(position.hp()) {
                 *chances.entry(hp).or_default() += flow.chance;
             }
+            for (chances, value) in odds.measures.iter_mut().zip(&position.scores.measures) {
+                *chances.entry(value.clone()).or_default() += flow.chance;
+            }
+            odds.goal += flow.chance * position.worth().unwrap();
             false
         });
     }
@@ -137,6 +193,7 @@ impl<'a> Pour<'a> {
         self.going.retain(|&number, flow| {
             if !can_end[number] {
                 self.odds.endless += flow.chance;
+                self.odds.stop_in(self.graph.positions[number].fight, flow.chance);
             }
             can_end[number]
         });
@@ -147,12 +204,17 @@ impl<'a> Pour<'a> {
     }
 
     fn finish(self) -> Odds {
-        let mut odds = Odds { undecided: self.undecided(), ..self.odds };
-        let ended = odds.wins[0] + odds.wins[1] + odds.both_fall + odds.time_up;
+        let breakdown = self.book.breakdown(&self.sums);
+        let mut odds = Odds { undecided: self.undecided(), breakdown, ..self.odds };
+        for (&number, flow) in &self.going {
+            odds.stop_in(self.graph.positions[number].fight, flow.chance);
+        }
+        let ended = odds.ended();
         if ended > 0.0 {
             odds.mean_levels = Some(self.level_sum / ended);
             odds.mean_rounds = Some(self.round_sum / ended);
             odds.final_hp.iter_mut().flat_map(BTreeMap::values_mut).for_each(|sum| *sum /= ended);
+            odds.measures.iter_mut().flat_map(BTreeMap::values_mut).for_each(|sum| *sum /= ended);
         }
         odds
     }

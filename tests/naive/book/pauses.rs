@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::chances::Chances;
-use super::graph::{Arrival, Flow, Graph};
+use super::graph::{Arrival, Flow, Graph, Sequel};
 use super::position::{Ending, Position};
 use super::sheets::Book;
 
@@ -25,13 +25,16 @@ impl Book {
         outcomes
     }
 
-    fn stops(&self, round: i64, outcomes: Chances<Position>) -> Vec<Arrival> {
-        let stops = outcomes.into_iter().map(|(position, chance)| {
+    fn stops(&self, round: i64, outcomes: Chances<Position>) -> Sequel {
+        let mut sequel = Sequel::default();
+        for (position, chance) in outcomes {
             let chance = chance.to_f64().value();
-            let flow = Flow { chance, rounds: chance * (position.round - round) as f64 };
-            Arrival { position: self.essentials(position), flow }
-        });
-        stops.collect()
+            let rounds = chance * (position.earlier_rounds + position.round - round) as f64;
+            sequel.sums.add_ledger(&position.ledger, chance);
+            let position = self.essentials(position);
+            sequel.arrivals.push(Arrival { position, flow: Flow { chance, rounds } });
+        }
+        sequel
     }
 }
 
@@ -50,15 +53,16 @@ impl<'a> Pauses<'a> {
 
     /// The picks and endings that `outcomes` lead to, with the rounds begun after `round`. Where a
     /// loop is too large to follow, some are still paused.
-    pub fn arrivals(&mut self, round: i64, outcomes: Chances<Position>) -> Vec<Arrival> {
+    pub fn sequel(&mut self, round: i64, outcomes: Chances<Position>) -> Sequel {
         let Self { book, graph, max_nodes } = self;
-        let stops = book.stops(round, outcomes).into_iter();
-        let (paused, mut arrivals): (Vec<_>, _) = stops.partition(|it| it.position.is_paused());
+        let Sequel { arrivals: stops, mut sums } = book.stops(round, outcomes);
+        let (paused, mut arrivals): (Vec<_>, _) =
+            stops.into_iter().partition(|it| it.position.is_paused());
         let mut going = BTreeMap::new();
         Flow::ALL.spread(&graph.add(paused), &mut going);
         let follow = |at: &Position| match at.is_paused() {
             true => Some(book.stops(at.round, book.resume(at.clone()))),
-            false => Some(Vec::new()),
+            false => Some(Sequel::default()),
         };
         for count in 1..MAX_PAUSES {
             let paused: Vec<_> =
@@ -75,9 +79,12 @@ impl<'a> Pauses<'a> {
             let flows: Vec<_> = paused.iter().map(|at| going.remove(at).unwrap()).collect();
             for (at, flow) in paused.into_iter().zip(flows) {
                 if can_leave.as_ref().is_some_and(|can_leave| !can_leave[at]) {
-                    let position = Position::default().ended(Ending::Endless);
+                    let position =
+                        Position { fight: graph.positions[at].fight, ..Position::default() };
+                    let position = position.ended(Ending::Endless);
                     arrivals.push(Arrival { position, flow });
                 } else {
+                    sums.add(&graph.sums[at], flow.chance);
                     flow.spread(&graph.edges[at], &mut going);
                 }
             }
@@ -85,6 +92,6 @@ impl<'a> Pauses<'a> {
         for (at, flow) in going {
             arrivals.push(Arrival { position: graph.positions[at].clone(), flow });
         }
-        arrivals
+        Sequel { arrivals, sums }
     }
 }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::cards::Cards;
 use super::evaluate::Value;
+use super::ledger::Ledger;
+use super::measures::Scores;
 use super::picks::Pick;
 use super::sheets::{Book, HP, IN_RESERVE};
 use super::turns::Step;
@@ -21,8 +23,13 @@ pub enum Ending {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Position {
     pub fighters: Vec<FighterState>,
+    /// Which fight of a run it is in, from 0. `level` and `round` are that fight's.
+    pub fight: usize,
     pub level: i64,
     pub round: i64,
+    /// The rounds of the fights that have been won since the last stop.
+    pub earlier_rounds: i64,
+    pub ledger: Ledger,
     /// What the rules have yet to do, the next step first.
     pub agenda: VecDeque<Step>,
     /// The order of every round, where initiative is rolled once.
@@ -36,6 +43,8 @@ pub struct Position {
     /// Set while falls wait for the end of the round.
     pub holds_casualties: bool,
     pub ending: Option<Ending>,
+    /// Worked out as it ends.
+    pub scores: Scores,
     /// The HP that the move under way has taken off so far; 0 between moves.
     pub dealt_by_move: i64,
     /// Set while `hit` triggers run.
@@ -121,7 +130,7 @@ impl Position {
         steps.iter().rev().for_each(|&step| self.agenda.push_front(step));
     }
 
-    /// Keeps only the stats and uses, and the level and round that it took.
+    /// Keeps only the stats and uses, and what it took to get here.
     pub fn ended(self, ending: Ending) -> Self {
         let fighters = (self.fighters.into_iter())
             .map(|fighter| FighterState {
@@ -131,8 +140,9 @@ impl Position {
                 ..FighterState::default()
             })
             .collect();
-        let (level, round) = (self.level, self.round);
-        Self { fighters, level, round, ending: Some(ending), ..Self::default() }
+        let Self { fight, level, round, earlier_rounds, ledger, .. } = self;
+        let ending = Some(ending);
+        Self { fighters, fight, level, round, earlier_rounds, ledger, ending, ..Self::default() }
     }
 }
 
@@ -145,7 +155,8 @@ impl Book {
             cards: Cards::new(fighter.moves.iter().flat_map(copies).collect()),
             ..FighterState::default()
         });
-        Position { fighters: fighters.collect(), round: 1, ..Position::default() }
+        let (fight, agenda) = (self.place_in_run, [Step::BeginFight].into());
+        Position { fighters: fighters.collect(), fight, round: 1, agenda, ..Position::default() }
     }
 
     pub(super) fn everyone(&self) -> std::ops::Range<usize> {
@@ -215,6 +226,7 @@ impl Book {
     }
 
     pub(super) fn spend_use(&self, position: &mut Position, user: usize, row: usize) {
+        self.record_use(position, user, row);
         if self.moves[row].uses.is_some() {
             *position.fighters[user].times_used.entry(row).or_default() += 1;
         }

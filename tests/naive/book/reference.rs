@@ -5,19 +5,22 @@ use std::path::Path;
 
 use battle_core::RBig;
 
-use super::{Book, Ending, Odds, random};
+use super::{Book, Ending, Odds, Sheets, random};
 
-fn sample(name: &str) -> Odds {
+fn sheets_of(name: &str) -> Sheets {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/books").join(name);
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let sheets: Vec<_> = files
+    files
         .filter(|path| path.extension().is_some_and(|extension| extension == "csv"))
         .map(|path| {
             let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
             (name, fs::read_to_string(path).unwrap())
         })
-        .collect();
-    Book::parse(&sheets).odds(1_000_000).unwrap()
+        .collect()
+}
+
+fn sample(name: &str) -> Odds {
+    Book::parse(&sheets_of(name)).odds(1_000_000).unwrap()
 }
 
 fn book(fighters: &str, moves: &str) -> Book {
@@ -40,6 +43,9 @@ fn the_samples_have_their_reference_values() {
     ] {
         let odds = sample(name);
         assert_near(odds.wins[0], first_side, 1e-12);
+        if name == "deck" {
+            assert_near(odds.mean_of_measure(0), 3.253948144, 1e-9);
+        }
         if let Some(mean_rounds) = mean_rounds {
             assert_near(odds.mean_rounds.unwrap(), mean_rounds, 1e-9);
         }

@@ -4,35 +4,34 @@ use std::collections::BTreeMap;
 
 use super::evaluate::Scope;
 use super::formula::{Formula, Parser};
+use super::lists::{Entrant, side_of};
 use super::position::Position;
 use super::sheets::{Book, FIGHTER_COLUMNS, Fighter, Row, StoredStat, stat};
 
 impl Book {
     pub(super) fn enlist(
         &mut self,
+        entrants: &[Entrant],
         rows: &[Row],
         move_rows: &[Row],
         names: &[&str],
         parser: &mut Parser,
     ) {
-        let (mut sides, mut fighters) = (Vec::new(), Vec::new());
-        for (index, row) in rows.iter().enumerate() {
-            let name = row.get("fighter").unwrap();
-            let side = row.get("side").unwrap_or(name);
-            if !sides.contains(&side) {
-                sides.push(side);
-            }
+        let mut fighters = Vec::new();
+        for (place, entrant) in entrants.iter().enumerate() {
+            let row = &rows[entrant.row];
+            let (name, side) = (row.get("fighter").unwrap(), side_of(row));
             let side_is_hidden = rows.iter().any(|row| row.get("fighter") == Some(side));
             // For now it is the only fighter, and all its stats are fixed, so that formulas for
             // its start can be worked out like any other.
             self.fighters = vec![Fighter {
                 name: name.to_owned(),
-                row: index,
+                row: entrant.row,
                 row_name: name.to_owned(),
-                side: sides.iter().position(|known| *known == side).unwrap(),
+                side: entrant.side,
                 initiative: match row.has("initiative") {
                     true => parser.formula(row.get("initiative").unwrap_or("0")),
-                    false => Formula::whole(-(index as i64)),
+                    false => Formula::whole(-(place as i64)),
                 },
                 stored: Vec::new(),
                 texts: BTreeMap::new(),
@@ -41,7 +40,8 @@ impl Book {
                 uses: BTreeMap::new(),
             }];
             let fighter = self.with_its_start_worked_out(row);
-            match self.at_the_start(&parser.formula(row.get("count").unwrap_or("1"))) {
+            let own_count = self.at_the_start(&parser.formula(row.get("count").unwrap_or("1")));
+            match entrant.count.unwrap_or(own_count) {
                 1 => fighters.push(fighter),
                 count => fighters.extend(
                     (1..=count)
@@ -49,9 +49,8 @@ impl Book {
                 ),
             }
         }
-        assert_eq!(sides.len(), 2, "a fight has two sides");
         self.fighters = fighters;
-        self.name_groups(&sides, rows);
+        self.name_groups(rows);
     }
 
     /// Every stat as a formula, with the blanks filled in.
@@ -112,9 +111,13 @@ impl Book {
     }
 
     /// The sides go in first, so that a fighter's name wins.
-    fn name_groups(&mut self, sides: &[&str], rows: &[Row]) {
+    fn name_groups(&mut self, rows: &[Row]) {
         let mut groups = Vec::new();
-        groups.extend(sides.iter().zip(0..).map(|(&name, side)| (name, self.team(side).collect())));
+        for side in rows.iter().map(side_of) {
+            let members =
+                self.everyone().filter(|&one| side_of(&rows[self.fighters[one].row]) == side);
+            groups.push((side, members.collect()));
+        }
         for (index, row) in rows.iter().enumerate() {
             let copies = (0..self.fighters.len()).filter(|&one| self.fighters[one].row == index);
             groups.push((row.get("fighter").unwrap(), copies.collect()));

@@ -6,6 +6,8 @@ use battle_core::RBig;
 
 use super::evaluate::Value;
 use super::formula::{Formula, Parser, Statement, decimal, dice, is_word_letter};
+use super::lists::{Entrant, listed, side_of, whole_table};
+use super::request::{Lineup, Request};
 
 #[derive(Debug, Default)]
 pub struct Book {
@@ -25,6 +27,13 @@ pub struct Book {
     pub(super) round_limit: Option<i64>,
     /// Every name that some formula reads.
     pub(super) names_read: BTreeSet<String>,
+    pub(super) measures: Vec<Formula>,
+    pub(super) goal: Option<Formula>,
+    pub(super) keeps_ledger: bool,
+    /// Which fight of a run this is, from 0.
+    pub(super) place_in_run: usize,
+    pub(super) before: Vec<Statement>,
+    pub(super) next: Option<Box<Book>>,
 }
 
 /// Indices into [`Book::stored`].
@@ -40,6 +49,7 @@ pub type Grid = BTreeMap<(Value, Value), Formula>;
 #[derive(Clone, Debug)]
 pub struct Fighter {
     pub name: String,
+    /// Its row of Fighters.
     pub row: usize,
     pub row_name: String,
     pub side: usize,
@@ -215,17 +225,54 @@ fn rows(text: &str) -> Vec<Row> {
 impl Book {
     /// Reads pairs of a sheet's name and its CSV text.
     pub fn parse(sheets: &[(String, String)]) -> Self {
+        Self::asked(sheets, &Request::default())
+    }
+
+    pub fn asked(sheets: &[(String, String)], request: &Request) -> Self {
+        let sheet = |wanted: &str| {
+            let sheet = sheets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+            rows(sheet.map_or("", |(_, text)| text))
+        };
+        let (fighters, encounters) = (sheet("fighters"), sheet("encounters"));
+        let fights = match &request.lineup {
+            Lineup::WholeTable => vec![(whole_table(&fighters), "")],
+            Lineup::Lists([first, second]) => {
+                vec![(listed(&fighters, [&first.to_lowercase(), &second.to_lowercase()]), "")]
+            }
+            Lineup::Run { party, encounters: names } => {
+                let party = party.as_deref().unwrap_or(side_of(&fighters[0])).to_lowercase();
+                let fights = chosen(&encounters, &names.to_lowercase()).into_iter().map(|row| {
+                    let entrants = listed(&fighters, [&party, row.get("foes").unwrap()]);
+                    (entrants, row.get("before").unwrap_or(""))
+                });
+                fights.collect()
+            }
+        };
+        let mut next = None;
+        for (place_in_run, (entrants, before)) in fights.iter().enumerate().rev() {
+            let fight = Self::one_fight(sheets, entrants, request);
+            let before = Parser::default().statements(before);
+            next = Some(Box::new(Self { place_in_run, before, next, ..fight }));
+        }
+        *next.unwrap()
+    }
+
+    fn one_fight(sheets: &[(String, String)], entrants: &[Entrant], request: &Request) -> Self {
         let mut sheets: BTreeMap<String, &str> = sheets
             .iter()
             .map(|(name, text)| (name.to_lowercase().replace(' ', "_"), text.as_str()))
             .collect();
-        let [fighter_rows, move_rows, rule_rows, _] = ["fighters", "moves", "rules", "checks"]
-            .map(|name| rows(sheets.remove(name).unwrap_or_default()));
+        let [fighter_rows, move_rows, rule_rows, measure_rows, encounter_rows, _] =
+            ["fighters", "moves", "rules", "measures", "encounters", "checks"]
+                .map(|name| rows(sheets.remove(name).unwrap_or_default()));
         let rule = |name| rule_rows.iter().find(|row| row.get("rule") == Some(name))?.get("value");
 
         // Statements come first: the names that they assign decide which words are mere text.
         let mut parser = Parser::default();
         let mut moves: Vec<_> = move_rows.iter().map(|row| a_move(row, &mut parser)).collect();
+        for row in &encounter_rows {
+            parser.statements(row.get("before").unwrap_or(""));
+        }
         let mut stored = ALWAYS_STORED.map(str::to_owned).to_vec();
         let is_new_stat =
             |name: &&String| *name != "incoming" && !ALWAYS_STORED.contains(&name.as_str());
@@ -239,6 +286,11 @@ impl Book {
                 .map(|column| (column.clone(), stat(row.get(column), &names, &mut parser)))
                 .collect();
         }
+        let goal = request.goal.as_ref().map(|goal| {
+            let goal = goal.to_lowercase();
+            let measure = measure_rows.iter().find(|row| row.get("measure") == Some(&goal));
+            parser.formula(measure.map_or(&goal, |row| row.get("value").unwrap()))
+        });
         let grids = sheets.into_iter().map(|(name, text)| (name, grid(text, &mut parser)));
         let mut book = Self {
             grids: grids.collect(),
@@ -252,11 +304,26 @@ impl Book {
             initiative_each_round: rule("initiative") == Some("each round"),
             casualties_wait: rule("casualties") == Some("end of round"),
             round_limit: rule("rounds").map(|limit| limit.parse().unwrap()),
+            measures: measure_rows
+                .iter()
+                .map(|row| parser.formula(row.get("value").unwrap()))
+                .collect(),
+            goal,
+            keeps_ledger: request.wants_breakdown,
             ..Self::default()
         };
-        book.enlist(&fighter_rows, &move_rows, &names, &mut parser);
+        book.enlist(entrants, &fighter_rows, &move_rows, &names, &mut parser);
         Self { names_read: parser.read, ..book }
     }
+}
+
+/// The rows of Encounters that are named, in that order.
+fn chosen<'a>(encounters: &'a [Row], names: &str) -> Vec<&'a Row> {
+    if names == "all" {
+        return encounters.iter().collect();
+    }
+    let named = |name| encounters.iter().find(|row| row.get("encounter") == Some(name)).unwrap();
+    names.split(',').map(named).collect()
 }
 
 fn a_move(row: &Row, parser: &mut Parser) -> Move {

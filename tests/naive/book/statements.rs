@@ -51,6 +51,9 @@ impl Scope<'_> {
             Action::Swap => self.book.swap(&mut position, user, self.target),
             Action::Discard => position.fighters[user].cards.discard_hand(),
             Action::Exhaust => position.fighters[user].cards.exhaust(),
+            Action::Restore(name) => position.fighters[user].times_used.retain(|&row, _| {
+                name.as_ref().is_some_and(|name| self.book.moves[row].name != *name)
+            }),
             Action::Draw(count) => {
                 let cards = &position.fighters[user].cards;
                 return self.whole(count, &position).then(|count| cards.draw(count)).map(|cards| {
@@ -112,9 +115,12 @@ impl Scope<'_> {
         before: &Position,
     ) -> Chances<Position> {
         let (place, fighter) = (Formula::Name(owner.clone(), stat.to_owned()), self.fighter(owner));
-        let group = self.book.moves[self.row.unwrap()].target.group;
-        let may_raise = (self.is_for_the_fallen() && fighter == self.user)
-            || (group.raises_the_fallen() && *owner == Owner::Target);
+        // Only Before is in no row.
+        let may_raise = self.row.is_none_or(|row| {
+            (self.is_for_the_fallen() && fighter == self.user)
+                || (self.book.moves[row].target.group.raises_the_fallen()
+                    && *owner == Owner::Target)
+        });
         let values = match operator {
             "*=" => self.value(value, before),
             _ => self.value_beside(value, &place, before),
@@ -138,6 +144,7 @@ impl Scope<'_> {
                 Some(stat) => self.book.store(&mut after, fighter, stat, new),
                 None => after.incoming = Some(new.max(0)),
             }
+            self.record_hp(&mut after, fighter, before.hp_of(fighter));
             after
         })
     }

@@ -78,7 +78,7 @@ impl Book {
             }
         }
         match self.verdict(&position) {
-            Some(ending) if !position.holds_casualties => position.ended(ending),
+            Some(ending) if !position.holds_casualties => self.end(position, ending),
             _ => position,
         }
     }

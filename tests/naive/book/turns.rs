@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::chances::Chances;
 use super::picks::Pick;
 use super::position::{Ending, Pending, Position, Reaction};
-use super::sheets::{Book, Event, Turns};
+use super::sheets::{Book, Event, Turns, WAIT};
 use super::triggers::Cue;
 
 /// A number is a fighter.
@@ -19,6 +19,7 @@ pub enum Step {
     PickTogether,
     PickReaction(Reaction),
 
+    BeginFight,
     BeginRound,
     RollInitiativeOnce,
     LineUp,
@@ -36,6 +37,7 @@ pub enum Step {
     MakePlannedMove(usize),
     EndTurn(usize),
     TickCooldowns(usize),
+    SetDelay(usize),
     AddDelay(usize),
 
     Trigger(Cue),
@@ -60,11 +62,7 @@ impl Position {
 impl Book {
     /// Like [`Self::play`], this stops at a pick, an ending or a pause.
     pub(super) fn openings(&self) -> Chances<Position> {
-        let delays = self.everyone().map(Step::AddDelay).collect();
-        let mut position = self.before_the_fight();
-        position
-            .schedule(&[delays, self.for_all(Event::FightStart), vec![Step::BeginRound]].concat());
-        self.advance(position)
+        self.advance(self.before_the_fight())
     }
 
     /// The positions that follow from the picks of one level.
@@ -85,7 +83,7 @@ impl Book {
 
     fn advance(&self, position: Position) -> Chances<Position> {
         if position.ending.is_some() || position.is_at_a_pick() || position.is_paused() {
-            return Chances::certain(self.without_dead_places(position));
+            return Chances::certain(self.fight_of(&position).without_dead_places(position));
         }
         self.resume(position)
     }
@@ -93,7 +91,7 @@ impl Book {
     /// Takes the next step, even from a pause, and all that follow up to the next stop.
     pub(super) fn resume(&self, mut position: Position) -> Chances<Position> {
         let step = position.agenda.pop_front().unwrap();
-        self.take(step, position).then(|now| self.advance(now))
+        self.fight_of(&position).take(step, position).then(|now| self.advance(now))
     }
 
     /// Each row is settled before the next.
@@ -104,6 +102,13 @@ impl Book {
 
     fn for_all(&self, event: Event) -> Vec<Step> {
         self.everyone().flat_map(|owner| self.triggers(event, owner)).collect()
+    }
+
+    fn steps_of_a_fight(&self) -> Vec<Step> {
+        // Before may have felled someone.
+        let mut steps = Vec::from_iter((!self.before.is_empty()).then_some(Step::Settle));
+        steps.extend(self.everyone().map(Step::SetDelay));
+        [steps, self.for_all(Event::FightStart), vec![Step::BeginRound]].concat()
     }
 
     fn steps_of_a_round(&self) -> Vec<Step> {
@@ -127,6 +132,10 @@ impl Book {
                 panic!("nobody has picked")
             }
 
+            Step::BeginFight => {
+                at.schedule(&self.steps_of_a_fight());
+                return self.run_before(at);
+            }
             Step::BeginRound => at.schedule(&self.steps_of_a_round()),
             Step::RollInitiativeOnce if self.initiative_each_round || !at.order.is_empty() => {}
             Step::RollInitiativeOnce => {
@@ -151,7 +160,9 @@ impl Book {
             Step::EndRound => {
                 at.schedule(&[self.for_all(Event::RoundEnd), vec![Step::NextRound]].concat());
             }
-            Step::NextRound if self.round_limit == Some(at.round) => at = at.ended(Ending::TimeUp),
+            Step::NextRound if self.round_limit == Some(at.round) => {
+                at = self.end(at, Ending::TimeUp)
+            }
             Step::NextRound => {
                 at.round += 1;
                 at.fighters.iter_mut().for_each(|fighter| fighter.choice = None);
@@ -193,6 +204,10 @@ impl Book {
                     at.fighters[one].cooldowns.values_mut().for_each(|turns| *turns -= 1);
                     at.fighters[one].cooldowns.retain(|_, turns| *turns > 0);
                 }
+            }
+            Step::SetDelay(one) => {
+                at.fighters[one].stats[WAIT] = 0;
+                return self.add_delay(at, one);
             }
             Step::AddDelay(one) => return self.add_delay(at, one),
 

@@ -5,6 +5,7 @@ mod formulas;
 mod moves;
 mod parties;
 mod party_moves;
+mod runs;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -13,7 +14,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Sheets;
+use super::{Request, Sheets};
 
 /// `CASES=10` in the environment runs ten times as many.
 fn cases(count: usize) -> usize {
@@ -30,6 +31,12 @@ pub fn books(seed: u64, count: usize) -> impl Iterator<Item = Sheets> {
 pub fn party_books(first_seed: u64, count: usize) -> impl Iterator<Item = (u64, Sheets)> {
     let book = |seed| Author::of_a_party(&mut ChaCha8Rng::seed_from_u64(seed)).book();
     (first_seed..).map(move |seed| (seed, book(seed))).take(cases(count))
+}
+
+/// `count` such books with measures, each with a goal and with lists or a run of encounters to play.
+pub fn run_books(first_seed: u64, count: usize) -> impl Iterator<Item = (u64, (Sheets, Request))> {
+    let run = |seed| Author::of_a_run(&mut ChaCha8Rng::seed_from_u64(seed)).run();
+    (first_seed..).map(move |seed| (seed, run(seed))).take(cases(count))
 }
 
 /// Declares the enum and the lists of its variants at once, so that none is left out of the draw.
@@ -103,7 +110,11 @@ impl<'a> Author<'a> {
     fn book(mut self) -> Sheets {
         let fighters = self.fighters();
         let moves = self.moves(&fighters);
-        let mut sheets = vec![("Fighters", table(&fighters)), ("Moves", table(&moves))];
+        self.sheets(&fighters, &moves)
+    }
+
+    fn sheets(&mut self, fighters: &[Row], moves: &[Row]) -> Sheets {
+        let mut sheets = vec![("Fighters", table(fighters)), ("Moves", table(moves))];
         let rules = self.rules();
         if !rules.is_empty() {
             sheets.push(("Rules", format!("Rule,Value\n{rules}")));

@@ -2,33 +2,41 @@
 
 Usage: pip install icepool; cargo build --release; python benches/parties.py target/release/project1
 
-Prints two Markdown tables in under a minute, and fails if an answer is wrong. project1 gets one
+Prints three Markdown tables in a minute or two, and fails if an answer is wrong. project1 gets one
 core, and its times are those of whole processes; Python's and icepool's leave out starting up.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from math import sqrt
 from pathlib import Path
+from statistics import fmean
 
 import icepool_parties
+from plain_dungeon import FIGURES, Day
 from plain_parties import FIGHTS
 
 BOOKS = Path(__file__).resolve().parent.parent / "data" / "books"
 PYTHON_FIGHTS = 5000
 OUR_FIGHTS = 200_000
+OUR_DAYS = 100_000
+
+
+def odds(binary: str, book: Path, options: str) -> str:
+    command = [binary, "odds", "--battle", str(book), *options.split()]
+    env = os.environ | {"RAYON_NUM_THREADS": "1"}
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, env=env).stdout.decode()
 
 
 def ours(binary: str, book: str, options: str) -> float:
-    command = [binary, "odds", "--battle", str(BOOKS / book), "--format", "json", *options.split()]
-    env = os.environ | {"RAYON_NUM_THREADS": "1"}
-    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, env=env)
-    return float(json.loads(done.stdout)["wins"][0])
+    return float(json.loads(odds(binary, BOOKS / book, f"--format json {options}"))["wins"][0])
 
 
 def share_won(fight: Callable[[], bool]) -> float:
@@ -69,6 +77,62 @@ def against_icepool(binary: str, book: str, peer: Callable[[], float]) -> None:
     print(f"| `{book}` | {here:.1f} ms | {there:.0f} ms | {there / here:.1f}× |", flush=True)
 
 
+def check_days(player: str, days: int, means: dict[str, float]) -> None:
+    for name, mean in means.items():
+        truth, deviation = FIGURES[name]
+        # The second term is the noise and the rounding of the true figures.
+        if abs(mean - truth) > deviation * (4 / sqrt(days) + 0.01):
+            sys.exit(f"dungeon: {player} gives {mean} for {truth} as {name}")
+
+
+def our_days(binary: str, book: Path, options: str) -> str:
+    return odds(binary, book, f"--encounters all --method simulate --runs {OUR_DAYS} {options}")
+
+
+def our_figures(binary: str) -> dict[str, float]:
+    found = json.loads(our_days(binary, BOOKS / "dungeon", "--format json"))
+    return {
+        "Won": found["wins"][0],
+        "Rounds": found["mean_rounds"],
+        "Den won": found["encounters"][1]["won"],
+        "Fireball": next(it["damage"] for it in found["moves"] if it["move"] == "Fireball"),
+    } | {measure["name"]: measure["mean"] for measure in found["measures"]}
+
+
+def our_pace(binary: str, book: Path, options: str) -> float:
+    """Days a second. It asks for text, since JSON always has the breakdown."""
+    start = time.perf_counter()
+    text = our_days(binary, book, f"--decimals 4 {options}")
+    pace = OUR_DAYS / (time.perf_counter() - start)
+    check_days("project1", OUR_DAYS, {"Won": float(text.split("Party wins")[1].split()[0])})
+    return pace
+
+
+def python_pace() -> float:
+    start = time.perf_counter()
+    days = [Day().figures() for _ in range(PYTHON_FIGHTS)]
+    pace = len(days) / (time.perf_counter() - start)
+    check_days("Python", len(days), {name: fmean(day[name] for day in days) for name in FIGURES})
+    return pace
+
+
+def days_against_python(binary: str) -> None:
+    check_days("project1", OUR_DAYS, our_figures(binary))
+    with tempfile.TemporaryDirectory() as folder:
+        book, unmeasured = BOOKS / "dungeon", Path(folder) / "dungeon"
+        shutil.copytree(book, unmeasured, ignore=shutil.ignore_patterns("measures.csv"))
+        jobs: dict[str, Callable[[], float]] = {
+            "Without its Measures": partial(our_pace, binary, unmeasured, ""),
+            "With them": partial(our_pace, binary, book, ""),
+            "With them and `--details`": partial(our_pace, binary, book, "--details"),
+        }
+        turns = [[job() for job in (python_pace, *jobs.values())] for _ in range(2)]
+    there, *paces = (max(tries) for tries in zip(*turns, strict=True))
+    for name, here in zip(jobs, paces, strict=True):
+        ratios = f"{here / there:.0f}× | {paces[0] / here:.2f}×"
+        print(f"| {name} | {here:,.0f} | {there:,.0f} | {ratios} |", flush=True)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -76,6 +140,9 @@ def main() -> None:
     print("| Fights a second | project1 | Python | Ratio |\n|---|---|---|---|")
     for book in FIGHTS:
         against_python(binary, book)
+    print("\n| Days of `dungeon` a second | project1 | Python | Ratio | Time beside the first |")
+    print("|---|---|---|---|---|")
+    days_against_python(binary)
     print("\n| Exact odds | project1 | icepool | Ratio |\n|---|---|---|---|")
     against_icepool(binary, "armies", icepool_parties.armies)
     against_icepool(binary, "volley", icepool_parties.volley)

@@ -292,6 +292,10 @@ impl Lattice for Dense<'_> {
         self.encounter.score_count() > 0
     }
 
+    fn part(&self, key: &Position) -> usize {
+        self.encounter.leg(key)
+    }
+
     fn is_lost(&self, key: &Position) -> bool {
         key.has_lost_track
     }

@@ -9,7 +9,7 @@ use super::block::Block;
 use super::direct::Future;
 use super::fill::Load;
 use super::model::{AXES, Kind, Lattice, Point, Region};
-use super::reach::Reach;
+use super::reach::{Reach, Sought};
 use super::transient::Propagation;
 use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 
@@ -237,7 +237,7 @@ impl Ledger {
         options: &Options,
         may_restart: bool,
     ) -> Result<Halt, Failure<L::Error>> {
-        let mut reach = Reach::new(|_| true);
+        let mut reach = Reach::new(Sought::Progress);
         let mut last_look = Look { live: 1.0, cells: 0, spent: 0 };
         let mut play = |propagation: &mut Propagation<'_, L>, turn: u64| {
             // These stay as they are if the work runs out part of the way through a level.
@@ -285,7 +285,7 @@ impl Ledger {
     fn hasten<L: Lattice>(
         &mut self,
         propagation: &mut Propagation<'_, L>,
-        reach: &mut Reach<impl Fn(End) -> bool>,
+        reach: &mut Reach,
         (is_slow, is_stuck): (bool, bool),
         turn: u64,
     ) -> Result<(), Failure<L::Error>> {
@@ -356,7 +356,7 @@ impl Ledger {
     fn take_endless<L: Lattice>(
         &mut self,
         Propagation { atlas, meter, live, .. }: &mut Propagation<'_, L>,
-        reach: &mut Reach<impl Fn(End) -> bool>,
+        reach: &mut Reach,
         effort: u64,
     ) -> Result<(), Failure<L::Error>> {
         let deadline = meter.spent().saturating_add(effort);

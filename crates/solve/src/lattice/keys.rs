@@ -45,6 +45,10 @@ impl<'g, L: Lattice> Keys<'g, L> {
         self.share(number, point) > 0.0
     }
 
+    pub fn part(&self, number: u32) -> usize {
+        self.lattice.part(self.key(number))
+    }
+
     pub fn is_lost(&self, number: u32) -> bool {
         self.lattice.is_lost(self.key(number))
     }

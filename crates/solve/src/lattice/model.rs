@@ -43,6 +43,12 @@ pub trait Lattice: Sync {
         false
     }
 
+    /// Which part of the game this key is in, where it has several that follow each other. A game
+    /// that can never end is still followed into the last part that it gets to.
+    fn part(&self, _key: &Self::Key) -> usize {
+        0
+    }
+
     /// Whether the game no longer knows what happens at this key. What gets there is undecided.
     fn is_lost(&self, _key: &Self::Key) -> bool {
         false

@@ -25,14 +25,22 @@ struct Frame {
     successors: Vec<Position>,
 }
 
-pub(super) struct Reach<F> {
-    is_goal: F,
+/// What a search is for.
+#[derive(Clone, Copy)]
+pub(super) enum Sought {
+    Ending(End),
+    /// Any ending, or a later [part](Lattice::part) of the game.
+    Progress,
+}
+
+pub(super) struct Reach {
+    goal: Sought,
     verdicts: FxHashMap<Position, Verdict>,
 }
 
-impl<F: Fn(End) -> bool> Reach<F> {
-    pub fn new(is_goal: F) -> Self {
-        Self { is_goal, verdicts: FxHashMap::default() }
+impl Reach {
+    pub fn new(goal: Sought) -> Self {
+        Self { goal, verdicts: FxHashMap::default() }
     }
 
     /// Whether a goal can be reached from `root`, or `None` if that is not known by the time that
@@ -49,11 +57,16 @@ impl<F: Fn(End) -> bool> Reach<F> {
     ) -> Result<Option<bool>, Failure<L::Error>> {
         let (mut open, mut path) = (Vec::new(), Vec::<Frame>::new());
         let mut next = Some(root);
+        let (goal, first_part) = (self.goal, atlas.keys.part(root.0));
+        let is_goal = |kind, part| match goal {
+            Sought::Ending(end) => kind == Kind::End(end),
+            Sought::Progress => matches!(kind, Kind::End(_)) || part > first_part,
+        };
         let answer = loop {
             meter.spend(cost::LOOKUP)?;
             if let Some(position @ (key, point)) = next {
                 match (atlas.keys.kind(key), self.verdicts.get(&position)) {
-                    (Kind::End(end), _) if (self.is_goal)(end) => break Some(true),
+                    (kind, _) if is_goal(kind, atlas.keys.part(key)) => break Some(true),
                     (_, Some(Verdict::Reaches(true))) => break Some(true),
                     (Kind::End(_), _) | (_, Some(Verdict::Reaches(false))) => {}
                     (_, Some(&Verdict::Open(place))) => {

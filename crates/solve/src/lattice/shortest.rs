@@ -6,7 +6,7 @@ use super::backward::retrace;
 use super::block::Shape;
 use super::fill::Load;
 use super::model::{Kind, Lattice, Point};
-use super::reach::Reach;
+use super::reach::{Reach, Sought};
 use super::transient::Propagation;
 use crate::{End, Exceeded, Failure, Options, cost};
 
@@ -40,7 +40,7 @@ pub fn shortest_paths<L: Lattice>(
     let (key, point) = lattice.start();
     propagation.seed(&[(key.clone(), point)])?;
     let (start, mut reach) =
-        ((propagation.atlas.keys.number(key), point), Reach::new(|end| end == goal));
+        ((propagation.atlas.keys.number(key), point), Reach::new(Sought::Ending(goal)));
     let mut is_found = false;
     for turn in 1_u64.. {
         let ended = propagation.advance(0.0)?;

@@ -51,6 +51,10 @@ impl<L: Contest> Lattice for Deadline<'_, L> {
     fn is_endless(&self, key: &Self::Key) -> bool {
         self.contest.is_endless(&key.0)
     }
+
+    fn part(&self, key: &Self::Key) -> usize {
+        self.contest.part(&key.0)
+    }
 }
 
 impl<L: Contest> Contest for Deadline<'_, L> {

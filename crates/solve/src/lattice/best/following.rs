@@ -142,6 +142,10 @@ impl<L: Contest> Lattice for Following<'_, '_, L> {
         self.survey.keys.lattice.is_endless(self.key(leg))
     }
 
+    fn part(&self, leg: &Self::Key) -> usize {
+        self.survey.keys.lattice.part(self.key(leg))
+    }
+
     fn keeps_sums(&self) -> bool {
         self.survey.keys.lattice.keeps_sums()
     }

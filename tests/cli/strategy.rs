@@ -66,7 +66,7 @@ fn the_copy_plays_by_the_rules_and_leaves_those_who_share_a_move_alone() {
         assert_near(&wins(&desk.path(copy))[0], number(&found["win"]), 1e-11);
         desk.fails(&format!("strategy heroes -o {copy}"), 2, "already");
     }
-    assert!(desk.read("clever/moves.csv").contains("if(name = \"\"Knight\"\""));
+    assert!(desk.read("clever/moves.csv").contains("Goblin,Strike,weakest foe,,,,"));
     desk.fails("strategy heroes -o later --at knight.hp=5", 2, "drop -o");
     desk.prints("strategy raiders", "nothing to add");
 }
@@ -128,7 +128,7 @@ fn rules_pick_targets() {
 
 #[test]
 fn against_a_foe_who_guesses_rules_are_weighted_mixes() {
-    let found = Desk::sample("ambush").json("strategy sentry --opponent optimal");
+    let found = Desk::sample("ambush").json("strategy sentry --opponent optimal --rules 9");
     assert!(
         found["rules"].as_array().unwrap().iter().any(|rule| rule["mix"].is_array()),
         "{found}"

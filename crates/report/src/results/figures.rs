@@ -70,8 +70,9 @@ pub(super) fn measures(fight: &Encounter, odds: &Odds, style: &Style) -> String 
     let count = if measures.iter().any(is_spread) { 5 } else { 2 };
     let head = headings(&["Measure", "Mean", "10th percentile", "Median", "90th"][..count]);
     let table = (!measures.is_empty()).then(|| columns([head].into_iter().chain(rows), 2));
-    let goal = fight.goal().zip(*goal).map(|(name, mean)| {
-        format!("The goal, {name}, comes to {} on average.\n", style.mean(mean))
+    let goal = fight.goal().zip(*goal).map(|(name, mean)| match mean.value {
+        Some(_) => format!("The goal, {name}, comes to {} on average.\n", style.mean(mean)),
+        None => format!("The mean of the goal, {name}, is not known.\n"),
     });
     let charts = measures.iter().filter(|one| is_spread(one) && one.values.len() > 1).map(|one| {
         let bins = bins(&one.values, MOST_BARS);
@@ -98,7 +99,8 @@ pub(super) fn moves(odds: &Odds) -> String {
         })
     });
     let head = headings(&["Fighter", "Move", "Uses", "Damage", "Healing"]);
-    format!("Each move in one fight, on average\n{}", columns([head].into_iter().chain(rows), 2))
+    let whole = if odds.figures.legs.len() > 1 { "run" } else { "fight" };
+    format!("Each move in one {whole}, on average\n{}", columns([head].into_iter().chain(rows), 2))
 }
 
 fn sums(summary: &Summary, one: &Account) -> [Option<f64>; 3] {

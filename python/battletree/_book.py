@@ -302,9 +302,14 @@ class Book:
         """The odds of every ordered pair of sides."""
         return self._result(results.Matrix, "matrix", solving=given.solving(solving))
 
-    def sensitivity(self, **solving: Unpack[Solving]) -> results.Sensitivity:
-        """Ranks each number and move by what it does to the first side's chance."""
-        return self._result(results.Sensitivity, "sensitivity", solving=given.solving(solving))
+    def sensitivity(self, *only: str, **solving: Unpack[Solving]) -> results.Sensitivity:
+        """Ranks each number and move by what it does to the first side's chance.
+
+        With names, it keeps to those fighters, sides, moves and columns.
+        """
+        names = [given.text("a name", name) for name in only]
+        how = given.solving(solving)
+        return self._result(results.Sensitivity, "sensitivity", only=names, solving=how)
 
     def check(self, **solving: Unpack[Solving]) -> results.Review:
         """Warns of what looks unmeant, and runs the Checks sheet."""

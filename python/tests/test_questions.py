@@ -61,6 +61,7 @@ QUESTIONS: list[tuple[str | None, str, Callable[[Book], results.Result]]] = [
     ),
     (GUILD, "matrix", lambda b: b.matrix()),
     (SKIRMISH, "sensitivity", lambda b: b.sensitivity()),
+    (SKIRMISH, "sensitivity --only ghost", lambda b: b.sensitivity("ghost")),
     (GOBLINS, "check", lambda b: b.check()),
     (None, "count 30", lambda b: b.count(30)),
     (SKIRMISH, "part3 ghost --details", lambda b: b.easiest_win("ghost")),

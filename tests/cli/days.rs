@@ -160,3 +160,15 @@ fn mistakes_are_told_with_their_cures() {
         .iter()
         .for_each(|words| desk.fails("odds --encounters all", 2, words));
 }
+
+#[test]
+fn an_edit_to_a_day_is_listed_and_weighed() {
+    let (old, new) = (cellar(), cellar());
+    new.write("own/encounters.csv", &old.read("own/encounters.csv").replace("Well,2", "Well,3"));
+    new.write("own/measures.csv", "Measure,Value\nLeft,2 * Hero.hp");
+    let [old, new] = [&old, &new].map(|desk| desk.path("own").display().to_string());
+    let found = Desk::new().json(&format!("diff {old} {new} --encounters all"));
+    let cells: Vec<_> = found["cells"].as_array().unwrap().iter().map(|it| &it["cell"]).collect();
+    assert_eq!(cells, ["encounters.Well.foes", "measures.Left.value"]);
+    assert!(found["pairings"][0]["change"].as_f64().unwrap() < -0.1, "{found}");
+}

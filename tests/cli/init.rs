@@ -130,7 +130,10 @@ fn every_bundled_battle_converts_with_the_same_odds() {
                 .status
                 .success()
         );
-        assert_eq!(desk.json(&format!("odds --battle {new}")), desk.json("odds"));
+        assert_eq!(
+            desk.json(&format!("odds --details --battle {new}")),
+            desk.json("odds --details")
+        );
     }
 }
 

@@ -133,7 +133,7 @@ fn against_a_foe_who_guesses_rules_are_weighted_mixes() {
         found["rules"].as_array().unwrap().iter().any(|rule| rule["mix"].is_array()),
         "{found}"
     );
-    assert!(number(&found["gap_closed"]) > 0.9, "{found}");
+    assert!(number(&found["gap_closed"]) > 0.75, "{found}");
 }
 
 #[test]

@@ -150,8 +150,9 @@ pub(crate) fn advice(
         Some(shortcut) => shortcut.advice(encounter, (node, fighter), options),
         None => general::advice::advice(encounter, (position, fighter), options),
     };
-    let is_vague =
-        |found: &Ranking| found.moves.iter().any(|one| one.chances.unfollowed() > MUCH_UNDECIDED);
+    let is_vague = |found: &Ranking| {
+        found.moves.iter().any(|one| one.chances.past_limit().error > MUCH_UNDECIDED)
+    };
     solved_or_learnt(options, exactly, is_vague, || match taken_up(encounter, options)? {
         Some((later, options)) => {
             smart::advice(&later, (&later.roots(&options.limits)?[0].position, fighter), &options)

@@ -5,8 +5,9 @@
 use super::condition::{Case, Condition};
 use super::rules::{Decision, Rule};
 
-/// Weights are out of this.
+/// Weights are out of this, or in the search, where rounding would pass for a pattern, out of more.
 const PARTS: f64 = 100.0;
+const FINE_PARTS: f64 = 1e6;
 
 /// The share of a fight's picks that a test must put right to be worth remembering.
 const TOLL: f64 = 0.0002;
@@ -29,7 +30,7 @@ pub(super) fn lists(moves: &[usize], decisions: &[Decision], most_rules: usize) 
     let (toll, mut lists) =
         (TOLL * decisions.iter().map(|one| one.weight).sum::<f64>(), Vec::new());
     loop {
-        let fitted = weighted(&rules, decisions);
+        let fitted = weighted(&rules, decisions, FINE_PARTS);
         let slots = rules
             .iter()
             .filter(|rule| rule.tests.is_empty())
@@ -45,13 +46,13 @@ pub(super) fn lists(moves: &[usize], decisions: &[Decision], most_rules: usize) 
             (0..rules.len()).map(|place| {
                 let mut longer = rules.clone();
                 longer.insert(place, blank(*squad, tests.clone()));
-                (misfit(&weighted(&longer, decisions), decisions), longer)
+                (misfit(&weighted(&longer, decisions, FINE_PARTS), decisions), longer)
             })
         });
         let best =
             longer.take_while(|_| rules.len() < most_rules).min_by(|a, b| a.0.total_cmp(&b.0));
         let best = best.filter(|it| it.0 < misfit(&fitted, decisions) - toll);
-        lists.push(fitted);
+        lists.push(weighted(&rules, decisions, PARTS));
         match best {
             Some((_, longer)) => rules = longer,
             None => return lists,
@@ -104,7 +105,7 @@ fn unexplained(
 }
 
 /// Gives each rule the weights under which each move is made as often as best play makes it there.
-fn weighted(blanks: &[Rule], decisions: &[Decision]) -> Vec<Rule> {
+fn weighted(blanks: &[Rule], decisions: &[Decision], parts: f64) -> Vec<Rule> {
     let each = blanks.iter().enumerate().filter_map(|(place, blank)| {
         let own: Vec<_> =
             decisions.iter().filter(|one| one.follow(blanks) == Some(place)).collect();
@@ -132,7 +133,7 @@ fn weighted(blanks: &[Rule], decisions: &[Decision]) -> Vec<Rule> {
             });
         }
         let all: f64 = weights.iter().sum();
-        let whole = weights.iter().map(|weight| (PARTS * weight / all).round() as u32).enumerate();
+        let whole = weights.iter().map(|weight| (parts * weight / all).round() as u32).enumerate();
         let mut mix: Vec<_> = whole.filter(|&(_, weight)| weight > 0).collect();
         if let [(_, only)] = &mut mix[..] {
             *only = 1;

@@ -1,5 +1,7 @@
 //! Gauss–Newton steps in a trust region, from one start after another, and then thrift.
 
+use std::collections::BTreeSet;
+
 use battle_core::Error;
 use battle_solve::sampling::Luck;
 
@@ -24,6 +26,13 @@ const FUSS: f64 = 0.5;
 
 /// A descent ends once a step leaves this much of the miss.
 const CRAWL: f64 = 0.97;
+
+/// Sets of up to this many knobs are tried alone. Of each size, so many are grown into the next, and
+/// so many are followed if they promise to leave only this share of the miss.
+const FEW: usize = 3;
+const KEPT_SETS: usize = 12;
+const TRIED_SETS: usize = 5;
+const HOPE: f64 = 0.1;
 
 /// Starts that lead to no new fight, after which there is nothing left to try.
 const IDLE_STARTS: usize = 50;
@@ -175,7 +184,51 @@ impl<'a> Search<'a> {
         let budget = self.bench.budget();
         self.deadline =
             (self.bench.solved() + (THRIFT * budget as f64) as usize).min(budget - budget / 20);
+        self.try_few_knobs()?;
         self.economise()
+    }
+
+    /// Looks for an answer that moves only a few knobs, among the sets that the slopes favour.
+    fn try_few_knobs(&mut self) -> Result<(), Error> {
+        let all = self.bench.knobs.len();
+        let Some(start) = self.look(vec![self.bench.start()])?.remove(0) else { return Ok(()) };
+        let only = |set: &[usize]| Vec::from_iter((0..all).map(|knob| set.contains(&knob)));
+        let (mut sets, mut knobs) = (vec![Vec::new()], Vec::from_iter(0..all));
+        for size in 1..=FEW {
+            if self.best.setting.iter().flatten().count() <= size {
+                break;
+            }
+            let slopes = self.measure(&start, &vec![true; all], TRUST[0])?;
+            let grown = sets.iter().flat_map(|set| {
+                let others = knobs.iter().filter(|knob| !set.contains(knob));
+                others.map(|&knob| set.iter().copied().chain([knob]).collect::<BTreeSet<_>>())
+            });
+            let mut ranked: Vec<_> =
+                (grown.collect::<BTreeSet<_>>().into_iter().map(Vec::from_iter))
+                    .map(|set| (self.promise(&start, &slopes, &only(&set)), set))
+                    .collect();
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            ranked.truncate(KEPT_SETS);
+            for (_, set) in ranked.iter().take(TRIED_SETS).filter(|it| it.0 < HOPE * start.miss) {
+                self.descend(start.clone(), &only(set))?;
+            }
+            sets = ranked.into_iter().map(|it| it.1).collect();
+            if size == 1 {
+                knobs = sets.concat();
+            }
+        }
+        Ok(())
+    }
+
+    /// The miss that the slopes foretell after the best step of the knobs that are `free`.
+    fn promise(&self, from: &Point, slopes: &Slopes, free: &[bool]) -> f64 {
+        let (to, mut figures) = (self.step(from, slopes, free, 1.0), from.figures.clone());
+        for (knob, own) in slopes.iter().enumerate() {
+            let by = self.place(&to, knob) - self.place(&from.setting, knob);
+            own.iter().for_each(|&(check, slope)| figures[check] += slope * by);
+        }
+        let known = figures.into_iter().zip(&self.windows).filter(|it| !it.0.is_nan());
+        known.map(|(figure, window)| window.excess(figure).powi(2)).sum()
     }
 
     /// The slopes across about half of a share of each free knob's range.

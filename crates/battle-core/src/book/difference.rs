@@ -76,7 +76,7 @@ impl<'k> Owner<'k> {
     fn of([sheet, name, _]: &'k [String; 3]) -> Self {
         match sheet.as_str() {
             "fighters" | "moves" if name != "everyone" => Self::Fighter(name),
-            "checks" => Self::Nobody,
+            "checks" | "measures" => Self::Nobody,
             _ => Self::Everyone,
         }
     }
@@ -137,12 +137,22 @@ impl Book {
         draft.grids.named().iter().for_each(|grid| add_grid(grid, &mut rows));
         // Mistakes in it are for `check` to report.
         let checks = self.checks_page(&mut Findings::default());
-        for cells in &checks.rows {
-            let name = cells.get(CHECK.name()).map(|entry| entry.words()).unwrap_or_default();
-            let row = Row::of_page(&format!("checks.{name}"), &checks, cells, Sheet::Rules, false);
-            let keys = (0..).map(|n: usize| ["checks".into(), text_key(&name), n.to_string()]);
-            let key = keys.into_iter().find(|key| !rows.contains_key(key)).unwrap_or_default();
-            rows.insert(key, row.titled(&name));
+        let sheets = [
+            ("checks", &checks, CHECK),
+            ("encounters", &draft.encounters, ENCOUNTER),
+            ("measures", &draft.measures, MEASURE),
+        ];
+        for (sheet, page, column) in sheets {
+            for cells in &page.rows {
+                let name = cells.get(column.name()).map(|entry| entry.words()).unwrap_or_default();
+                let mut row =
+                    Row::of_page(&format!("{sheet}.{name}"), page, cells, Sheet::Rules, false);
+                row.cells.shift_remove(column.name());
+                row.list = (sheet == "encounters").then(|| "order of encounters".into());
+                let keys = (0..).map(|n: usize| [sheet.into(), text_key(&name), n.to_string()]);
+                let key = keys.into_iter().find(|key| !rows.contains_key(key)).unwrap_or_default();
+                rows.insert(key, row.titled(&name));
+            }
         }
         Ok(rows)
     }

@@ -193,14 +193,14 @@ impl<'a> Search<'a> {
         let all = self.bench.knobs.len();
         let Some(start) = self.look(vec![self.bench.start()])?.remove(0) else { return Ok(()) };
         let only = |set: &[usize]| Vec::from_iter((0..all).map(|knob| set.contains(&knob)));
-        let (mut sets, mut knobs) = (vec![Vec::new()], Vec::from_iter(0..all));
+        let (mut sets, mut knobs) = (vec![Vec::<usize>::new()], Vec::from_iter(0..all));
         for size in 1..=FEW {
             if self.best.setting.iter().flatten().count() <= size {
                 break;
             }
             let slopes = self.measure(&start, &vec![true; all], TRUST[0])?;
             let grown = sets.iter().flat_map(|set| {
-                let others = knobs.iter().filter(|knob| !set.contains(knob));
+                let others = knobs.iter().filter(|&knob| !set.contains(knob));
                 others.map(|&knob| set.iter().copied().chain([knob]).collect::<BTreeSet<_>>())
             });
             let mut ranked: Vec<_> =

@@ -71,7 +71,6 @@ impl Draft {
     }
 
     /// An item such as `3 Ogre` or `3 x Ogre`, if it starts with a number.
-
     fn numbered(&self, item: &str) -> Option<Result<Item, Error>> {
         let item = item.trim();
         let digits = item.find(|c: char| !c.is_ascii_digit() && !"-.,/".contains(c))?;

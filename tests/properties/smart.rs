@@ -73,7 +73,7 @@ fn it_lies_between_the_script_and_best_play_and_near_the_top() {
     // Four standard errors of wins minus losses, at the most.
     let noise = 4.0 / (RUNS as f64).sqrt();
     let (mut gaps, mut closed) = (0.0, 0.0);
-    for ((seed, sheets), side) in party_books(7_000, 70).zip(Side::BOTH.into_iter().cycle()) {
+    for ((seed, sheets), side) in party_books(7_000, 120).zip(Side::BOTH.into_iter().cycle()) {
         if !naive::Book::parse(&sheets).contest(Side::BOTH.map(|it| it == side), 150).is_whole() {
             continue;
         }
@@ -90,7 +90,9 @@ fn it_lies_between_the_script_and_best_play_and_near_the_top() {
         }
         let scripted = worth(&options);
         options.play[side] = Play::Optimal;
-        let (best, smart) = (worth(&options), worth(&learning(side, seed, 40_000_000, RUNS)));
+        let best = worth(&options);
+        let effort = if best > scripted + 0.05 { 300_000_000 } else { 5_000_000 };
+        let smart = worth(&learning(side, seed, effort, RUNS));
         // A script may pass where best play must move, and so may be the better.
         let range = scripted.min(best) - noise..=best.max(scripted) + noise;
         assert!(
@@ -101,5 +103,5 @@ fn it_lies_between_the_script_and_best_play_and_near_the_top() {
             (gaps, closed) = (gaps + best - scripted, closed + smart - scripted);
         }
     }
-    assert!(gaps > 1.0 && closed > 0.9 * gaps, "{closed} of {gaps} is closed");
+    assert!(gaps > 2.0 && closed > 0.9 * gaps, "{closed} of {gaps} is closed");
 }

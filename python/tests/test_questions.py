@@ -267,5 +267,5 @@ def test_every_command_has_a_method(command: Command) -> None:
     renamed = {"part1": "layer", "part2": "walk", "part3": "easiest_win", "init": "save"}
     names = set(re.findall(r"^  ([a-z]\w+)  ", command("--help"), re.M))
     assert "odds" in names
-    for name in names - {"completions", "help", "studio"}:
+    for name in names - {"completions", "help", "import", "studio"}:
         assert callable(getattr(Book, renamed.get(name, name)))

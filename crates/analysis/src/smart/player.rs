@@ -190,7 +190,7 @@ impl<'e> Player<'e> {
         turn.is_secret() && !self.learnt.is_floor
     }
 
-    fn bout<'a>(&'a self, opening: &'a [Deed], options: &OddsOptions) -> Bout<'a> {
+    fn bout<'a>(&'a self, opening: &'a [Deed], has_sums: bool) -> Bout<'a> {
         let hand = Hand {
             player: self,
             view: View::default(),
@@ -199,7 +199,7 @@ impl<'e> Player<'e> {
             opened: 0,
             picks: 0,
         };
-        Bout { playthrough: self.fight.playthrough().with_sums(options.breakdown.is_some()), hand }
+        Bout { playthrough: self.fight.playthrough().with_sums(has_sums), hand }
     }
 
     /// Plays some fights that begin with these deeds. Their dice are the same at each call, and are
@@ -213,7 +213,8 @@ impl<'e> Player<'e> {
         let cut_off =
             CutOff { levels: options.within.unwrap_or(CUT_OFF.levels * ENDLESS), ..CUT_OFF };
         let part = |part: u64| {
-            let mut bout = self.bout(opening, options);
+            // Their work sets how many fights measure, which must not depend on what is shown.
+            let mut bout = self.bout(opening, false);
             let each = (part..runs)
                 .step_by(PARTS as usize)
                 .take_while(|_| !options.limits.cancel.is_cancelled())
@@ -256,8 +257,9 @@ impl<'e> Player<'e> {
         limits.max_work = limits.max_work.max(2 * share_of_effort(options, MEASURING));
         let options =
             &OddsOptions { play: [Play::Random; 2], method: Method::Simulate, limits, ..*options };
-        let (odds, work) =
-            simulation::by_runner(self.fight, options, || self.bout(opening, options))?;
+        let (odds, work) = simulation::by_runner(self.fight, options, || {
+            self.bout(opening, options.breakdown.is_some())
+        })?;
         Ok((Odds { learnt: Some(self.learnt), ..odds }, work))
     }
 }

@@ -257,7 +257,10 @@ impl Task<'_> {
         for list in lists {
             let (rules, book) = written(self.book, self.squads, list)?;
             let by_rules = self.by_script(&book.encounter()?, options)?;
-            if by_rules.worth(self.side) > best.by_rules.worth(self.side) + 1e-9 {
+            // Rules that only put off the end would pass for better than a script that loses.
+            let stalls =
+                by_rules.chances.unfollowed() > best.scripted.chances.unfollowed() + MUCH_UNDECIDED;
+            if !stalls && by_rules.worth(self.side) > best.by_rules.worth(self.side) + 1e-9 {
                 best = Strategy { rules, book, by_rules, ..best };
             }
         }

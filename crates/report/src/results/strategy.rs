@@ -105,6 +105,10 @@ fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
     let verdict = match (found.rules.is_empty(), found.gap_closed()) {
         (true, None) => format!("The script does as well as {best}, so there is nothing to add."),
         (true, _) => "No rules were found that do better than the script.".into(),
+        (false, Some(share)) if share < 0.0 => {
+            "The rules play for a draw: they win less often than the script, and lose less often."
+                .into()
+        }
         (false, Some(share)) => {
             let decimals = usize::from(three(found).iter().all(|odds| odds.sample.is_none()));
             format!("The rules close {:.decimals$}% of the gap.", 100.0 * share)

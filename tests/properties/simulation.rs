@@ -1,8 +1,8 @@
 //! Simulation against the exact solver.
 
 use battle_analysis::{self as analysis, Ending, Method, Odds, OddsOptions, Play, Sample, Stop};
-use battle_core::{Battle, Book, Encounter, Limit, Side};
-use battle_solve::sampling::{CutOff, Finish, Luck, Runner};
+use battle_core::{Battle, Book, Encounter, Limit, Playthrough, Side};
+use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
 
 use crate::naive::book::random::{books, party_books};
 
@@ -73,23 +73,40 @@ fn compiled_code_plays_each_fight_as_the_steps_do() {
         .with("militia.count", "70")
         .unwrap();
     let random = random.map(|sheets| Book::from_csv("random", sheets));
-    for book in [brawl, horde].into_iter().chain(samples.map(sample_book)).chain(random) {
+    let (day, mut compared) = (sample_book("dungeon").through(None, "all").unwrap(), 0);
+    for book in [brawl, horde, day].into_iter().chain(samples.map(sample_book)).chain(random) {
         let fight = book.encounter().unwrap();
-        let mut runners = [fight.playthrough(), fight.playthrough().interpreted()];
-        for run in 0..40 {
-            let [quick, plain] = runners.each_mut().map(|runner| {
-                let cut_off = CutOff { levels: 300, work: 5_000_000 };
+        let keeps_sums = fight.fighters().len() % 2 == 0;
+        let [mut abreast, mut alone, steps] =
+            [(); 3].map(|()| fight.playthrough().with_sums(keeps_sums));
+        let (mut steps, mut runs) = (steps.interpreted(), 0..);
+        let cut_off = CutOff { levels: 300, work: 1_000_000 };
+        let seen = |ran: Run, runner: &Playthrough<'_>| {
+            let scores = runner.scores().iter().filter(|_| matches!(ran.finish, Finish::End(_)));
+            let sums = runner.sums().iter().filter(|_| keeps_sums);
+            let lists = (
+                Vec::from_iter(runner.counters()),
+                Vec::from_iter(scores.copied()),
+                Vec::from_iter(sums.copied()),
+            );
+            (ran.finish, ran.levels, ran.laps, lists)
+        };
+        let compare = |ran: Run, abreast: &Playthrough<'_>| {
+            let Some(run) = runs.next().filter(|run| run % 8 == 0) else { return };
+            let [quick, plain] = [&mut alone, &mut steps].map(|runner| {
                 let ran = runner.run(Luck::new(1, run), cut_off).unwrap();
-                (ran.finish, ran.levels, ran.laps, Vec::from_iter(runner.counters()))
+                (seen(ran, runner), ran.work)
             });
-            // The two count their work differently, so they leave a fight with no end at other places.
-            if plain.0 == Finish::OutOfWork {
-                assert_eq!((quick.0, quick.1), (plain.0, plain.1), "{book:?}");
-                break;
+            assert_eq!((seen(ran, abreast), ran.work), quick, "{book:?}");
+            // The two count their work differently, so they leave a long fight at other places.
+            if ![quick.0.0, plain.0.0].contains(&Finish::OutOfWork) {
+                assert_eq!(quick.0, plain.0, "{book:?}");
+                compared += 1;
             }
-            assert_eq!(quick, plain, "{book:?}");
-        }
+        };
+        abreast.run_all((1, 0..320), cut_off, compare).unwrap();
     }
+    assert!(compared > 19_000, "only {compared} fights were compared");
 }
 
 #[test]

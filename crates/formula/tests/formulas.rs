@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use battle_formula::code::{Assembler, Cursor};
+use battle_formula::code::Assembler;
 use battle_formula::{
     Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Number,
     Registers, Scope, Site, Span, Type, Value, lower, parse, parse_statements,
@@ -273,18 +273,28 @@ fn code_rolls_what_the_formula_does() {
         assembler.place(holds);
         assembler.host(Some(true));
         let code = assembler.finish();
-        for run in 0..8 {
-            let (mut slots, [mut luck, mut same]) =
-                (code.slots().to_vec(), [(); 2].map(|()| Luck::new(0, run)));
-            let mut cursor = Cursor { address: 0, work: 0, max_work: u64::MAX };
-            slots[0] = 3;
-            assert_eq!(code.run(&mut cursor, &mut slots, &mut luck), Some(&None), "{text}");
-            let [top, bottom] = [value.top, value.bottom].map(|slot| slots[slot as usize].into());
-            let found = Value::Number(Number::fraction(top, bottom).unwrap());
-            assert_eq!(Ok(found), node.draw(scope, &mut same), "{text}");
-            let holds = node.draw(scope, &mut same).unwrap().is_true();
-            assert_eq!(code.run(&mut cursor, &mut slots, &mut luck), Some(&Some(holds)), "{text}");
+        let (mut lanes, mut seen) = (code.lanes::<8>(), [0; 8]);
+        lanes.luck = std::array::from_fn(|run| Luck::new(0, run as u64));
+        let mut same = lanes.luck.clone();
+        lanes.cells.fill(0, 3);
+        lanes.cells.fill(code.fuel(), i64::MAX);
+        lanes.crowd.start(8);
+        while let Some(&holds) = code.run(&mut lanes) {
+            let [top, bottom] = lanes.cells.columns().each([value.top, value.bottom]);
+            for lane in lanes.crowd.lanes() {
+                let drawn = node.draw(scope, &mut same[lane]).unwrap();
+                let found = || Number::fraction(top.get(lane).into(), bottom.get(lane).into());
+                match holds {
+                    None => assert_eq!(found().map(Value::Number), Some(drawn), "{text}"),
+                    Some(holds) => assert_eq!(holds, drawn.is_true(), "{text}"),
+                }
+                seen[lane] += 1;
+            }
+            if holds.is_some() {
+                lanes.crowd.leave();
+            }
         }
+        assert_eq!(seen, [2; 8], "{text}");
     }
 }
 

@@ -46,6 +46,8 @@ pub enum End {
 
 impl End {
     pub(crate) const COUNT: usize = 4;
+    pub(crate) const ALL: [Self; Self::COUNT] =
+        [Self::Win(Player::First), Self::Win(Player::Second), Self::Tie, Self::TimeUp];
 
     pub(crate) fn index(self) -> usize {
         match self {

@@ -11,8 +11,8 @@ use super::Encounter;
 use super::op::{Assignment, Op};
 use super::path::Path;
 use super::position::Position;
-use super::program::{Holds, Program};
-use super::register::LEG;
+use super::program::Program;
+use super::register::{LEG, hp};
 use crate::Side;
 
 const USES: usize = 0;
@@ -91,6 +91,11 @@ impl Program {
         self.sum_of_leg(self.legs.len(), 0)
     }
 
+    /// How many sums a simulation keeps. A run always has them, since they tell how far it gets.
+    pub(super) fn kept_sums(&self, are_wanted: bool) -> usize {
+        if are_wanted || !self.legs.is_empty() { self.sum_count() } else { 0 }
+    }
+
     fn sum_of_leg(&self, leg: usize, kind: usize) -> usize {
         SUMS_EACH * self.accounts.len() + SUMS_OF_A_LEG * leg + kind
     }
@@ -110,15 +115,16 @@ impl Program {
         sum as usize >= self.sum_of_leg(0, 0)
     }
 
-    /// The sums that count a loss of HP from a register, or else a gain.
-    fn sums_of(
+    /// The sums that count a loss of HP from a register in some encounter, or else a gain.
+    #[inline]
+    pub(super) fn sums_of(
         &self,
         (account, index): (u32, usize),
         is_loss: bool,
-        position: &Position,
+        leg: i64,
     ) -> impl Iterator<Item = usize> + use<> {
-        let is_own = matches!(self.registers[index].holds, Holds::Hp(at) if self.fighters[at].side == Side::A);
-        let of_leg = self.sum_of_leg(position.registers[LEG] as usize, LOST);
+        let is_own = self.sides[Side::A].members.has(index - hp(0));
+        let of_leg = self.sum_of_leg(leg as usize, LOST);
         let of_move = SUMS_EACH * account as usize + if is_loss { DAMAGE } else { HEALING };
         [of_move].into_iter().chain((is_loss && is_own && !self.legs.is_empty()).then_some(of_leg))
     }
@@ -154,7 +160,7 @@ impl Entry {
             Self::Change(account, index, (before, _)) => {
                 let loss = before - position.registers[index];
                 program
-                    .sums_of((account, index), loss > 0, position)
+                    .sums_of((account, index), loss > 0, position.registers[LEG])
                     .for_each(|at| sums[at] += loss.abs());
             }
         }
@@ -194,7 +200,7 @@ impl Gains {
             let (weight, slope) = (if is_loss { chance } else { -chance }, rise.min(1));
             let amount = [least - slope * first, slope].map(|term| weight * term as f64);
             program
-                .sums_of((account, index), is_loss, &path.position)
+                .sums_of((account, index), is_loss, path.position.registers[LEG])
                 .for_each(|sum| self.add((region, axis), sum, amount));
         }
     }

@@ -40,7 +40,7 @@ const SPARSE_CELLS: f64 = 8.0;
 const LEAST: Prices = Prices { key: 40 * cost::ALLOCATION, cell: 2 * cost::ARITHMETIC };
 
 /// How many times less work a fight is to simulate than to watch step by step.
-const SPRINT_GAIN: u64 = 5;
+const SPRINT_GAIN: u64 = 10;
 
 /// What the odds under scripted play would take. It is the same on every run.
 #[derive(Clone, Copy, Debug, Default)]

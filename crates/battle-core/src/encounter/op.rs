@@ -226,6 +226,8 @@ pub struct Code {
     /// The steps of each move and trigger, ascending.
     pub authors: Vec<(Range<usize>, Author)>,
     pub round_end: Label,
+    /// What is called after each move and trigger.
+    pub settling: Label,
     /// In timed turns, the register of each fighter's `wait`.
     pub waits: Vec<usize>,
     pub traits: Traits,

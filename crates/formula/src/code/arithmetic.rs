@@ -1,15 +1,17 @@
 //! Code for the operators. Fractions are not reduced, and most have a bottom known beforehand, so
 //! whole numbers cost one instruction an operator.
 
-use super::{Assembler, Instruction, Operand, Slot};
+use super::{Assembler, Instruction, Operand, Slot, Test};
 use crate::{Binary, Unary, Value};
 
 impl<H> Assembler<H> {
-    pub(super) fn whole(&mut self, top: Slot) -> Operand {
+    /// The whole number in a slot.
+    pub fn whole(&mut self, top: Slot) -> Operand {
         Operand { top, bottom: self.constant(1), is_text: false }
     }
 
-    pub(super) fn give_up(&mut self) -> Operand {
+    /// Has the lanes that come here give up.
+    pub fn give_up(&mut self) -> Operand {
         self.add(Instruction::GiveUp);
         let zero = self.constant(0);
         self.whole(zero)
@@ -66,6 +68,7 @@ impl<H> Assembler<H> {
         match [a, b].map(|slot| self.known(slot)) {
             [Some(1), _] => b,
             [_, Some(1)] => a,
+            [Some(_), None] => self.times(b, a),
             _ => self.folded([a, b], i64::checked_mul, Instruction::Multiply),
         }
     }
@@ -91,7 +94,7 @@ impl<H> Assembler<H> {
                 let opposite = self.negated(x);
                 return self.binary(Binary::Max, x, opposite);
             }
-            Unary::Not => self.result(|to| Instruction::Equal([to, x.top, zero])),
+            Unary::Not => self.holds(self.equal(x.top, zero), true),
             _ if self.known(x.bottom) == Some(1) => x.top,
             Unary::Floor => self.floor(x),
             Unary::Ceil => {
@@ -105,7 +108,7 @@ impl<H> Assembler<H> {
                 let raised = self.binary(Binary::Add, size, half);
                 let up = self.floor(raised);
                 let down = self.minus(zero, up);
-                let is_negative = self.result(|to| Instruction::Less([to, x.top, zero]));
+                let is_negative = self.holds(self.less(x.top, zero), true);
                 self.result(|to| Instruction::Select([to, is_negative, down, up]))
             }
         };
@@ -115,6 +118,12 @@ impl<H> Assembler<H> {
     pub(super) fn binary(&mut self, operator: Binary, a: Operand, b: Operand) -> Operand {
         match operator {
             Binary::Add if self.known(a.top) == Some(0) && !a.is_text => self.number(b),
+            // Only a constant on the right is read as one.
+            Binary::Add | Binary::Min | Binary::Max
+                if self.known(a.top).is_some() && self.known(b.top).is_none() =>
+            {
+                self.binary(operator, b, a)
+            }
             Binary::Add => self.over_one_bottom(a, b, Instruction::Add),
             Binary::Subtract => self.over_one_bottom(a, b, Instruction::Subtract),
             Binary::Min => self.over_one_bottom(a, b, Instruction::Min),
@@ -143,23 +152,48 @@ impl<H> Assembler<H> {
                 let is_same = self.whole(is_same);
                 if operator == Binary::Equal { is_same } else { self.unary(Unary::Not, is_same) }
             }
-            Binary::AtMost | Binary::AtLeast => {
-                let strict =
-                    if operator == Binary::AtMost { Binary::Greater } else { Binary::Less };
-                let fails = self.binary(strict, a, b);
-                self.unary(Unary::Not, fails)
-            }
-            Binary::Equal | Binary::Unequal | Binary::Less | Binary::Greater => {
-                let [a, b] = self.tops(a, b);
-                let holds = self.result(|to| match operator {
-                    Binary::Equal => Instruction::Equal([to, a, b]),
-                    Binary::Unequal => Instruction::Unequal([to, a, b]),
-                    Binary::Less => Instruction::Less([to, a, b]),
-                    _ => Instruction::Less([to, b, a]),
-                });
+            Binary::Equal
+            | Binary::Unequal
+            | Binary::Less
+            | Binary::Greater
+            | Binary::AtMost
+            | Binary::AtLeast => {
+                let (test, wanted) = self.comparison(operator, [a, b]);
+                let holds = self.holds(test, wanted);
                 self.whole(holds)
             }
         }
+    }
+
+    /// The test for a comparison of numbers, and the way in which it comes out if that holds.
+    pub(super) fn comparison(&mut self, operator: Binary, [a, b]: [Operand; 2]) -> (Test, bool) {
+        let [a, b] = self.tops(a, b);
+        let test = match operator {
+            Binary::Equal | Binary::Unequal => self.equal(a, b),
+            Binary::Less | Binary::AtLeast => self.less(a, b),
+            _ => self.less(b, a),
+        };
+        (test, matches!(operator, Binary::Equal | Binary::Less | Binary::Greater))
+    }
+
+    pub(super) fn less(&self, a: Slot, b: Slot) -> Test {
+        match [a, b].map(|slot| self.known(slot)) {
+            [_, Some(edge)] => Test::Within(a, i64::MIN, edge.abs_diff(i64::MIN)),
+            [Some(edge), _] => Test::Within(b, edge.wrapping_add(1), edge.abs_diff(i64::MAX)),
+            [None, None] => Test::Less(a, b),
+        }
+    }
+
+    pub(super) fn equal(&self, a: Slot, b: Slot) -> Test {
+        match [a, b].map(|slot| self.known(slot)) {
+            [_, Some(value)] => Test::Within(a, value, 1),
+            [Some(value), _] => Test::Within(b, value, 1),
+            [None, None] => Test::Equal(a, b),
+        }
+    }
+
+    fn holds(&mut self, test: Test, wanted: bool) -> Slot {
+        self.result(|to| Instruction::Holds(to, test, wanted))
     }
 
     fn over_one_bottom(

@@ -1,13 +1,17 @@
 //! Lays out instructions, slots and labels.
 
+use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
-use super::{Code, Instruction, Operand, Slot};
+use super::{Code, HUGE, Instruction, Operand, Slot, Test};
 use crate::Node;
 
 /// A place in the code, which may be named before it is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Label(pub u32);
+
+/// The steps of work that an instruction takes.
+const WORK: u64 = 4 * cost::ARITHMETIC;
 
 /// Makes [`Code`] of formulas and the host's instructions.
 pub struct Assembler<H> {
@@ -15,7 +19,7 @@ pub struct Assembler<H> {
     /// `None` is room that was left, and turned out not to be needed.
     pub(super) draft: Vec<Option<Instruction<H>>>,
     constants: FxHashMap<i64, Slot>,
-    values: FxHashMap<Slot, i64>,
+    work: u64,
     temporaries: Vec<Slot>,
     temporaries_taken: usize,
     pub(super) locals: Vec<Operand>,
@@ -34,14 +38,15 @@ impl<H> Assembler<H> {
             code: Code {
                 instructions: Vec::new(),
                 addresses: vec![0; labels],
-                slots: vec![0; registers],
+                constants: vec![None; registers + 1],
+                fuel: registers as Slot,
                 lists: Vec::new(),
                 tables: Vec::new(),
                 interpreted: Vec::new(),
             },
             draft: Vec::new(),
             constants: FxHashMap::default(),
-            values: FxHashMap::default(),
+            work: 0,
             temporaries: Vec::new(),
             temporaries_taken: 0,
             locals: Vec::new(),
@@ -74,20 +79,65 @@ impl<H> Assembler<H> {
 
     /// Adds a jump to the label whose index is in a slot.
     pub fn jump_by(&mut self, index: Slot, labels: impl IntoIterator<Item = Label>) {
-        let list = self.list(labels.into_iter().map(|label| label.0));
+        let list = self.list(labels.into_iter().map(|label| label.0.into()));
         self.add(Instruction::JumpBy(list, index));
+    }
+
+    /// Adds what `write` does for each of some cases, and a jump to the one whose index is in a slot.
+    /// Neighbours that are equal share their code.
+    pub fn by_case<C: PartialEq, T>(
+        &mut self,
+        index: Slot,
+        cases: &[C],
+        mut write: impl FnMut(&mut Self, &C) -> T,
+    ) -> Vec<T> {
+        if cases.iter().all(|case| *case == cases[0]) {
+            return cases.first().map(|only| write(self, only)).into_iter().collect();
+        }
+        let runs: Vec<_> = cases.chunk_by(C::eq).map(|same| (same, self.label())).collect();
+        self.jump_by(index, runs.iter().flat_map(|&(same, label)| same.iter().map(move |_| label)));
+        let (end, before, mut longest) = (self.label(), self.work, 0);
+        let written = runs.into_iter().map(|(same, label)| {
+            self.place(label);
+            let written = write(self, &same[0]);
+            self.jump(end);
+            longest = longest.max(std::mem::replace(&mut self.work, before));
+            written
+        });
+        let written = written.collect();
+        self.place(end);
+        self.work = longest;
+        written
     }
 
     /// Adds a jump that is taken if whether a slot has any of some bits is `wanted`.
     pub fn jump_if_any(&mut self, slot: Slot, bits: u64, wanted: bool, to: Label) {
-        let bits = self.constant(bits as i64);
-        self.add(Instruction::JumpIfShared(wanted, slot, bits, to.0));
+        self.add(Instruction::JumpIf(Test::Shares(slot, bits as i64), wanted, to.0));
+    }
+
+    /// The same for whether one slot holds less than another.
+    pub fn jump_if_less(&mut self, [a, b]: [Slot; 2], wanted: bool, to: Label) {
+        self.add(Instruction::JumpIf(self.less(a, b), wanted, to.0));
+    }
+
+    /// Counts a slot down, and adds a jump that is taken while it is above 0.
+    pub fn repeat(&mut self, left: Slot, to: Label) {
+        self.add(Instruction::Repeat(left, to.0));
+    }
+
+    /// Takes from a slot, and adds a jump that is taken if that leaves it below 0.
+    pub fn spend(&mut self, left: Slot, amount: u64, to: Label) {
+        self.add(Instruction::Spend(left, amount as i64, to.0));
     }
 
     /// Adds a copy of only some bits.
     pub fn copy_bits(&mut self, to: Slot, from: Slot, bits: u64) {
-        let bits = self.constant(bits as i64);
-        self.add(Instruction::And([to, from, bits]));
+        let mask = self.constant(bits as i64);
+        self.add(if bits == 0 {
+            Instruction::Copy(to, mask)
+        } else {
+            Instruction::And([to, from, mask])
+        });
     }
 
     /// Adds a copy from one slot to another.
@@ -95,16 +145,49 @@ impl<H> Assembler<H> {
         self.add(Instruction::Copy(to, from));
     }
 
+    /// Adds a copy of a constant.
+    pub fn put(&mut self, to: Slot, value: i64) {
+        let from = self.constant(value);
+        self.copy(to, from);
+    }
+
+    /// Raises a slot to what another holds, if that is more.
+    pub fn raise(&mut self, slot: Slot, to: Slot) {
+        self.add(Instruction::Max([slot, slot, to]));
+    }
+
     /// Stores the sum of two slots, kept from a least to a most.
-    pub fn store(&mut self, to: Slot, [a, b]: [Slot; 2], bounds: [i64; 2]) {
-        let [least, most] = bounds.map(|bound| self.constant(bound));
-        self.add(Instruction::Store([to, a, b, least, most]));
+    pub fn store(&mut self, to: Slot, [a, b]: [Slot; 2], [least, most]: [i64; 2]) {
+        let sum = self.known(a).zip(self.known(b)).and_then(|(a, b)| a.checked_add(b));
+        match sum.map(|sum| sum.min(most).max(least)).filter(|&stored| stored < HUGE) {
+            Some(stored) => self.put(to, stored),
+            None if self.known(a).is_some() => {
+                self.add(Instruction::Store([to, b, a], [least, most]))
+            }
+            None => self.add(Instruction::Store([to, a, b], [least, most])),
+        }
     }
 
     /// A slot that nothing else uses, and that holds 0 at first.
     pub fn slot(&mut self) -> Slot {
-        self.code.slots.push(0);
-        self.code.slots.len() as Slot - 1
+        self.slots(1)
+    }
+
+    /// The first of so many such slots in a row.
+    pub fn slots(&mut self, count: usize) -> Slot {
+        let first = self.code.slots();
+        self.code.constants.resize(first + count, None);
+        first as Slot
+    }
+
+    /// As [`Code::fuel`].
+    pub fn fuel(&self) -> Slot {
+        self.code.fuel
+    }
+
+    /// The work of running all the code so far once, with only one of each set of cases.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// The slot that always holds this value.
@@ -113,15 +196,15 @@ impl<H> Assembler<H> {
             return slot;
         }
         let slot = self.slot();
-        self.code.slots[slot as usize] = value;
+        self.code.constants[slot as usize] = Some(value);
         self.constants.insert(value, slot);
-        self.values.insert(slot, value);
+
         slot
     }
 
     /// What a slot holds, if it is a constant.
     pub fn known(&self, slot: Slot) -> Option<i64> {
-        self.values.get(&slot).copied()
+        self.code.constants[slot as usize]
     }
 
     /// Lets later formulas use the slots of all the operands so far.
@@ -170,14 +253,8 @@ impl<H> Assembler<H> {
         code.instructions = self.draft.into_iter().flatten().collect();
         for instruction in &mut code.instructions {
             use Instruction::*;
-            if let Jump(to)
-            | Repeat(_, to)
-            | JumpIfLess(.., to)
-            | JumpUnlessLess(.., to)
-            | JumpIfEqual(.., to)
-            | JumpIfShared(.., to)
-            | JumpIfLucky(.., to)
-            | JumpUnlessEqual(.., to) = instruction
+            if let Jump(to) | Repeat(_, to) | Spend(.., to) | JumpIf(.., to) | JumpIfLucky(.., to) =
+                instruction
             {
                 *to = code.addresses[*to as usize];
             }
@@ -187,9 +264,10 @@ impl<H> Assembler<H> {
 
     pub(super) fn add(&mut self, instruction: Instruction<H>) {
         self.draft.push(Some(instruction));
+        self.work += WORK;
     }
 
-    pub(super) fn list(&mut self, items: impl IntoIterator<Item = u32>) -> u32 {
+    pub(super) fn list(&mut self, items: impl IntoIterator<Item = i64>) -> u32 {
         let first = self.code.lists.len();
         self.code.lists.extend(items);
         first as u32

@@ -66,8 +66,7 @@ impl<H> Assembler<H> {
         let bar =
             |case: &Node| if let Node::Fixed(memo) = case { memo.table()?.bar() } else { None };
         if let Some(bars) = cases.iter().map(bar).collect::<Option<Vec<_>>>() {
-            let bars: Vec<_> = bars.into_iter().map(|bar| self.constant(bar as i64)).collect();
-            let list = self.list(bars);
+            let list = self.list(bars.into_iter().map(|bar| bar as i64));
             return self.add(Instruction::JumpIfLucky(wanted, list, index, to.0));
         }
         match node {
@@ -108,18 +107,8 @@ impl<H> Assembler<H> {
             let zero = self.whole(zero);
             return self.jump_on(Binary::Unequal, [holds, zero], wanted, to);
         }
-        let [a, b] = self.tops(a, b);
-        let [a, b] =
-            if matches!(operator, Binary::Greater | Binary::AtMost) { [b, a] } else { [a, b] };
-        let is_opposite = matches!(operator, Binary::Unequal | Binary::AtLeast | Binary::AtMost);
-        self.add(
-            match (matches!(operator, Binary::Equal | Binary::Unequal), wanted != is_opposite) {
-                (true, true) => Instruction::JumpIfEqual(a, b, to.0),
-                (true, false) => Instruction::JumpUnlessEqual(a, b, to.0),
-                (false, true) => Instruction::JumpIfLess(a, b, to.0),
-                (false, false) => Instruction::JumpUnlessLess(a, b, to.0),
-            },
-        );
+        let (test, if_it_holds) = self.comparison(operator, [a, b]);
+        self.add(Instruction::JumpIf(test, wanted == if_it_holds, to.0));
     }
 
     fn interpreted(&mut self, node: &Node) -> Operand {
@@ -162,24 +151,17 @@ impl<H> Assembler<H> {
         };
         if cases.iter().all(is_stored) {
             let slots: Vec<_> = cases.iter().map(|case| self.value(case).top).collect();
-            let list = self.list(slots);
-            let top = self.result(|to| Instruction::Load(to, list, index));
+            let known: Option<Vec<_>> = slots.iter().map(|&slot| self.known(slot)).collect();
+            let instruction = if known.is_some() { Instruction::Entry } else { Instruction::Load };
+            let list =
+                self.list(known.unwrap_or_else(|| slots.into_iter().map(i64::from).collect()));
+            let top = self.result(|to| instruction(to, list, index));
             return Operand { is_text, ..self.whole(top) };
         } else if let Some((tables, like)) = self.tables_of(cases) {
-            let list = self.list(tables);
+            let list = self.list(tables.into_iter().map(i64::from));
             return Operand { top: self.result(|to| Instruction::DrawBy(to, list, index)), ..like };
         }
-        let (labels, end): (Vec<_>, _) =
-            (cases.iter().map(|_| self.label()).collect(), self.label());
-        self.jump_by(index, labels.iter().copied());
-        let arms = cases.iter().zip(labels).map(|(case, label)| {
-            self.place(label);
-            let arm = self.arm(case);
-            self.jump(end);
-            arm
-        });
-        let arms: Vec<_> = arms.collect();
-        self.place(end);
+        let arms = self.by_case(index, cases, Self::arm);
         self.joined(&arms)
     }
 
@@ -208,19 +190,21 @@ impl<H> Assembler<H> {
     fn sum(&mut self, [size, each]: &[Node; 2]) -> Operand {
         let [again, too_few, end] = [(); 3].map(|()| self.label());
         let [zero, most] = [0, MAX_POOL].map(|bound| self.constant(bound));
-        let size = self.value(size);
+        let (bounds, size) = (size.bounds(&[], &[]), self.value(size));
         let size = self.floor(size);
         let left = self.result(|to| Instruction::Copy(to, size));
         let total = self.result(|to| Instruction::Copy(to, zero));
-        self.add(Instruction::JumpUnlessLess(zero, left, too_few.0));
-        self.add(Instruction::JumpUnlessLess(most, left, again.0));
-        self.place(too_few);
-        self.add(Instruction::JumpIfEqual(left, zero, end.0));
-        self.add(Instruction::GiveUp);
+        if bounds.low < 1.0 || bounds.high > MAX_POOL as f64 {
+            self.jump_if_less([zero, left], false, too_few);
+            self.jump_if_less([most, left], false, again);
+            self.place(too_few);
+            self.add(Instruction::JumpIf(self.equal(left, zero), true, end.0));
+            self.add(Instruction::GiveUp);
+        }
         self.place(again);
         let each = self.value(each);
         self.add(Instruction::Add([total, total, each.top]));
-        self.add(Instruction::Repeat(left, again.0));
+        self.repeat(left, again);
         self.place(end);
         self.whole(total)
     }

@@ -8,8 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::luck::Luck;
-use super::runner::{CutOff, Runner};
+use super::runner::{BATCH, CutOff, Runner};
 use super::tally::Tally;
 use crate::sample::{DEVIATIONS, interval};
 use crate::{Exceeded, Odds, Options};
@@ -40,11 +39,8 @@ const CUT_OFF_WORK: u64 = 50_000_000;
 const WORK_FACTOR: u64 = 8;
 const WASTE_DIVISOR: u64 = 4;
 
-/// The most pieces into which a stage is cut for the threads.
-const PIECES: u64 = 256;
-
-/// The least work that is worth a piece of its own.
-const PIECE_WORK: u64 = 2_000_000;
+/// The most work that a thread takes on at once, and so does before it sees a cancel.
+const PIECE_WORK: u64 = 300_000_000;
 
 /// The result of [`play_many`].
 pub struct Sampled {
@@ -63,14 +59,18 @@ pub fn play_many<R: Runner>(
 ) -> Result<Sampled, R::Error> {
     let mut wanted = options.runs.unwrap_or(PILOT_RUNS).max(1);
     let (mut tally, mut cut_off_level) = (Tally::default(), u32::MAX);
+    // Each thread's is made when it first gets a piece, and kept from stage to stage.
+    let mut runners: Vec<_> = (0..rayon::current_num_threads()).map(|_| None).collect();
     let limit = loop {
         let size = stage_size(&tally, options).min(wanted - tally.runs);
         if size == 0 {
             break Some(Exceeded::Work);
         }
         let cut_off = cut_off(&tally, options);
-        let piece = (PIECE_WORK * tally.runs / tally.work.max(1)).max(size.div_ceil(PIECES));
-        let stage = play(&runner, tally.runs..tally.runs + size, piece, cut_off, options)?;
+        let piece =
+            (PIECE_WORK * tally.runs / tally.work.max(1)).min(size.div_ceil(runners.len() as u64));
+        let pieces = (tally.runs..tally.runs + size, piece.clamp(1, BATCH as u64));
+        let stage = play((&mut runners, &runner), pieces, cut_off, options)?;
         if stage.undecided > 0 {
             cut_off_level = cut_off_level.min(cut_off.levels);
         }
@@ -134,33 +134,33 @@ fn runs_needed(tally: &Tally) -> u64 {
 
 /// Plays `runs`, `piece` at a time.
 fn play<R: Runner>(
-    runner: &(impl Fn() -> R + Sync),
-    runs: Range<u64>,
-    piece: u64,
+    (runners, new_runner): (&mut [Option<R>], &(impl Fn() -> R + Sync)),
+    (runs, piece): (Range<u64>, u64),
     cut_off: CutOff,
     options: &Options,
 ) -> Result<Tally, R::Error> {
-    let first_failure = AtomicU64::new(u64::MAX);
-    let play_piece = |start: u64| {
-        let (mut runner, mut tally) = (runner(), Tally::default());
-        let own = start..runs.end.min(start.saturating_add(piece));
-        // The first run is always played, as no runs would give no odds.
-        let is_wanted = |&index: &u64| {
-            index < first_failure.load(Ordering::Relaxed)
-                && (index == 0 || !options.cancel.is_cancelled())
-        };
-        for index in own.take_while(is_wanted) {
-            let run = (runner.run(Luck::new(options.seed, index), cut_off))
-                .inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed))?;
-            tally.add(run, &runner, options.within);
+    let next = AtomicU64::new(runs.start);
+    let take_pieces = |runner: &mut Option<R>| {
+        let mut tally = Tally::default();
+        loop {
+            let first = next.fetch_add(piece, Ordering::Relaxed);
+            // The first run is always played, as no runs would give no odds.
+            if first >= runs.end || (first > 0 && options.cancel.is_cancelled()) {
+                return Ok(tally);
+            }
+            let own = (options.seed, first..runs.end.min(first + piece));
+            let add = |run, runner: &R| tally.add(run, runner, options.within);
+            if let Err(error) = runner.get_or_insert_with(new_runner).run_all(own, cut_off, add) {
+                next.fetch_max(runs.end, Ordering::Relaxed);
+                return Err((first, error));
+            }
         }
-        Ok(tally)
     };
-    let merged = |earlier: Result<Tally, _>, later: Result<Tally, _>| {
-        let mut tally = earlier?;
-        tally.merge(later?);
-        Ok(tally)
-    };
-    let starts: Vec<_> = runs.clone().step_by(piece as usize).collect();
-    starts.into_par_iter().with_max_len(1).map(play_piece).reduce(|| Ok(Tally::default()), merged)
+    let mut shares: Vec<_> = runners.par_iter_mut().with_max_len(1).map(take_pieces).collect();
+    shares.sort_by_key(|share| share.as_ref().err().map(|(first, _)| *first));
+    let mut tally = Tally::default();
+    for share in shares {
+        tally.merge(share.map_err(|(_, error)| error)?);
+    }
+    Ok(tally)
 }

@@ -23,6 +23,11 @@ fn scrambled(word: u64) -> u64 {
     word ^ word >> 31
 }
 
+#[inline(always)]
+fn share_of(word: u64) -> f64 {
+    (word >> 11) as i64 as f64 / (1_u64 << 53) as f64
+}
+
 /// The word at `index` in a scrambled copy of the sequence that `key` names.
 #[inline]
 fn derived(key: u64, index: u64) -> u64 {
@@ -32,6 +37,7 @@ fn derived(key: u64, index: u64) -> u64 {
 
 impl Luck {
     /// The numbers for one run of a simulation.
+    #[inline]
     pub fn new(seed: u64, run: u64) -> Self {
         // Scrambling the seed twice keeps it from being interchangeable with the run.
         let run = derived(derived(0, seed), run);
@@ -66,7 +72,14 @@ impl Luck {
     /// A number from 0 to below 1.
     #[inline]
     pub fn share(&mut self) -> f64 {
-        (self.word() >> 11) as f64 / (1_u64 << 53) as f64
+        share_of(self.word())
+    }
+
+    /// One more such number, for an event that has just been [turned to](Self::turn_to). The event's
+    /// other numbers are the same whether or not it is asked for.
+    #[inline]
+    pub fn heading(&self) -> f64 {
+        share_of(scrambled(self.state))
     }
 
     /// An index in proportion to its weight, if any is above 0.

@@ -7,5 +7,5 @@ mod tally;
 
 pub use self::driver::{Sampled, play_many};
 pub use self::luck::Luck;
-pub use self::runner::{CutOff, Finish, Run, Runner};
+pub use self::runner::{BATCH, CutOff, Finish, Run, Runner};
 pub use self::tally::Tally;

@@ -21,22 +21,60 @@ pub struct Tally {
     pub(super) by_level: Vec<[u64; End::COUNT]>,
     laps: u64,
     /// For each of the game's counters, how many runs had each ending with each value.
-    counters: Vec<FxHashMap<(End, u32), u64>>,
+    counters: Vec<Counts>,
     /// For each of the game's scores, how many runs ended with each, by the float's bits.
     scores: Vec<FxHashMap<u64, u64>>,
     /// Each of the game's sums, over all the runs.
     sums: Vec<i128>,
 }
 
+/// By value, how many runs had each ending.
+#[derive(Default)]
+struct Counts {
+    small: Vec<[u64; End::COUNT]>,
+    large: FxHashMap<u32, [u64; End::COUNT]>,
+}
+
+impl Counts {
+    /// Values below this are counted with no hashing.
+    const SMALL: u32 = 1 << 10;
+
+    #[inline]
+    fn of(&mut self, value: u32) -> &mut [u64; End::COUNT] {
+        if value as usize >= self.small.len() {
+            return self.of_rare(value);
+        }
+        &mut self.small[value as usize]
+    }
+
+    fn of_rare(&mut self, value: u32) -> &mut [u64; End::COUNT] {
+        if value >= Self::SMALL {
+            return self.large.entry(value).or_default();
+        }
+        self.small.resize(value as usize + 1, Default::default());
+        &mut self.small[value as usize]
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (End, u32, u64)> {
+        let all = (0..).zip(&self.small).chain(self.large.iter().map(|(&value, it)| (value, it)));
+        let each =
+            all.flat_map(|(value, counts)| End::ALL.map(|end| (end, value, counts[end.index()])));
+        each.filter(|&(.., count)| count > 0)
+    }
+}
+
 impl Tally {
     /// `within` is the question's level limit.
+    #[inline]
     pub(super) fn add(&mut self, run: Run, runner: &impl Runner, within: Option<u32>) {
         (self.runs, self.work) = (self.runs + 1, self.work + run.work);
         self.add_sums(runner.sums());
         match run.finish {
             Finish::End(end) => {
                 let (counters, scores) = (runner.counters(), runner.scores());
-                self.make_room([run.levels as usize + 1, counters.len(), scores.len()]);
+                if run.levels as usize >= self.by_level.len() {
+                    self.make_room([run.levels as usize + 1, counters.len(), scores.len()]);
+                }
                 for (counts, score) in self.scores.iter_mut().zip(scores) {
                     *counts.entry(score.to_bits()).or_default() += 1;
                 }
@@ -44,7 +82,7 @@ impl Tally {
                 self.by_level[run.levels as usize][end.index()] += 1;
                 self.laps += u64::from(run.laps);
                 for (counts, value) in self.counters.iter_mut().zip(counters) {
-                    *counts.entry((end, value)).or_default() += 1;
+                    counts.of(value)[end.index()] += 1;
                 }
             }
             Finish::OutOfLevels if within == Some(run.levels) => self.past_limit += 1,
@@ -65,8 +103,12 @@ impl Tally {
         self.laps += other.laps;
         let levels = self.by_level.as_flattened_mut().iter_mut();
         levels.zip(other.by_level.as_flattened()).for_each(|(own, more)| *own += more);
-        merge_counts(&mut self.counters, other.counters);
-        merge_counts(&mut self.scores, other.scores);
+        for (own, more) in self.counters.iter_mut().zip(&other.counters) {
+            more.iter().for_each(|(end, value, count)| own.of(value)[end.index()] += count);
+        }
+        for (own, more) in self.scores.iter_mut().zip(other.scores) {
+            more.into_iter().for_each(|(bits, count)| *own.entry(bits).or_default() += count);
+        }
         self.add_sums(&other.sums);
     }
 
@@ -105,8 +147,7 @@ impl Tally {
 
     /// Each ending and value with which a counter was left, and how often, in no order.
     pub fn final_values(&self, counter: usize) -> impl Iterator<Item = (End, u32, u64)> {
-        let counts = self.counters.get(counter).into_iter().flatten();
-        counts.map(|(&(end, value), &count)| (end, value, count))
+        self.counters.get(counter).into_iter().flat_map(Counts::iter)
     }
 
     /// How many runs ended.
@@ -141,14 +182,5 @@ impl Tally {
             limit,
             sample: Some(Sample { runs: self.runs, seed, wins: [first, second], draw }),
         }
-    }
-}
-
-fn merge_counts<K: Eq + std::hash::Hash>(
-    own: &mut [FxHashMap<K, u64>],
-    more: Vec<FxHashMap<K, u64>>,
-) {
-    for (own, more) in own.iter_mut().zip(more) {
-        more.into_iter().for_each(|(key, count)| *own.entry(key).or_default() += count);
     }
 }

@@ -110,7 +110,7 @@ impl<'p> Writer<'p> {
     pub(super) fn settle(&mut self, is_among_turns: bool) {
         let is_deferred = is_among_turns && self.program.rules.defers_casualties;
         if self.code.traits.has_reactions || (self.code.traits.settles_falls && !is_deferred) {
-            self.add(Op::Call(self.settling));
+            self.add(Op::Call(self.code.settling));
         } else if !is_deferred {
             self.judge();
         }
@@ -142,7 +142,7 @@ impl<'p> Writer<'p> {
         if !traits.is_steady {
             self.add(Op::Pause);
         }
-        self.place(self.settling);
+        self.place(self.code.settling);
         if traits.settles_falls {
             unless_due(self, reactions);
             self.add(Op::Next(Set::Unsettled, reactions));
@@ -162,7 +162,7 @@ impl<'p> Writer<'p> {
         self.place(reactions);
         if traits.has_reactions {
             self.add(Op::React(verdict));
-            self.add(Op::Jump(self.settling));
+            self.add(Op::Jump(self.code.settling));
         }
         self.place(verdict);
         unless_due(self, end);

@@ -24,8 +24,7 @@ use super::program::{Holds, Program};
 struct Writer<'p> {
     program: &'p Program,
     code: Code,
-    /// The steps that run after a move or a trigger, and those that run when a blow is to land.
-    settling: Label,
+    /// The steps that run when a blow is to land.
     blow: Label,
     /// Where a run goes once a fight is over.
     ending: Label,
@@ -41,23 +40,18 @@ impl Program {
         let traits = traits::of(self);
         let has_foregone_cells = foregone::settle(self, &traits);
         let waits = self.fighters.iter().filter_map(|fighter| fighter.own.wait).collect();
+        let [settling, blow, ending] = [0, 1, 2].map(Label);
         let code = Code {
             waits,
+            settling,
             has_foregone_cells,
             traits: traits::of(self),
             labels: vec![0; 3],
             ..Code::default()
         };
-        let [settling, blow, ending] = [0, 1, 2].map(Label);
-        let mut writer = Writer {
-            program: self,
-            code,
-            settling,
-            blow,
-            ending,
-            account: None,
-            listeners: Vec::new(),
-        };
+
+        let mut writer =
+            Writer { program: self, code, blow, ending, account: None, listeners: Vec::new() };
         writer.name_parts();
         writer.fight();
         (0..self.fighters.len()).for_each(|fighter| writer.part(fighter));

@@ -5,7 +5,7 @@ use battle_solve::Meter;
 use battle_solve::sampling::{CutOff, Finish, Luck, Run};
 
 use super::Playthrough;
-use super::sprint::{Favourite, Rest};
+use super::sprint::{Menu, Usable};
 use crate::encounter::group::Group;
 use crate::encounter::moves::Among;
 use crate::encounter::op::{Op, Seat};
@@ -39,7 +39,7 @@ pub struct Offer {
     pub(super) allowed: Group,
     /// The user, the foe and the target, as a formula in its row means them.
     pub(super) parties: [usize; 3],
-    /// Which of a sprint's choices it is.
+    /// Its place in a sprint's menu.
     pub(super) option: u32,
 }
 
@@ -48,8 +48,8 @@ pub struct Turn<'a> {
     pub(super) program: &'a Program,
     pub(super) path: &'a Path,
     pub(super) seat: Seat,
-    /// The fight, unless it is being interpreted.
-    pub(super) sprinter: Option<&'a Playthrough<'a>>,
+    /// The fight and its menu, unless it is being interpreted.
+    sprinter: Option<(&'a Playthrough<'a>, &'a Menu)>,
 }
 
 /// What follows a pick.
@@ -113,6 +113,10 @@ impl Offer {
         })
     }
 
+    fn usable(&self) -> Usable {
+        Usable { choice: self.option, pick: self.pick, weight: self.weight }
+    }
+
     fn new(turn: &Turn<'_>, pick: Pick, weight: f64, option: u32) -> Option<Self> {
         let (user, program, position) = (turn.seat.fighter, turn.program, &turn.path.position);
         let fighter = &program.fighters[user];
@@ -163,32 +167,14 @@ impl Turn<'_> {
         let ops = &program.code.ops;
         let menu = program.code.at(self.seat.menu) as usize;
         let step = ops[..menu].iter().rposition(|op| matches!(op, Op::Pick(_))).unwrap_or(0) as u32;
-        let registers = own.registers[..own.sets.end()].into();
-        let mut position = Position {
-            step,
-            registers,
-            returns: own.returns.clone(),
-            order: own.order.clone(),
-            agenda: own.agenda.iter().copied().filter(|_| !self.seat.is_secret).collect(),
-            queue: own.queue.clone(),
-            cuts: Vec::new(),
-            ..*own
-        };
-        if let Some(sprinter) = self.sprinter {
-            let calls = (1..).zip(ops).filter(|(_, op)| matches!(op, Op::Call(_) | Op::React(_)));
-            let address = |after: u32| sprinter.code().code.address(program.label_of_step(after));
-            let open = sprinter.returns.iter();
-            let steps =
-                open.filter_map(|&to| calls.clone().map(|it| it.0).find(|&it| address(it) == to));
-            position.returns = steps.collect();
-        }
-        let mut path = Path::at(position);
+        let mut path = Path::at(Position { step, cuts: Vec::new(), ..own.clone() });
+        path.position.agenda.retain(|_| !self.seat.is_secret);
         program.rest(&mut path);
         path.position
     }
 }
 
-impl Playthrough<'_> {
+impl<'e> Playthrough<'e> {
     /// Plays one fight, in which `coach` sees each pick of the sides that are `coached`.
     pub fn coached(
         &mut self,
@@ -197,74 +183,48 @@ impl Playthrough<'_> {
         coach: &mut impl Coach,
     ) -> Result<Run, Error> {
         self.form.coached = coached;
-        let mut offers = Vec::new();
         coach.begin();
-        let mut rest = self.line_up(luck.clone(), cut_off).and_then(|()| self.sprint());
-        while let Some(Rest::Asks(step)) = rest {
-            let turn = self.turn(step);
-            self.list_offers(&turn, &mut offers);
+        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| self.sprint_with(coach));
+        sprinted.map_or_else(
+            || self.coached_step_by_step((luck, cut_off), coach).and_then(|run| self.scored(run)),
+            Ok,
+        )
+    }
+
+    /// `None` if the code has to give up.
+    fn sprint_with(&mut self, coach: &mut impl Coach) -> Option<Run> {
+        let mut offers = Vec::new();
+        while let Some(menu) = self.solo.as_mut()?.run() {
+            let turn = self.turn(menu)?;
+            let usable = turn.sprinter?.0.solo.as_ref()?.usable(menu);
+            offers.clear();
+            offers.extend(usable.filter_map(|it| Offer::new(&turn, it.pick, it.weight, it.choice)));
             if coach.pick(&turn, &mut offers) {
-                self.overrule(&offers);
+                self.solo.as_mut()?.overrule(menu, offers.iter().map(Offer::usable));
             }
-            self.usable.clear();
-            rest = self.sprint();
         }
-        let run = match rest.and_then(Rest::run) {
-            Some(run) => run,
-            None => self.coached_step_by_step((luck, cut_off), coach)?,
-        };
-        self.scored(run)
+        self.solo.as_mut()?.result(0, &mut self.outcome)
     }
 
-    pub(super) fn turn(&self, step: u32) -> Turn<'_> {
-        let Op::Choose(seat) = self.program.code.ops[step as usize] else {
-            unreachable!("a sprint asks only ahead of a choice")
-        };
-        Turn { program: self.program, path: &self.path, seat, sprinter: Some(self) }
-    }
-
-    fn list_offers(&self, turn: &Turn<'_>, offers: &mut Vec<Offer>) {
-        offers.clear();
-        offers.extend(self.usable.iter().filter_map(|&Favourite { option, allowed, .. }| {
-            let offer = self.code().options[option as usize].offer;
-            let liked = self.shortlist.iter().find(|liked| liked.option == option);
-            let pick = Pick { index: offer.index, targets: allowed, is_forced: offer.is_forced };
-            Offer::new(turn, pick, liked.map_or(0.0, |liked| liked.weight), option)
-        }));
-    }
-
-    fn overrule(&mut self, offers: &[Offer]) {
-        let liked = offers.iter().filter(|offer| offer.weight > 0.0);
-        self.shortlist.clear();
-        self.shortlist.extend(liked.map(|&Offer { option, weight, pick, .. }| Favourite {
-            option,
-            weight,
-            allowed: pick.targets,
-        }));
+    fn turn(&mut self, menu: &'e Menu) -> Option<Turn<'_>> {
+        self.solo.as_ref()?.show(&mut self.path.position);
+        let sprinter = Some((&*self, menu));
+        Some(Turn { program: self.program, path: &self.path, seat: menu.seat, sprinter })
     }
 
     /// Plays on from another's turn, with this offer and other dice, up to the next pick that is
     /// coached. That fight is not changed. `None` if this cannot be done.
     pub fn foresee(&mut self, turn: &Turn<'_>, offer: Offer, luck: Luck) -> Option<Sequel<'_>> {
-        let other = turn.sprinter?;
-        (self.form, self.mark, self.path.laps) = (other.form, other.mark, other.path.laps);
-        if self.path.position.registers.len() != other.path.position.registers.len() {
-            self.path.position.registers = other.path.position.registers.clone();
+        let (other, menu) = turn.sprinter?;
+        self.form = other.form;
+        let solo = self.solo();
+        solo.follow(other.solo.as_ref()?, menu, luck);
+        solo.overrule(menu, [Offer { weight: 1.0, ..offer }].iter().map(Offer::usable));
+        if let Some(menu) = solo.run() {
+            return self.turn(menu).map(Sequel::Pick);
         }
-        self.path.position.copy_from(&other.path.position);
-        self.returns.clone_from(&other.returns);
-        self.sums.clone_from(&other.sums);
-        self.rolls.follow(&other.rolls, luck);
-        self.usable.clear();
-        self.overrule(&[Offer { weight: 1.0, ..offer }]);
-        match self.sprint()? {
-            Rest::Asks(step) => Some(Sequel::Pick(self.turn(step))),
-            Rest::Done(run) => self
-                .scored(run)
-                .ok()
-                .filter(|run| matches!(run.finish, Finish::End(_)))
-                .map(|run| Sequel::End(self.worth(run))),
-        }
+        let run = self.solo.as_mut()?.result(0, &mut self.outcome)?;
+        matches!(run.finish, Finish::End(_)).then(|| Sequel::End(self.worth(run)))
     }
 
     fn coached_step_by_step(

@@ -1,24 +1,23 @@
-//! Plays one fight at a time, by rolling the dice that the rules ask about.
+//! Plays fights by rolling the dice that the rules ask about: as [compiled code](sprint), or step by step.
 
-mod aims;
 mod coach;
 mod drill;
-mod lowering;
 mod rolls;
 mod senses;
 mod sprint;
-mod totals;
+
+use std::ops::Range;
 
 use battle_formula::{FaultKind, Value};
-use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
+use battle_solve::sampling::{BATCH, CutOff, Finish, Luck, Run, Runner};
 use battle_solve::{End, Meter, cost};
 
 pub use self::coach::{Coach, Offer, Sequel, Turn};
 pub use self::drill::{Reading, Squad};
-use self::lowering::Form;
-pub use self::lowering::Sprints;
-use self::rolls::Rolls;
+use self::rolls::{Rolls, choose};
 pub use self::senses::Senses;
+pub use self::sprint::Sprints;
+use self::sprint::{Form, Heat, Outcome};
 use super::Encounter;
 use super::accounts::Entry;
 use super::op::{Assignment, Op, Seat};
@@ -32,6 +31,10 @@ use crate::Error;
 /// The work of stopping at a pick, and of choosing there.
 const PICK_WORK: u64 = 8 * cost::SETUP;
 
+/// Fights are played side by side if they are at least so many, and each takes at most this memory.
+const FEWEST_ABREAST: u64 = 256;
+const MOST_LANE_BYTES: usize = 1 << 15;
+
 /// Plays an [`Encounter`] under scripted play, again and again.
 pub struct Playthrough<'e> {
     encounter: &'e Encounter,
@@ -42,16 +45,12 @@ pub struct Playthrough<'e> {
     meter: Meter,
     favourites: Favourites,
     intents: Vec<Intent>,
-    /// Where a sprint goes on after each call that is under way.
-    returns: Vec<u32>,
-    shortlist: Vec<sprint::Favourite>,
-    /// At a coached pick, all that is usable, and how far the sprint has come.
-    usable: Vec<sprint::Favourite>,
-    mark: sprint::Mark,
     form: Form,
-    /// Those of the last fight. There are no sums unless they were asked for, or it is a run.
-    scores: Vec<f64>,
-    sums: Vec<i64>,
+    /// What plays one fight, and what plays many. Each is made when it is first needed.
+    solo: Option<Heat<'e, 1>>,
+    pack: Option<Box<Heat<'e, BATCH>>>,
+    /// That of the last fight. There are no sums unless they were asked for, or it is a run.
+    outcome: Outcome,
 }
 
 impl Encounter {
@@ -60,19 +59,20 @@ impl Encounter {
         Playthrough {
             encounter: self,
             program: self.program(),
-            may_sprint: true,
+            may_sprint: self.opening().end().is_none(),
             path: Path::at(self.opening().clone()),
             rolls: Rolls::new(self.program()),
             meter: Meter::endless(),
             favourites: Favourites::new(),
             intents: Vec::new(),
-            returns: Vec::new(),
-            shortlist: Vec::new(),
-            usable: Vec::new(),
-            mark: Default::default(),
             form: Form::default(),
-            scores: Vec::new(),
-            sums: vec![0; if self.legs().len() > 0 { self.program().sum_count() } else { 0 }],
+            solo: None,
+            pack: None,
+            outcome: Outcome {
+                hps: vec![0; self.fighters().len()],
+                scores: vec![0.0; self.score_count()],
+                sums: vec![0; self.program().kept_sums(false)],
+            },
         }
     }
 }
@@ -82,25 +82,60 @@ impl Runner for Playthrough<'_> {
 
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
         self.form.coached = [false; 2];
-        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| self.sprint()?.run());
-        let run = sprinted.map_or_else(|| self.watch(luck, cut_off, &mut |_| ()), Ok)?;
-        self.scored(run)
+        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| {
+            let solo = self.solo.as_mut()?;
+            solo.run();
+            solo.result(0, &mut self.outcome)
+        });
+        sprinted.map_or_else(
+            || self.watch(luck, cut_off, &mut |_| ()).and_then(|run| self.scored(run)),
+            Ok,
+        )
+    }
+
+    fn run_all(
+        &mut self,
+        (seed, runs): (u64, Range<u64>),
+        cut_off: CutOff,
+        mut visit: impl FnMut(Run, &Self),
+    ) -> Result<(), Error> {
+        self.form.coached = [false; 2];
+        let dice = |lane: usize| Luck::new(seed, runs.start + lane as u64);
+        let (count, sprint) = (runs.end - runs.start, self.sprint());
+        let fits = (FEWEST_ABREAST..=BATCH as u64).contains(&count)
+            && sprint.lane_bytes() <= MOST_LANE_BYTES;
+        let mut pack = (self.may_sprint && fits).then(|| {
+            let known = self.pack.take().filter(|pack| std::ptr::eq(pack.sprint, sprint));
+            known.unwrap_or_else(|| {
+                Box::new(Heat::new(self.program, self.encounter.opening(), sprint))
+            })
+        });
+        if let Some(pack) = &mut pack {
+            pack.line_up((0..count as usize).map(dice), cut_off);
+            pack.run();
+        }
+        for lane in 0..count as usize {
+            let run = pack.as_mut().and_then(|pack| pack.result(lane, &mut self.outcome));
+            visit(run.map_or_else(|| self.run(dice(lane), cut_off), Ok)?, self);
+        }
+        self.pack = pack.or(self.pack.take());
+        Ok(())
     }
 
     fn scores(&self) -> &[f64] {
-        &self.scores
+        &self.outcome.scores
     }
 
     fn sums(&self) -> &[i64] {
-        &self.sums
+        &self.outcome.sums
     }
 
     fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
-        (0..self.program.fighters.len()).map(|at| self.encounter.hp(&self.path.position, at))
+        self.outcome.hps.iter().copied()
     }
 }
 
-impl Playthrough<'_> {
+impl<'e> Playthrough<'e> {
     /// The same, with every step and formula interpreted, for checking the compiled code.
     #[must_use]
     pub fn interpreted(self) -> Self {
@@ -111,24 +146,42 @@ impl Playthrough<'_> {
     #[must_use]
     pub fn with_sums(mut self, wanted: bool) -> Self {
         self.form.keeps_sums = wanted;
-        self.sums.resize(if wanted { self.program.sum_count() } else { self.sums.len() }, 0);
+        self.outcome.sums.resize(self.program.kept_sums(wanted), 0);
         self
     }
 
     /// What the fight that was last played is worth to the first side: its goal, or else 1 for a win
     /// and -1 for a loss. One that has not ended is worth 0.
     pub fn worth(&self, run: Run) -> f64 {
-        match (run.finish, self.scores.last().filter(|_| self.program.scoring.goal.is_some())) {
+        match (run.finish, self.scores().last().filter(|_| self.program.scoring.goal.is_some())) {
             (Finish::End(_), Some(&goal)) => goal,
             (Finish::End(End::Win(winner)), None) => [1.0, -1.0][winner as usize],
             _ => 0.0,
         }
     }
 
-    #[inline]
+    fn sprint(&self) -> &'e sprint::Sprint {
+        self.encounter.0.sprint.of(self.program, self.form)
+    }
+
+    /// What plays one fight in the present form.
+    fn solo(&mut self) -> &mut Heat<'e, 1> {
+        let sprint = self.sprint();
+        self.solo.take_if(|solo| !std::ptr::eq(solo.sprint, sprint));
+        self.solo.get_or_insert_with(|| Heat::new(self.program, self.encounter.opening(), sprint))
+    }
+
+    /// Gets ready to sprint through one fight, unless that is not wanted.
+    fn line_up(&mut self, luck: Luck, cut_off: CutOff) -> Option<()> {
+        self.may_sprint.then(|| self.solo().line_up([luck].into_iter(), cut_off))
+    }
+
+    /// Notes the outcome of a fight that was played step by step.
     fn scored(&mut self, run: Run) -> Result<Run, Error> {
+        let (position, hps) = (&self.path.position, self.outcome.hps.iter_mut().enumerate());
+        hps.for_each(|(fighter, left)| *left = self.encounter.hp(position, fighter));
         if let Finish::End(_) = run.finish {
-            self.encounter.score(&self.path.position, &mut self.scores)?;
+            self.encounter.score(position, &mut self.outcome.scores)?;
         }
         Ok(run)
     }
@@ -154,7 +207,7 @@ impl Playthrough<'_> {
         mut pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
     ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
-        self.sums.fill(0);
+        self.outcome.sums.fill(0);
         self.rolls.restart(luck);
         self.meter = Meter::of_work(cut_off.work, Default::default());
         let mut levels = 0;
@@ -192,7 +245,7 @@ impl Playthrough<'_> {
     }
 
     fn run_to_pick(&mut self) -> Result<(), Interrupt> {
-        let Self { program, path, rolls, meter, sums, .. } = self;
+        let Self { program, path, rolls, meter, outcome: Outcome { sums, .. }, .. } = self;
         while path.position.stage == Stage::Running {
             let op = program.op(&path.position);
             meter
@@ -235,9 +288,8 @@ impl Playthrough<'_> {
             amend(path, seat, meter, favourites)?;
             rolls.turn_to(seat.fighter);
             let moves = &program.fighters[seat.fighter].moves;
-            let chosen =
-                rolls.choose(moves.len() > 1, favourites.iter().map(|one| one.1.approximate()));
-            let pick = favourites.get(chosen).map(|&(pick, _)| Pick {
+            let chosen = choose(&rolls.luck, favourites.iter().map(|one| one.1.approximate()));
+            let pick = chosen.map(|at| favourites[at]).map(|(pick, _)| Pick {
                 targets: rolls.targets(&moves[pick.index as usize], pick.targets),
                 ..pick
             });

@@ -9,80 +9,65 @@ use battle_solve::{Meter, cost};
 use crate::encounter::group::Group;
 use crate::encounter::moves::{Move, Select};
 use crate::encounter::path::{Interrupt, Path, number};
-use crate::encounter::position::Order;
+use crate::encounter::position::{Order, Position, Store};
 use crate::encounter::program::{Lead, Program};
 use crate::encounter::register::LEADER;
 
 pub struct Rolls {
     pub luck: Luck,
-    /// For each fighter, the event that its first pick is, and that its next will be. Its dice then
-    /// stay the same when a change to the book gives others more or fewer turns.
+    /// By fighter, the event before its first pick, and that of its latest.
     first_events: Vec<u64>,
     events: Vec<u64>,
-    /// Each row's Initiative, its lot for settling a tie, and its index.
-    entrants: Vec<(Number, u64, usize)>,
-    first_initiative: u64,
-    /// The order, if nothing in a fight can change it.
+    entrants: Vec<Entrant<Number>>,
     sure_order: Option<Order>,
+}
+
+/// A row's Initiative, its lot for settling a tie, and its index.
+pub type Entrant<I> = (I, u64, usize);
+
+/// The first of the events that are rolls of Initiative, of which each round has one.
+pub fn first_initiative() -> u64 {
+    Luck::events(u64::MAX)
+}
+
+/// For each fighter, the event before that of its first pick. Its dice then stay the same when a change
+/// to the book gives others more or fewer turns.
+pub fn first_events(program: &Program) -> Vec<u64> {
+    let events = (0_u64..).zip(&program.rows).flat_map(|(row, copies)| {
+        (0..copies.len() as u64).map(move |copy| Luck::events(row << 32 | copy))
+    });
+    events.collect()
+}
+
+/// The place of one of some moves by their Weights, just after its fighter's pick has been turned to.
+pub fn choose(luck: &Luck, mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
+    let (mark, mut reached) = (luck.heading() * weights.clone().sum::<f64>(), 0.0);
+    weights.position(|weight| {
+        reached += weight;
+        mark < reached
+    })
 }
 
 impl Rolls {
     pub fn new(program: &Program) -> Self {
-        let events = (0_u64..).zip(&program.rows).flat_map(|(row, copies)| {
-            (0..copies.len() as u64).map(move |copy| Luck::events(row << 32 | copy))
-        });
-        let events: Vec<_> = events.collect();
         Self {
             luck: Luck::new(0, 0),
-            first_initiative: Luck::events(u64::MAX),
             sure_order: sure_order(program),
-            first_events: events.clone(),
-            events,
+            first_events: first_events(program),
+            events: Vec::new(),
             entrants: Vec::new(),
         }
     }
 
-    #[inline]
     pub fn restart(&mut self, luck: Luck) {
         self.luck = luck;
-        self.events.copy_from_slice(&self.first_events);
-    }
-
-    /// Takes up another's fight, with other dice.
-    pub fn follow(&mut self, other: &Self, luck: Luck) {
-        self.luck = luck;
-        self.events.copy_from_slice(&other.events);
+        self.events.clone_from(&self.first_events);
     }
 
     /// Goes on with the dice of a fighter's next pick.
-    #[inline(always)]
     pub fn turn_to(&mut self, fighter: usize) {
         self.events[fighter] += 1;
         self.luck.turn_to(self.events[fighter]);
-    }
-
-    /// The place of one of some moves, by their Weights. A fighter with several moves takes a number
-    /// even with nothing to choose, so that later ones keep their places.
-    #[inline(always)]
-    pub fn choose(
-        &mut self,
-        has_several: bool,
-        weights: impl ExactSizeIterator<Item = f64> + Clone,
-    ) -> usize {
-        match weights.len() {
-            0 | 1 if has_several => self.luck.below(1) as usize,
-            0 | 1 => 0,
-            _ => {
-                // Counting takes no branch, which the processor could not foresee.
-                let (mut left, last) =
-                    (self.luck.share() * weights.clone().sum::<f64>(), weights.len() - 1);
-                let passed = weights.take(last).map(|weight| {
-                    left -= weight;
-                    usize::from(left >= 0.0)
-                });
-                passed.sum()
-            }
-        }
     }
 
     /// As many as a move takes of those that its script may aim it at, each as likely as any.
@@ -104,7 +89,7 @@ impl Rolls {
         path: &mut Path,
         meter: &Meter,
     ) -> Result<(), Interrupt> {
-        self.luck.turn_to(self.first_initiative + u64::from(path.laps));
+        self.luck.turn_to(first_initiative() + u64::from(path.laps));
         if let Some(order) = &self.sure_order {
             path.position.order.extend_from_slice(order);
             return Ok(());
@@ -122,14 +107,24 @@ impl Rolls {
             self.entrants.push((roll, self.luck.word(), row));
         }
         meter.charge(self.entrants.len() as u64 * cost::INSERT);
-        self.entrants.sort_by_key(|&(roll, lot, _)| Reverse((roll, lot)));
-        for &(_, _, row) in &self.entrants {
-            (program.rows[row] - gone)
-                .iter()
-                .for_each(|fighter| path.position.order.push(fighter as u8));
-        }
-        program.put_leaders_first(&mut path.position.order, path.position.registers[LEADER]);
+        program.line_up(&mut self.entrants, gone, &mut path.position);
         Ok(())
+    }
+}
+
+impl Program {
+    /// Makes the order from the rows' rolls.
+    pub(super) fn line_up<I: Ord + Copy>(
+        &self,
+        entrants: &mut [Entrant<I>],
+        gone: Group,
+        position: &mut Position<impl Store>,
+    ) {
+        entrants.sort_by_key(|&(roll, lot, _)| Reverse((roll, lot)));
+        for &(_, _, row) in &*entrants {
+            (self.rows[row] - gone).iter().for_each(|fighter| position.order.push(fighter as u8));
+        }
+        self.put_leaders_first(&mut position.order, position.registers[LEADER]);
     }
 }
 
@@ -140,7 +135,8 @@ impl Move {
     }
 }
 
-fn sure_order(program: &Program) -> Option<Order> {
+/// The order, if nothing in a fight can change it.
+pub fn sure_order(program: &Program) -> Option<Order> {
     let rows = program.rows.iter().zip(0..).map(|(&copies, place): (_, i64)| {
         let roll = |copy: usize| {
             program.fighters[copy]

@@ -1,8 +1,10 @@
 //! Whose turn comes next.
 
-use crate::encounter::group::{Group, WORD};
+use std::hint::select_unpredictable;
+
+use crate::encounter::group::Group;
 use crate::encounter::op::{Label, Set};
-use crate::encounter::position::Position;
+use crate::encounter::position::{Position, Store};
 use crate::encounter::program::Program;
 use crate::encounter::register::{CLOCK, LEVEL, ROUND};
 
@@ -11,7 +13,7 @@ const ROUND_TICKS: i64 = 100;
 
 impl Program {
     /// Those who are absent or have fallen, and in this fight will never again have a turn or a place in the order.
-    pub fn gone(&self, position: &Position) -> Group {
+    pub fn gone(&self, position: &Position<impl Store>) -> Group {
         let reacting = position.queue.iter().chain(&position.reaction);
         let fallen = position.set(Set::Fallen)
             - position.set(Set::Able)
@@ -21,29 +23,24 @@ impl Program {
         fallen | (self.everyone() - position.set(Set::Everyone))
     }
 
-    #[inline(always)]
-    pub fn next_turn(&self, position: &mut Position) -> Option<usize> {
+    pub(super) fn next_turn(&self, position: &mut Position<impl Store>) -> Option<usize> {
         if self.rules.is_timed {
-            self.next_by_clock(position)
-        } else {
-            self.next_in_order(position)
+            return self.next_by_clock(position);
+        }
+        loop {
+            let fighter = self.pass_turn(position)?;
+            if self.is_called(fighter, position.has(Set::Able, fighter)) {
+                return Some(fighter);
+            }
         }
     }
 
+    /// Moves on to the next in the order, or ends the round.
     #[inline(always)]
-    fn next_in_order(&self, position: &mut Position) -> Option<usize> {
-        let (order, mut place) = (&position.order[..], usize::from(position.cursor));
-        let able = &position.registers[position.sets.at(Set::Able)..];
-        while let Some(fighter) = order.get(place).map(|&fighter| usize::from(fighter)) {
-            place += 1;
-            if (able[fighter / WORD] as u64 | self.code.traits.returning.0[fighter / WORD])
-                >> (fighter % WORD)
-                & 1
-                == 1
-            {
-                position.cursor = place as u16;
-                return Some(fighter);
-            }
+    pub fn pass_turn(&self, position: &mut Position<impl Store>) -> Option<usize> {
+        if let Some(&fighter) = position.order.get(usize::from(position.cursor)) {
+            position.cursor += 1;
+            return Some(fighter.into());
         }
         position.cursor = 0;
         if self.rules.rolls_each_round {
@@ -52,30 +49,35 @@ impl Program {
         None
     }
 
+    /// Whether a fighter's place in the order comes to a turn.
+    #[inline(always)]
+    pub fn is_called(&self, fighter: usize, is_able: bool) -> bool {
+        is_able | self.code.traits.returning.has(fighter)
+    }
+
     /// Runs the clock to the next turn, or to the end of the round. The fallen are left out, unless
     /// they may matter yet.
-    fn next_by_clock(&self, position: &mut Position) -> Option<usize> {
-        let counts = |position: &Position, fighter| {
-            position.has(Set::Everyone, fighter)
-                & (!position.has(Set::Fallen, fighter) | self.code.traits.lingering.has(fighter))
-        };
+    #[inline]
+    pub fn next_by_clock(&self, position: &mut Position<impl Store>) -> Option<usize> {
+        let counted =
+            position.set(Set::Everyone) - (position.set(Set::Fallen) - self.code.traits.lingering);
         // With the index in the low bits, finding the least takes no branch.
         let mut least = i64::MAX;
         for (fighter, &wait) in self.code.waits.iter().enumerate() {
             let rank = position.registers[wait].min(ROUND_TICKS + 1) << u8::BITS | fighter as i64;
-            least = least.min(if counts(position, fighter) { rank } else { i64::MAX });
+            least = least.min(select_unpredictable(counted.has(fighter), rank, i64::MAX));
         }
         let (wait, clock) = (least >> u8::BITS, position.registers[CLOCK]);
         let ticks = wait.min(ROUND_TICKS - clock);
         for (fighter, &wait) in self.code.waits.iter().enumerate() {
-            position.registers[wait] -= ticks * i64::from(counts(position, fighter));
+            position.registers[wait] -= ticks * i64::from(counted.has(fighter));
         }
         position.registers[CLOCK] = if wait == ticks { clock + ticks } else { 0 };
         (wait == ticks).then_some(usize::from(least as u8))
     }
 
     /// The pick at which a fight is taken up. Each turn before that one counts as a level.
-    pub(super) fn resume(&self, position: &mut Position) -> Label {
+    pub(super) fn resume(&self, position: &mut Position<impl Store>) -> Label {
         let (standing, turn) =
             (position.set(Set::Standing), self.resumption.and_then(|it| it.turn));
         let (wanted, rounds) =

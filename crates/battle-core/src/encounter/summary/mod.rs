@@ -12,7 +12,7 @@ use battle_formula::{Bounds, Unary};
 
 pub use self::harm::may_fall;
 pub use self::sight::Sight;
-pub use self::touches::{Place, Touch, Write};
+pub use self::touches::{Exit, Place, Touch, Write};
 use super::op::{Cause, Change};
 use super::program::{Holds, Program};
 

@@ -125,7 +125,7 @@ impl Program {
     }
 
     /// Tells `visit` each place that the fight can go to after a step.
-    pub(super) fn exits(&self, op: &Op, visit: &mut dyn FnMut(Exit)) {
+    pub fn exits(&self, op: &Op, visit: &mut dyn FnMut(Exit)) {
         let parts = self.code.parts.iter();
         match op {
             Op::Jump(to) => visit(Exit::To(*to)),

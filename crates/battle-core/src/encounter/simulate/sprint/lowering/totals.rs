@@ -73,11 +73,11 @@ impl<'p> Totals<'p> {
         terms: impl Iterator<Item = &'p Node>,
         assembler: &mut Assembler<H>,
     ) -> Slot {
-        let (total, zero) = (assembler.slot(), assembler.constant(0));
-        assembler.copy(total, zero);
+        let total = assembler.slot();
+        assembler.put(total, 0);
         for node in terms {
             let term = Term { node, value: assembler.slot(), total };
-            assembler.copy(term.value, zero);
+            assembler.put(term.value, 0);
             term.refresh(assembler);
             let mut read = Vec::new();
             node.visit(&mut |part| {
@@ -103,18 +103,8 @@ impl<'p> Totals<'p> {
         else {
             return self.refresh(slot.registers[0], assembler);
         };
-        let (runs, end) = (slot.registers.chunk_by(usize::eq), assembler.label());
-        let runs: Vec<_> = runs.map(|same| (same, assembler.label())).collect();
-        assembler.jump_by(
-            by as Slot,
-            runs.iter().flat_map(|&(same, label)| same.iter().map(move |_| label)),
-        );
-        for (same, label) in runs {
-            assembler.place(label);
-            self.refresh(same[0], assembler);
-            assembler.jump(end);
-        }
-        assembler.place(end);
+        assembler
+            .by_case(by as Slot, &slot.registers, |assembler, &it| self.refresh(it, assembler));
     }
 }
 

@@ -255,6 +255,8 @@ class Strategy(Table):
     side: str
     opponent: str
     rules: tuple[Rule, ...]
+    keeps_script: bool
+    """Whether a fighter with no rule left goes by its script, and not at random."""
     win: float
     scripted: float
     optimal: float

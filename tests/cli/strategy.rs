@@ -103,8 +103,8 @@ fn two_who_share_a_row_and_cannot_be_told_by_name_each_get_their_own_rules() {
     let book = battle_core::Book::from_csv("inn", [("Fighters", fighters), ("Moves", moves)]);
     let book = book.with("O'Hara.side", "Us").unwrap().with("D'Arcy.side", "Us").unwrap();
     let (all, only) = ([("Cut", None), ("Zap", None)], |name| [(vec![(name, 1)], String::new())]);
-    let book = book.with_rules("O'Hara", &all, &only("Cut")).unwrap();
-    let fight = book.with_rules("D'Arcy", &all, &only("Zap")).unwrap().encounter();
+    let book = book.with_rules("O'Hara", &all, &only("Cut"), false).unwrap();
+    let fight = book.with_rules("D'Arcy", &all, &only("Zap"), false).unwrap().encounter();
     let odds = battle_analysis::odds(&fight.unwrap(), &Default::default()).unwrap();
     assert_eq!(odds.chances.wins, [1.0, 0.0]);
 }

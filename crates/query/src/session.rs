@@ -119,20 +119,14 @@ impl<'a> Session<'a> {
 
     /// Says what was done, where that may not be plain.
     pub fn note(&self, message: impl Display) {
-        let message = message.to_string();
-        if !self.remarks.borrow().iter().any(|said| said.message == message) {
-            self.say(Remark { is_warning: false, message });
-        }
+        self.say(Remark { is_warning: false, message: message.to_string() });
     }
 
     /// Says what may be wrong, once each. In a strict session, any of it is an error.
     pub fn warn(&self, warnings: impl IntoIterator<Item = impl Display>) -> Result<(), Error> {
         let mut has_warned = false;
         for message in warnings.into_iter().map(|warning| warning.to_string()) {
-            if !self.remarks.borrow().iter().any(|said| said.message == message) {
-                self.say(Remark { is_warning: true, message });
-                has_warned = true;
-            }
+            has_warned |= self.say(Remark { is_warning: true, message });
         }
         if has_warned && self.is_strict {
             return Err(Error::invalid(
@@ -143,12 +137,15 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn say(&self, remark: Remark) {
+    /// Returns whether the remark is new.
+    fn say(&self, remark: Remark) -> bool {
+        let is_new = !self.remarks.borrow().iter().any(|said| said.message == remark.message);
         // A cancelled solver would blame the limit on work.
-        if !self.limits.cancel.is_cancelled() {
+        if is_new && !(remark.is_warning && self.limits.cancel.is_cancelled()) {
             self.watcher.remark(&remark);
             self.remarks.borrow_mut().push(remark);
         }
+        is_new
     }
 
     /// All that has been said.

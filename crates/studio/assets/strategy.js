@@ -15,6 +15,7 @@ import { element, percent, percentText } from "./views.js";
  * @property {Record<string, number | null>} [goal] Its means, by `rules`, `scripted` and `optimal`.
  * @property {{floor: boolean}} [smart] It is there if `optimal` was learnt, and not solved.
  * @property {number} undecided
+ * @property {boolean} keeps_script
  * @property {number | null} gap_closed
  * @property {string[]} warnings
  */
@@ -42,7 +43,7 @@ export function strategyView(found) {
   const lists = [...new Set(rules.map((rule) => rule.fighter))].flatMap((fighter) => [
     element("p", "", `${fighter} makes the first of these moves that it can:`),
     element("ol", "rules", ...rules.filter((rule) => rule.fighter === fighter).map(ruleItem)),
-    element("p", "lead", "Failing those, any usable move at random."),
+    element("p", "lead", `Failing those, ${found.keeps_script ? "as its script says" : "any usable move at random"}.`),
   ]);
   const best = smart ? "smart play" : "best play";
   /** @type {[label: string, key: "scripted" | "win" | "optimal"][]} */

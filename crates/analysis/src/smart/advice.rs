@@ -35,7 +35,7 @@ pub(crate) fn advice(
     let is_mix =
         fight.is_simultaneous() && fight.actor(position).is_none() && !player.learnt.is_floor;
     let moves = ranked.iter().enumerate().map(|(rank, (deeds, trials))| {
-        let [lead, error] = ranked[0].1.lead_over(trials);
+        let [lead, error] = super::lead(&ranked[0].1.worths, &trials.worths);
         let (odds, _) = player.measure_after(deeds, options)?;
         Ok(Advice {
             name: fight.move_name(&deeds[0]).map(str::to_owned),

@@ -10,7 +10,7 @@ mod training;
 
 pub(crate) use self::advice::advice;
 pub(crate) use self::mind::View;
-pub(crate) use self::player::Player;
+pub(crate) use self::player::{Player, lead};
 
 /// About half a minute on two cores.
 const DEFAULT_EFFORT: u64 = 50_000_000_000;
@@ -24,6 +24,6 @@ const MEASURING: f64 = 0.25;
 const FIRST_PRACTICE: u64 = 1 << 62;
 const FIRST_TRIAL: u64 = 1 << 61;
 
-fn share_of_effort(options: &crate::options::OddsOptions, share: f64) -> u64 {
+pub(crate) fn share_of_effort(options: &crate::options::OddsOptions, share: f64) -> u64 {
     (options.effort.unwrap_or(DEFAULT_EFFORT) as f64 * share) as u64
 }

@@ -53,15 +53,13 @@ pub(super) struct Trials {
     has_endless: bool,
 }
 
-impl Trials {
-    /// The mean of the difference in worth, and its standard error. The fights are paired by their
-    /// dice, so their differences are less noisy than either list.
-    pub fn lead_over(&self, other: &Self) -> [f64; 2] {
-        let gaps = || self.worths.iter().zip(&other.worths).map(|(own, other)| own - other);
-        let count = self.worths.len().max(1) as f64;
-        let mean = gaps().sum::<f64>() / count;
-        [mean, gaps().map(|gap| (gap - mean).powi(2)).sum::<f64>().sqrt() / count]
-    }
+/// The mean by which some fights' worths lead others', and its standard error. The fights are paired by
+/// their dice, so their differences are less noisy than either list.
+pub(crate) fn lead(own: &[f64], others: &[f64]) -> [f64; 2] {
+    let (gaps, count) =
+        (|| own.iter().zip(others).map(|(own, other)| own - other), own.len().max(1) as f64);
+    let mean = gaps().sum::<f64>() / count;
+    [mean, gaps().map(|gap| (gap - mean).powi(2)).sum::<f64>().sqrt() / count]
 }
 
 /// Picks for a player in one fight after another.
@@ -176,11 +174,11 @@ impl<'e> Player<'e> {
         if best.has_endless {
             self.is_restless = true;
             let restless = self.trials(&[], runs, options)?;
-            self.is_restless = sign * restless.lead_over(&best)[0] > 0.0;
+            self.is_restless = sign * lead(&restless.worths, &best.worths)[0] > 0.0;
             best = if self.is_restless { restless } else { best };
         }
         self.learnt.keeps_script = true;
-        let [lead, error] = best.lead_over(&self.trials(&[], runs, options)?);
+        let [lead, error] = lead(&best.worths, &self.trials(&[], runs, options)?.worths);
         self.learnt.keeps_script = sign * lead <= MARGIN * error;
         self.weigh_work(options)
     }

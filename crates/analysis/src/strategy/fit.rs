@@ -52,8 +52,16 @@ impl Fit<'_> {
 
     /// The list with the best new rule in its best place, if that pays.
     pub fn with_one_more(&self, rules: &[Rule]) -> Option<Vec<Rule>> {
+        let lists =
+            self.longer_lists(rules, FINALISTS).into_iter().map(|list| (self.cost(&list), list));
+        let (cost, longer) = lists.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (cost < self.cost(rules)).then_some(longer)
+    }
+
+    /// The list with each of so many of the most promising new rules.
+    pub fn longer_lists(&self, rules: &[Rule], count: usize) -> Vec<Vec<Rule>> {
         if self.cancel.is_cancelled() {
-            return None;
+            return Vec::new();
         }
         let outcomes: Vec<_> = self.decisions.iter().map(|one| one.outcome(rules)).collect();
         let cases = |(place, squad, index): (usize, usize, usize)| -> Vec<Case<'_>> {
@@ -85,17 +93,16 @@ impl Fit<'_> {
         let rough = |slot| (slot, Condition::rough(&cases(slot), self.toll));
         let mut found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(rough).collect();
         found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
-        found.truncate(FINALISTS);
+        found.truncate(count);
         found
             .par_iter_mut()
             .for_each(|(slot, condition)| condition.refine(&cases(*slot), self.toll));
         let lists = found.into_iter().map(|((place, squad, index), Condition { tests, .. })| {
             let mut longer = rules.to_vec();
             longer.insert(place, Rule { squad, mix: vec![(index, 1)], tests });
-            (self.cost(&longer), longer)
+            longer
         });
-        let (cost, longer) = lists.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (cost < self.cost(rules)).then_some(longer)
+        lists.collect()
     }
 }
 

@@ -2,24 +2,29 @@
 //!
 //! [`practice`] plays [`rules`] beside an [`oracle`]'s values. [`fit`] makes a list from the decisions
 //! that come up, finding each rule's [`condition`], and [`search`] repeats the two. Against a
-//! foe who guesses, [`mixes`] makes the list. Sampling only
-//! chooses the list: its chance is then solved from a book that holds it.
+//! foe who guesses, [`mixes`] makes the list, and in a fight that is too large to solve, [`climb`] does.
+//! Sampling only chooses the list: its chance is then found afresh from a book that holds it.
 
+mod climb;
 mod condition;
 mod fit;
+mod jury;
 mod mixes;
 mod oracle;
 mod practice;
 mod rules;
 mod search;
+mod writing;
 
 use battle_core::{Book, Encounter, Error, Job, Setup, Side, Squad, Trouble};
 use battle_solve::Failure;
 use battle_solve::lattice::Goal;
 
+use self::jury::Jury;
 use self::oracle::{Oracle, Solved};
 use self::practice::{Player, Practice};
 use self::search::Search;
+use self::writing::{Written, written};
 use crate::duel::joint::sizing::{FIRST_REFILLS, after_refills};
 use crate::general::best::{attempt, goal, solve};
 use crate::general::question;
@@ -36,6 +41,9 @@ const TOLL: f64 = 0.002;
 
 /// Values are only for telling moves apart, so they need be no finer than this.
 const TOLERANCE: f64 = 1e-4;
+
+/// The share of the effort that one list gets when it first races others.
+const RACING: f64 = 0.001;
 
 const MOST_MIXED_DECISIONS: usize = 20_000;
 
@@ -63,9 +71,11 @@ pub struct Strategy {
     pub side: Side,
     /// How the other side plays.
     pub opponent: Play,
-    /// A fighter follows the first of its rules whose move is usable and whose condition holds, and
-    /// with none left, picks a usable move at random. One that has no rules keeps its script.
+    /// A fighter follows the first of its rules whose move is usable and whose condition holds. One
+    /// that has no rules keeps its script.
     pub rules: Vec<Rule>,
+    /// Whether a fighter with no rule left goes by its script, or else picks a usable move at random.
+    pub keeps_script: bool,
     /// The book with the rules in its Weight and Prefer cells.
     pub book: Book,
     /// The odds of that book.
@@ -159,7 +169,7 @@ impl Task<'_> {
         let mut question = question(options)?;
         question.tolerance = TOLERANCE.min(toll / model.stake()).max(question.tolerance);
         let goal = Goal { keeps_values: true, ..goal(model, self.side.into()) };
-        let lists = solve(
+        solve(
             model,
             Setup::new(model.opening(), options.optimal()),
             (Job::OptimalPlay, &options.limits),
@@ -169,26 +179,46 @@ impl Task<'_> {
                     |key| key,
                     (goal, &question),
                     |policy| {
-                        let found = self.lists(
-                            (model, &Solved::new(model, dense, policy)),
-                            (&start, toll),
-                            options,
-                        );
-                        found.map_err(|fault| Failure::Game(Trouble::Fault(fault)))
+                        let oracle = Solved::new(model, dense, policy);
+                        let practice =
+                            self.practice((model, &oracle), self.squads, &start, options);
+                        let lists = self
+                            .lists(&practice, &start, toll)
+                            .and_then(|lists| self.books(&practice, &lists));
+                        lists.map_err(|fault| Failure::Game(Trouble::Fault(fault)))
                     },
                 )
             },
-        )?;
-        self.best_of(&lists, start, options)
+        )
+        .and_then(|books| self.best_of(books, start.clone(), options))
     }
 
     fn by_learning(&self, options: &OddsOptions) -> Result<Strategy, Error> {
         let player = smart::Player::new(self.encounter, options, true)?;
         let start = self.start(player.measure(options)?.0.summary(), options)?;
         let Some(toll) = self.toll(&start) else { return Ok(start) };
-        let lists = self.lists((self.encounter, &player), (&start, toll), options)?;
-        // Choosing among lists by the fights that then measure one would flatter it.
-        self.best_of(&lists[lists.len().saturating_sub(1)..], start, options)
+        let practice = |squads| self.practice((self.encounter, &player), squads, &start, options);
+        let free = practice(self.squads);
+        if start.opponent != Play::Random {
+            // Choosing among lists by the fights that then measure one would flatter it.
+            let last = self.lists(&free, &start, toll)?.pop();
+            return self.best_of(self.books(&free, last.as_slice())?, start.clone(), options);
+        }
+        // Rules either amend a script and leave its targets alone, or else replace it.
+        let mut aimed = self.squads.to_vec();
+        aimed.iter_mut().for_each(|squad| squad.free_targets.fill(None));
+        let mut amending = practice(&aimed);
+        amending.keeps_script = true;
+        let (toll, work) = (toll / player.scale(), smart::share_of_effort(options, RACING));
+        let mut found = Vec::new();
+        for practice in [&amending, &free] {
+            let jury = Jury { book: self.book, side: self.side, practice, toll, work };
+            let list =
+                climb::climb(&Search { practice, most_rules: self.most_rules, toll }, &jury)?;
+            found.push((jury.worth(&list)?, self.books(practice, &[list])?));
+        }
+        let best = found.into_iter().reduce(|best, next| if next.0 > best.0 { next } else { best });
+        self.best_of(best.map(|(_, books)| books).unwrap_or_default(), start.clone(), options)
     }
 
     fn by_script(&self, fight: &Encounter, options: &OddsOptions) -> Result<Summary, Error> {
@@ -205,6 +235,7 @@ impl Task<'_> {
             side: self.side,
             opponent,
             rules: Vec::new(),
+            keeps_script: false,
             book: self.book.clone(),
             by_rules: scripted,
             scripted,
@@ -218,22 +249,30 @@ impl Task<'_> {
         (gap > 1e-9 && !self.squads.is_empty()).then_some(TOLL * gap)
     }
 
-    /// Lists of rules that may be the best.
-    fn lists(
+    fn practice<'p>(
         &self,
-        (fight, oracle): (&Encounter, &dyn Oracle),
-        (start, toll): (&Strategy, f64),
+        teacher: (&'p Encounter, &'p dyn Oracle),
+        squads: &'p [Squad],
+        start: &Strategy,
         options: &OddsOptions,
-    ) -> Result<Vec<Vec<rules::Rule>>, Error> {
-        let (levels, has_free_foe) =
-            (start.optimal.mean_levels.unwrap_or(100.0).max(1.0), start.opponent != Play::Random);
-        let practice = &Practice::new(
-            (fight, oracle),
-            (self.side, self.squads, has_free_foe),
+    ) -> Practice<'p> {
+        let levels = start.optimal.mean_levels.unwrap_or(100.0).max(1.0);
+        Practice::new(
+            teacher,
+            (self.side, squads, start.opponent != Play::Random),
             levels,
             options.limits,
-        );
-        if has_free_foe && fight.is_simultaneous() {
+        )
+    }
+
+    /// Lists of rules that may be the best, by the oracle's values.
+    fn lists(
+        &self,
+        practice: &Practice<'_>,
+        start: &Strategy,
+        toll: f64,
+    ) -> Result<Vec<Vec<rules::Rule>>, Error> {
+        if start.opponent != Play::Random && self.encounter.is_simultaneous() {
             let (moves, mut decisions) = (
                 self.squads.iter().map(|squad| squad.moves.len()),
                 practice.play(Player::Best, 1, true)?.decisions,
@@ -242,26 +281,37 @@ impl Task<'_> {
             return Ok(mixes::lists(&moves.collect::<Vec<_>>(), &decisions, self.most_rules));
         }
         Ok(vec![
-            Search { practice, most_rules: self.most_rules, toll: toll / oracle.scale() }
+            Search { practice, most_rules: self.most_rules, toll: toll / practice.oracle.scale() }
                 .best_rules()?,
         ])
     }
 
-    /// The best of the script and these lists, each measured in a book that holds it.
+    fn books(
+        &self,
+        practice: &Practice<'_>,
+        lists: &[Vec<rules::Rule>],
+    ) -> Result<Vec<Written>, Error> {
+        lists
+            .iter()
+            .filter(|list| !list.is_empty())
+            .map(|list| written(self.book, practice, list))
+            .collect()
+    }
+
+    /// The best of the script and these books.
     fn best_of(
         &self,
-        lists: &[Vec<rules::Rule>],
+        books: Vec<Written>,
         mut best: Strategy,
         options: &OddsOptions,
     ) -> Result<Strategy, Error> {
-        for list in lists {
-            let (rules, book) = written(self.book, self.squads, list)?;
+        for Written { rules, keeps_script, book } in books {
             let by_rules = self.by_script(&book.encounter()?, options)?;
             // Rules that only put off the end would pass for better than a script that loses.
             let stalls =
                 by_rules.chances.unfollowed() > best.scripted.chances.unfollowed() + MUCH_UNDECIDED;
             if !stalls && by_rules.worth(self.side) > best.by_rules.worth(self.side) + 1e-9 {
-                best = Strategy { rules, book, by_rules, ..best };
+                best = Strategy { rules, keeps_script, book, by_rules, ..best };
             }
         }
         Ok(best)
@@ -280,51 +330,4 @@ fn with_pp_capped(book: &Book, encounter: &Encounter) -> Result<Encounter, Error
         }
     }
     capped.encounter()
-}
-
-/// The rules in words, fighter by fighter, and the book that holds them.
-fn written(
-    book: &Book,
-    squads: &[Squad],
-    found: &[rules::Rule],
-) -> Result<(Vec<Rule>, Book), Error> {
-    let (mut all, mut ruled) = (Vec::new(), book.clone());
-    for (at, squad) in squads.iter().enumerate() {
-        let own: Vec<_> = found.iter().filter(|rule| rule.squad == at).collect();
-        let named = |rule: &rules::Rule| {
-            rule.mix
-                .iter()
-                .map(|&(index, weight)| (&*squad.moves[index], weight))
-                .collect::<Vec<_>>()
-        };
-        let cells: Vec<_> = own.iter().map(|rule| (named(rule), rule.condition(squad))).collect();
-        let moves: Vec<_> = squad
-            .moves
-            .iter()
-            .map(String::as_str)
-            .zip(squad.free_targets.iter().copied())
-            .collect();
-        if !own.is_empty() {
-            let picks_targets = squad.free_targets.iter().any(Option::is_some);
-            ruled = if picks_targets { ruled.with_own_moves(&squad.name) } else { ruled };
-            ruled = ruled.with_rules(&squad.name, &moves, &cells)?;
-        }
-        all.extend(own.into_iter().zip(cells).map(|(rule, (mix, when))| {
-            Rule {
-                fighter: squad.name.clone(),
-                name: mix.iter().rev().max_by_key(|it| it.1).map_or("", |it| it.0).into(),
-                mix: mix
-                    .iter()
-                    .filter(|_| mix.len() > 1)
-                    .map(|&(name, weight)| (name.into(), weight))
-                    .collect(),
-                picks_target: rule
-                    .mix
-                    .iter()
-                    .any(|&(index, _)| squad.free_targets[index].is_some()),
-                when: Some(when).filter(|when| !when.is_empty()),
-            }
-        }));
-    }
-    Ok((all, ruled))
 }

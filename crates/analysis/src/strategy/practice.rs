@@ -45,8 +45,10 @@ pub(super) struct Practice<'a> {
     /// Whether the foe plays as the oracle does, and not by its script.
     has_free_foe: bool,
     pub squads: &'a [Squad],
+    /// Whether a squad goes by its script where no rule applies, and not at random.
+    pub keeps_script: bool,
     fights: u64,
-    cut_off: CutOff,
+    pub cut_off: CutOff,
     pub limits: Limits,
 }
 
@@ -74,6 +76,7 @@ impl<'a> Practice<'a> {
             side,
             has_free_foe,
             squads,
+            keeps_script: false,
             fights: fights.next_multiple_of(BATCHES),
             cut_off: CutOff { levels, work: u64::MAX },
             limits,
@@ -177,11 +180,10 @@ impl Coach for Pupil<'_> {
     }
 
     fn pick(&mut self, turn: &Turn<'_>, offers: &mut Vec<Offer>) -> bool {
-        let (Practice { encounter, oracle, side, squads, .. }, notes) =
+        let (Practice { encounter, oracle, side, squads, keeps_script, .. }, notes) =
             (self.practice, &mut *self.notes);
         let squad = squads.iter().position(|squad| squad.fighters.contains(&turn.fighter()));
         let is_foe = encounter.side_of(turn.fighter()) != *side;
-        let is_ruled = matches!(self.player, Player::Rules(rules) if rules.iter().any(|rule| Some(rule.squad) == squad));
         let is_free = |offer: &Offer| {
             is_foe && offer.takes_one(turn)
                 || squad.is_some_and(|at| squads[at].free_targets[offer.index].is_some())
@@ -201,6 +203,24 @@ impl Coach for Pupil<'_> {
             notes.ratings.clear();
             notes.ratings.resize(notes.offers.len(), Rating::default());
         }
+        if let Some(squad) = squad {
+            notes.decision.fill(
+                squad,
+                notes.offers.iter().zip(&notes.ratings).map(|(offer, rating)| {
+                    let fallback = if *keeps_script { offer.weight } else { 1.0 };
+                    let readings = squads[squad].readings.iter().map(|it| it.value(turn, offer));
+                    (
+                        Choice {
+                            index: offer.index,
+                            regret: rating.regret,
+                            share: rating.share,
+                            fallback,
+                        },
+                        readings,
+                    )
+                }),
+            );
+        }
         let follows_oracle = best.is_some() && (is_foe || matches!(self.player, Player::Best));
         if follows_oracle {
             let weights = notes
@@ -216,23 +236,12 @@ impl Coach for Pupil<'_> {
                 least.into_iter().for_each(|at| notes.offers[at].weight = 1.0);
             }
         }
-        if let Some(squad) = squad {
-            notes.decision.fill(
-                squad,
-                notes.offers.iter().zip(&notes.ratings).map(|(offer, rating)| {
-                    let readings = squads[squad].readings.iter().map(|it| it.value(turn, offer));
-                    (
-                        Choice { index: offer.index, regret: rating.regret, share: rating.share },
-                        readings,
-                    )
-                }),
-            );
-        }
-        if let (Player::Rules(rules), true) = (self.player, is_ruled) {
-            let rule = notes.decision.follow(rules).map(|place| &rules[place]);
-            for (at, offer) in notes.offers.iter_mut().enumerate() {
-                offer.weight = rule.map_or(1, |rule| notes.decision.weight_under(rule, at)).into();
-            }
+        let rules = if let Player::Rules(rules) = self.player { rules } else { &[] };
+        let rule = squad.and_then(|_| notes.decision.follow(rules)).map(|place| &rules[place]);
+        let is_ruled =
+            rule.is_some() || (!keeps_script && rules.iter().any(|rule| Some(rule.squad) == squad));
+        for (at, offer) in notes.offers.iter_mut().enumerate().filter(|_| is_ruled) {
+            offer.weight = rule.map_or(1, |rule| notes.decision.weight_under(rule, at)).into();
         }
         if !is_foe {
             self.judge(best, squad.is_some());

@@ -38,6 +38,8 @@ pub(super) struct Choice {
     /// How much less it is worth than best play's, and how often best play picks it.
     pub regret: f64,
     pub share: f64,
+    /// Its weight where no rule applies.
+    pub fallback: f64,
 }
 
 impl Test {
@@ -112,11 +114,15 @@ impl Decision {
     /// The place of the rule that decides it, or else the number of rules, and the regret.
     pub fn outcome(&self, rules: &[Rule]) -> (usize, f64) {
         let place = self.follow(rules);
-        let weight = |at| f64::from(place.map_or(1, |place| self.weight_under(&rules[place], at)));
+        let weight = |at: usize| {
+            place.map_or(self.choices[at].fallback, |place| {
+                self.weight_under(&rules[place], at).into()
+            })
+        };
         let sums = self.regrets().enumerate().map(|(at, regret)| (weight(at), regret));
         let (all, regret) = sums
             .fold((0.0, 0.0), |(all, sum), (weight, regret)| (all + weight, sum + weight * regret));
-        (place.unwrap_or(rules.len()), regret / all)
+        (place.unwrap_or(rules.len()), if all > 0.0 { regret / all } else { 0.0 })
     }
 
     /// How much can be lost by getting it wrong.

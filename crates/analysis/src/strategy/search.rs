@@ -63,11 +63,11 @@ impl Search<'_> {
         Ok(best.rules)
     }
 
-    fn decisions(&self, player: Player<'_>, seed: u64) -> Result<Vec<Decision>, Error> {
+    pub fn decisions(&self, player: Player<'_>, seed: u64) -> Result<Vec<Decision>, Error> {
         Ok(thinned(self.practice.play(player, seed, true)?.decisions, DECISIONS))
     }
 
-    fn fit<'d>(&'d self, decisions: &'d [Decision]) -> Fit<'d> {
+    pub fn fit<'d>(&'d self, decisions: &'d [Decision]) -> Fit<'d> {
         Fit {
             squads: self.practice.squads,
             decisions,

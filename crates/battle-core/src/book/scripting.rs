@@ -9,6 +9,9 @@ use crate::entry::Entry;
 /// A stat that tells a fighter from the rest where its name cannot.
 const MARK: &str = "playsbyrules";
 
+/// A Prefer that outranks any of a script's own.
+const ABOVE_SCRIPT: u32 = 1_000_000;
+
 impl Book {
     /// The same book, in which one row of Fighters can never use its move or trigger with this name.
     pub fn without_move(mut self, fighter: &str, name: &str) -> Result<Self, Error> {
@@ -23,7 +26,8 @@ impl Book {
 
     /// The same book, in which `fighter` follows the first of these rules that has a usable move and
     /// whose condition holds. An empty condition always does. A rule lists moves, each with its
-    /// weight. If no rule is left, it picks among its usable moves at random.
+    /// weight. If no rule is left, it goes by its script if it `keeps_script`, and else picks among
+    /// its usable moves at random.
     ///
     /// `moves` are all that it can choose from, each with any new Target, and `fighter` is the name
     /// of a row of Fighters.
@@ -32,27 +36,29 @@ impl Book {
         fighter: &str,
         moves: &[(&str, Option<&str>)],
         rules: &[(Vec<(&str, u32)>, String)],
+        keeps_script: bool,
     ) -> Result<Self, Error> {
         for &(name, target) in moves {
-            let ranked = rules.iter().rev().zip(1..);
+            let ranked = rules.iter().rev().zip(if keeps_script { ABOVE_SCRIPT } else { 0 } + 1..);
             let own: Vec<_> = ranked
                 .filter_map(|((mix, when), rank)| {
                     Some((when, [mix.iter().find(|it| it.0 == name)?.1, rank]))
                 })
                 .collect();
-            let cell = |at: usize, otherwise: u32| {
-                own.iter().fold(otherwise.to_string(), |later, (when, values)| {
+            let cell = |at: usize, otherwise: &str| {
+                own.iter().fold(otherwise.to_owned(), |later, (when, values)| {
                     match values[at].to_string() {
                         value if when.is_empty() || value == later => value,
                         value => format!("if({when}, {value}, {later})"),
                     }
                 })
             };
-            for (column, value) in [("weight", cell(0, 1)), ("prefer", cell(1, 0))] {
+            for (at, (column, even)) in [("weight", "1"), ("prefer", "0")].into_iter().enumerate() {
                 let address = self.address(&format!("{fighter}.{name}.{column}"))?;
                 let old = self.number_at(&address).or(self.cell(&address)).unwrap_or_default();
+                let value = cell(at, if keeps_script { bare(&old) } else { even });
                 let value = match self.sharers(&address).is_empty() {
-                    _ if old == value => continue,
+                    _ if bare(&old) == value => continue,
                     true => value,
                     false => format!("if({}, {value}, {})", self.test_for(fighter), bare(&old)),
                 };

@@ -45,7 +45,7 @@ fn object(encounter: &Encounter, found: &Strategy) -> Value {
     let undecided = all.iter().map(|odds| odds.chances.undecided).fold(0.0, f64::max);
     let mut object = json!({"side": encounter.side_names()[found.side],
         "opponent": Terms::Book.play(found.opponent),
-        "rules": Vec::from_iter(found.rules.iter().map(rule)),
+        "rules": Vec::from_iter(found.rules.iter().map(rule)), "keeps_script": found.keeps_script,
         "win": win, "scripted": scripted, "optimal": optimal,
         "gap_closed": found.gap_closed(), "undecided": undecided});
     if all.iter().any(|odds| odds.sample.is_some()) {
@@ -72,7 +72,7 @@ fn sheet(found: &Strategy) -> Sheet {
     Sheet::new(["fighter", "move", "when", "win", "scripted", "optimal"]).with_rows(rows)
 }
 
-fn list(rules: &[Rule]) -> String {
+fn list(rules: &[Rule], keeps_script: bool) -> String {
     let mut text = format!("{} makes the first of these moves that it can\n", rules[0].fighter);
     for (rule, number) in rules.iter().zip(1..) {
         let moves = moves(rule) + if rule.mix.is_empty() { "" } else { " at random" };
@@ -87,12 +87,14 @@ fn list(rules: &[Rule]) -> String {
             None => format!("{number:3}. {moves}\n"),
         };
     }
-    text + "     Failing those, any usable move at random.\n\n"
+    let otherwise = if keeps_script { "as its script says" } else { "any usable move at random" };
+    format!("{text}     Failing those, {otherwise}.\n\n")
 }
 
 fn text(encounter: &Encounter, found: &Strategy, style: &Style) -> String {
     let [name, foe] = [found.side, found.side.foe()].map(|side| encounter.side_names()[side]);
-    let lists: String = found.rules.chunk_by(|a, b| a.fighter == b.fighter).map(list).collect();
+    let lists = found.rules.chunk_by(|a, b| a.fighter == b.fighter);
+    let lists: String = lists.map(|rules| list(rules, found.keeps_script)).collect();
     let row = |label: &str, odds: &Summary| {
         let (goal, chance) =
             (odds.goal.map(|it| style.mean(it)), style.ending(odds, Ending::Win(found.side)));

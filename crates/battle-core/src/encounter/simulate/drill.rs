@@ -15,6 +15,7 @@ use crate::encounter::program::{Combatant, Holds, Program};
 use crate::encounter::{Encounter, register};
 
 /// A row of Fighters, whose copies share one script.
+#[derive(Clone)]
 pub struct Squad {
     /// Its name in results.
     pub name: String,
@@ -30,6 +31,7 @@ pub struct Squad {
 }
 
 /// Something that Weight and Prefer can read, and that can change.
+#[derive(Clone)]
 pub struct Reading {
     /// As a formula spells it.
     pub name: String,

@@ -5,7 +5,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BOOKS, command, folder, json, open, run } from "./desk.js";
-import { edit, percent, shows, start, visit } from "./studio.js";
+import { edit, percent, retype, shows, start, visit } from "./studio.js";
 
 const studio = async (t, ...options) => visit(t, (await start(t, "--battle", ...options)).address);
 const win = (options) => percent(json(`odds --battle ${options}`).wins[0]);
@@ -58,10 +58,10 @@ test("the builder makes up a fight from an included bestiary, which is followed"
   await page.getByLabel("Deep").uncheck();
   await shows(page, "script", win(`${book} --encounters Mouth`));
   for (const search of ["ra", "cr 1"]) {
-    await page.getByLabel("Add a foe").fill(search);
+    await retype(page.getByLabel("Add a foe"), search);
     await page.keyboard.press("Enter");
   }
-  await page.getByLabel("How many Rat").fill("2");
+  await retype(page.getByLabel("How many Rat"), "2");
   await page.keyboard.press("Tab");
   const { wins, measures } = json(`odds --battle ${book} --fighters Heroes,2Rat+Bat`);
   await shows(page, "script", new RegExp(`${percent(wins[0])}.*Left${measures[0].mean.toPrecision(3)}`));
@@ -74,7 +74,7 @@ test("the options given at the start are shown and copied, and a typed cell move
   const given = ["--fighters", "Heroes, 2 Rat", "--goal", "-Left", "--measure", "Long=round > 2", "--at", "ada.hp=7", "--set", "rat.hp=4"];
   const page = await studio(t, cave().book, ...given);
   await page.locator("#given", { hasText: '--fighters "Heroes, 2 Rat" --goal=-Left --measure "Long=round > 2" --at ada.hp=7 --set rat.hp=4' }).waitFor();
-  await page.getByLabel("Any other cell").fill("ada.BLAST.uses=2");
+  await retype(page.getByLabel("Any other cell"), "ada.BLAST.uses=2");
   await page.keyboard.press("Enter");
   await shows(page, "best", /Goal.*in the book/);
   const slider = page.getByRole("slider", { name: "Ada.Blast.uses slider" });
@@ -89,7 +89,7 @@ test("a pair from attack files copies as a command too, and a narrow window mark
   const { address } = await start(t, "--battle", join(BOOKS, "../guild"), "--hp", "15,16,17,18,19");
   const page = await visit(t, address, { viewport: { width: 400, height: 700 } });
   await shows(page, "script", percent((await copied(page, "#copy")).wins[0]));
-  await page.locator(".row [type=text]").first().fill("-1");
+  await retype(page.locator(".row [type=text]").first(), "-1");
   await page.keyboard.press("Enter");
   await page.locator("#numbers .old-mark").waitFor();
 });

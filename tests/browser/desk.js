@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const command =
   process.env.PROJECT1 ?? fileURLToPath(new URL("../../target/debug/project1", import.meta.url));
@@ -16,7 +16,13 @@ const executablePath =
     .find(existsSync);
 
 const folder = mkdtempSync(join(tmpdir(), "project1-"));
-const browser = await chromium.launch({ executablePath });
+// FIREFOX is the path of an ordinary Firefox, in which the tests then run instead. It cannot be told
+// to prefer dark colours.
+export const inFirefox = process.env.FIREFOX !== undefined;
+const firefoxUserPrefs = { "dom.events.testing.asyncClipboard": true };
+const browser = await (inFirefox
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs })
+  : chromium.launch({ executablePath }));
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });

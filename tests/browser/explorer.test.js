@@ -4,7 +4,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BOOKS, folder, open, run } from "./desk.js";
-import { shows, start, visit } from "./studio.js";
+import { retype, shows, start, visit } from "./studio.js";
 
 const trail = (page) => page.locator(".trail li").allInnerTexts();
 const settled = (page) => page.locator('.explorer[aria-busy="false"]').waitFor();
@@ -47,7 +47,7 @@ test("falls, reactions and swaps are told, and reserves and gauges are shown", a
 test("a draw is told, and the hand is shown", async (t) => {
   const page = await explore(t, join(BOOKS, "deck"));
   await page.locator(".outcome", { hasText: "Hero draws 3 Slash, 2 Guard" }).click();
-  await settled(page);
+  await page.locator(".held", { hasText: "Slash" }).waitFor();
   assert.deepEqual(await page.locator(".held").allTextContents(), ["Slash ×3", "Guard ×2"]);
 });
 
@@ -74,7 +74,7 @@ test("an edit says what became of the story, and another pair starts afresh", as
   await page.locator(".trail li").nth(1).waitFor();
   const told = await trail(page);
   for (const [cell, notice, kept] of [["Bo.hp", "can still happen", 2], ["Bo.might", "“Bo used Jab on Ada", 1]]) {
-    await page.getByRole("textbox", { name: cell, exact: true }).fill("5");
+    await retype(page.getByRole("textbox", { name: cell, exact: true }), "5");
     await page.keyboard.press("Enter");
     await page.locator(".notice", { hasText: notice }).waitFor();
     assert.deepEqual(await trail(page), told.slice(0, kept));

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { BOOKS, browser, command, folder } from "./desk.js";
+import { BOOKS, browser, command, folder, inFirefox } from "./desk.js";
 
 /** Long enough for an unoptimised build on a busy machine. */
 const PATIENCE_MS = 180_000;
@@ -31,7 +31,8 @@ export async function start(test, ...options) {
  * @param {import("playwright-core").BrowserContextOptions} [options]
  */
 export async function visit(test, address, options = {}) {
-  const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  const permissions = inFirefox ? [] : ["clipboard-read", "clipboard-write"];
+  const page = await browser.newPage({ permissions, ...options });
   const troubles = [];
   page.setDefaultTimeout(PATIENCE_MS);
   page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
@@ -44,6 +45,17 @@ export async function visit(test, address, options = {}) {
   });
   await page.goto(String(address));
   return page;
+}
+
+/**
+ * Replaces a box's text key by key. Firefox sees no change in one that is only filled.
+ * @param {import("playwright-core").Locator} box
+ * @param {string} text
+ */
+export async function retype(box, text) {
+  await box.selectText();
+  await box.press("Backspace");
+  await box.pressSequentially(text);
 }
 
 /**

@@ -141,6 +141,21 @@ fn an_included_book_lends_its_fighters() {
 }
 
 #[test]
+fn a_stat_that_one_of_two_books_lacks_is_not_silently_0() {
+    let desk = cellar();
+    std::fs::create_dir(desk.path("zoo")).unwrap();
+    desk.write("zoo/fighters.csv", "Fighter,HP,AC,Ward\nBat,1,2,\nOwl,1,3,1");
+    desk.write(
+        "zoo/moves.csv",
+        "Fighter,Move,Accuracy,Damage\nEveryone,Nip,d4 > foe.ac + foe.ward,2",
+    );
+    desk.write("own/rules.csv", "Rule,Value\nInclude,../zoo");
+    desk.fails("odds --fighters Hero,Bat --strict", 2, "Hero's book has no column AC");
+    desk.write("own/fighters.csv", "Fighter,HP,AC\nHero,2,\nRat,1,");
+    desk.text("odds --fighters Hero,Bat --strict");
+}
+
+#[test]
 fn mistakes_are_told_with_their_cures() {
     let desk = cellar();
     for (line, words) in [

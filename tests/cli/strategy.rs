@@ -144,3 +144,23 @@ fn rules_that_are_learnt_come_with_intervals() {
     assert!((low..=high).contains(&number(&wins(&desk.path("clever"))[0])), "{found}");
     assert!(low > 0.5 && found["smart"]["floor"] == true, "{found}");
 }
+
+#[test]
+fn learnt_rules_amend_a_script_and_leave_the_rest_of_it() {
+    // The script never drinks, but it does know better than to dance.
+    let desk = Desk::book(
+        "Fighter,HP\nHero,8\nOgre,9",
+        "Fighter,Move,Uses,Weight,Prefer,Accuracy,Damage,Heal\nHero,Cut,,,1,70,2,\n,Dance,,,,,0,\n\
+         ,Drink,1,0,,,,8\nOgre,Club,,,,60,2,",
+    );
+    let copy = desk.path("copy");
+    let options = format!("--method simulate --effort 3e8 --rules 1 -o {}", copy.display());
+    let found = desk.json(&format!("strategy hero {options}"));
+    assert_eq!(
+        (&found["rules"][0]["move"], &found["keeps_script"]),
+        (&"Drink".into(), &true.into())
+    );
+    let [scripted, best] =
+        ["odds", "odds --play optimal,random"].map(|it| number(&desk.json(it)["wins"][0]));
+    assert!(number(&wins(&copy)[0]) > scripted + 0.8 * (best - scripted), "{found}");
+}

@@ -22,7 +22,7 @@ fn for_each_book<T>(first_seed: u64, count: usize, compare: impl Fn(u64, &Case) 
     survey(run_books(first_seed, count), show, compare)
 }
 
-fn book((sheets, request): &Case) -> Book {
+pub fn book((sheets, request): &Case) -> Book {
     let book = Book::from_csv("random", sheets.clone());
     let book = match &request.lineup {
         Lineup::WholeTable => book,

@@ -4,7 +4,7 @@ use battle_analysis::{self as analysis, Ending, Method, Odds, OddsOptions, Play,
 use battle_core::{Battle, Book, Encounter, Limit, Playthrough, Side};
 use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
 
-use crate::naive::book::random::{books, party_books};
+use crate::naive::book::random::{books, party_books, run_books};
 
 fn by(method: Method) -> OddsOptions {
     let mut options = OddsOptions::default();
@@ -72,7 +72,8 @@ fn compiled_code_plays_each_fight_as_the_steps_do() {
         .unwrap()
         .with("militia.count", "70")
         .unwrap();
-    let random = random.map(|sheets| Book::from_csv("random", sheets));
+    let runs = run_books(600_000, 100).map(|(_, case)| super::runs::book(&case));
+    let random = random.map(|sheets| Book::from_csv("random", sheets)).chain(runs);
     let (day, mut compared) = (sample_book("dungeon").through(None, "all").unwrap(), 0);
     for book in [brawl, horde, day].into_iter().chain(samples.map(sample_book)).chain(random) {
         let fight = book.encounter().unwrap();
@@ -106,7 +107,7 @@ fn compiled_code_plays_each_fight_as_the_steps_do() {
         };
         abreast.run_all((1, 0..320), cut_off, compare).unwrap();
     }
-    assert!(compared > 19_000, "only {compared} fights were compared");
+    assert!(compared > 22_000, "only {compared} fights were compared");
 }
 
 #[test]

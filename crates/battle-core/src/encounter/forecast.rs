@@ -39,8 +39,8 @@ const SPARSE_CELLS: f64 = 8.0;
 /// them to be more.
 const LEAST: Prices = Prices { key: 40 * cost::ALLOCATION, cell: 2 * cost::ARITHMETIC };
 
-/// How many times less work a fight is to simulate than to watch step by step.
-const SPRINT_GAIN: u64 = 10;
+/// How many times less work a simulated fight counts than one that is watched step by step.
+const SPRINT_GAIN: u64 = 5;
 
 /// What the odds under scripted play would take. It is the same on every run.
 #[derive(Clone, Copy, Debug, Default)]

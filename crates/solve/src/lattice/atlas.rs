@@ -13,7 +13,13 @@ use crate::{Exceeded, Failure, cost};
 const BATCH: usize = 256;
 
 /// The least work that is worth waking other threads for.
-pub(super) const PARALLEL_WORK: u64 = 200_000;
+const PARALLEL_WORK: u64 = 200_000;
+
+/// Whether this much is worth sharing. A thread of the pool need not sleep while the others work, so
+/// that costs it less.
+pub(super) fn is_worth_sharing(work: u64) -> bool {
+    work > PARALLEL_WORK / if rayon::current_thread_index().is_some() { 16 } else { 1 }
+}
 
 /// A step to a position, with its laps and its chance.
 pub(super) type Transition = ((u32, Point), u32, f64);
@@ -104,7 +110,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
             let max_work = meter.work_left();
             let layer = |&key: &u32| self.keys.lattice.layer::<f64>(self.keys.key(key), max_work);
-            let layers: Vec<_> = match self.last_work * (batch.len() as u64 - 1) > PARALLEL_WORK {
+            let layers: Vec<_> = match is_worth_sharing(self.last_work * (batch.len() as u64 - 1)) {
                 true => batch.par_iter().map(layer).collect(),
                 false => batch.iter().map(layer).collect(),
             };

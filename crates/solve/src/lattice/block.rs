@@ -23,6 +23,8 @@ pub(super) struct Block {
     pub shape: Shape,
     pub cells: Vec<f64>,
     pub chance: f64,
+    /// What leaving it adds by each of its key's gains, if that was worked out while it was in the cache.
+    pub amounts: Option<Vec<f64>>,
 }
 
 /// Where a block's positions are among its cells.
@@ -40,7 +42,7 @@ pub(super) struct Shape {
 pub(super) struct Outline([Vec<Stretch>; AXES]);
 
 /// For each axis, the sum of a plane at each of its places.
-type Margins = [SmallVec<[f64; 2]>; AXES];
+pub(super) type Margins = [SmallVec<[f64; 2]>; AXES];
 
 impl Outline {
     pub fn add_point(&mut self, point: Point) {
@@ -178,8 +180,7 @@ impl Shape {
 
     /// Drops the values whose cells hold least, as long as they hold at most `allowance` in all.
     /// Returns what is left in `plane`, and what was dropped.
-    pub fn trim(&mut self, plane: &[f64], allowance: f64) -> (f64, f64) {
-        let margins = self.margins(plane);
+    pub fn trim(&mut self, (plane, margins): (&[f64], &Margins), allowance: f64) -> (f64, f64) {
         let all = sum(&margins[0]);
         if all <= allowance {
             *self = Self::default();

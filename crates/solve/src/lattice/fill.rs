@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::atlas::{Atlas, PARALLEL_WORK};
+use super::atlas::{Atlas, is_worth_sharing};
 use super::block::{Block, Shape};
+use super::gains;
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
 
@@ -70,9 +71,7 @@ impl Workshops {
         orders: Vec<Order>,
         rules: (&Atlas<'_, L>, Load),
     ) -> Vec<Filled> {
-        // A thread of the pool need not sleep while the others work, so sharing costs it less.
-        let least = PARALLEL_WORK / if rayon::current_thread_index().is_some() { 8 } else { 1 };
-        let is_shared = orders.len() > 1 && orders.iter().map(|it| it.work).sum::<u64>() > least;
+        let is_shared = orders.len() > 1 && is_worth_sharing(orders.iter().map(|it| it.work).sum());
         let count = if is_shared { rayon::current_num_threads() } else { 1 };
         self.0.resize_with(count.max(self.0.len()), Mutex::default);
         let fill = |order| {
@@ -123,10 +122,17 @@ impl Workshop {
                 });
             }
         }
-        if let Some(negligible) = negligible.or(is_gate.then_some(0.0)) {
-            (chance, dropped) = shape.trim(chances, negligible);
+        let (gains, negligible) = (atlas.gains(key), negligible.or(is_gate.then_some(0.0)));
+        let mut amounts = None;
+        if negligible.is_some() || !gains.is_empty() {
+            let margins = shape.margins(chances);
+            amounts =
+                (!gains.is_empty()).then(|| gains::amounts(gains, &shape, chances, Some(&margins)));
+            if let Some(negligible) = negligible {
+                (chance, dropped) = shape.trim((chances, &margins), negligible);
+            }
         }
-        Filled { block: Block { id: 0, key, shape, cells, chance }, dropped, laps }
+        Filled { block: Block { id: 0, key, shape, cells, chance, amounts }, dropped, laps }
     }
 
     fn zeros(&mut self, count: usize) -> Vec<f64> {

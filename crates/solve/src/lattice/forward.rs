@@ -362,6 +362,7 @@ impl Ledger {
         let deadline = meter.spent().saturating_add(effort);
         let mut take = |block: &mut Block, at: usize| {
             let chance = std::mem::take(&mut block.cells[at]);
+            block.amounts = None;
             block.cells.get_mut(block.shape.size + at).into_iter().for_each(|laps| *laps = 0.0);
             (self.endless, self.live) = (self.endless + chance, self.live - chance);
         };

@@ -1,7 +1,10 @@
 //! Sums along the way, such as damage dealt. They are rewards, so they add no positions.
 
-use super::block::Shape;
+use smallvec::SmallVec;
+
+use super::block::{Block, Margins, Shape};
 use super::model::{AXES, Point, Region};
+use super::scale::Scale;
 
 /// What leaving a position of a region adds, on average, to one of the game's own sums.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,29 +53,62 @@ impl Sums {
 
     /// Counts a whole block as having been left. It is not charged for, so that asking for sums
     /// changes no other figure.
-    pub fn leave_block(&mut self, gains: &[Gain], shape: &Shape, plane: &[f64]) {
-        let (mut margin, mut below) = (Vec::new(), Vec::new());
-        for band in gains.chunk_by(|a, b| a.band() == b.band()) {
-            let (axis, [low, high]) = band[0].band();
-            margin_in(shape, plane, (axis, Region { low, high }), &mut margin);
-            // Up to each value of the counter: the mass, and the mass times the counter.
-            below.clear();
-            below.push((0, [0.0; 2]));
-            for (value, place) in shape.scales[axis].values(0, u32::MAX) {
-                let ([mass, moment], more) = (below[below.len() - 1].1, margin[place as usize]);
-                below.push((value, [mass + more, moment + more * f64::from(value)]));
-            }
-            for Gain { region, account, base, slope, .. } in band {
-                let first = below[1..].partition_point(|&(value, _)| value < region.low[axis]);
-                let last = below[1..].partition_point(|&(value, _)| value <= region.high[axis]);
-                let [mass, moment] = [0, 1].map(|at| below[last].1[at] - below[first].1[at]);
-                self.add(*account, base * mass + slope * moment);
-            }
-        }
+    pub fn leave_block(&mut self, gains: &[Gain], block: &mut Block) {
+        let amounts = block
+            .amounts
+            .take()
+            .unwrap_or_else(|| amounts(gains, &block.shape, &block.cells, None));
+        gains.iter().zip(amounts).for_each(|(gain, amount)| self.add(gain.account, amount));
     }
 }
 
+/// What leaving a plane adds by each gain. Its `margins` save most of the work, if they are known.
+pub(super) fn amounts(
+    gains: &[Gain],
+    shape: &Shape,
+    plane: &[f64],
+    margins: Option<&Margins>,
+) -> Vec<f64> {
+    let (mut amounts, mut own, mut below) =
+        (Vec::with_capacity(gains.len()), Vec::new(), Vec::new());
+    for band in gains.chunk_by(|a, b| a.band() == b.band()) {
+        let (axis, [low, high]) = band[0].band();
+        let holds = |[least, most]: [u32; 2], at: usize| low[at] <= least && most <= high[at];
+        let misses = |[least, most]: [u32; 2], at: usize| most < low[at] || high[at] < least;
+        let ends = || shape.scales.iter().map(Scale::ends).zip(0..);
+        let margin = match margins.filter(|_| ends().all(|(ends, at)| holds(ends, at))) {
+            Some(margins) => &margins[axis][..],
+            None if ends().any(|(ends, at)| misses(ends, at)) => {
+                amounts.resize(amounts.len() + band.len(), 0.0);
+                continue;
+            }
+            None => {
+                pulp::Arch::new().dispatch(
+                    #[inline(always)]
+                    || margin_in(shape, plane, (axis, Region { low, high }), &mut own),
+                );
+                &own
+            }
+        };
+        // Up to each value of the counter: the mass, and the mass times the counter.
+        below.clear();
+        below.push((0, [0.0; 2]));
+        for (value, place) in shape.scales[axis].values(0, u32::MAX) {
+            let ([mass, moment], more) = (below[below.len() - 1].1, margin[place as usize]);
+            below.push((value, [mass + more, moment + more * f64::from(value)]));
+        }
+        for Gain { region, base, slope, .. } in band {
+            let first = below[1..].partition_point(|&(value, _)| value < region.low[axis]);
+            let last = below[1..].partition_point(|&(value, _)| value <= region.high[axis]);
+            let [mass, moment] = [0, 1].map(|at| below[last].1[at] - below[first].1[at]);
+            amounts.push(base * mass + slope * moment);
+        }
+    }
+    amounts
+}
+
 /// Sums the cells of a region for each place on an axis.
+#[inline(always)]
 fn margin_in(shape: &Shape, plane: &[f64], (axis, region): (usize, Region), margin: &mut Vec<f64>) {
     const LAST: usize = AXES - 1;
     let along =
@@ -80,13 +116,16 @@ fn margin_in(shape: &Shape, plane: &[f64], (axis, region): (usize, Region), marg
     let places = shape.scales[axis].runs.last().map_or(0, |run| run.place + run.count);
     margin.clear();
     margin.resize(places as usize, 0.0);
+    let thirds: SmallVec<[_; 2]> = shape.scales[2].within(region.low[2], region.high[2]).collect();
 
     for run in shape.scales[LAST].within(region.low[LAST], region.high[LAST]) {
         for (a, b) in along(0).flat_map(|a| along(1).map(move |b| (a, b))) {
-            for places in along(2).map(|c| [a, b, c, run.place]) {
-                let offset: u32 = (0..AXES).map(|at| places[at] * shape.scales[at].stride).sum();
-                let row = &plane[(shape.origin + offset) as usize..][..run.count as usize];
-                let sums = &mut margin[places[axis] as usize..];
+            let first =
+                shape.origin + a * shape.scales[0].stride + b * shape.scales[1].stride + run.place;
+            for c in thirds.iter().flat_map(|run| run.place..run.place + run.count) {
+                let row =
+                    &plane[(first + c * shape.scales[2].stride) as usize..][..run.count as usize];
+                let sums = &mut margin[[a, b, c, run.place][axis] as usize..];
                 match axis {
                     LAST => sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell),
                     _ => sums[0] += crate::sparse::sum(row),

@@ -69,6 +69,14 @@ impl Scale {
         if self.step == 1 { distance } else { distance / self.step }
     }
 
+    /// The least value and the most.
+    pub fn ends(&self) -> [u32; 2] {
+        [
+            self.runs.first().map_or(0, |run| run.low),
+            self.runs.last().map_or(0, |&run| self.high(run)),
+        ]
+    }
+
     #[inline]
     pub fn high(&self, run: Run) -> u32 {
         run.low + (run.count - 1) * self.step

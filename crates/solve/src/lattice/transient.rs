@@ -120,7 +120,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
                 cells.chunks_mut(shape.size).zip(numbers).for_each(|(plane, it)| plane[at] += it);
             }
             let chance = own.iter().map(|(_, [chance, _])| chance).sum();
-            let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance };
+            let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance, amounts: None };
             self.enrol(&mut block, Vec::new());
             blocks.push(block);
         }
@@ -253,9 +253,10 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         for wave in 1..=MAX_WAVES {
             self.atlas.survey(sources.iter().map(|block| block.key), &self.meter)?;
             let (mut now, mut held) = (Orders::default(), awaited);
-            for block in sources.drain(..).map(Arc::new) {
+            for mut block in sources.drain(..) {
                 self.check_faults(&block)?;
-                self.sums.leave_block(self.atlas.gains(block.key), &block.shape, &block.cells);
+                self.sums.leave_block(self.atlas.gains(block.key), &mut block);
+                let block = Arc::new(block);
                 let mut is_awaited = false;
                 for (operator, at) in self.atlas.chart(block.key).operators.iter().zip(0..) {
                     let (key, work) = (operator.frame.to, work_of(operator, &block.shape));

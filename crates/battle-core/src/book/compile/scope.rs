@@ -337,10 +337,32 @@ impl<'a, 'p> Compiler<'a, 'p> {
                     })
                 }
                 _ if key == "pp" => Node::whole(member.row.pp),
-                _ => return self.of_cell(name, member.row.stats.get(key), fighter),
+                _ => {
+                    self.warn_if_lacked(name, fighter);
+                    return self.of_cell(name, member.row.stats.get(key), fighter);
+                }
             },
         };
         whole(node)
+    }
+
+    /// Says so if a stat is 0 only because it is a column of another book than the fighter's.
+    fn warn_if_lacked(&mut self, name: &Name, fighter: usize) {
+        let (row, stat) =
+            (self.cast.members[fighter].row, self.cast.parsed.names.stats.get(&name.key));
+        // Before is checked for every fighter, whether or not that one could be in the party.
+        let is_lacked = !self.is_dead
+            && !self.context.row.is_some_and(MoveRow::is_before)
+            && row.lacks.contains(&name.key)
+            && !row.stats.contains_key(&name.key);
+        let Some(stat) = stat.filter(|stat| is_lacked && !stat.is_assigned) else { return };
+        let problem =
+            format!("{}'s book has no column {}, so this is 0", row.billing.name, stat.label);
+        let cure =
+            format!("add that column to {}, even if it is left blank", row.entry.origin.file);
+        if let Some((_, entry)) = self.sources.get_index(self.source()) {
+            self.findings.warn(entry, Mistake::new(&name.span, problem, cure));
+        }
     }
 
     fn of_move(&mut self, name: &Name) -> Meaning {

@@ -32,6 +32,23 @@ struct Trail<'a> {
     seen: FxHashSet<PathBuf>,
 }
 
+/// The columns of one book's Fighters.
+#[derive(Clone)]
+pub struct Columns {
+    headings: Cells,
+    /// The keys of those with no blank, where a blank is therefore unlikely to be meant as 0.
+    filled: Vec<String>,
+}
+
+impl Columns {
+    fn of(Page { headings, rows, .. }: &Page) -> Self {
+        let filled = headings
+            .keys()
+            .filter(|key| !rows.is_empty() && rows.iter().all(|row| row.contains_key(*key)));
+        Self { headings: headings.clone(), filled: filled.cloned().collect() }
+    }
+}
+
 /// The same for all the ways to spell a path.
 fn identity(workbook: &Workbook) -> PathBuf {
     let path = Path::new(workbook.name());
@@ -42,6 +59,16 @@ impl Draft {
     /// A book with all that it includes. `read` reads one book alone.
     pub fn assemble(workbook: Workbook, read: fn(Workbook) -> Self, open: Opener<'_>) -> Self {
         Trail { open, read, above: Vec::new(), seen: FxHashSet::default() }.assemble(workbook)
+    }
+
+    /// The stats that all the fighters of some other book have, and for which the book of this cell of
+    /// Fighters has no column.
+    pub fn stats_lacked_by(&self, cell: &Entry) -> Vec<String> {
+        let is_own =
+            |it: &&Columns| it.headings.values().any(|it| Arc::ptr_eq(&it.origin, &cell.origin));
+        let Some(own) = self.joined.iter().find(is_own) else { return Vec::new() };
+        let filled = self.joined.iter().flat_map(|other| &other.filled);
+        filled.filter(|key| !own.headings.contains_key(*key)).cloned().collect()
     }
 
     fn includes(&self) -> Vec<Arc<Entry>> {
@@ -94,6 +121,7 @@ impl Draft {
         other.pin_owners(&hidden, |_| true);
         other.fighters.rows.retain(is_shown);
         other.findings.forget_rows(&before, other.fighters.rows.iter().chain(&other.moves.rows));
+        Arc::make_mut(&mut self.joined).extend(other.joined.iter().cloned());
         append(&mut self.fighters, other.fighters);
         append(&mut self.moves, other.moves);
         self.billings = Billing::of_all(&self.fighters.rows);
@@ -174,6 +202,9 @@ impl Trail<'_> {
         self.above.push(identity(&workbook));
         let mut draft = (self.read)(workbook);
         let includes = draft.includes();
+        if self.above.len() > 1 || !includes.is_empty() {
+            draft.joined = vec![Columns::of(&draft.fighters)].into();
+        }
         if !includes.is_empty() {
             draft.pin_owners(&FxHashSet::default(), |owners| owners.is_none());
         }

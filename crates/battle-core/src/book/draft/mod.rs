@@ -52,6 +52,8 @@ pub struct Draft {
     pub run: Vec<run::Leg>,
     /// The files of the books that it includes, and what was assumed in reading them.
     pub included: Arc<(Vec<PathBuf>, Vec<Diagnostic>)>,
+    /// The columns of Fighters in each of the books that were put together, if there are several.
+    pub joined: Arc<Vec<include::Columns>>,
     pub grids: Arc<Grids>,
     /// What is wrong with the sheets' layout.
     pub findings: Findings,

@@ -32,6 +32,8 @@ pub struct FighterRow {
     pub initiative: Option<Written>,
     /// By the key of the stat. Blank cells are left out, and so are HP, PP and whatever nothing reads.
     pub stats: FxHashMap<String, Held>,
+    /// As [`Draft::stats_lacked_by`].
+    pub lacks: Vec<String>,
     pub hp: i64,
     pub pp: i64,
     /// The Min and the Max of each stat that has either.
@@ -165,6 +167,7 @@ fn read_row(
         findings.take(entry, spelling::name(entry));
     }
     let mut fighter = FighterRow {
+        lacks: draft.stats_lacked_by(&entry),
         billing: billing.clone(),
         entry,
         count: 1,

@@ -98,7 +98,7 @@ pub(super) fn pass<L: Contest>(
     meter.fit(other_bytes)?;
     let mut found = Found { values: vec![0.0; table.cells], ..Found::default() };
     found.values[..EXITS].copy_from_slice(&figure.exits);
-    let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(0));
+    let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(table.cells));
     let mut pass = Pass { figure, table, marks, patience, pace, other_bytes, found };
     let mut own = meter.clone();
     let errors = match table.cells > MANY_CELLS {
@@ -127,14 +127,14 @@ impl<'a> Pass<'a> {
     ) -> Result<Vec<f64>, Exceeded> {
         let (table, mut benches) = (self.table, <[Bench<'a>; BATCH]>::default());
         let mut errors = vec![0.0; table.components.nodes.len()];
-        let mut whole = Pace::of_table(table.cells);
+
         for ranks in table.components.ranges() {
             let (slabs, mut error) = (Slabs::new(survey, table, &ranks), 0.0_f64);
             let keys = &table.components.nodes[ranks.clone()];
             let places = keys.iter().filter_map(|&key| table.place(key));
             let (cells, began) =
                 (places.map(|it| it.grid.size()).sum(), self.patience.clock(meter));
-            self.pace = Pace::new(cells);
+            self.pace.begin_component(cells);
             for unrelated in slabs.tiles().chunk_by(|a, b| a.0 == b.0) {
                 let bytes = self.other_bytes + 2 * BATCH as u64 * benches[0].tile.bytes();
                 let width = if meter.fit(bytes).is_ok() { BATCH } else { 1 };
@@ -156,7 +156,7 @@ impl<'a> Pass<'a> {
             }
             let flows = keys.iter().flat_map(|&key| &survey.menu(key).layer.flows);
             meter.spend(cost::ALLOCATION * 6 + flows.clone().count() as u64 * cost::SETUP)?;
-            whole.note(cells, self.patience.clock(meter).saturating_sub(began), meter)?;
+            self.pace.end_component(self.patience.clock(meter).saturating_sub(began), meter)?;
             // Errors add up along a game's way through tiles.
             let inherited = flows.filter_map(|flow| table.place(flow.to)).map(|to| errors[to.rank]);
             let error = inherited.fold(0.0, f64::max) + error * slabs.depth() as f64;

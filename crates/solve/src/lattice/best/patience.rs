@@ -22,40 +22,51 @@ impl Patience {
     }
 }
 
-/// The progress of work on cells that cost much the same.
+/// The progress of a pass: in the component of keys that it has come to, and in the whole table.
 pub(super) struct Pace {
+    component: Progress,
+    table: Progress,
+}
+
+#[derive(Default)]
+struct Progress {
     cells_left: usize,
     cells_done: usize,
     spent: u64,
-    /// It is judged after one part in so many of the work left, and may seem to need so many times
-    /// that work.
-    share: u64,
-    margin: f64,
 }
 
 impl Pace {
-    /// For the loops of one component of keys.
     pub fn new(cells: usize) -> Self {
-        Self { cells_left: cells, cells_done: 0, spent: 0, share: 8, margin: 1.5 }
+        Self {
+            component: Progress::default(),
+            table: Progress { cells_left: cells, ..Progress::default() },
+        }
     }
 
-    /// For a whole table, whose components differ more.
-    pub fn of_table(cells: usize) -> Self {
-        Self { share: 16, margin: 2.5, ..Self::new(cells) }
+    pub fn begin_component(&mut self, cells: usize) {
+        self.component = Progress { cells_left: cells, ..Progress::default() };
+    }
+
+    /// Counts what has not been of a component that took this work in all.
+    pub fn end_component(&mut self, work: u64, meter: &Meter) -> Result<(), Exceeded> {
+        self.note(self.component.cells_left, work.saturating_sub(self.component.spent), meter)
     }
 
     /// Counts some cells and their work, and gives up once it is plain that the rest cannot be
     /// afforded. Work that was charged to patience has its own end, and is to be left out.
     pub fn note(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<(), Exceeded> {
-        (self.cells_done, self.spent) = (self.cells_done + cells, self.spent + work);
-        self.cells_left = self.cells_left.saturating_sub(cells);
-        let needed = || self.spent as f64 / self.cells_done as f64 * self.cells_left as f64;
         let left = meter.work_left();
-        if self.spent > left / self.share && needed() > self.margin * left as f64 {
-            Err(Exceeded::Work)
-        } else {
-            Ok(())
+        // Each is judged after one part in so many of the work left, and may seem to need so many times
+        // that work. A table's cells differ more than a component's.
+        for (it, share, margin) in [(&mut self.component, 8, 1.5), (&mut self.table, 16, 2.5)] {
+            (it.cells_done, it.spent) = (it.cells_done + cells, it.spent + work);
+            it.cells_left = it.cells_left.saturating_sub(cells);
+            let needed = || it.spent as f64 / it.cells_done as f64 * it.cells_left as f64;
+            if it.spent > left / share && needed() > margin * left as f64 {
+                return Err(Exceeded::Work);
+            }
         }
+        Ok(())
     }
 }
 

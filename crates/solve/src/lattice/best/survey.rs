@@ -2,14 +2,22 @@
 
 use std::collections::VecDeque;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::grid::Grid;
 use crate::Meter;
+use crate::lattice::atlas::is_worth_sharing;
 use crate::lattice::keys::Keys;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Layer, Menu, Point};
 use crate::{Failure, cost};
 
 /// Cutting a grid down to a flow's region, and joining its image to another.
 const SPREAD_WORK: u64 = 2 * cost::SETUP;
+
+/// How far down the queue menus are worked out ahead, and the most work that those may take together.
+const AHEAD: usize = 64;
+const AHEAD_WORK: u64 = 20_000_000;
 
 #[derive(Default)]
 struct Site {
@@ -27,6 +35,10 @@ pub(super) struct Survey<'g, L: Contest> {
     sites: Vec<Site>,
     /// The keys whose grids have grown since they were last followed.
     queue: VecDeque<u32>,
+    /// The menus of some of those, worked out on all cores. None is charged for until it is charted.
+    ahead: FxHashMap<u32, Menu<L::Key, f64>>,
+    /// The work of the last menu, which is the best guess at that of the next.
+    last_work: u64,
     flow_count: u64,
     work: u64,
 }
@@ -36,7 +48,17 @@ impl<'g, L: Contest> Survey<'g, L> {
         let (mut keys, (key, start)) = (Keys::new(lattice), lattice.start());
         let queue = VecDeque::from([keys.number(key)]);
         let sites = vec![Site { grid: Some(Grid::at(start)), menu: None, is_queued: true }];
-        Self { keys, start, charted: Vec::new(), sites, queue, flow_count: 0, work: 0 }
+        Self {
+            keys,
+            start,
+            charted: Vec::new(),
+            sites,
+            queue,
+            ahead: FxHashMap::default(),
+            last_work: 0,
+            flow_count: 0,
+            work: 0,
+        }
     }
 
     /// Whether there is no more to find.
@@ -63,10 +85,7 @@ impl<'g, L: Contest> Survey<'g, L> {
         let (before, mut put_off) = (meter.spent() - self.work, VecDeque::new());
         while let Some(key) = self.queue.pop_front() {
             if self.sites[key as usize].menu.is_none() {
-                let (lattice, own) = (self.keys.lattice, self.keys.key(key));
-                if (matches!(self.keys.kind(key), Kind::End(_)) && !lattice.is_scored(own))
-                    || lattice.is_past_deadline(own)
-                {
+                if !self.needs_menu(key) {
                     continue;
                 } else if meter.spent() - before > budget {
                     put_off.push_back(key);
@@ -80,9 +99,33 @@ impl<'g, L: Contest> Survey<'g, L> {
         Ok(())
     }
 
+    fn needs_menu(&self, key: u32) -> bool {
+        let (lattice, own) = (self.keys.lattice, self.keys.key(key));
+        let is_exit = matches!(self.keys.kind(key), Kind::End(_)) && !lattice.is_scored(own);
+        self.sites[key as usize].menu.is_none() && !is_exit && !lattice.is_past_deadline(own)
+    }
+
+    /// Works out the menus of a key and of those that follow it in the queue. Any that fails is left for
+    /// its own turn.
+    fn look_ahead(&mut self, key: u32, meter: &Meter) {
+        let later = self.queue.iter().copied().take(AHEAD);
+        let later = later.filter(|&it| self.needs_menu(it) && !self.ahead.contains_key(&it));
+        let later = later.take((AHEAD_WORK / self.last_work.max(1)) as usize);
+        let batch: Vec<_> = [key].into_iter().chain(later).collect();
+        if is_worth_sharing(self.last_work * (batch.len() as u64 - 1)) {
+            let (keys, max_work) = (&self.keys, meter.work_left().min(AHEAD_WORK));
+            let menu = |key| Some((key, keys.lattice.menu(keys.key(key), max_work).ok()?));
+            self.ahead.par_extend(batch.into_par_iter().filter_map(menu));
+        }
+    }
+
     fn chart(&mut self, key: u32, meter: &Meter) -> Result<(), Failure<L::Error>> {
-        let Menu { options, layer } =
-            self.keys.lattice.menu(self.keys.key(key), meter.work_left())?;
+        if !self.ahead.contains_key(&key) {
+            self.look_ahead(key, meter);
+        }
+        let now = || self.keys.lattice.menu(self.keys.key(key), meter.work_left());
+        let Menu { options, layer } = self.ahead.remove(&key).map_or_else(now, Ok)?;
+        self.last_work = layer.work;
         meter.spend(layer.work + layer.flows.len() as u64 * cost::INSERT)?;
         self.flow_count += (layer.flows.len() + layer.gains.len()) as u64;
         let mut layer = layer.map(|flows| self.keys.numbered(flows));

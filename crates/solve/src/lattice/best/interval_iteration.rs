@@ -17,7 +17,7 @@ use crate::Meter;
 const MET: f64 = 1e-14;
 
 /// Looking for end components takes about as much as this many sweeps.
-const END_COMPONENT_SWEEPS: u64 = 16;
+const END_COMPONENT_SWEEPS: u64 = 48;
 
 /// A loop whose lower bounds are still this far apart after so many sweeps is a slow one.
 const SLOW_GAP: f64 = 0.1;

@@ -56,13 +56,14 @@ impl Pace {
     /// afforded. Work that was charged to patience has its own end, and is to be left out.
     pub fn note(&mut self, cells: usize, work: u64, meter: &Meter) -> Result<(), Exceeded> {
         let left = meter.work_left();
-        // Each is judged after one part in so many of the work left, and may seem to need so many times
-        // that work. A table's cells differ more than a component's.
-        for (it, share, margin) in [(&mut self.component, 8, 1.5), (&mut self.table, 16, 2.5)] {
+        // Each is judged after one part in so many of the work left, and may then seem to need so many
+        // times that work again, or less as more is seen. A table's cells differ more than a component's.
+        for (it, share, doubt) in [(&mut self.component, 8, 0.5), (&mut self.table, 16, 1.5)] {
             (it.cells_done, it.spent) = (it.cells_done + cells, it.spent + work);
             it.cells_left = it.cells_left.saturating_sub(cells);
             let needed = || it.spent as f64 / it.cells_done as f64 * it.cells_left as f64;
-            if it.spent > left / share && needed() > margin * left as f64 {
+            let margin = || 1.0 + doubt * ((left / share) as f64 / it.spent as f64).max(0.5);
+            if it.spent > left / share && needed() > margin() * left as f64 {
                 return Err(Exceeded::Work);
             }
         }

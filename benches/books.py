@@ -2,7 +2,7 @@
 
 Usage: pip install stormpy; cargo build --release; python benches/books.py [BOOK...]
 
-Prints a Markdown table. It needs GNU time, and for `boss`, 7 GB of memory and three minutes.
+Prints a Markdown table. It needs GNU time, and for `boss`, 7 GB of memory and five minutes.
 """
 
 import json
@@ -18,11 +18,12 @@ from storm import Run, ours, win
 HERE = Path(__file__).resolve().parent
 BOOKS = HERE.parent / "data" / "books"
 OPTIMAL = "--play optimal,random"
+OTHER_HP = {"troll": "120,130", "party": "36,30,80", "boss": "250,700"}
 
 
-def storm(book: str, *play: str) -> tuple[Run, float]:
+def storm(book: str, *arguments: str) -> tuple[Run, float]:
     """Storm's run and its answer. Its time leaves out starting Python and loading Storm."""
-    script = [sys.executable, str(HERE / "storm_models.py"), book, *play]
+    script = [sys.executable, str(HERE / "storm_models.py"), book, *arguments]
     done = subprocess.run(
         ["/usr/bin/time", "-f", "%M", *script], check=True, capture_output=True, text=True
     )
@@ -35,14 +36,16 @@ def row(job: str, run: Run, beside: str) -> None:
     print(f"| {job} | {figures} | {beside} |", flush=True)
 
 
-def against_storm(book: str, job: str, options: str, *play: str) -> Run:
-    (peer, chance), run = storm(book, *play), ours(f"odds --battle {BOOKS / book} {options}", 7)
+def against_storm(book: str, play: str = "random", hp: str = "") -> None:
+    options = f"--play {play},random" + (f" --hp {hp}" if hp else "")
+    job = f"`{book}`" + (f" at {hp} HP" if hp else "") + (", optimal" if play == "optimal" else "")
+    peer, chance = storm(book, play, *filter(None, hp.split(",")))
+    run = ours(f"odds --battle {BOOKS / book} {options}", 7)
     # Storm's default iteration is good to about six digits.
     if abs(win(run) - chance) > 2e-6:
         sys.exit(f"Storm disagrees on {book}: {chance} against {win(run)}")
     ratios = f"{peer.seconds / run.seconds:.0f}× faster, in {run.megabytes / peer.megabytes:.0%}"
     row(job, run, f"Storm {peer.seconds:.3g} s, {peer.megabytes:.0f} MB: {ratios} of the memory")
-    return run
 
 
 def against_start_up(book: str) -> None:
@@ -83,12 +86,14 @@ def main() -> None:
         elif book == "melee":
             against_python()
         elif book == "boss":
-            against_storm(book, f"`{book}`", "")
+            against_storm(book)
+            against_storm(book, hp=OTHER_HP[book])
             # Storm does not finish this one in minutes.
             against_scripted(book)
         else:
-            against_storm(book, f"`{book}`", "")
-            against_storm(book, f"`{book}`, optimal", OPTIMAL, "optimal")
+            for hp in ("", OTHER_HP[book]):
+                for play in ("random", "optimal"):
+                    against_storm(book, play, hp)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,12 @@
 
 Usage: pip install icepool; cargo build --release; python benches/parties.py target/release/project1
 
-Prints three Markdown tables in a minute or two, and fails if an answer is wrong. project1 gets one
-core, and its times are those of whole processes; Python's and icepool's leave out starting up.
+Prints three Markdown tables in a minute or two, and fails if an answer is wrong. project1 gets all
+the cores, or as many as RAYON_NUM_THREADS says. Its times are those of whole processes; Python's
+and icepool's leave out starting up.
 """
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -25,14 +25,13 @@ from plain_parties import FIGHTS
 
 BOOKS = Path(__file__).resolve().parent.parent / "data" / "books"
 PYTHON_FIGHTS = 5000
-OUR_FIGHTS = 200_000
-OUR_DAYS = 100_000
+OUR_FIGHTS = 500_000
+OUR_DAYS = 200_000
 
 
 def odds(binary: str, book: Path, options: str) -> str:
     command = [binary, "odds", "--battle", str(book), *options.split()]
-    env = os.environ | {"RAYON_NUM_THREADS": "1"}
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, env=env).stdout.decode()
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.decode()
 
 
 def ours(binary: str, book: str, options: str) -> float:

@@ -1,6 +1,6 @@
 """The books `boss`, `troll` and `party`, written by hand for the Storm model checker.
 
-`python storm_models.py NAME [optimal]` prints the first side's chance, Storm's states and its
+`python storm_models.py NAME PLAY [HP...]` prints the first side's chance, Storm's states and its
 seconds. A turn is split into small steps, as a practised user of Storm would write it.
 """
 
@@ -154,5 +154,5 @@ def solve(lines: list[str], optimal: bool) -> tuple[float, int, float]:
 MODELS = {"boss": boss, "troll": troll, "party": party}
 
 if __name__ == "__main__":
-    best = sys.argv[2:] == ["optimal"]
-    print("{:.12f} {} {:.2f}".format(*solve(MODELS[sys.argv[1]](best), best)))
+    model, best, hp = MODELS[sys.argv[1]], sys.argv[2] == "optimal", tuple(map(int, sys.argv[3:]))
+    print("{:.12f} {} {:.2f}".format(*solve(model(best, hp) if hp else model(best), best)))

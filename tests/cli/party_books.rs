@@ -168,3 +168,9 @@ fn every_command_answers_on_every_party_sample() {
         }
     }
 }
+
+#[test]
+fn the_page_of_an_army_has_solved_odds_from_its_positions() {
+    let page = Desk::sample("armies").text("report -o -");
+    assert!(page.contains(r#""runs":null"#) && !page.contains(r#""runs":2000"#));
+}

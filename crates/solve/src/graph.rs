@@ -7,7 +7,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::{End, Exceeded, Player, cost};
+use crate::components::Components;
+use crate::{End, Exceeded, Meter, Player, cost};
 
 /// What decides where a state leads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -108,6 +109,41 @@ impl Graph {
         }
         self.rows[state as usize] = Row { first: first as u32, law: self.law_of(role, edges) };
         Ok(())
+    }
+
+    /// Each player's chance to win from the states that `roots` lead to, by Gauss–Seidel with at most so
+    /// many sweeps of each strongly connected component. A state that is unknown is worth 0.
+    pub fn wins(
+        &self,
+        roots: &[u32],
+        sweeps: u64,
+        meter: &Meter,
+    ) -> Result<Vec<[f64; 2]>, Exceeded> {
+        let targets = |state: usize| self.row(state as u32).1.iter().copied();
+        let mut wins = vec![[0.0; 2]; self.len()];
+        for members in
+            Components::find_in_postorder(self.len(), roots.iter().copied(), targets).iter()
+        {
+            for _ in 0..sweeps {
+                let (mut has_risen, mut edges) = (false, 0);
+                for &state in members {
+                    let (law, targets) = self.row(state);
+                    let mut sums = [Player::First, Player::Second]
+                        .map(|it| f64::from(law.role == Role::End(End::Win(it))));
+                    for (chance, &to) in law.chances.iter().zip(targets) {
+                        sums =
+                            [0, 1].map(|player| sums[player] + chance * wins[to as usize][player]);
+                    }
+                    has_risen |= std::mem::replace(&mut wins[state as usize], sums) != sums;
+                    edges += 1 + targets.len() as u64;
+                }
+                meter.spend(edges * cost::EDGE)?;
+                if !has_risen {
+                    break;
+                }
+            }
+        }
+        Ok(wins)
     }
 
     fn law_of(&mut self, role: Role, edges: &[Edge]) -> u32 {

@@ -52,6 +52,8 @@ pub(super) struct Propagation<'g, L: Lattice> {
     pub sums: Sums,
     visits: Vec<f64>,
     pub history: Option<Vec<Record>>,
+    /// While this is set, it stops as if out of work rather than move blocks, and clears it.
+    pub keeps_sparse: bool,
     pub load: Load,
     blocks_made: usize,
     history_bytes: u64,
@@ -75,6 +77,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             sums: Sums::default(),
             visits: Vec::new(),
             history: None,
+            keeps_sparse: false,
             load,
             blocks_made: 0,
             history_bytes: 0,
@@ -87,6 +90,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     pub fn restart(&mut self, load: Load) {
         (self.level, self.dropped, self.laps, self.load) = (0, 0.0, 0.0, load);
         (self.lost, self.sums, self.visits) = (0.0, Sums::default(), Vec::new());
+        self.blocks_made = 0;
         self.live.clear();
         self.sparse = Sparse::new(load == Load::ChanceAndLaps);
     }
@@ -176,6 +180,23 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         std::mem::take(&mut self.sums).0
     }
 
+    /// Each player's chance to win from some positions, by what the sparse vector has met. Each loop gets
+    /// at most so many sweeps.
+    pub fn sparse_wins(
+        &mut self,
+        positions: &[(L::Key, Point)],
+        sweeps: u64,
+    ) -> Result<Vec<[f64; 2]>, Exceeded> {
+        let Self { atlas, graph, states, meter, .. } = self;
+        let roots = positions.iter().map(|(key, point)| {
+            let position = (atlas.keys.number(key.clone()), *point);
+            states.number((graph, &atlas.keys), position)
+        });
+        let roots = roots.collect::<Result<Vec<_>, _>>()?;
+        let wins = graph.wins(&roots, sweeps, meter)?;
+        Ok(roots.iter().map(|&root| wins[root as usize]).collect())
+    }
+
     /// The chance that the game goes on.
     pub fn live_chance(&self) -> f64 {
         self.sparse.chance() + self.live.iter().map(|block| block.chance).sum::<f64>()
@@ -211,6 +232,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         }
         match self.live.is_empty() {
             true => self.advance_sparse(negligible),
+            false if std::mem::take(&mut self.keeps_sparse) => Err(Exceeded::Work.into()),
             false => self.advance_blocks(starts_level, negligible),
         }
     }

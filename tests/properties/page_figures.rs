@@ -170,7 +170,9 @@ impl Page {
         let worths = self.worths();
         for &(fighter, name, shown) in &worths {
             let side = book.side_of(&book.address(&format!("{fighter}.hp")).unwrap()).unwrap();
-            let right = self.odds(&without(fighter, name).encounter().unwrap()).chances;
+            let (fight, mut exactly) = (without(fighter, name).encounter().unwrap(), self.options);
+            exactly.method = analysis::Method::Exact;
+            let right = analysis::odds(&fight, &exactly).unwrap().chances;
             let (within, what) = (2e-6 + right.undecided, format!("without {fighter}.{name}"));
             self.assert_near(shown, right.wins[side], within, &what);
         }

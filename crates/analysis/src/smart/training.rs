@@ -54,8 +54,9 @@ impl Pace {
         let fading = (1.0 - done).max(0.02) * (done * 50.0 + 0.1).min(1.0);
         Self {
             rates: [3e-3, 4e-3].map(|rate| rate * fading),
-            curiosity: between(0.15, 0.02),
-            entropy: between(0.1, if is_guessing { 0.03 } else { 0.003 }),
+            // With less at first, it may never find out what a resource is worth if it is saved.
+            curiosity: between(0.35, 0.02),
+            entropy: between(0.2, if is_guessing { 0.03 } else { 0.003 }),
             foresight: between(0.9, 0.5),
             picks: between(32.0, 128.0) as usize,
         }

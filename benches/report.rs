@@ -1,7 +1,8 @@
 //! The time that the report page takes, against that of the figures on it.
 //!
-//! Those are the odds, the odds without each move, both easiest wins, any best mixes and the tree's growth, each
-//! with the share of the work that the page gives it. The page may take five times as long.
+//! Those are the odds with their breakdown, the odds without each move, both easiest wins, any best
+//! mixes and the tree's growth, each with the share of the work that the page gives it. The page may
+//! take five times as long.
 //! The ratio is that which a user waits for, so each side of it has the command's start-up once.
 //! `cargo bench --bench report -- WORD` measures only the cases with that in their names.
 
@@ -9,7 +10,7 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
-use battle_analysis::{Method, OddsOptions, Play, odds, without_each_move};
+use battle_analysis::{Effort, Method, OddsOptions, Play, odds, without_each_move};
 use battle_core::{
     Attack, AttackSpec, Battle, Book, Fighter, Pair, Probability, Rules, Sample, Side,
 };
@@ -63,7 +64,9 @@ fn twenty_attacks(spread: u32) -> Book {
 
 fn figures(book: &Book, mut options: OddsOptions) {
     let fight = book.encounter().unwrap();
-    let is_simulated = odds(&fight, &options).unwrap().sample.is_some();
+    let mut with_breakdown = options;
+    with_breakdown.breakdown = Some(Effort::Brief);
+    let is_simulated = odds(&fight, &with_breakdown).unwrap().sample.is_some();
     options.limits.max_work /= if is_simulated { 20 } else { 4 };
     for side in Side::BOTH {
         let win = find_win(&fight, side, Tie::MostProbable, Details::Without, &options.limits);

@@ -25,8 +25,8 @@ from plain_parties import FIGHTS
 
 BOOKS = Path(__file__).resolve().parent.parent / "data" / "books"
 PYTHON_FIGHTS = 5000
-OUR_FIGHTS = 500_000
-OUR_DAYS = 200_000
+OUR_FIGHTS = 2_000_000
+OUR_DAYS = 500_000
 
 
 def odds(binary: str, book: Path, options: str) -> str:

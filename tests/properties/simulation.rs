@@ -1,8 +1,8 @@
 //! Simulation against the exact solver.
 
 use battle_analysis::{self as analysis, Ending, Method, Odds, OddsOptions, Play, Sample, Stop};
-use battle_core::{Battle, Book, Encounter, Limit, Playthrough, Side};
-use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
+use battle_core::{Battle, Book, Encounter, Limit, Side};
+use battle_solve::sampling::{CutOff, Finish, Luck, Piece, Run, Runner};
 
 use crate::naive::book::random::{books, party_books, run_books};
 
@@ -53,6 +53,77 @@ fn intervals_cover_as_often_as_they_claim_over_many_seeds() {
     assert!((5..=40).contains(&missed), "{missed} missed");
 }
 
+/// Holds the fights that are played side by side to those that are played alone, and every eighth of
+/// those to the steps. Returns how many of these it could compare.
+fn compare_with_the_steps(book: &Book, runs: u64, cut_off: CutOff) -> usize {
+    let fight = book.encounter().unwrap();
+    let keeps_sums = fight.fighters().len() % 2 == 0;
+    let [mut abreast, mut alone, steps] =
+        [(); 3].map(|()| fight.playthrough().with_sums(keeps_sums));
+    let seen = |ran: Run, hps: Vec<u32>, scores: &[f64]| {
+        let scores = scores.iter().filter(|_| matches!(ran.finish, Finish::End(_)));
+        (ran.finish, ran.levels, ran.laps, hps, Vec::from_iter(scores.copied()))
+    };
+    let note = |all: &mut Vec<_>, index, ran: Run, hps: &[u32], scores: &[f64]| {
+        all.push((index, seen(ran, hps.to_vec(), scores), ran.work));
+    };
+    let (mut all, mut sums) =
+        abreast.play_all(&Piece { seed: 1, runs: 0..runs, cut_off, within: None }, note).unwrap();
+    all.sort_by_key(|&(index, ..)| index);
+    assert!(all.iter().map(|&(index, ..)| index).eq(0..runs));
+    let (mut steps, mut compared) = (steps.interpreted(), 0);
+    for (index, together, work) in all {
+        let ran = alone.run(Luck::new(1, index), cut_off).unwrap();
+        assert_eq!(
+            (&seen(ran, alone.counters().collect(), alone.scores()), ran.work),
+            (&together, work),
+            "{book:?}"
+        );
+        sums.iter_mut().zip(alone.sums()).for_each(|(sum, &own)| *sum -= i128::from(own));
+        let plain = (index % 8 == 0).then(|| steps.run(Luck::new(1, index), cut_off).unwrap());
+        // The two count their work differently, so they leave a long fight at other places.
+        if let Some(plain) =
+            plain.filter(|plain| ![ran.finish, plain.finish].contains(&Finish::OutOfWork))
+        {
+            assert_eq!(
+                seen(plain, steps.counters().collect(), steps.scores()),
+                together,
+                "{book:?}"
+            );
+            assert!(!keeps_sums || steps.sums() == alone.sums(), "{book:?}");
+            compared += 1;
+        }
+    }
+    assert!(sums.iter().all(|&left| left == 0), "{book:?}");
+    compared
+}
+
+#[test]
+fn lanes_of_every_width_are_filled_again_and_again() {
+    let (day, cut_off) = (
+        sample_book("dungeon").through(None, "all").unwrap(),
+        CutOff { levels: 300, work: 1_000_000 },
+    );
+    // Its numbers start small, and then outgrow one width after another.
+    let growing = |factor: &str| {
+        let hoard = format!("gold = 1 + gold * {factor} if round < 5");
+        let moves = format!(
+            "Fighter,Move,Weight,Accuracy,Damage,Effect\nEveryone,Hit,1 / hp,50,d3 + (gold > 2),\n,Hoard,0.2,,,{hoard}"
+        );
+        written("Fighter,HP,Side\nAnn,9,Us\nBob,9,Them", &moves)
+    };
+    for book in [day, sample_book("bench"), growing("2"), growing("50"), growing("9000")] {
+        assert!(compare_with_the_steps(&book, 7000, cut_off) > 800);
+    }
+}
+
+#[test]
+fn a_few_endless_fights_among_many_are_played_to_the_cut_off() {
+    let moves = "Fighter,Move,Uses,Accuracy,Damage\nAnn,Shot,1,99.7,1\nBob,Wait,,,0";
+    let book = written("Fighter,HP,Side\nAnn,1,Home\nBob,1,Away", moves);
+    assert!(compare_with_the_steps(&book, 1000, CutOff { levels: 40_000, work: 50_000_000 }) > 100);
+}
+
 #[test]
 fn compiled_code_plays_each_fight_as_the_steps_do() {
     let brawl = written(
@@ -74,39 +145,10 @@ fn compiled_code_plays_each_fight_as_the_steps_do() {
         .unwrap();
     let runs = run_books(600_000, 100).map(|(_, case)| super::runs::book(&case));
     let random = random.map(|sheets| Book::from_csv("random", sheets)).chain(runs);
-    let (day, mut compared) = (sample_book("dungeon").through(None, "all").unwrap(), 0);
-    for book in [brawl, horde, day].into_iter().chain(samples.map(sample_book)).chain(random) {
-        let fight = book.encounter().unwrap();
-        let keeps_sums = fight.fighters().len() % 2 == 0;
-        let [mut abreast, mut alone, steps] =
-            [(); 3].map(|()| fight.playthrough().with_sums(keeps_sums));
-        let (mut steps, mut runs) = (steps.interpreted(), 0..);
-        let cut_off = CutOff { levels: 300, work: 1_000_000 };
-        let seen = |ran: Run, runner: &Playthrough<'_>| {
-            let scores = runner.scores().iter().filter(|_| matches!(ran.finish, Finish::End(_)));
-            let sums = runner.sums().iter().filter(|_| keeps_sums);
-            let lists = (
-                Vec::from_iter(runner.counters()),
-                Vec::from_iter(scores.copied()),
-                Vec::from_iter(sums.copied()),
-            );
-            (ran.finish, ran.levels, ran.laps, lists)
-        };
-        let compare = |ran: Run, abreast: &Playthrough<'_>| {
-            let Some(run) = runs.next().filter(|run| run % 8 == 0) else { return };
-            let [quick, plain] = [&mut alone, &mut steps].map(|runner| {
-                let ran = runner.run(Luck::new(1, run), cut_off).unwrap();
-                (seen(ran, runner), ran.work)
-            });
-            assert_eq!((seen(ran, abreast), ran.work), quick, "{book:?}");
-            // The two count their work differently, so they leave a long fight at other places.
-            if ![quick.0.0, plain.0.0].contains(&Finish::OutOfWork) {
-                assert_eq!(quick.0, plain.0, "{book:?}");
-                compared += 1;
-            }
-        };
-        abreast.run_all((1, 0..320), cut_off, compare).unwrap();
-    }
+    let day = sample_book("dungeon").through(None, "all").unwrap();
+    let all = [brawl, horde, day].into_iter().chain(samples.map(sample_book)).chain(random);
+    let cut_off = CutOff { levels: 300, work: 1_000_000 };
+    let compared: usize = all.map(|book| compare_with_the_steps(&book, 320, cut_off)).sum();
     assert!(compared > 22_000, "only {compared} fights were compared");
 }
 

@@ -82,6 +82,6 @@ impl Node {
 
 /// Whether something with this chance happens. High draws succeed, as in a table and on a die.
 #[inline]
-pub(crate) fn comes_up(share: f64, luck: &mut Luck) -> bool {
+fn comes_up(share: f64, luck: &mut Luck) -> bool {
     1.0 - luck.share() <= share
 }

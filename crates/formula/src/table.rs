@@ -9,13 +9,16 @@ use crate::{Node, Number, Registers, Value};
 /// The most work that a table may take to make.
 const TABLE_WORK: u64 = 500_000;
 
+/// How many random words there are.
+const WORDS: f64 = (1_u64 << u32::BITS) as f64;
+
 /// A formula's values in ascending order, each with the highest random word that gives it.
 ///
 /// A guide table finds the value as fast as the alias method would, and keeps it rising with the
 /// word, so that two fights which differ a little mostly roll alike.
 #[derive(Clone, Debug)]
 pub(crate) struct Table<T = Value> {
-    entries: Box<[(u64, T)]>,
+    entries: Box<[(u32, T)]>,
     /// By a word's highest byte, the first entry that it can give.
     guide: Box<[u16; 256]>,
 }
@@ -29,22 +32,18 @@ impl Table {
         let mut reached = 0.0;
         let entries = spread.into_iter().map(|(value, chance)| {
             reached += chance;
-            ((reached * u64::MAX as f64) as u64, value)
+            (((reached * WORDS).ceil() - 1.0) as u32, value)
         });
         let mut entries: Box<[_]> = entries.collect();
-        entries.last_mut()?.0 = u64::MAX;
-        let first = |byte: usize| entries.partition_point(|entry| entry.0 < (byte as u64) << 56);
+        entries.last_mut()?.0 = u32::MAX;
+        let first = |byte: usize| entries.partition_point(|entry| entry.0 < (byte as u32) << 24);
         let guide = Box::new(std::array::from_fn(|byte| first(byte).min(u16::MAX.into()) as u16));
         Some(Self { entries, guide })
     }
 
     /// If it is the table of a test, the highest word that fails it.
-    pub fn bar(&self) -> Option<u64> {
+    pub fn bar(&self) -> Option<u32> {
         matches!(*self.entries, [(_, fails), _] if !fails.is_true()).then(|| self.entries[0].0)
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.entries.iter().map(|entry| entry.1)
     }
 
     /// The table of what `read` makes of each value, unless it refuses one.
@@ -55,18 +54,42 @@ impl Table {
 }
 
 impl<T: Copy> Table<T> {
+    pub fn values(&self) -> impl Iterator<Item = T> {
+        self.entries.iter().map(|entry| entry.1)
+    }
+
     /// One value, by its chance. With only one, it takes no random number.
     #[inline(always)]
     pub fn draw(&self, luck: &mut Luck) -> T {
-        if let [(_, only)] = *self.entries {
-            return only;
-        }
-        let word = luck.word();
-        let mut at = usize::from(self.guide[(word >> 56) as usize]);
+        if self.is_sure() { self.entries[0].1 } else { self.at(luck.word()) }
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.entries.len() == 1
+    }
+
+    /// The value that a random word gives.
+    #[inline(always)]
+    pub fn at(&self, word: u32) -> T {
+        let mut at = usize::from(self.guide[(word >> 24) as usize]);
+        // The first step is too common for a branch to be foreseen.
+        at += usize::from(self.entries[at].0 < word);
         while self.entries[at].0 < word {
             at += 1;
         }
         self.entries[at].1
+    }
+}
+
+impl Table<i64> {
+    /// If it is a plain die, each of whose faces is one more than the last: the lowest, and how many.
+    pub fn as_die(&self) -> Option<[i64; 2]> {
+        let (lowest, faces) = (self.entries[0].1, self.entries.len() as u64);
+        let is_face = |(&(word, value), face): (&(u32, i64), u64)| {
+            let edge = ((face + 1) << u32::BITS).div_ceil(faces) - 1;
+            lowest.checked_add_unsigned(face) == Some(value) && edge.abs_diff(word.into()) <= 1
+        };
+        (faces > 1 && self.entries.iter().zip(0..).all(is_face)).then_some([lowest, faces as i64])
     }
 }
 

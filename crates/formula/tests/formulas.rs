@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use battle_formula::code::Assembler;
+use battle_formula::code::{
+    Assembler, Code, Lanes, Machine, Medium, Narrow, Solo, Stop, Wide, Word,
+};
 use battle_formula::{
     Bounds, FaultKind, Grid, MAX_CHARS, MAX_NESTING, Meaning, Mistake, Name, Node, Number,
     Registers, Scope, Site, Span, Type, Value, lower, parse, parse_statements,
@@ -256,46 +258,80 @@ fn pools_rerolls_and_exploding_dice_have_their_chances() {
     }
 }
 
+/// Holds the value of a formula in some lanes, and then a jump on it, to its own draws. Says whether the
+/// lanes were wide enough.
+fn rolls_alike<T: Word, const N: usize>(text: &str, new: fn(&Code) -> Option<Lanes<T, N>>) -> bool
+where
+    Lanes<T, N>: Machine,
+{
+    let scope = &mut Plain::default();
+    let node = lower(&parse(text).unwrap(), scope).node;
+    let mut assembler = Assembler::new(1, 0);
+    let (start, holds) = (assembler.entry_label(), assembler.label());
+    assembler.place(start);
+    let value = assembler.value(&node);
+    assembler.host(2);
+    assembler.jump_if(&node, true, holds);
+    assembler.host(0);
+    assembler.place(holds);
+    assembler.host(1);
+    assembler.place(assembler.exhausted());
+    let code = assembler.finish();
+    let Some(mut lanes) = new(&code) else { return false };
+    let mut here = Vec::from_iter((0..N as u16).step_by(N.div_ceil(100)));
+    let (mut same, mut stops) =
+        (Vec::from_iter((0..N as u64).map(|run| Luck::new(0, run))), 2 * here.len());
+    same.iter().enumerate().for_each(|(lane, &luck)| lanes.luck.put(lane, luck));
+    lanes.fill(0, 3);
+    lanes.fill(code.fuel(), 1 << 40);
+    lanes.sweep(&code, &here, start);
+    while let Stop::Host(stop) = lanes.run(&code) {
+        lanes.running(&mut here);
+        for lane in here.iter().map(|&lane| usize::from(lane)) {
+            let drawn = node.draw(scope, &mut same[lane]).unwrap();
+            let [top, bottom] = [value.top, value.bottom].map(|slot| lanes.get(slot, lane).into());
+            match stop {
+                2 => assert_eq!(
+                    Number::fraction(top, bottom).map(Value::Number),
+                    Some(drawn),
+                    "{text}"
+                ),
+                _ => assert_eq!(stop == 1, drawn.is_true(), "{text}"),
+            }
+        }
+        stops -= here.len();
+        if stop < 2 {
+            lanes.leave();
+        }
+    }
+    stops == 0
+}
+
 #[test]
 fn code_rolls_what_the_formula_does() {
     let rng = &mut ChaCha8Rng::seed_from_u64(3);
-    let others =
-        ["sum(level, d6!) / reroll(d4, it < level)", "dice(level, d4) ^ 2", "round(-level / d4)"];
-    let random: Vec<_> = cases(600).map(|_| formula(rng, 2).0).collect();
+    let others = [
+        "sum(level, d6!) / reroll(d4, it < level)",
+        "dice(level, d4) ^ 2",
+        "round(-level / d4)",
+        "floor((level * d100 - 150) * 200 / d7)",
+        "level * d6 * 5000 + d2",
+        "level * d6 * 400000000 - d2",
+        "chance(level / (d1000 + 3))",
+        "floor(sqrt(level) * 15) + d2",
+    ];
+    let (random, mut fitting) = (Vec::from_iter(cases(600).map(|_| formula(rng, 2).0)), [0; 2]);
     for text in random.iter().map(String::as_str).chain(others) {
-        let scope = &mut Plain::default();
-        let node = lower(&parse(text).unwrap(), scope).node;
-        let mut assembler = Assembler::new(1, 0);
-        let (value, holds) = (assembler.value(&node), assembler.label());
-        assembler.host(None);
-        assembler.jump_if(&node, true, holds);
-        assembler.host(Some(false));
-        assembler.place(holds);
-        assembler.host(Some(true));
-        let code = assembler.finish();
-        let (mut lanes, mut seen) = (code.lanes::<8>(), [0; 8]);
-        lanes.luck = std::array::from_fn(|run| Luck::new(0, run as u64));
-        let mut same = lanes.luck.clone();
-        lanes.cells.fill(0, 3);
-        lanes.cells.fill(code.fuel(), i64::MAX);
-        lanes.crowd.start(8);
-        while let Some(&holds) = code.run(&mut lanes) {
-            let [top, bottom] = lanes.cells.columns().each([value.top, value.bottom]);
-            for lane in lanes.crowd.lanes() {
-                let drawn = node.draw(scope, &mut same[lane]).unwrap();
-                let found = || Number::fraction(top.get(lane).into(), bottom.get(lane).into());
-                match holds {
-                    None => assert_eq!(found().map(Value::Number), Some(drawn), "{text}"),
-                    Some(holds) => assert_eq!(holds, drawn.is_true(), "{text}"),
-                }
-                seen[lane] += 1;
-            }
-            if holds.is_some() {
-                lanes.crowd.leave();
-            }
-        }
-        assert_eq!(seen, [2; 8], "{text}");
+        assert!(rolls_alike(text, Solo::new) && rolls_alike(text, Wide::new), "{text}");
+        fitting[0] += usize::from(rolls_alike(text, Narrow::new));
+        fitting[1] += usize::from(rolls_alike(text, Medium::new));
     }
+    assert!(
+        random.len() * 9 / 10 < fitting[0]
+            && fitting[0] < fitting[1]
+            && fitting[1] < random.len() + others.len(),
+        "{fitting:?}"
+    );
 }
 
 #[test]

@@ -49,6 +49,7 @@ impl End {
     pub(crate) const ALL: [Self; Self::COUNT] =
         [Self::Win(Player::First), Self::Win(Player::Second), Self::Tie, Self::TimeUp];
 
+    #[inline]
     pub(crate) fn index(self) -> usize {
         match self {
             Self::Win(player) => player as usize,

@@ -31,7 +31,7 @@ impl<G: Game> Runner for Stepper<'_, G> {
                 }
                 Step::Choice { scripts, next } => {
                     levels += 1;
-                    luck.turn_to(levels.into());
+                    luck.turn_to(0, levels);
                     let [a, b] = scripts.each_ref().map(|own| luck.weighted(own.iter().copied()));
                     let (drawn, count) = (a.zip(b), next.len());
                     (drawn.and_then(|(a, b)| next.into_iter().nth(a * scripts[1].len() + b)), count)

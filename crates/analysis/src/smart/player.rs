@@ -81,7 +81,7 @@ pub(super) struct Bout<'a> {
 impl Coach for Hand<'_> {
     fn begin(&mut self) {
         (self.opened, self.picks) = (0, 0);
-        self.luck.turn_to(Luck::events(OWN_DICE));
+        self.luck.turn_to(Luck::events(OWN_DICE), 0);
     }
 
     fn pick(&mut self, turn: &Turn<'_>, offers: &mut Vec<Offer>) -> bool {
@@ -113,7 +113,7 @@ impl Runner for Bout<'_> {
     type Error = Error;
 
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
-        self.hand.luck = luck.clone();
+        self.hand.luck = luck;
         let longest =
             self.hand.player.patience.map_or(u32::MAX, |it| CUT_OFF.levels.max(ENDLESS * it));
         let cut_off = CutOff { levels: cut_off.levels.min(longest), ..cut_off };

@@ -102,7 +102,7 @@ impl Lesson<'_, '_> {
     /// Fills in what each option comes to for the first side, unless one cannot be tried.
     fn try_options(&mut self, turn: &Turn<'_>) -> Option<()> {
         let (mind, Bench { spare, views: [view, next], gains, .. }) = (self.mind, &mut *self.bench);
-        let luck = Luck::new(self.luck.word(), FIRST_PRACTICE);
+        let luck = Luck::new(self.luck.word().into(), FIRST_PRACTICE);
         gains.clear();
         for &option in &view.options {
             gains.push(match spare.foresee(turn, option, luck.clone())? {

@@ -1,7 +1,7 @@
 //! Compares lists of rules by playing books that hold them, all on the same dice.
 
-use battle_core::{Book, Encounter, Error, Job, Limit, Side};
-use battle_solve::sampling::{BATCH, CutOff, Finish, Runner};
+use battle_core::{Book, Encounter, Error, Side};
+use battle_solve::sampling::{CutOff, Finish, Piece, Run};
 use rayon::prelude::*;
 
 use super::practice::Practice;
@@ -13,7 +13,8 @@ use crate::smart::lead;
 /// each one in the first.
 const HEATS: [(usize, u64); 3] = [(8, 1), (2, 4), (1, 16)];
 
-/// The most batches in the first heat.
+/// The fights in a batch, and the most batches in the first heat.
+const BATCH: u64 = 2048;
 const MOST_BATCHES: u64 = 4;
 
 /// By how many standard errors a challenger must lead, and by how many more for each rule or test
@@ -47,9 +48,10 @@ impl Jury<'_> {
     ) -> Result<Option<Vec<Rule>>, Error> {
         let field = challengers.into_par_iter().map(|rules| Ok((0.0, self.fight(&rules)?, rules)));
         let (mut field, held) = (field.collect::<Result<Vec<_>, Error>>()?, self.fight(holder)?);
-        let batches = (self.work / self.play(&held, (race, 0))?.1).clamp(1, MOST_BATCHES);
+        let batches = (self.work / self.play(&held, (race, 0), 1)?.1).clamp(1, MOST_BATCHES);
         for (heat, (kept, times)) in (1..).zip(HEATS) {
-            let worths = |fight: &Encounter| self.worths(fight, (race, heat), batches * times);
+            let worths =
+                |fight: &Encounter| self.play(fight, (race, heat), batches * times).map(|it| it.0);
             let standard = worths(&held)?;
             field.par_iter_mut().try_for_each(|(merit, fight, rules)| {
                 let [lead, error] = lead(&worths(fight)?, &standard);
@@ -67,7 +69,7 @@ impl Jury<'_> {
 
     /// The mean worth of a list, on dice that no race has.
     pub fn worth(&self, rules: &[Rule]) -> Result<f64, Error> {
-        let worths = self.worths(&self.fight(rules)?, (u64::MAX, 0), HEATS[2].1)?;
+        let worths = self.play(&self.fight(rules)?, (u64::MAX, 0), HEATS[2].1)?.0;
         Ok(worths.iter().sum::<f64>() / worths.len() as f64)
     }
 
@@ -75,40 +77,30 @@ impl Jury<'_> {
         written(self.book, self.practice, rules)?.book.encounter()
     }
 
-    fn worths(
+    /// The worth of each fight of some batches, as a share of the oracle's scale, and their work. A fight
+    /// that does not end counts as the worst, or rules that only stall would pass for better than a loss.
+    fn play(
         &self,
         fight: &Encounter,
         (race, heat): (u64, u64),
         batches: u64,
-    ) -> Result<Vec<f64>, Error> {
-        let each =
-            (0..batches).into_par_iter().map(|it| Ok(self.play(fight, (race, heat << 20 | it))?.0));
-        each.collect::<Result<Vec<_>, Error>>().map(|all| all.concat())
-    }
-
-    /// The worth of each fight of a batch, as a share of the oracle's scale, and their work. A fight
-    /// that does not end counts as lost, or rules that only stall would pass for better than a loss.
-    fn play(&self, fight: &Encounter, (race, batch): (u64, u64)) -> Result<(Vec<f64>, u64), Error> {
-        let Practice { limits, cut_off, oracle, .. } = self.practice;
-        if limits.cancel.is_cancelled() {
-            return Err(Error::refused(Job::OptimalPlay, Limit::Work(limits.max_work)));
-        }
-        let (first, sign) = (FIRST_FIGHT + batch * BATCH as u64, [1.0, -1.0][self.side]);
-        let (mut worths, mut work) = (Vec::with_capacity(BATCH), 1);
+    ) -> Result<(Vec<f64>, u64), Error> {
+        let Practice { cut_off, oracle, .. } = self.practice;
+        self.practice.check_cancel()?;
+        let (first, count) = (FIRST_FIGHT + (heat << 32), batches * BATCH);
         let cut_off = CutOff { work: MOST_WORK, ..*cut_off };
-        fight.playthrough().run_all(
-            (race, first..first + BATCH as u64),
-            cut_off,
-            |run, played| {
+        let piece = Piece { seed: race, runs: first..first + count, cut_off, within: None };
+        let scale = [1.0, -1.0][self.side] / oracle.scale();
+        let note =
+            |(worths, work): &mut (Vec<_>, u64), index, run: Run, _: &[u32], scores: &[f64]| {
+                worths.resize(count as usize, None);
                 let has_ended = matches!(run.finish, Finish::End(_));
-                worths.push(if has_ended {
-                    sign * played.worth(run) / oracle.scale()
-                } else {
-                    -1.0
-                });
-                work += run.work;
-            },
-        )?;
-        Ok((worths, work))
+                worths[(index - first) as usize] =
+                    has_ended.then(|| scale * fight.worth_of(run, scores));
+                *work += run.work;
+            };
+        let ((worths, work), _) = fight.playthrough().play_all(&piece, note)?;
+        let worst = worths.iter().flatten().fold(-1.0, |worst, &worth| worth.min(worst));
+        Ok((worths.into_iter().map(|worth| worth.unwrap_or(worst)).collect(), work.max(1)))
     }
 }

@@ -61,6 +61,14 @@ pub(super) struct Record {
 }
 
 impl<'a> Practice<'a> {
+    /// Practice is not charged for, so it must look for a cancel itself.
+    pub fn check_cancel(&self) -> Result<(), Error> {
+        match self.limits.cancel.is_cancelled() {
+            true => Err(Error::refused(Job::OptimalPlay, Limit::Work(self.limits.max_work))),
+            false => Ok(()),
+        }
+    }
+
     /// `mean_levels` are those of best play.
     pub fn new(
         (encounter, oracle): (&'a Encounter, &'a dyn Oracle),
@@ -96,11 +104,7 @@ impl<'a> Practice<'a> {
                 if fight >= FIGHTS[0] && levels > LEVELS_OF_SLOW_RULES / BATCHES {
                     break;
                 }
-                // Practice is not charged for, so it must look for itself.
-                if self.limits.cancel.is_cancelled() {
-                    let limit = Limit::Work(self.limits.max_work);
-                    return Err(Error::refused(Job::OptimalPlay, limit));
-                }
+                self.check_cancel()?;
                 let earlier = record.decisions.len();
                 let mut pupil = Pupil {
                     practice: self,

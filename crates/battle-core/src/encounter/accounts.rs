@@ -66,9 +66,7 @@ impl Encounter {
         });
         Breakdown {
             moves: moves.collect(),
-            hp_lost: (0..program.legs.len())
-                .map(|leg| sum(program.sum_of_leg(leg, LOST)))
-                .collect(),
+            hp_lost: (0..program.legs.len()).map(|leg| sum(program.sum_of_losses(leg))).collect(),
         }
     }
 
@@ -117,16 +115,26 @@ impl Program {
 
     /// The sums that count a loss of HP from a register in some encounter, or else a gain.
     #[inline]
-    pub(super) fn sums_of(
+    fn sums_of(
         &self,
         (account, index): (u32, usize),
         is_loss: bool,
         leg: i64,
     ) -> impl Iterator<Item = usize> + use<> {
         let is_own = self.sides[Side::A].members.has(index - hp(0));
-        let of_leg = self.sum_of_leg(leg as usize, LOST);
-        let of_move = SUMS_EACH * account as usize + if is_loss { DAMAGE } else { HEALING };
-        [of_move].into_iter().chain((is_loss && is_own && !self.legs.is_empty()).then_some(of_leg))
+        let of_leg =
+            (is_loss && is_own && !self.legs.is_empty()).then(|| self.sum_of_losses(leg as usize));
+        [Self::sum_of_move(account, is_loss)].into_iter().chain(of_leg)
+    }
+
+    /// The sum of a move's damage, or else of its healing.
+    pub(super) fn sum_of_move(account: u32, is_loss: bool) -> usize {
+        SUMS_EACH * account as usize + if is_loss { DAMAGE } else { HEALING }
+    }
+
+    /// The sum of the HP that the first side loses in an encounter.
+    pub(super) fn sum_of_losses(&self, leg: usize) -> usize {
+        self.sum_of_leg(leg, LOST)
     }
 }
 

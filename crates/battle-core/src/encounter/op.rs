@@ -118,7 +118,14 @@ pub enum Set {
 }
 
 impl Set {
-    pub const COUNT: usize = 11;
+    pub const ALL: [Self; 11] = {
+        use Set::*;
+        [
+            Everyone, Standing, InReserve, Fallen, Able, Unsettled, Candidates, Rest, Targets,
+            AimedAt, Members,
+        ]
+    };
+    pub const COUNT: usize = Self::ALL.len();
     /// These are cleared once nothing will read them.
     pub const SCRATCH: [Self; 5] =
         [Self::Candidates, Self::Rest, Self::Targets, Self::AimedAt, Self::Members];
@@ -225,6 +232,8 @@ pub struct Code {
     pub parts: Vec<Part>,
     /// The steps of each move and trigger, ascending.
     pub authors: Vec<(Range<usize>, Author)>,
+    /// The steps of all that is called, ascending.
+    pub routines: Vec<Range<usize>>,
     pub round_end: Label,
     /// What is called after each move and trigger.
     pub settling: Label,
@@ -268,6 +277,12 @@ impl Code {
     #[inline]
     pub fn at(&self, label: Label) -> u32 {
         self.labels[label.0 as usize]
+    }
+
+    /// The index of the routine that a step is in, if any.
+    pub fn routine_of(&self, step: u32) -> Option<usize> {
+        let at = self.routines.partition_point(|steps| steps.end <= step as usize);
+        self.routines.get(at).filter(|steps| steps.start <= step as usize).map(|_| at)
     }
 }
 

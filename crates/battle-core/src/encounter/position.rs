@@ -1,7 +1,5 @@
 //! Everything about a fight at one moment.
 
-use std::ops::IndexMut;
-
 use battle_solve::{End, Player, cost};
 use smallvec::SmallVec;
 
@@ -53,7 +51,7 @@ pub(crate) type Order = SmallVec<[u8; 16]>;
 ///
 /// It means something only to the encounter that made it, whose methods may panic on another's.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Position<R = Vec<i64>> {
+pub struct Position {
     pub(crate) stage: Stage,
     /// The index of the next step, and of the one after each call that is under way.
     pub(crate) step: u32,
@@ -73,13 +71,8 @@ pub struct Position<R = Vec<i64>> {
     pub(crate) has_lost_track: bool,
     /// Where the sets are among the registers.
     pub(crate) sets: Sets,
-    pub(crate) registers: R,
+    pub(crate) registers: Vec<i64>,
 }
-
-/// What can hold a position's registers: a list of its own, or one lane of a simulation's.
-pub trait Store: IndexMut<usize, Output = i64> {}
-
-impl<R: IndexMut<usize, Output = i64>> Store for R {}
 
 /// Each [`Set`] takes one register after a program's own, or four in a fight of more than 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,30 +96,12 @@ impl Sets {
     pub fn at(self, set: Set) -> usize {
         self.first as usize + set as usize * self.words()
     }
-
-    /// How many registers a position has.
-    pub fn end(self) -> usize {
-        self.first as usize + Set::COUNT * self.words()
-    }
 }
 
 impl Position {
     /// A position in which nothing is under way, and every set is empty.
     pub(crate) fn new(stage: Stage, sets: Sets, values: impl Iterator<Item = i64>) -> Self {
         let registers = values.chain(std::iter::repeat_n(0, Set::COUNT * sets.words()));
-        Self::over(stage, sets, registers.collect())
-    }
-
-    /// About the memory that it takes.
-    pub(crate) fn bytes(&self) -> u64 {
-        let lists = size_of_val(&*self.agenda) + size_of_val(&*self.queue) + self.order.len();
-        (size_of::<Self>() + size_of_val(&*self.registers) + lists) as u64 + cost::WORD_BYTES
-    }
-}
-
-impl<R: Store> Position<R> {
-    /// A position with these registers, in which nothing is under way.
-    pub(crate) fn over(stage: Stage, sets: Sets, registers: R) -> Self {
         Self {
             stage,
             step: 0,
@@ -139,22 +114,14 @@ impl<R: Store> Position<R> {
             cuts: Vec::new(),
             has_lost_track: false,
             sets,
-            registers,
+            registers: registers.collect(),
         }
     }
 
-    /// Takes on another's order of turns, and all that waits there.
-    #[inline]
-    pub(crate) fn copy_lists<S>(&mut self, other: &Position<S>) {
-        (self.cursor, self.reaction) = (other.cursor, other.reaction);
-        self.order.clear();
-        self.agenda.clear();
-        self.queue.clear();
-        if !(other.order.is_empty() && other.agenda.is_empty() && other.queue.is_empty()) {
-            self.order.extend_from_slice(&other.order);
-            self.agenda.extend_from_slice(&other.agenda);
-            self.queue.extend_from_slice(&other.queue);
-        }
+    /// About the memory that it takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        let lists = size_of_val(&*self.agenda) + size_of_val(&*self.queue) + self.order.len();
+        (size_of::<Self>() + size_of_val(&*self.registers) + lists) as u64 + cost::WORD_BYTES
     }
 
     /// How the fight has ended, if it has. [`End::Tie`] means that both sides have fallen.
@@ -185,12 +152,7 @@ impl<R: Store> Position<R> {
 
     #[inline(always)]
     pub(crate) fn set(&self, set: Set) -> Group {
-        self.group_at(self.sets.at(set))
-    }
-
-    /// The set whose first word is in a register.
-    #[inline(always)]
-    pub(crate) fn group_at(&self, first: usize) -> Group {
+        let first = self.sets.at(set);
         let word = |at: usize| self.registers[first + at] as u64;
         Group(if self.sets.is_wide {
             [word(0), word(1), word(2), word(3)]
@@ -201,11 +163,7 @@ impl<R: Store> Position<R> {
 
     #[inline]
     pub(crate) fn put(&mut self, set: Set, group: Group) {
-        self.put_at(self.sets.at(set), group);
-    }
-
-    #[inline]
-    pub(crate) fn put_at(&mut self, first: usize, group: Group) {
+        let first = self.sets.at(set);
         self.registers[first] = group.0[0] as i64;
         (1..self.sets.words()).for_each(|at| self.registers[first + at] = group.0[at] as i64);
     }

@@ -1,10 +1,12 @@
 //! Code for the operators. Fractions are not reduced, and most have a bottom known beforehand, so
 //! whole numbers cost one instruction an operator.
 
-use super::{Assembler, Instruction, Operand, Slot, Test};
+use battle_solve::fraction::gcd;
+
+use super::{Assembler, Instruction, Operand, Operator, Relation, Slot};
 use crate::{Binary, Unary, Value};
 
-impl<H> Assembler<H> {
+impl Assembler {
     /// The whole number in a slot.
     pub fn whole(&mut self, top: Slot) -> Operand {
         Operand { top, bottom: self.constant(1), is_text: false }
@@ -35,10 +37,7 @@ impl<H> Assembler<H> {
     /// A number rounded down.
     pub fn floor(&mut self, value: Operand) -> Slot {
         let Operand { top, bottom, .. } = self.number(value);
-        match self.known(bottom) {
-            Some(1) => top,
-            _ => self.folded([top, bottom], i64::checked_div_euclid, Instruction::Divide),
-        }
+        self.operate(Operator::Divide, top, bottom)
     }
 
     /// A number with its sign turned.
@@ -47,39 +46,30 @@ impl<H> Assembler<H> {
         Operand { top: self.minus(zero, value.top), ..value }
     }
 
-    /// The difference of two whole numbers.
-    pub fn minus(&mut self, a: Slot, b: Slot) -> Slot {
-        self.folded([a, b], i64::checked_sub, Instruction::Subtract)
-    }
-
-    fn folded(
-        &mut self,
-        [a, b]: [Slot; 2],
-        fold: fn(i64, i64) -> Option<i64>,
-        instruction: fn([Slot; 3]) -> Instruction<H>,
-    ) -> Slot {
-        match self.known(a).zip(self.known(b)).and_then(|(a, b)| fold(a, b)) {
-            Some(value) => self.constant(value),
-            None => self.result(|to| instruction([to, a, b])),
-        }
+    fn minus(&mut self, a: Slot, b: Slot) -> Slot {
+        self.operate(Operator::Subtract, a, b)
     }
 
     fn times(&mut self, a: Slot, b: Slot) -> Slot {
-        match [a, b].map(|slot| self.known(slot)) {
-            [Some(1), _] => b,
-            [_, Some(1)] => a,
-            [Some(_), None] => self.times(b, a),
-            _ => self.folded([a, b], i64::checked_mul, Instruction::Multiply),
+        self.operate(Operator::Multiply, a, b)
+    }
+
+    /// What each of two numbers must be multiplied by, above and below, to have one bottom.
+    fn factors(&mut self, a: Operand, b: Operand) -> [Slot; 2] {
+        match [a, b].map(|it| self.known(it.bottom)) {
+            [Some(a), Some(b)] => {
+                [b, a].map(|it| self.constant(it / gcd(a as u64, b as u64) as i64))
+            }
+            _ if a.bottom == b.bottom => [self.constant(1); 2],
+            _ => [b.bottom, a.bottom],
         }
     }
 
     /// The tops of two numbers over one bottom.
     pub(super) fn tops(&mut self, a: Operand, b: Operand) -> [Slot; 2] {
         let [a, b] = [self.number(a), self.number(b)];
-        match a.bottom == b.bottom {
-            true => [a.top, b.top],
-            false => [self.times(a.top, b.bottom), self.times(b.top, a.bottom)],
-        }
+        let factors = self.factors(a, b);
+        [self.times(a.top, factors[0]), self.times(b.top, factors[1])]
     }
 
     pub(super) fn unary(&mut self, operator: Unary, value: Operand) -> Operand {
@@ -94,7 +84,7 @@ impl<H> Assembler<H> {
                 let opposite = self.negated(x);
                 return self.binary(Binary::Max, x, opposite);
             }
-            Unary::Not => self.holds(self.equal(x.top, zero), true),
+            Unary::Not => self.holds(Relation::Equal, [x.top, zero], true),
             _ if self.known(x.bottom) == Some(1) => x.top,
             Unary::Floor => self.floor(x),
             Unary::Ceil => {
@@ -108,8 +98,8 @@ impl<H> Assembler<H> {
                 let raised = self.binary(Binary::Add, size, half);
                 let up = self.floor(raised);
                 let down = self.minus(zero, up);
-                let is_negative = self.holds(self.less(x.top, zero), true);
-                self.result(|to| Instruction::Select([to, is_negative, down, up]))
+                let is_negative = self.holds(Relation::Less, [x.top, zero], true);
+                self.select(is_negative, [down, up])
             }
         };
         self.whole(top)
@@ -117,17 +107,10 @@ impl<H> Assembler<H> {
 
     pub(super) fn binary(&mut self, operator: Binary, a: Operand, b: Operand) -> Operand {
         match operator {
-            Binary::Add if self.known(a.top) == Some(0) && !a.is_text => self.number(b),
-            // Only a constant on the right is read as one.
-            Binary::Add | Binary::Min | Binary::Max
-                if self.known(a.top).is_some() && self.known(b.top).is_none() =>
-            {
-                self.binary(operator, b, a)
-            }
-            Binary::Add => self.over_one_bottom(a, b, Instruction::Add),
-            Binary::Subtract => self.over_one_bottom(a, b, Instruction::Subtract),
-            Binary::Min => self.over_one_bottom(a, b, Instruction::Min),
-            Binary::Max => self.over_one_bottom(a, b, Instruction::Max),
+            Binary::Add => self.over_one_bottom(a, b, Operator::Add),
+            Binary::Subtract => self.over_one_bottom(a, b, Operator::Subtract),
+            Binary::Min => self.over_one_bottom(a, b, Operator::Min),
+            Binary::Max => self.over_one_bottom(a, b, Operator::Max),
             Binary::Multiply => {
                 let [a, b] = [self.number(a), self.number(b)];
                 Operand {
@@ -146,7 +129,7 @@ impl<H> Assembler<H> {
             Binary::Power => self.give_up(),
             Binary::Equal | Binary::Unequal if a.is_text || b.is_text => {
                 let is_same = match a.is_text == b.is_text {
-                    true => self.result(|to| Instruction::SameText([to, a.top, b.top])),
+                    true => self.operate(Operator::SameText, a.top, b.top),
                     false => self.constant(0),
                 };
                 let is_same = self.whole(is_same);
@@ -158,62 +141,32 @@ impl<H> Assembler<H> {
             | Binary::Greater
             | Binary::AtMost
             | Binary::AtLeast => {
-                let (test, wanted) = self.comparison(operator, [a, b]);
-                let holds = self.holds(test, wanted);
+                let ((relation, wanted), tops) = (relation_of(operator), self.tops(a, b));
+                let holds = self.holds(relation, tops, wanted);
                 self.whole(holds)
             }
         }
     }
 
-    /// The test for a comparison of numbers, and the way in which it comes out if that holds.
-    pub(super) fn comparison(&mut self, operator: Binary, [a, b]: [Operand; 2]) -> (Test, bool) {
-        let [a, b] = self.tops(a, b);
-        let test = match operator {
-            Binary::Equal | Binary::Unequal => self.equal(a, b),
-            Binary::Less | Binary::AtLeast => self.less(a, b),
-            _ => self.less(b, a),
-        };
-        (test, matches!(operator, Binary::Equal | Binary::Less | Binary::Greater))
-    }
-
-    pub(super) fn less(&self, a: Slot, b: Slot) -> Test {
-        match [a, b].map(|slot| self.known(slot)) {
-            [_, Some(edge)] => Test::Within(a, i64::MIN, edge.abs_diff(i64::MIN)),
-            [Some(edge), _] => Test::Within(b, edge.wrapping_add(1), edge.abs_diff(i64::MAX)),
-            [None, None] => Test::Less(a, b),
-        }
-    }
-
-    pub(super) fn equal(&self, a: Slot, b: Slot) -> Test {
-        match [a, b].map(|slot| self.known(slot)) {
-            [_, Some(value)] => Test::Within(a, value, 1),
-            [Some(value), _] => Test::Within(b, value, 1),
-            [None, None] => Test::Equal(a, b),
-        }
-    }
-
-    fn holds(&mut self, test: Test, wanted: bool) -> Slot {
-        self.result(|to| Instruction::Holds(to, test, wanted))
-    }
-
-    fn over_one_bottom(
-        &mut self,
-        a: Operand,
-        b: Operand,
-        instruction: fn([Slot; 3]) -> Instruction<H>,
-    ) -> Operand {
-        let [first, second] = self.tops(a, b);
-        let bottom = if a.bottom == b.bottom { a.bottom } else { self.times(a.bottom, b.bottom) };
-        Operand { top: self.result(|to| instruction([to, first, second])), bottom, is_text: false }
+    fn over_one_bottom(&mut self, a: Operand, b: Operand, operator: Operator) -> Operand {
+        let ([first, second], [factor, _]) = (self.tops(a, b), self.factors(a, b));
+        let bottom = self.times(a.bottom, factor);
+        Operand { top: self.operate(operator, first, second), bottom, is_text: false }
     }
 
     fn quotient(&mut self, a: Operand, b: Operand) -> Operand {
         let [above, below] = self.tops(a, b);
-        if self.known(below).is_some_and(|below| below > 0) {
-            return Operand { top: above, bottom: below, is_text: false };
-        }
-        let bottom = self.temporary();
-        let top = self.result(|top| Instruction::Signed([top, bottom, above, below]));
+        let [bottom, top] = [below, above].map(|term| self.operate(Operator::Sign, term, below));
         Operand { top, bottom, is_text: false }
     }
+}
+
+/// The relation for a comparison of numbers, and the way in which it comes out if that holds.
+pub(super) fn relation_of(operator: Binary) -> (Relation, bool) {
+    let relation = match operator {
+        Binary::Equal | Binary::Unequal => Relation::Equal,
+        Binary::Less | Binary::AtLeast => Relation::Less,
+        _ => Relation::Greater,
+    };
+    (relation, matches!(operator, Binary::Equal | Binary::Less | Binary::Greater))
 }

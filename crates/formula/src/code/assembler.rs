@@ -3,57 +3,52 @@
 use battle_solve::cost;
 use rustc_hash::FxHashMap;
 
-use super::{Code, HUGE, Instruction, Operand, Slot, Test};
-use crate::Node;
+use super::instruction::{Stretch, Test};
+use super::tidy::tidied;
+use super::{Code, Instruction, List, Operand, Relation, Slot};
+use crate::Bounds;
 
 /// A place in the code, which may be named before it is known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Label(pub u32);
 
 /// The steps of work that an instruction takes.
-const WORK: u64 = 4 * cost::ARITHMETIC;
+const WORK: u64 = 3 * cost::ARITHMETIC;
 
 /// Makes [`Code`] of formulas and the host's instructions.
-pub struct Assembler<H> {
-    pub(super) code: Code<H>,
+#[derive(Default)]
+pub struct Assembler {
+    pub(super) code: Code,
     /// `None` is room that was left, and turned out not to be needed.
-    pub(super) draft: Vec<Option<Instruction<H>>>,
+    pub(super) draft: Vec<Option<Instruction>>,
+    /// The place in the draft of the last label.
+    pub(super) placed: usize,
+    exhausted: Label,
+    entries: Vec<Label>,
     constants: FxHashMap<i64, Slot>,
     work: u64,
-    temporaries: Vec<Slot>,
+    pub(super) temporaries: Vec<Slot>,
     temporaries_taken: usize,
     pub(super) locals: Vec<Operand>,
     /// The slots that each local has to itself.
     local_slots: Vec<[Slot; 2]>,
     /// The index of each table, by the address of its formula and its scale.
     pub(super) tables: FxHashMap<(usize, i64), u32>,
-    /// Formulas whose values the host keeps up to date, by their addresses.
-    pub(super) kept: FxHashMap<usize, Slot>,
+    /// A register that formulas are to read as an index, whatever it holds.
+    pub assumed: Option<(usize, usize)>,
+    /// Slots whose values are not needed where runs are [stowed](super::Lanes::stow).
+    pub fleeting: Vec<Slot>,
+    /// What each register keeps within, as far as that is known.
+    pub bounds: Vec<Bounds>,
 }
 
-impl<H> Assembler<H> {
+impl Assembler {
     /// The first so many slots are the registers, and the first so many labels are the host's.
     pub fn new(registers: usize, labels: usize) -> Self {
-        Self {
-            code: Code {
-                instructions: Vec::new(),
-                addresses: vec![0; labels],
-                constants: vec![None; registers + 1],
-                fuel: registers as Slot,
-                lists: Vec::new(),
-                tables: Vec::new(),
-                interpreted: Vec::new(),
-            },
-            draft: Vec::new(),
-            constants: FxHashMap::default(),
-            work: 0,
-            temporaries: Vec::new(),
-            temporaries_taken: 0,
-            locals: Vec::new(),
-            local_slots: Vec::new(),
-            tables: FxHashMap::default(),
-            kept: FxHashMap::default(),
-        }
+        let mut new = Self::default();
+        (new.code.addresses, new.code.constants) = (vec![0; labels], vec![None; registers]);
+        (new.code.fuel, new.code.lowest, new.exhausted) = (new.slot(), new.slot(), new.label());
+        new
     }
 
     /// A label that is yet to be placed.
@@ -64,12 +59,30 @@ impl<H> Assembler<H> {
 
     /// Makes a label stand for the next instruction.
     pub fn place(&mut self, label: Label) {
-        self.code.addresses[label.0 as usize] = self.draft.len() as u32;
+        self.placed = self.draft.len();
+        self.code.addresses[label.0 as usize] = self.placed as u32;
     }
 
-    /// Adds one of the host's instructions.
-    pub fn host(&mut self, instruction: H) {
-        self.add(Instruction::Host(instruction));
+    /// A label to which the host may send lanes.
+    pub fn entry_label(&mut self) -> Label {
+        let label = self.label();
+        self.entries.push(label);
+        label
+    }
+
+    /// Makes a label stand for the same as one that has been placed.
+    pub fn alias(&mut self, Label(new): Label, Label(placed): Label) {
+        self.code.addresses[new as usize] = self.code.addresses[placed as usize];
+    }
+
+    /// Where lanes go that have run out of [fuel](Code::fuel). The host must place it.
+    pub fn exhausted(&self) -> Label {
+        self.exhausted
+    }
+
+    /// Adds a stop for the host, with a number of its own.
+    pub fn host(&mut self, number: u32) {
+        self.add(Instruction::Host(number));
     }
 
     /// Adds a jump.
@@ -77,10 +90,91 @@ impl<H> Assembler<H> {
         self.add(Instruction::Jump(to.0));
     }
 
+    /// Adds a jump that waits for the next sweep.
+    pub fn jump_later(&mut self, to: Label) {
+        self.add(Instruction::Later(to.0));
+    }
+
+    /// Has lanes wait here for others, a sweep at a time, until they are nearly as many as at any other
+    /// such place. What follows then runs less often, for more lanes.
+    pub fn await_quorum(&mut self) {
+        self.draft.push(Some(Instruction::Quorum));
+    }
+
+    /// Adds a jump into the routine with some number, which comes earlier in the code.
+    pub fn call(&mut self, routine: usize, to: Label, back: Label) {
+        self.code.routines = self.code.routines.max(routine + 1);
+        self.entries.push(back);
+        self.add(Instruction::Call(routine as u32, back.0, to.0));
+    }
+
+    /// Adds the return from that.
+    pub fn end_call(&mut self, routine: usize) {
+        self.code.routines = self.code.routines.max(routine + 1);
+        self.add(Instruction::Return(routine as u32));
+    }
+
+    /// Adds a jump that is taken if whether two slots are so related is `wanted`.
+    pub fn jump_on(&mut self, relation: Relation, slots: [Slot; 2], wanted: bool, to: Label) {
+        match self.test(relation, slots, wanted) {
+            Ok(test) => self.add(Instruction::JumpIf(test, to.0)),
+            Err(true) => self.jump(to),
+            Err(false) => {}
+        }
+    }
+
+    /// The same for a slot and a constant.
+    pub fn jump_on_constant(
+        &mut self,
+        relation: Relation,
+        (slot, value): (Slot, i64),
+        wanted: bool,
+        to: Label,
+    ) {
+        let value = self.constant(value);
+        self.jump_on(relation, [slot, value], wanted, to);
+    }
+
+    /// A test with any constant on its right, or else how it is sure to come out.
+    pub(super) fn test(
+        &self,
+        relation: Relation,
+        [a, b]: [Slot; 2],
+        wanted: bool,
+    ) -> Result<Test, bool> {
+        let holds = match (relation, self.known(a), self.known(b)) {
+            (Relation::Less, Some(a), Some(b)) => a < b,
+            (Relation::Greater, Some(a), Some(b)) => a > b,
+            (Relation::Equal, Some(a), Some(b)) => a == b,
+            (Relation::Shares, Some(a), Some(b)) => a & b != 0,
+            (Relation::Shares, _, Some(0)) => false,
+            (Relation::Less, Some(_), None) => return self.test(Relation::Greater, [b, a], wanted),
+            (Relation::Greater, Some(_), None) => return self.test(Relation::Less, [b, a], wanted),
+            (_, Some(_), None) => return self.test(relation, [b, a], wanted),
+            (_, None, _) => return Ok(Test(relation, [a, b], wanted)),
+        };
+        Err(holds == wanted)
+    }
+
     /// Adds a jump to the label whose index is in a slot.
     pub fn jump_by(&mut self, index: Slot, labels: impl IntoIterator<Item = Label>) {
-        let list = self.list(labels.into_iter().map(|label| label.0.into()));
-        self.add(Instruction::JumpBy(list, index));
+        self.bisect(index, &List::new(labels.into_iter().map(|label| label.0).collect()).runs);
+    }
+
+    fn bisect(&mut self, index: Slot, runs: &[Stretch]) {
+        let (lower, upper) = runs.split_at(runs.len() / 2);
+        match (lower, upper) {
+            (_, []) => {}
+            ([], [(_, only), ..]) => self.jump(Label(*only)),
+            (_, [([first, _], _), ..]) => {
+                let (higher, work) = (self.label(), self.work + WORK);
+                self.jump_on_constant(Relation::Less, (index, *first), false, higher);
+                self.bisect(index, lower);
+                self.place(higher);
+                self.work = work;
+                self.bisect(index, upper);
+            }
+        }
     }
 
     /// Adds what `write` does for each of some cases, and a jump to the one whose index is in a slot.
@@ -110,79 +204,25 @@ impl<H> Assembler<H> {
         written
     }
 
-    /// Adds a jump that is taken if whether a slot has any of some bits is `wanted`.
-    pub fn jump_if_any(&mut self, slot: Slot, bits: u64, wanted: bool, to: Label) {
-        self.add(Instruction::JumpIf(Test::Shares(slot, bits as i64), wanted, to.0));
+    /// Takes one slot from another, and adds a jump that is taken if that leaves it below 0.
+    pub fn spend(&mut self, left: Slot, amount: Slot, to: Label) {
+        self.add(Instruction::Spend([left, amount], to.0));
     }
 
-    /// The same for whether one slot holds less than another.
-    pub fn jump_if_less(&mut self, [a, b]: [Slot; 2], wanted: bool, to: Label) {
-        self.add(Instruction::JumpIf(self.less(a, b), wanted, to.0));
-    }
-
-    /// Counts a slot down, and adds a jump that is taken while it is above 0.
-    pub fn repeat(&mut self, left: Slot, to: Label) {
-        self.add(Instruction::Repeat(left, to.0));
-    }
-
-    /// Takes from a slot, and adds a jump that is taken if that leaves it below 0.
-    pub fn spend(&mut self, left: Slot, amount: u64, to: Label) {
-        self.add(Instruction::Spend(left, amount as i64, to.0));
-    }
-
-    /// Adds a copy of only some bits.
-    pub fn copy_bits(&mut self, to: Slot, from: Slot, bits: u64) {
-        let mask = self.constant(bits as i64);
-        self.add(if bits == 0 {
-            Instruction::Copy(to, mask)
-        } else {
-            Instruction::And([to, from, mask])
-        });
-    }
-
-    /// Adds a copy from one slot to another.
-    pub fn copy(&mut self, to: Slot, from: Slot) {
-        self.add(Instruction::Copy(to, from));
-    }
-
-    /// Adds a copy of a constant.
-    pub fn put(&mut self, to: Slot, value: i64) {
-        let from = self.constant(value);
-        self.copy(to, from);
-    }
-
-    /// Raises a slot to what another holds, if that is more.
-    pub fn raise(&mut self, slot: Slot, to: Slot) {
-        self.add(Instruction::Max([slot, slot, to]));
-    }
-
-    /// Stores the sum of two slots, kept from a least to a most.
-    pub fn store(&mut self, to: Slot, [a, b]: [Slot; 2], [least, most]: [i64; 2]) {
-        let sum = self.known(a).zip(self.known(b)).and_then(|(a, b)| a.checked_add(b));
-        match sum.map(|sum| sum.min(most).max(least)).filter(|&stored| stored < HUGE) {
-            Some(stored) => self.put(to, stored),
-            None if self.known(a).is_some() => {
-                self.add(Instruction::Store([to, b, a], [least, most]))
-            }
-            None => self.add(Instruction::Store([to, a, b], [least, most])),
-        }
-    }
-
-    /// A slot that nothing else uses, and that holds 0 at first.
+    /// A slot that nothing else uses.
     pub fn slot(&mut self) -> Slot {
-        self.slots(1)
-    }
-
-    /// The first of so many such slots in a row.
-    pub fn slots(&mut self, count: usize) -> Slot {
-        let first = self.code.slots();
-        self.code.constants.resize(first + count, None);
-        first as Slot
+        self.code.constants.push(None);
+        self.code.slots() as Slot - 1
     }
 
     /// As [`Code::fuel`].
     pub fn fuel(&self) -> Slot {
         self.code.fuel
+    }
+
+    /// The slot of a number that no other is below.
+    pub fn lowest(&self) -> Slot {
+        self.code.lowest
     }
 
     /// The work of running all the code so far once, with only one of each set of cases.
@@ -198,8 +238,13 @@ impl<H> Assembler<H> {
         let slot = self.slot();
         self.code.constants[slot as usize] = Some(value);
         self.constants.insert(value, slot);
-
+        self.mention(value);
         slot
+    }
+
+    /// Notes a number that lanes must be able to hold.
+    pub(super) fn mention(&mut self, value: i64) {
+        self.code.largest = self.code.largest.max(value.unsigned_abs());
     }
 
     /// What a slot holds, if it is a constant.
@@ -212,18 +257,13 @@ impl<H> Assembler<H> {
         self.temporaries_taken = 0;
     }
 
-    /// Has this very formula read from a slot, where the host keeps its value.
-    pub fn keep(&mut self, node: &Node, slot: Slot) {
-        self.kept.insert(std::ptr::from_ref(node).addr(), slot);
-    }
-
     /// Gives a local its value, for the code that follows. With `as_fraction`, even a whole number
     /// is left as one.
     pub fn assign_local(&mut self, index: usize, value: Operand, as_fraction: bool) {
         let has_bottom = as_fraction || self.known(value.bottom) != Some(1);
         let local = self.declare_local(index, has_bottom);
         self.locals[index].is_text = value.is_text;
-        self.copy(local.top, value.top);
+        self.hand_over(local.top, value.top);
         self.draft.push(has_bottom.then_some(Instruction::Copy(local.bottom, value.bottom)));
     }
 
@@ -243,37 +283,25 @@ impl<H> Assembler<H> {
     }
 
     /// The code, with every label where it was placed.
-    pub fn finish(self) -> Code<H> {
-        let mut code = self.code;
-        let mut addresses = vec![0];
-        self.draft.iter().for_each(|it| {
-            addresses.push(addresses[addresses.len() - 1] + u32::from(it.is_some()))
-        });
-        code.addresses.iter_mut().for_each(|address| *address = addresses[*address as usize]);
-        code.instructions = self.draft.into_iter().flatten().collect();
-        for instruction in &mut code.instructions {
-            use Instruction::*;
-            if let Jump(to) | Repeat(_, to) | Spend(.., to) | JumpIf(.., to) | JumpIfLucky(.., to) =
-                instruction
-            {
-                *to = code.addresses[*to as usize];
-            }
-        }
+    pub fn finish(self) -> Code {
+        let lasting = self.lasting();
+        let mut code = Code { lasting, ..self.code };
+        code.instructions = tidied(self.draft, &mut code.addresses, &self.entries);
         code
     }
 
-    pub(super) fn add(&mut self, instruction: Instruction<H>) {
+    pub(super) fn add(&mut self, instruction: Instruction) {
         self.draft.push(Some(instruction));
         self.work += WORK;
     }
 
-    pub(super) fn list(&mut self, items: impl IntoIterator<Item = i64>) -> u32 {
-        let first = self.code.lists.len();
-        self.code.lists.extend(items);
-        first as u32
+    pub(super) fn list(&mut self, items: Vec<u32>) -> u32 {
+        self.code.lists.push(List::new(items));
+        self.code.lists.len() as u32 - 1
     }
 
-    pub(super) fn temporary(&mut self) -> Slot {
+    /// A slot that is free until the next [release](Self::release).
+    pub fn temporary(&mut self) -> Slot {
         if self.temporaries_taken == self.temporaries.len() {
             let slot = self.slot();
             self.temporaries.push(slot);
@@ -283,7 +311,7 @@ impl<H> Assembler<H> {
     }
 
     /// Adds an instruction that puts its result in a temporary slot, and returns that.
-    pub(super) fn result(&mut self, instruction: impl FnOnce(Slot) -> Instruction<H>) -> Slot {
+    pub(super) fn result(&mut self, instruction: impl FnOnce(Slot) -> Instruction) -> Slot {
         let to = self.temporary();
         self.add(instruction(to));
         to

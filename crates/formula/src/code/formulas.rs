@@ -4,22 +4,31 @@ use std::sync::Arc;
 
 use battle_solve::fraction::gcd;
 
-use super::{Assembler, Instruction, Label, Operand, Slot};
+use super::arithmetic::relation_of;
+use super::instruction::RECALLED_READS;
+use super::prune::slots_read;
+use super::{Assembler, Instruction, Interpreted, Label, Operand, Operator, Relation, Slot};
 use crate::eval::MAX_POOL;
-use crate::{Binary, Node, Unary, Value};
+use crate::{Binary, Node, Site, Unary, Value};
+
+/// The largest pool that is rolled with no loop.
+const MOST_UNROLLED: f64 = 3.0;
 
 /// The value of one of several branches, and where room was left to hand it on.
 type Arm = (Operand, usize);
 
-impl<H> Assembler<H> {
+impl Assembler {
     /// Adds the code that works out a formula, and says where that leaves its value.
     pub fn value(&mut self, node: &Node) -> Operand {
-        if let Some(&slot) = self.kept.get(&std::ptr::from_ref(node).addr()) {
-            return self.whole(slot);
-        }
-        match node {
+        match self.assuming(node) {
+            node if is_worth_recalling(node) && self.reads(node).is_some() => {
+                self.interpreted(node)
+            }
             Node::Constant(value) => self.literal(*value).unwrap_or_else(|| self.give_up()),
-            Node::Register(index) => self.whole(*index as Slot),
+            Node::Register(index) => {
+                let slot = self.register(*index);
+                self.whole(slot)
+            }
             Node::TextRegister(index) => Operand { is_text: true, ..self.whole(*index as Slot) },
             Node::Local(index) => self
                 .locals
@@ -32,33 +41,64 @@ impl<H> Assembler<H> {
                 self.unary(*operator, inner)
             }
             Node::Chain(first, rest) if rest.iter().all(|part| part.0 != Binary::Power) => {
-                let first = self.value(first);
-                rest.iter().fold(first, |left, (operator, right, _)| {
-                    let right = self.value(right);
-                    self.binary(*operator, left, right)
-                })
+                self.chain(first, rest)
             }
             Node::Cases(cases, otherwise) => self.cases(cases, otherwise),
             Node::Chance(share, _) => {
                 let share = self.value(share);
                 let Operand { top, bottom, .. } = self.number(share);
-                let happens = self.result(|to| Instruction::Chance([to, top, bottom]));
+                let roll = self.roll(bottom, 0);
+                let raised = self.operate(Operator::Add, roll, top);
+                let happens = self.holds(Relation::Less, [raised, bottom], false);
                 self.whole(happens)
             }
             Node::Fixed(memo) if memo.table().is_none() => self.value(&memo.node),
-            Node::Fixed(_) => match self.tables_of(std::slice::from_ref(node)) {
-                Some((tables, like)) => {
-                    Operand { top: self.result(|to| Instruction::Draw(to, tables[0])), ..like }
-                }
-                None => self.interpreted(node),
-            },
+            node @ Node::Fixed(_) => {
+                let zero = self.constant(0);
+                self.drawn(std::slice::from_ref(node), zero)
+                    .unwrap_or_else(|| self.interpreted(node))
+            }
             Node::Pool(Binary::Add, parts, _) if is_whole(&parts[1]) => self.sum(parts),
-            _ => self.interpreted(node),
+            node => self.interpreted(node),
         }
+    }
+
+    /// Slots of its own for the value of a formula that comes to a number.
+    pub fn room_for(&mut self, node: &Node) -> Operand {
+        let bottom = if is_whole(node) { self.constant(1) } else { self.slot() };
+        Operand { top: self.slot(), bottom, is_text: false }
+    }
+
+    /// Adds the code that works out a formula, and leaves its value in such room.
+    pub fn leave_in(&mut self, room: Operand, node: &Node) {
+        let value = self.value(node);
+        let value = self.number(value);
+        if self.known(room.bottom).is_some() {
+            let whole = self.floor(value);
+            return self.hand_over(room.top, whole);
+        }
+        self.copy(room.top, value.top);
+        self.copy(room.bottom, value.bottom);
+    }
+
+    /// The formula, or the one case of it that is [assumed](Self::assumed).
+    fn assuming<'n>(&self, node: &'n Node) -> &'n Node {
+        match (node, self.assumed) {
+            (Node::Switch(register, cases), Some((assumed, case))) if *register == assumed => {
+                self.assuming(&cases[case.min(cases.len() - 1)])
+            }
+            _ => node,
+        }
+    }
+
+    fn register(&mut self, index: usize) -> Slot {
+        let assumed = self.assumed.filter(|assumed| assumed.0 == index);
+        assumed.map_or(index as Slot, |(_, value)| self.constant(value as i64))
     }
 
     /// Adds the code that jumps if whether a formula holds is `wanted`.
     pub fn jump_if(&mut self, node: &Node, wanted: bool, to: Label) {
+        let node = self.assuming(node);
         let (index, cases) = match node {
             Node::Switch(register, cases) => (*register as Slot, &cases[..]),
             _ => (self.constant(0), std::slice::from_ref(node)),
@@ -66,12 +106,13 @@ impl<H> Assembler<H> {
         let bar =
             |case: &Node| if let Node::Fixed(memo) = case { memo.table()?.bar() } else { None };
         if let Some(bars) = cases.iter().map(bar).collect::<Option<Vec<_>>>() {
-            let list = self.list(bars.into_iter().map(|bar| bar as i64));
+            let list = self.list(bars);
             return self.add(Instruction::JumpIfLucky(wanted, list, index, to.0));
         }
         match node {
             Node::Constant(value) if value.is_true() == wanted => self.jump(to),
             Node::Constant(_) => {}
+            _ if is_worth_recalling(node) => self.jump_on_value(node, wanted, to),
             Node::Unary(Unary::Not, inner, _) => self.jump_if(inner, !wanted, to),
             Node::Cases(cases, otherwise) => {
                 let end = self.label();
@@ -91,33 +132,67 @@ impl<H> Assembler<H> {
             }
             Node::Chain(left, rest) if rest.len() == 1 && rest[0].0.is_comparison() => {
                 let sides = [self.value(left), self.value(&rest[0].1)];
-                self.jump_on(rest[0].0, sides, wanted, to);
+                self.compare(rest[0].0, sides, wanted, to);
             }
-            _ => {
-                let (value, zero) = (self.value(node), self.constant(0));
-                let (value, zero) = (self.number(value), self.whole(zero));
-                self.jump_on(Binary::Unequal, [value, zero], wanted, to);
-            }
+            _ => self.jump_on_value(node, wanted, to),
         }
     }
 
-    fn jump_on(&mut self, operator: Binary, [a, b]: [Operand; 2], wanted: bool, to: Label) {
-        if a.is_text || b.is_text {
-            let (holds, zero) = (self.binary(operator, a, b), self.constant(0));
-            let zero = self.whole(zero);
-            return self.jump_on(Binary::Unequal, [holds, zero], wanted, to);
+    /// What the bounds of its parts make needless is left out.
+    fn chain(&mut self, first: &Node, rest: &[(Binary, Node, Site)]) -> Operand {
+        let (mut left, mut bounds) = (self.value(first), first.bounds(&self.bounds, &[]));
+        for &(operator, ref node, _) in rest {
+            let (right, own) = (self.value(node), node.bounds(&self.bounds, &[]));
+            left = match operator {
+                Binary::Max if bounds.low >= own.high => self.number(left),
+                Binary::Divide if own.low > 0.0 => {
+                    let [top, bottom] = self.tops(left, right);
+                    Operand { top, bottom, is_text: false }
+                }
+                _ => self.binary(operator, left, right),
+            };
+            bounds = bounds.binary(operator, own);
         }
-        let (test, if_it_holds) = self.comparison(operator, [a, b]);
-        self.add(Instruction::JumpIf(test, wanted == if_it_holds, to.0));
+        left
+    }
+
+    fn jump_on_value(&mut self, node: &Node, wanted: bool, to: Label) {
+        let value = self.value(node);
+        let value = self.number(value).top;
+        self.jump_on_constant(Relation::Equal, (value, 0), !wanted, to);
+    }
+
+    fn compare(&mut self, operator: Binary, [a, b]: [Operand; 2], wanted: bool, to: Label) {
+        if a.is_text || b.is_text {
+            let holds = self.binary(operator, a, b).top;
+            return self.jump_on_constant(Relation::Equal, (holds, 0), !wanted, to);
+        }
+        let ((relation, if_it_holds), tops) = (relation_of(operator), self.tops(a, b));
+        self.jump_on(relation, tops, wanted == if_it_holds, to);
     }
 
     fn interpreted(&mut self, node: &Node) -> Operand {
+        self.assumed
+            .into_iter()
+            .for_each(|(register, value)| self.put(register as Slot, value as i64));
         let (index, slots) =
             (self.code.interpreted.len() as u32, [self.temporary(), self.temporary()]);
-        self.code.interpreted.push((node.clone(), self.locals.clone()));
+        let formula = Interpreted {
+            node: node.clone(),
+            locals: self.locals.clone(),
+            reads: self.reads(node),
+        };
+        self.code.interpreted.push(formula);
         self.add(Instruction::Interpret(slots, index));
         let bottom = if is_whole(node) { self.constant(1) } else { slots[1] };
         Operand { top: slots[0], bottom, is_text: node.text().is_some() }
+    }
+
+    /// The slots that a formula's value turns on, if it rolls nothing and they are few.
+    fn reads(&self, node: &Node) -> Option<[Slot; RECALLED_READS]> {
+        let slots = slots_read(node, &self.locals);
+        let is_fit = slots.len() <= RECALLED_READS && !node.rolls();
+        is_fit.then(|| std::array::from_fn(|at| slots.get(at).copied().unwrap_or(self.lowest())))
     }
 
     fn cases(&mut self, cases: &[(Node, Node)], otherwise: &Node) -> Operand {
@@ -126,7 +201,7 @@ impl<H> Assembler<H> {
         {
             let test = self.value(test);
             let [test, a, b] = [self.number(test), self.value(value), self.value(otherwise)];
-            let top = self.result(|to| Instruction::Select([to, test.top, a.top, b.top]));
+            let top = self.select(test.top, [a.top, b.top]);
             return self.whole(top);
         }
         let (end, mut arms) = (self.label(), Vec::new());
@@ -150,16 +225,11 @@ impl<H> Assembler<H> {
             _ => false,
         };
         if cases.iter().all(is_stored) {
-            let slots: Vec<_> = cases.iter().map(|case| self.value(case).top).collect();
-            let known: Option<Vec<_>> = slots.iter().map(|&slot| self.known(slot)).collect();
-            let instruction = if known.is_some() { Instruction::Entry } else { Instruction::Load };
-            let list =
-                self.list(known.unwrap_or_else(|| slots.into_iter().map(i64::from).collect()));
-            let top = self.result(|to| instruction(to, list, index));
+            let slots = cases.iter().map(|case| self.value(case).top).collect();
+            let top = self.load(slots, index);
             return Operand { is_text, ..self.whole(top) };
-        } else if let Some((tables, like)) = self.tables_of(cases) {
-            let list = self.list(tables.into_iter().map(i64::from));
-            return Operand { top: self.result(|to| Instruction::DrawBy(to, list, index)), ..like };
+        } else if let Some(drawn) = self.drawn(cases, index) {
+            return drawn;
         }
         let arms = self.by_case(index, cases, Self::arm);
         self.joined(&arms)
@@ -188,25 +258,55 @@ impl<H> Assembler<H> {
     }
 
     fn sum(&mut self, [size, each]: &[Node; 2]) -> Operand {
-        let [again, too_few, end] = [(); 3].map(|()| self.label());
-        let [zero, most] = [0, MAX_POOL].map(|bound| self.constant(bound));
-        let (bounds, size) = (size.bounds(&[], &[]), self.value(size));
-        let size = self.floor(size);
-        let left = self.result(|to| Instruction::Copy(to, size));
-        let total = self.result(|to| Instruction::Copy(to, zero));
+        let [again, fits, end] = [(); 3].map(|()| self.label());
+        let (bounds, size) = (size.bounds(&self.bounds, &[]), self.value(size));
+        if bounds.low >= 1.0 && bounds.high <= MOST_UNROLLED && matches!(each, Node::Fixed(_)) {
+            let (size, total) = (self.floor(size), self.temporary());
+            let first = self.value(each).top;
+            self.hand_over(total, first);
+            for rolled in 1..bounds.high as i64 {
+                self.jump_on_constant(Relation::Greater, (size, rolled), false, end);
+                let more = self.value(each).top;
+                self.change(total, Operator::Add, more);
+            }
+            self.place(end);
+            return self.whole(total);
+        }
+        let [size, left, total] = [self.floor(size), self.temporary(), self.temporary()];
+        self.copy(left, size);
+        self.put(total, 0);
         if bounds.low < 1.0 || bounds.high > MAX_POOL as f64 {
-            self.jump_if_less([zero, left], false, too_few);
-            self.jump_if_less([most, left], false, again);
-            self.place(too_few);
-            self.add(Instruction::JumpIf(self.equal(left, zero), true, end.0));
+            self.jump_on_constant(Relation::Equal, (left, 0), true, end);
+            let kept = self.bounded([left, total], false, [0, MAX_POOL]);
+            self.jump_on(Relation::Equal, [kept, left], true, fits);
             self.add(Instruction::GiveUp);
         }
+        self.place(fits);
+        self.spend(self.fuel(), left, self.exhausted());
         self.place(again);
         let each = self.value(each);
-        self.add(Instruction::Add([total, total, each.top]));
-        self.repeat(left, again);
+        self.change(total, Operator::Add, each.top);
+        self.shift(left, -1);
+        self.jump_on_constant(Relation::Greater, (left, 0), true, again);
         self.place(end);
         self.whole(total)
+    }
+
+    /// The one of some formulas that read nothing whose index is in a slot, unless one has no table.
+    fn drawn(&mut self, nodes: &[Node], index: Slot) -> Option<Operand> {
+        let (tables, like) = self.tables_of(nodes)?;
+        let only = Some(tables[0]).filter(|first| tables.iter().all(|table| table == first));
+        let top = match only.and_then(|only| self.code.tables[only as usize].as_die()) {
+            Some([lowest, faces]) => {
+                let faces = self.constant(faces);
+                self.roll(faces, lowest)
+            }
+            None => {
+                let list = self.list(tables);
+                self.result(|to| Instruction::Draw(to, list, index))
+            }
+        };
+        Some(Operand { top, ..like })
     }
 
     /// A table for each of some formulas that read nothing, all over one bottom, and an operand
@@ -242,7 +342,9 @@ impl<H> Assembler<H> {
                 return Some(index);
             }
             let sure = table.is_none().then(|| crate::table::Table::new(node)).flatten();
-            self.code.tables.push(table.or(sure.as_ref())?.read(scaled)?);
+            let table = table.or(sure.as_ref())?.read(scaled)?;
+            table.values().for_each(|value| self.mention(value));
+            self.code.tables.push(table);
             self.tables.insert((address, scale), self.code.tables.len() as u32 - 1);
             Some(self.code.tables.len() as u32 - 1)
         });
@@ -250,6 +352,12 @@ impl<H> Assembler<H> {
         let bottom = self.constant(scale);
         Some((tables, Operand { top: bottom, bottom, is_text: texts > 0 }))
     }
+}
+
+/// Whether it takes a power or a root, whose terms are too large for narrow lanes until it is rounded.
+fn is_worth_recalling(node: &Node) -> bool {
+    let is_power = |part: &Node| matches!(part, Node::Chain(_, rest) if rest.iter().any(|it| it.0 == Binary::Power));
+    !matches!(node, Node::Fixed(_)) && node.contains(&is_power)
 }
 
 /// Whether it is a whole number that costs less to work out than a branch round it would.

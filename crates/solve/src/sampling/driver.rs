@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 
-use super::runner::{BATCH, CutOff, Runner};
+use super::runner::{CutOff, Piece, Runner};
 use super::tally::Tally;
 use crate::sample::{DEVIATIONS, interval};
 use crate::{Exceeded, Odds, Options};
@@ -39,8 +39,9 @@ const CUT_OFF_WORK: u64 = 50_000_000;
 const WORK_FACTOR: u64 = 8;
 const WASTE_DIVISOR: u64 = 4;
 
-/// The most work that a thread takes on at once, and so does before it sees a cancel.
-const PIECE_WORK: u64 = 300_000_000;
+/// The most work and runs that a thread takes on at once, and so does before it sees a cancel.
+const PIECE_WORK: u64 = 1_000_000_000;
+const PIECE_RUNS: u64 = 1 << 17;
 
 /// The result of [`play_many`].
 pub struct Sampled {
@@ -67,9 +68,10 @@ pub fn play_many<R: Runner>(
             break Some(Exceeded::Work);
         }
         let cut_off = cut_off(&tally, options);
-        let piece =
-            (PIECE_WORK * tally.runs / tally.work.max(1)).min(size.div_ceil(runners.len() as u64));
-        let pieces = (tally.runs..tally.runs + size, piece.clamp(1, BATCH as u64));
+        let most = (PIECE_WORK.saturating_mul(tally.runs) / tally.work.max(1)).clamp(1, PIECE_RUNS);
+        // Each thread gets as many, so that they finish together.
+        let count = size.div_ceil(most).next_multiple_of(runners.len() as u64);
+        let pieces = (tally.runs..tally.runs + size, size.div_ceil(count));
         let stage = play((&mut runners, &runner), pieces, cut_off, options)?;
         if stage.undecided > 0 {
             cut_off_level = cut_off_level.min(cut_off.levels);
@@ -139,7 +141,7 @@ fn play<R: Runner>(
     cut_off: CutOff,
     options: &Options,
 ) -> Result<Tally, R::Error> {
-    let next = AtomicU64::new(runs.start);
+    let (next, last) = (AtomicU64::new(runs.start), runs.end);
     let take_pieces = |runner: &mut Option<R>| {
         let mut tally = Tally::default();
         loop {
@@ -148,11 +150,14 @@ fn play<R: Runner>(
             if first >= runs.end || (first > 0 && options.cancel.is_cancelled()) {
                 return Ok(tally);
             }
-            let own = (options.seed, first..runs.end.min(first + piece));
-            let add = |run, runner: &R| tally.add(run, runner, options.within);
-            if let Err(error) = runner.get_or_insert_with(new_runner).run_all(own, cut_off, add) {
-                next.fetch_max(runs.end, Ordering::Relaxed);
-                return Err((first, error));
+            let runs = first..runs.end.min(first + piece);
+            let piece = Piece { seed: options.seed, runs, cut_off, within: options.within };
+            match runner.get_or_insert_with(new_runner).tally(&piece) {
+                Ok(more) => tally.merge(more),
+                Err(error) => {
+                    next.fetch_max(last, Ordering::Relaxed);
+                    return Err((first, error));
+                }
             }
         }
     };

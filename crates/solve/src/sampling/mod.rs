@@ -6,6 +6,6 @@ mod runner;
 mod tally;
 
 pub use self::driver::{Sampled, play_many};
-pub use self::luck::Luck;
-pub use self::runner::{BATCH, CutOff, Finish, Run, Runner};
+pub use self::luck::{Luck, Lucks};
+pub use self::runner::{CutOff, Finish, Piece, Run, Runner};
 pub use self::tally::Tally;

@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use super::luck::Luck;
+use super::tally::Tally;
 use crate::End;
-
-/// The most runs that are asked of a [`Runner`] at once.
-pub const BATCH: usize = 2048;
 
 /// Plays one game again and again, on one thread at a time.
 pub trait Runner: Send {
@@ -16,18 +14,15 @@ pub trait Runner: Send {
     /// Plays from the start. The result must depend on nothing but the arguments.
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Self::Error>;
 
-    /// Plays up to a [`BATCH`] of a seed's runs, and shows `visit` each in order, with the runner as
-    /// that run would have left it.
-    fn run_all(
-        &mut self,
-        (seed, runs): (u64, Range<u64>),
-        cut_off: CutOff,
-        mut visit: impl FnMut(Run, &Self),
-    ) -> Result<(), Self::Error> {
-        for index in runs {
-            visit(self.run(Luck::new(seed, index), cut_off)?, self);
+    /// Counts how some runs go.
+    fn tally(&mut self, piece: &Piece) -> Result<Tally, Self::Error> {
+        let mut tally = Tally::default();
+        for index in piece.runs.clone() {
+            let run = self.run(Luck::new(piece.seed, index), piece.cut_off)?;
+            tally.add(run, self.counters(), self.scores(), piece.within);
+            tally.add_sums(self.sums());
         }
-        Ok(())
+        Ok(tally)
     }
 
     /// Numbers of the game's own to keep count of with each ending, as the last run left them.
@@ -44,6 +39,19 @@ pub trait Runner: Send {
     fn sums(&self) -> &[i64] {
         &[]
     }
+}
+
+/// The runs that are asked of a [`Runner`] at once.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    /// With a run's index, it gives that run's [`Luck`].
+    pub seed: u64,
+    /// The indices.
+    pub runs: Range<u64>,
+    /// Where each must stop.
+    pub cut_off: CutOff,
+    /// The question's level limit.
+    pub within: Option<u32>,
 }
 
 /// Where a run must stop.

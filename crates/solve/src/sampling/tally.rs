@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::runner::{Finish, Run, Runner};
+use super::runner::{Finish, Run};
 use crate::sample::{Sample, interval};
 use crate::{Chances, End, Exceeded, Odds};
 
@@ -64,14 +64,20 @@ impl Counts {
 }
 
 impl Tally {
-    /// `within` is the question's level limit.
+    /// Counts a run, with what its [`Runner`](super::Runner) tells of it. `within` is the question's
+    /// level limit.
     #[inline]
-    pub(super) fn add(&mut self, run: Run, runner: &impl Runner, within: Option<u32>) {
+    pub fn add(
+        &mut self,
+        run: Run,
+        counters: impl ExactSizeIterator<Item = u32>,
+        scores: &[f64],
+        within: Option<u32>,
+    ) {
         (self.runs, self.work) = (self.runs + 1, self.work + run.work);
-        self.add_sums(runner.sums());
+
         match run.finish {
             Finish::End(end) => {
-                let (counters, scores) = (runner.counters(), runner.scores());
                 if run.levels as usize >= self.by_level.len() {
                     self.make_room([run.levels as usize + 1, counters.len(), scores.len()]);
                 }
@@ -112,7 +118,8 @@ impl Tally {
         self.add_sums(&other.sums);
     }
 
-    fn add_sums(&mut self, more: &[impl Copy + Into<i128>]) {
+    /// Adds the sums of some runs.
+    pub fn add_sums(&mut self, more: &[impl Copy + Into<i128>]) {
         self.sums.resize(more.len().max(self.sums.len()), 0);
         self.sums.iter_mut().zip(more).for_each(|(own, &more)| *own += more.into());
     }

@@ -118,14 +118,16 @@ impl<'p> Writer<'p> {
 
     /// The steps that belong to no one fighter.
     pub(super) fn shared_events(&mut self) {
-        self.settling();
-        self.blows();
+        self.routine(Self::settling);
+        self.routine(Self::blows);
         let listeners = (0..self.program.fighters.len()).flat_map(|owner| self.listening(owner));
         for (at, trigger) in listeners.collect::<Vec<_>>().into_iter().enumerate() {
             let (owner, _, label) = self.listeners[at];
-            self.place(label);
-            self.when(Test::Is(owner, Set::Standing), |this| this.trigger(owner, trigger));
-            self.add(Op::Return);
+            self.routine(|this| {
+                this.place(label);
+                this.when(Test::Is(owner, Set::Standing), |this| this.trigger(owner, trigger));
+                this.add(Op::Return);
+            });
         }
     }
 

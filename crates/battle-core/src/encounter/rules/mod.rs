@@ -82,10 +82,19 @@ impl Writer<'_> {
         }
         for index in 0..self.program.fighters[fighter].moves.len() {
             let author = Author { fighter, row: Row::Move(index as u32) };
-            self.signed(author, |this| this.whole_move(fighter, index));
-            self.reaction(fighter, index);
+            self.routine(|this| this.signed(author, |this| this.whole_move(fighter, index)));
+            self.routine(|this| this.reaction(fighter, index));
         }
         self.code.parts[fighter].ops = first..self.code.ops.len();
+    }
+
+    /// Notes that the steps which `write` adds are called as one.
+    fn routine(&mut self, write: impl FnOnce(&mut Self)) {
+        let first = self.code.ops.len();
+        write(self);
+        self.code
+            .routines
+            .extend(Some(first..self.code.ops.len()).filter(|steps| !steps.is_empty()));
     }
 
     /// Notes whose steps `write` adds.

@@ -5,7 +5,7 @@ use battle_solve::Meter;
 use battle_solve::sampling::{CutOff, Finish, Luck, Run};
 
 use super::Playthrough;
-use super::sprint::{Menu, Usable};
+use super::sprint::{Menu, Pause, Usable};
 use crate::encounter::group::Group;
 use crate::encounter::moves::Among;
 use crate::encounter::op::{Op, Seat};
@@ -56,7 +56,7 @@ pub struct Turn<'a> {
 pub enum Sequel<'a> {
     /// The next pick that is coached.
     Pick(Turn<'a>),
-    /// The fight ends, with this [worth](Playthrough::worth).
+    /// The fight ends, with this [worth](Encounter::worth_of).
     End(f64),
 }
 
@@ -184,7 +184,7 @@ impl<'e> Playthrough<'e> {
     ) -> Result<Run, Error> {
         self.form.coached = coached;
         coach.begin();
-        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| self.sprint_with(coach));
+        let sprinted = self.line_up(luck, cut_off).and_then(|()| self.sprint_with(coach));
         sprinted.map_or_else(
             || self.coached_step_by_step((luck, cut_off), coach).and_then(|run| self.scored(run)),
             Ok,
@@ -194,7 +194,11 @@ impl<'e> Playthrough<'e> {
     /// `None` if the code has to give up.
     fn sprint_with(&mut self, coach: &mut impl Coach) -> Option<Run> {
         let mut offers = Vec::new();
-        while let Some(menu) = self.solo.as_mut()?.run() {
+        loop {
+            let menu = match self.solo.as_mut()?.run()? {
+                Pause::Ask(menu) => menu,
+                other => return self.sprinted(other),
+            };
             let turn = self.turn(menu)?;
             let usable = turn.sprinter?.0.solo.as_ref()?.usable(menu);
             offers.clear();
@@ -203,11 +207,10 @@ impl<'e> Playthrough<'e> {
                 self.solo.as_mut()?.overrule(menu, offers.iter().map(Offer::usable));
             }
         }
-        self.solo.as_mut()?.result(0, &mut self.outcome)
     }
 
     fn turn(&mut self, menu: &'e Menu) -> Option<Turn<'_>> {
-        self.solo.as_ref()?.show(&mut self.path.position);
+        self.solo.as_ref()?.show(menu, &mut self.path.position);
         let sprinter = Some((&*self, menu));
         Some(Turn { program: self.program, path: &self.path, seat: menu.seat, sprinter })
     }
@@ -217,13 +220,13 @@ impl<'e> Playthrough<'e> {
     pub fn foresee(&mut self, turn: &Turn<'_>, offer: Offer, luck: Luck) -> Option<Sequel<'_>> {
         let (other, menu) = turn.sprinter?;
         self.form = other.form;
-        let solo = self.solo();
+        let solo = self.solo()?;
         solo.follow(other.solo.as_ref()?, menu, luck);
         solo.overrule(menu, [Offer { weight: 1.0, ..offer }].iter().map(Offer::usable));
-        if let Some(menu) = solo.run() {
-            return self.turn(menu).map(Sequel::Pick);
-        }
-        let run = self.solo.as_mut()?.result(0, &mut self.outcome)?;
+        let run = match solo.run()? {
+            Pause::Ask(menu) => return self.turn(menu).map(Sequel::Pick),
+            other => self.sprinted(other)?,
+        };
         matches!(run.finish, Finish::End(_)).then(|| Sequel::End(self.worth(run)))
     }
 

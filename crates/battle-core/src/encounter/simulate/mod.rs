@@ -6,10 +6,8 @@ mod rolls;
 mod senses;
 mod sprint;
 
-use std::ops::Range;
-
 use battle_formula::{FaultKind, Value};
-use battle_solve::sampling::{BATCH, CutOff, Finish, Luck, Run, Runner};
+use battle_solve::sampling::{CutOff, Finish, Luck, Piece, Run, Runner, Tally};
 use battle_solve::{End, Meter, cost};
 
 pub use self::coach::{Coach, Offer, Sequel, Turn};
@@ -17,7 +15,7 @@ pub use self::drill::{Reading, Squad};
 use self::rolls::{Rolls, choose};
 pub use self::senses::Senses;
 pub use self::sprint::Sprints;
-use self::sprint::{Form, Heat, Outcome};
+use self::sprint::{Form, Outcome, Packs, Pause, Sprinter};
 use super::Encounter;
 use super::accounts::Entry;
 use super::op::{Assignment, Op, Seat};
@@ -31,10 +29,6 @@ use crate::Error;
 /// The work of stopping at a pick, and of choosing there.
 const PICK_WORK: u64 = 8 * cost::SETUP;
 
-/// Fights are played side by side if they are at least so many, and each takes at most this memory.
-const FEWEST_ABREAST: u64 = 256;
-const MOST_LANE_BYTES: usize = 1 << 15;
-
 /// Plays an [`Encounter`] under scripted play, again and again.
 pub struct Playthrough<'e> {
     encounter: &'e Encounter,
@@ -47,10 +41,11 @@ pub struct Playthrough<'e> {
     intents: Vec<Intent>,
     form: Form,
     /// What plays one fight, and what plays many. Each is made when it is first needed.
-    solo: Option<Heat<'e, 1>>,
-    pack: Option<Box<Heat<'e, BATCH>>>,
-    /// That of the last fight. There are no sums unless they were asked for, or it is a run.
+    solo: Option<Sprinter<'e>>,
+    packs: Packs<'e>,
+    /// Those of the last fight. There are no sums unless they were asked for, or it is a run.
     outcome: Outcome,
+    sums: Vec<i64>,
 }
 
 impl Encounter {
@@ -67,12 +62,22 @@ impl Encounter {
             intents: Vec::new(),
             form: Form::default(),
             solo: None,
-            pack: None,
+            packs: Packs::default(),
             outcome: Outcome {
                 hps: vec![0; self.fighters().len()],
                 scores: vec![0.0; self.score_count()],
-                sums: vec![0; self.program().kept_sums(false)],
             },
+            sums: vec![0; self.program().kept_sums(false)],
+        }
+    }
+
+    /// What a fight with these scores is worth to the first side: its goal, or else 1 for a win and -1
+    /// for a loss. One that has not ended is worth 0.
+    pub fn worth_of(&self, run: Run, scores: &[f64]) -> f64 {
+        match (run.finish, scores.last().filter(|_| self.program().scoring.goal.is_some())) {
+            (Finish::End(_), Some(&goal)) => goal,
+            (Finish::End(End::Win(winner)), None) => [1.0, -1.0][winner as usize],
+            _ => 0.0,
         }
     }
 }
@@ -82,10 +87,9 @@ impl Runner for Playthrough<'_> {
 
     fn run(&mut self, luck: Luck, cut_off: CutOff) -> Result<Run, Error> {
         self.form.coached = [false; 2];
-        let sprinted = self.line_up(luck.clone(), cut_off).and_then(|()| {
-            let solo = self.solo.as_mut()?;
-            solo.run();
-            solo.result(0, &mut self.outcome)
+        let sprinted = self.line_up(luck, cut_off).and_then(|()| {
+            let pause = self.solo.as_mut()?.run()?;
+            self.sprinted(pause)
         });
         sprinted.map_or_else(
             || self.watch(luck, cut_off, &mut |_| ()).and_then(|run| self.scored(run)),
@@ -93,33 +97,13 @@ impl Runner for Playthrough<'_> {
         )
     }
 
-    fn run_all(
-        &mut self,
-        (seed, runs): (u64, Range<u64>),
-        cut_off: CutOff,
-        mut visit: impl FnMut(Run, &Self),
-    ) -> Result<(), Error> {
-        self.form.coached = [false; 2];
-        let dice = |lane: usize| Luck::new(seed, runs.start + lane as u64);
-        let (count, sprint) = (runs.end - runs.start, self.sprint());
-        let fits = (FEWEST_ABREAST..=BATCH as u64).contains(&count)
-            && sprint.lane_bytes() <= MOST_LANE_BYTES;
-        let mut pack = (self.may_sprint && fits).then(|| {
-            let known = self.pack.take().filter(|pack| std::ptr::eq(pack.sprint, sprint));
-            known.unwrap_or_else(|| {
-                Box::new(Heat::new(self.program, self.encounter.opening(), sprint))
-            })
-        });
-        if let Some(pack) = &mut pack {
-            pack.line_up((0..count as usize).map(dice), cut_off);
-            pack.run();
-        }
-        for lane in 0..count as usize {
-            let run = pack.as_mut().and_then(|pack| pack.result(lane, &mut self.outcome));
-            visit(run.map_or_else(|| self.run(dice(lane), cut_off), Ok)?, self);
-        }
-        self.pack = pack.or(self.pack.take());
-        Ok(())
+    fn tally(&mut self, piece: &Piece) -> Result<Tally, Error> {
+        let (mut tally, sums) =
+            self.play_all(piece, |tally: &mut Tally, _, run, hps, scores| {
+                tally.add(run, hps.iter().copied(), scores, piece.within);
+            })?;
+        tally.add_sums(&sums);
+        Ok(tally)
     }
 
     fn scores(&self) -> &[f64] {
@@ -127,7 +111,7 @@ impl Runner for Playthrough<'_> {
     }
 
     fn sums(&self) -> &[i64] {
-        &self.outcome.sums
+        &self.sums
     }
 
     fn counters(&self) -> impl ExactSizeIterator<Item = u32> {
@@ -146,34 +130,65 @@ impl<'e> Playthrough<'e> {
     #[must_use]
     pub fn with_sums(mut self, wanted: bool) -> Self {
         self.form.keeps_sums = wanted;
-        self.outcome.sums.resize(self.program.kept_sums(wanted), 0);
+        self.sums.resize(self.program.kept_sums(wanted), 0);
+        self.packs = Packs::default();
         self
     }
 
-    /// What the fight that was last played is worth to the first side: its goal, or else 1 for a win
-    /// and -1 for a loss. One that has not ended is worth 0.
+    /// The [worth](Encounter::worth_of) of the fight that was last played.
     pub fn worth(&self, run: Run) -> f64 {
-        match (run.finish, self.scores().last().filter(|_| self.program.scoring.goal.is_some())) {
-            (Finish::End(_), Some(&goal)) => goal,
-            (Finish::End(End::Win(winner)), None) => [1.0, -1.0][winner as usize],
-            _ => 0.0,
-        }
+        self.encounter.worth_of(run, self.scores())
     }
 
-    fn sprint(&self) -> &'e sprint::Sprint {
-        self.encounter.0.sprint.of(self.program, self.form)
+    /// What `add` makes of some runs, in no order, and their sums. It sees each one's index, how it
+    /// went, the HP that it left and its scores.
+    pub fn play_all<S: Default>(
+        &mut self,
+        piece: &Piece,
+        add: impl Fn(&mut S, u64, Run, &[u32], &[f64]),
+    ) -> Result<(S, Vec<i128>), Error> {
+        self.form.coached = [false; 2];
+        let add = |seen: &mut S, index, run, left: &Outcome| {
+            add(seen, index, run, &left.hps, &left.scores)
+        };
+        let code = self.may_sprint.then(|| (self.encounter, self.encounter.sprint(self.form)));
+        if let Some((seen, mut sums)) =
+            code.and_then(|code| self.packs.play(code, piece, &mut self.outcome, add))
+        {
+            sums.resize(self.sums.len(), 0);
+            return Ok((seen, sums));
+        }
+        let (mut seen, mut sums) = (S::default(), vec![0; self.sums.len()]);
+        for index in piece.runs.clone() {
+            let run = self.run(Luck::new(piece.seed, index), piece.cut_off)?;
+            add(&mut seen, index, run, &self.outcome);
+            sums.iter_mut().zip(&self.sums).for_each(|(sum, &more)| *sum += i128::from(more));
+        }
+        Ok((seen, sums))
     }
 
     /// What plays one fight in the present form.
-    fn solo(&mut self) -> &mut Heat<'e, 1> {
-        let sprint = self.sprint();
-        self.solo.take_if(|solo| !std::ptr::eq(solo.sprint, sprint));
-        self.solo.get_or_insert_with(|| Heat::new(self.program, self.encounter.opening(), sprint))
+    fn solo(&mut self) -> Option<&mut Sprinter<'e>> {
+        let sprint = self.encounter.sprint(self.form);
+        if !self.solo.as_ref().is_some_and(|solo| std::ptr::eq(solo.sprint, sprint)) {
+            self.solo = Sprinter::new(self.encounter, sprint);
+        }
+        self.solo.as_mut()
     }
 
     /// Gets ready to sprint through one fight, unless that is not wanted.
     fn line_up(&mut self, luck: Luck, cut_off: CutOff) -> Option<()> {
-        self.may_sprint.then(|| self.solo().line_up([luck].into_iter(), cut_off))
+        self.may_sprint.then(|| self.solo())?.map(|solo| solo.line_up(luck, cut_off))
+    }
+
+    /// Notes the outcome of a sprint through one fight, if that is over and need not be given up.
+    fn sprinted(&mut self, pause: Pause<'_>) -> Option<Run> {
+        let (Pause::Finish(finish), Some(solo)) = (pause, &self.solo) else { return None };
+        self.sums
+            .iter_mut()
+            .zip(solo.sums().iter().chain(std::iter::repeat(&0)))
+            .for_each(|(sum, &own)| *sum = own as i64);
+        solo.result(0, finish, &mut self.outcome)
     }
 
     /// Notes the outcome of a fight that was played step by step.
@@ -207,7 +222,7 @@ impl<'e> Playthrough<'e> {
         mut pick: impl FnMut(&mut Self) -> Result<(), Interrupt>,
     ) -> Result<Run, Error> {
         self.path = Path::at(self.encounter.opening().clone());
-        self.outcome.sums.fill(0);
+        self.sums.fill(0);
         self.rolls.restart(luck);
         self.meter = Meter::of_work(cut_off.work, Default::default());
         let mut levels = 0;
@@ -245,7 +260,7 @@ impl<'e> Playthrough<'e> {
     }
 
     fn run_to_pick(&mut self) -> Result<(), Interrupt> {
-        let Self { program, path, rolls, meter, outcome: Outcome { sums, .. }, .. } = self;
+        let Self { program, path, rolls, meter, sums, .. } = self;
         while path.position.stage == Stage::Running {
             let op = program.op(&path.position);
             meter

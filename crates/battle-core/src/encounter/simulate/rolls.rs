@@ -9,30 +9,30 @@ use battle_solve::{Meter, cost};
 use crate::encounter::group::Group;
 use crate::encounter::moves::{Move, Select};
 use crate::encounter::path::{Interrupt, Path, number};
-use crate::encounter::position::{Order, Position, Store};
+use crate::encounter::position::Order;
 use crate::encounter::program::{Lead, Program};
 use crate::encounter::register::LEADER;
 
 pub struct Rolls {
     pub luck: Luck,
-    /// By fighter, the event before its first pick, and that of its latest.
-    first_events: Vec<u64>,
-    events: Vec<u64>,
+    /// By fighter, the kind of event that its picks are, and how many it has had.
+    kinds: Vec<u32>,
+    picks: Vec<u32>,
     entrants: Vec<Entrant<Number>>,
     sure_order: Option<Order>,
 }
 
 /// A row's Initiative, its lot for settling a tie, and its index.
-pub type Entrant<I> = (I, u64, usize);
+pub type Entrant<I> = (I, u32, usize);
 
-/// The first of the events that are rolls of Initiative, of which each round has one.
-pub fn first_initiative() -> u64 {
+/// The kind of event that a roll of Initiative is. Each round has one.
+pub fn initiative_kind() -> u32 {
     Luck::events(u64::MAX)
 }
 
-/// For each fighter, the event before that of its first pick. Its dice then stay the same when a change
+/// For each fighter, the kind of event that its picks are. Its dice then stay the same when a change
 /// to the book gives others more or fewer turns.
-pub fn first_events(program: &Program) -> Vec<u64> {
+pub fn pick_kinds(program: &Program) -> Vec<u32> {
     let events = (0_u64..).zip(&program.rows).flat_map(|(row, copies)| {
         (0..copies.len() as u64).map(move |copy| Luck::events(row << 32 | copy))
     });
@@ -41,7 +41,7 @@ pub fn first_events(program: &Program) -> Vec<u64> {
 
 /// The place of one of some moves by their Weights, just after its fighter's pick has been turned to.
 pub fn choose(luck: &Luck, mut weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
-    let (mark, mut reached) = (luck.heading() * weights.clone().sum::<f64>(), 0.0);
+    let (mark, mut reached) = (Luck::share_of(luck.heading()) * weights.clone().sum::<f64>(), 0.0);
     weights.position(|weight| {
         reached += weight;
         mark < reached
@@ -53,21 +53,21 @@ impl Rolls {
         Self {
             luck: Luck::new(0, 0),
             sure_order: sure_order(program),
-            first_events: first_events(program),
-            events: Vec::new(),
+            kinds: pick_kinds(program),
+            picks: vec![0; program.fighters.len()],
             entrants: Vec::new(),
         }
     }
 
     pub fn restart(&mut self, luck: Luck) {
         self.luck = luck;
-        self.events.clone_from(&self.first_events);
+        self.picks.fill(0);
     }
 
     /// Goes on with the dice of a fighter's next pick.
     pub fn turn_to(&mut self, fighter: usize) {
-        self.events[fighter] += 1;
-        self.luck.turn_to(self.events[fighter]);
+        self.picks[fighter] += 1;
+        self.luck.turn_to(self.kinds[fighter], self.picks[fighter]);
     }
 
     /// As many as a move takes of those that its script may aim it at, each as likely as any.
@@ -89,7 +89,7 @@ impl Rolls {
         path: &mut Path,
         meter: &Meter,
     ) -> Result<(), Interrupt> {
-        self.luck.turn_to(first_initiative() + u64::from(path.laps));
+        self.luck.turn_to(initiative_kind(), path.laps);
         if let Some(order) = &self.sure_order {
             path.position.order.extend_from_slice(order);
             return Ok(());
@@ -104,27 +104,32 @@ impl Rolls {
                 Some(_) => Number::whole(-(row as i64)),
                 None => continue,
             };
-            self.entrants.push((roll, self.luck.word(), row));
+            self.entrants.push((roll, 0, row));
         }
         meter.charge(self.entrants.len() as u64 * cost::INSERT);
-        program.line_up(&mut self.entrants, gone, &mut path.position);
+        let leader = path.position.registers[LEADER];
+        path.position.order = program.line_up(&mut self.entrants, &mut self.luck, gone, leader);
         Ok(())
     }
 }
 
 impl Program {
-    /// Makes the order from the rows' rolls.
+    /// Draws the lots, and makes the order from the rows' rolls. `leader` is what that register holds.
     pub(super) fn line_up<I: Ord + Copy>(
         &self,
         entrants: &mut [Entrant<I>],
+        luck: &mut Luck,
         gone: Group,
-        position: &mut Position<impl Store>,
-    ) {
+        leader: i64,
+    ) -> Order {
+        entrants.iter_mut().for_each(|entrant| entrant.1 = luck.word());
         entrants.sort_by_key(|&(roll, lot, _)| Reverse((roll, lot)));
+        let mut order = Order::new();
         for &(_, _, row) in &*entrants {
-            (self.rows[row] - gone).iter().for_each(|fighter| position.order.push(fighter as u8));
+            (self.rows[row] - gone).iter().for_each(|fighter| order.push(fighter as u8));
         }
-        self.put_leaders_first(&mut position.order, position.registers[LEADER]);
+        self.put_leaders_first(&mut order, leader);
+        order
     }
 }
 

@@ -6,6 +6,8 @@ mod stats;
 mod tidy;
 mod turns;
 
+pub use self::turns::ROUND_TICKS;
+
 use battle_formula::code::HUGE;
 use battle_formula::{Number, Value};
 use battle_solve::End;
@@ -15,7 +17,7 @@ use super::group::Group;
 use super::moves::Select;
 use super::op::{Change, Label, Op, Set, Test};
 use super::path::{Interrupt, Path, number};
-use super::position::{Position, Stage, Store};
+use super::position::{Position, Stage};
 use super::program::Program;
 use super::register::{FOE, TARGET, standing};
 use super::targets::best_by;
@@ -115,48 +117,39 @@ impl Program {
 
     /// Takes a step that asks nothing.
     fn sure_step(&self, op: &Op, path: &mut Path) -> Result<Next, Interrupt> {
+        let position = &mut path.position;
         match *op {
             Op::Fault(kind, site) => return Err(kind.at(site).into()),
-            Op::Swap(user, by) => path.is_eventful |= self.swap(&mut path.position, user, by),
+            Op::Swap(user, by) => path.is_eventful |= self.swap(position, user, by),
             Op::Aim(select) => {
                 let candidates = path.position.set(Set::Candidates);
                 path.position.registers[TARGET] = best_by(path, select, candidates)? as i64;
             }
-            Op::Face(fighter) => self.face(&mut path.position, fighter),
+            Op::Face(fighter) => self.face(position, fighter),
             Op::Lap => path.laps += 1,
             Op::Muster(leg) => self.muster(path, leg),
-            _ => return Ok(self.bare_step(op, &mut path.position)),
-        }
-        Ok(Next::On)
-    }
-
-    /// Takes a step that needs nothing but the position.
-    #[inline(always)]
-    pub fn bare_step(&self, op: &Op, position: &mut Position<impl Store>) -> Next {
-        match *op {
-            Op::Jump(to) => return Next::To(to),
+            Op::Jump(to) => return Ok(Next::To(to)),
             Op::JumpIf(ref test, wanted, to) if passes(test, position) == wanted => {
-                return Next::To(to);
+                return Ok(Next::To(to));
             }
-            Op::Dispatch(by, ref all) => return Next::To(all[position.registers[by] as usize]),
-            Op::Call(to) => return Next::Call(to),
-            Op::Return => return Next::Return,
-            Op::Judge => return judge(position),
-            Op::End(end) => return Next::End(end),
+            Op::Dispatch(by, ref all) => return Ok(Next::To(all[position.registers[by] as usize])),
+            Op::Call(to) => return Ok(Next::Call(to)),
+            Op::Return => return Ok(Next::Return),
+            Op::Judge => return Ok(judge(position)),
+            Op::End(end) => return Ok(Next::End(end)),
             Op::Put(register, value) => position.registers[register] = value,
-            Op::Swap(user, by) => _ = self.swap(position, user, by),
             Op::Gather(set, ref pool) => position.put(set, position.members(pool)),
             Op::Next(set, none) => {
-                let Some(first) = position.set(set).first() else { return Next::To(none) };
+                let Some(first) = position.set(set).first() else { return Ok(Next::To(none)) };
                 position.mark(set, first, false);
                 position.registers[TARGET] = first as i64;
             }
             Op::Exclude => position.mark(Set::Candidates, position.target(), false),
             Op::Reveal => self.reveal(position),
             Op::Rank => self.rank(position),
-            Op::NextMove(none) => return self.next_move(position).unwrap_or(Next::To(none)),
+            Op::NextMove(none) => return Ok(self.next_move(position).unwrap_or(Next::To(none))),
             Op::Queue(fighter, index, spur) => picks::queue(position, fighter, index, spur),
-            Op::React(none) => return self.react(position).unwrap_or(Next::To(none)),
+            Op::React(none) => return Ok(self.react(position).unwrap_or(Next::To(none))),
             Op::Corner => {
                 let attacker = position.reaction.and_then(|reaction| reaction.attacker);
                 let allowed = attacker.map_or(Group::ALL, |attacker| Group::one(attacker.into()));
@@ -165,15 +158,14 @@ impl Program {
             Op::Reacted => picks::end_reaction(position),
             Op::NextTurn => {
                 let turn = self.next_turn(position).map(|fighter| self.code.parts[fighter].turn);
-                return Next::To(turn.unwrap_or(self.code.round_end));
+                return Ok(Next::To(turn.unwrap_or(self.code.round_end)));
             }
             Op::Unwind => muster::unwind(position),
-            Op::Resume => return Next::To(self.resume(position)),
+            Op::Resume => return Ok(Next::To(self.resume(position))),
             Op::JumpIf(..) | Op::Let(..) | Op::Assign(_) | Op::Pause | Op::Join | Op::Count(_) => {}
             Op::Pick(_) | Op::Offer(_) | Op::Choose(_) | Op::Initiative => {}
-            Op::Fault(..) | Op::Aim(_) | Op::Face(_) | Op::Lap | Op::Muster(_) => {}
         }
-        Next::On
+        Ok(Next::On)
     }
 
     /// Goes where a step has said.
@@ -204,7 +196,7 @@ impl Program {
 
 /// A test that has no formula.
 #[inline(always)]
-fn passes(test: &Test, position: &Position<impl Store>) -> bool {
+fn passes(test: &Test, position: &Position) -> bool {
     match test {
         Test::Is(fighter, set) => position.has(*set, *fighter),
         Test::TargetIs(set) => position.has(*set, position.target()),
@@ -215,12 +207,18 @@ fn passes(test: &Test, position: &Position<impl Store>) -> bool {
     }
 }
 
-#[inline(always)]
-pub fn judge(position: &Position<impl Store>) -> Next {
-    match [position.registers[standing(Side::A)] > 0, position.registers[standing(Side::B)] > 0] {
-        [true, true] => Next::On,
-        [true, false] => Next::End(End::Win(Side::A.into())),
-        [false, true] => Next::End(End::Win(Side::B.into())),
-        [false, false] => Next::End(End::Tie),
+fn judge(position: &Position) -> Next {
+    verdict(Side::BOTH.map(|side| position.registers[standing(side)] > 0))
+        .map_or(Next::On, Next::End)
+}
+
+/// How a fight ends, if it does, by whether anyone stands on each side.
+#[inline]
+pub fn verdict(stands: [bool; 2]) -> Option<End> {
+    match stands {
+        [true, true] => None,
+        [true, false] => Some(End::Win(Side::A.into())),
+        [false, true] => Some(End::Win(Side::B.into())),
+        [false, false] => Some(End::Tie),
     }
 }

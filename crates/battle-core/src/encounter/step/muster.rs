@@ -4,11 +4,11 @@ use crate::Side;
 use crate::encounter::group::Group;
 use crate::encounter::op::Set;
 use crate::encounter::path::Path;
-use crate::encounter::position::{Position, Store};
+use crate::encounter::position::Position;
 use crate::encounter::program::Program;
 use crate::encounter::register::{CLOCK, DEFERRING, LEG, LEVEL, ROUND, hp};
 
-pub(super) fn unwind(position: &mut Position<impl Store>) {
+pub(super) fn unwind(position: &mut Position) {
     position.returns.clear();
     position.agenda.clear();
     position.queue.clear();
@@ -46,7 +46,7 @@ impl Program {
     }
 
     /// Puts into their sets those who take part in the fight that is to begin. The absent have no HP.
-    pub fn call_roll(&self, position: &mut Position<impl Store>) {
+    pub fn call_roll(&self, position: &mut Position) {
         let leg = self.legs.get(position.registers[LEG] as usize);
         let present = leg.map_or(self.everyone(), |leg| leg.present);
         position.put(Set::Everyone, present);

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Next;
 use crate::encounter::op::{Op, Seat, Set, Spur};
-use crate::encounter::position::{Intent, Pick, Position, Reaction, Stage, Store};
+use crate::encounter::position::{Intent, Pick, Position, Reaction, Stage};
 use crate::encounter::program::Program;
 use crate::encounter::register::{ATTACKER, FORCED, TARGET};
 
@@ -51,14 +51,14 @@ impl Program {
     }
 
     #[inline(always)]
-    fn make(&self, position: &mut Position<impl Store>, fighter: usize, pick: Pick) -> Next {
+    fn make(&self, position: &mut Position, fighter: usize, pick: Pick) -> Next {
         position.registers[TARGET] = pick.targets.first().unwrap_or(fighter) as i64;
         position.registers[FORCED] = pick.is_forced.into();
         position.put(Set::Targets, pick.targets);
         Next::Call(self.code.parts[fighter].moves[pick.index as usize])
     }
 
-    pub(super) fn reveal(&self, Position { agenda, registers, .. }: &mut Position<impl Store>) {
+    pub(super) fn reveal(&self, Position { agenda, registers, .. }: &mut Position) {
         for (fighter, pick) in
             agenda.iter().map(|&(at, pick)| (&self.fighters[usize::from(at)], pick))
         {
@@ -68,7 +68,7 @@ impl Program {
         }
     }
 
-    pub(super) fn rank(&self, Position { agenda, order, .. }: &mut Position<impl Store>) {
+    pub(super) fn rank(&self, Position { agenda, order, .. }: &mut Position) {
         agenda.sort_by_key(|&(fighter, pick)| {
             let priority = self.fighters[usize::from(fighter)].moves[pick.index as usize].priority;
             (priority, Reverse(order.iter().position(|&other| other == fighter)))
@@ -80,7 +80,7 @@ impl Program {
 
     /// A move whose user no longer stands is lost.
     #[inline]
-    pub(super) fn next_move(&self, position: &mut Position<impl Store>) -> Option<Next> {
+    pub(super) fn next_move(&self, position: &mut Position) -> Option<Next> {
         loop {
             let (fighter, pick) = position.agenda.pop()?;
             if position.has(Set::Able, fighter.into()) {
@@ -91,7 +91,7 @@ impl Program {
 
     /// A reaction whose owner cannot make it is dropped.
     #[inline]
-    pub(super) fn react(&self, position: &mut Position<impl Store>) -> Option<Next> {
+    pub(super) fn react(&self, position: &mut Position) -> Option<Next> {
         while !position.queue.is_empty() {
             let reaction = position.queue.remove(0);
             let fighter = usize::from(reaction.fighter);
@@ -106,7 +106,7 @@ impl Program {
     }
 }
 
-pub(super) fn queue(position: &mut Position<impl Store>, fighter: usize, index: u32, spur: Spur) {
+pub(super) fn queue(position: &mut Position, fighter: usize, index: u32, spur: Spur) {
     let fighter = fighter as u8;
     if position.queue.iter().any(|waiting| (waiting.fighter, waiting.index) == (fighter, index)) {
         return;
@@ -122,7 +122,7 @@ pub(super) fn queue(position: &mut Position<impl Store>, fighter: usize, index: 
     }
 }
 
-pub(super) fn end_reaction(position: &mut Position<impl Store>) {
+pub(super) fn end_reaction(position: &mut Position) {
     if let Some(Reaction { fighter, is_on_loan: true, .. }) = position.reaction.take() {
         position.mark(Set::Able, fighter.into(), position.has(Set::Standing, fighter.into()));
     }

@@ -3,10 +3,10 @@
 use battle_formula::FaultKind;
 use battle_formula::code::HUGE;
 
-use crate::encounter::group::{Group, WORD};
+use crate::encounter::group::Group;
 use crate::encounter::op::{Assignment, Cause, Change, Set};
 use crate::encounter::path::{Interrupt, Path};
-use crate::encounter::position::{Position, Store};
+use crate::encounter::position::Position;
 use crate::encounter::program::{Holds, Program};
 use crate::encounter::register::{DEALT, DEFERRING, hp, standing};
 
@@ -50,39 +50,30 @@ impl Program {
     }
 
     /// Brings the sets up to date with a fighter's HP and `in_reserve`.
-    #[inline]
-    pub fn restate(&self, position: &mut Position<impl Store>, fighter: usize) {
-        let (own, sets, place) = (&self.fighters[fighter], position.sets, fighter % WORD);
+    pub fn restate(&self, position: &mut Position, fighter: usize) {
+        let own = &self.fighters[fighter];
         let is_on_loan =
             position.reaction.is_some_and(|it| it.is_on_loan && usize::from(it.fighter) == fighter);
-        let (registers, at) = (&mut position.registers, |set| sets.at(set) + fighter / WORD);
-        // Dice decide most of this, so it is worked out with no branches.
-        let (left, is_deferring) = (registers[hp(fighter)], registers[DEFERRING] != 0);
-        let is_benched = own.own.in_reserve.is_some_and(|index| registers[index] != 0);
-        let is_fallen = (registers[at(Set::Everyone)] >> place & 1 == 1) & (left == 0);
-        let mut mark = |set, is_in: &dyn Fn(bool) -> bool| {
-            let word = &mut registers[at(set)];
-            let was_in = *word >> place & 1 == 1;
-            *word ^= i64::from(was_in != is_in(was_in)) << place;
-            was_in
-        };
-        let stands = (left > 0) & !is_benched;
-        let (stood, was_fallen) =
-            (mark(Set::Standing, &|_| stands), mark(Set::Fallen, &|_| is_fallen));
-        let goes_on = is_fallen & ((is_deferring & !is_benched) | (was_fallen & is_on_loan));
-        mark(Set::Able, &|was_able| stands | (was_able & goes_on));
-        if own.own.in_reserve.is_some() {
-            mark(Set::InReserve, &|_| (left > 0) & is_benched);
-        }
-        if self.code.traits.settles_falls {
-            mark(Set::Unsettled, &|waits| is_fallen & (waits | !was_fallen));
-        }
-        registers[standing(own.side)] += i64::from(stands) - i64::from(stood);
+        let is_alive = position.registers[hp(fighter)] > 0;
+        let is_benched = own.own.in_reserve.is_some_and(|index| position.registers[index] != 0);
+        let [is_present, stood, was_fallen, was_able, waits] =
+            [Set::Everyone, Set::Standing, Set::Fallen, Set::Able, Set::Unsettled]
+                .map(|set| position.has(set, fighter));
+        let (stands, is_fallen) = (is_alive && !is_benched, is_present && !is_alive);
+        let goes_on =
+            (position.registers[DEFERRING] != 0 && !is_benched) || (was_fallen && is_on_loan);
+        position.mark(Set::Standing, fighter, stands);
+        position.mark(Set::Fallen, fighter, is_fallen);
+        position.mark(Set::InReserve, fighter, is_alive && is_benched);
+        position.mark(Set::Able, fighter, stands || (was_able && is_fallen && goes_on));
+        let is_unsettled = self.code.traits.settles_falls && is_fallen && (waits || !was_fallen);
+        position.mark(Set::Unsettled, fighter, is_unsettled);
+        position.registers[standing(own.side)] += i64::from(stands) - i64::from(stood);
     }
 
     /// Brings the fighter whose index is in the register `by` out of reserve in the user's place,
     /// and says whether it was there.
-    pub(super) fn swap(&self, position: &mut Position<impl Store>, user: usize, by: usize) -> bool {
+    pub(super) fn swap(&self, position: &mut Position, user: usize, by: usize) -> bool {
         let target = position.registers[by] as usize;
         if target == user || !position.has(Set::InReserve, target) {
             return false;

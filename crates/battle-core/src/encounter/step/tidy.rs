@@ -1,5 +1,6 @@
 //! Brings a position into the one form that all equal positions share.
 
+use crate::encounter::group::Group;
 use crate::encounter::op::{Op, Set};
 use crate::encounter::path::Path;
 use crate::encounter::position::{Position, Stage};
@@ -19,6 +20,11 @@ impl Program {
         }
     }
 
+    /// Those of the reserves who need no place in the order.
+    pub fn placeless(&self, reserves: Group) -> Group {
+        if self.code.traits.reserves_only_swap { reserves } else { Group::NONE }
+    }
+
     /// Leaves in the order only those whose places can still matter.
     fn prune_order(&self, position: &mut Position) {
         let (traits, current) = (&self.code.traits, usize::from(position.cursor).checked_sub(1));
@@ -27,9 +33,8 @@ impl Program {
             let needed = position.set(Set::Standing) | to_come.collect();
             position.put(Set::Able, position.set(Set::Able) & needed);
         }
-        let benched = Some(position.set(Set::InReserve)).filter(|_| traits.reserves_only_swap);
-        let (gone, mut place, mut cursor) =
-            (self.gone(position) | benched.unwrap_or_default(), 0, 0);
+        let benched = self.placeless(position.set(Set::InReserve));
+        let (gone, mut place, mut cursor) = (self.gone(position) | benched, 0, 0);
         position.order.retain(|&mut fighter| {
             let is_past = current.is_some_and(|current| place < current);
             let is_kept = Some(place) == current

@@ -1,13 +1,12 @@
-//! What a coach needs of a fight that has stopped for it.
+//! One fight at a time, and what a coach needs of one that has stopped for it.
 
-use battle_formula::code::{Lanes, Slot};
-use battle_solve::sampling::Luck;
+use battle_solve::sampling::{CutOff, Luck};
 
-use super::Heat;
-use crate::encounter::group::Group;
+use super::Sprinter;
 use crate::encounter::position::{Pick, Position};
 use crate::encounter::simulate::rolls::choose;
-use crate::encounter::simulate::sprint::{Menu, from_bits};
+use crate::encounter::simulate::sprint::Menu;
+use crate::encounter::simulate::sprint::layout::{group_in, word_of};
 
 /// A usable move, with all the targets that its When allows.
 pub struct Usable {
@@ -18,51 +17,56 @@ pub struct Usable {
     pub weight: f64,
 }
 
-impl Heat<'_, 1> {
+impl Sprinter<'_> {
+    /// Goes to the opening, with these dice.
+    pub fn line_up(&mut self, luck: Luck, cut_off: CutOff) {
+        self.prepare(cut_off);
+        self.lanes.luck.put(0, luck);
+        self.lanes.jump(&self.sprint.code, self.sprint.start);
+    }
+
     /// Copies out the position, all but its step.
-    pub fn show(&self, position: &mut Position) {
-        let (cells, slots) = (&self.lanes.cells, self.sprint.slots);
-        position.copy_lists(&self.positions[0]);
-        position.registers.iter_mut().enumerate().for_each(|(at, value)| *value = cells[at]);
-        let calls = (slots.returns as usize..).take(cells[slots.depth as usize] as usize);
-        position.returns.clear();
-        position.returns.extend(calls.map(|at| cells[at] as u32 - self.program.label_of_step(0).0));
+    pub fn show(&self, menu: &Menu, position: &mut Position) {
+        let program = self.encounter.program();
+        let calls = (program.code.at(menu.seat.menu), &self.lanes.links[..]);
+        self.sprint.layout.show(program, |slot| self.lanes.get(slot, 0), calls, position);
     }
 
     pub fn usable(&self, menu: &Menu) -> impl Iterator<Item = Usable> {
-        let at = |slot: Slot| self.lanes.cells[slot as usize];
-        let liked = menu.choices.iter().filter(|choice| at(choice.gate) != 0);
-        let highest = liked.map(|choice| at(choice.prefer)).max();
-        menu.choices.iter().zip(0..).filter_map(move |(it, choice)| {
-            let mut targets = Group::NONE;
-            let words = targets.0[..self.opening.sets.words()].iter_mut().zip(it.allowed..);
-            words.for_each(|(word, slot)| *word = at(slot) as u64);
-            let pick = Pick { index: it.offer.index, targets, is_forced: it.offer.is_forced };
-            let is_liked = at(it.gate) != 0 && Some(at(it.prefer)) == highest;
-            let weight = if is_liked { from_bits(at(it.weight)) } else { 0.0 };
-            (!targets.is_empty()).then_some(Usable { choice, pick, weight })
-        })
+        menu.choices.iter().zip(self.weights(0, menu)).zip(0..).filter_map(
+            |((it, weight), choice)| {
+                let targets = group_in(&it.allowed, |slot| self.lanes.get(slot, 0));
+                let pick = Pick { index: it.offer.index, targets, is_forced: it.offer.is_forced };
+                (!targets.is_empty()).then_some(Usable { choice, pick, weight })
+            },
+        )
     }
 
     /// Picks among these in place of the script's.
     pub fn overrule(&mut self, menu: &Menu, mut liked: impl Iterator<Item = Usable> + Clone) {
-        let Lanes { cells, crowd, luck: [luck] } = &mut self.lanes;
-        let chosen = choose(luck, liked.clone().map(|it| it.weight)).and_then(|at| liked.nth(at));
-        let next = chosen.map_or(menu.pass, |Usable { choice, pick, .. }| {
-            let choice = menu.choices[choice as usize];
-            let words = pick.targets.0[..self.opening.sets.words()].iter().zip(choice.allowed..);
-            words.for_each(|(&bits, slot)| cells.fill(slot, bits as i64));
-            choice.stub
-        });
-        crowd.jump(self.sprint.code.address(next));
+        let chosen = choose(&self.lanes.luck.get(0), liked.clone().map(|it| it.weight));
+        let next = chosen.and_then(|at| liked.nth(at)).map_or(
+            menu.pass,
+            |Usable { choice, pick, .. }| {
+                let choice = &menu.choices[choice as usize];
+                let words = choice.allowed.iter().enumerate();
+                words.for_each(|(word, &slot)| {
+                    _ = self.lanes.fill(slot, word_of(pick.targets, word))
+                });
+                choice.stub
+            },
+        );
+        self.lanes.jump(&self.sprint.code, next);
     }
 
     /// Takes up another's fight at this menu, with other dice.
-    pub fn follow(&mut self, other: &Heat<'_, 1>, menu: &Menu, mut luck: Luck) {
-        let picks = other.lanes.cells[self.sprint.slots.picks as usize + menu.seat.fighter];
-        luck.turn_to(menu.first_event + picks as u64);
-        self.lanes.cells.copy_from(&other.lanes.cells);
-        self.positions[0].copy_lists(&other.positions[0]);
-        (self.lanes.luck, self.finishes, self.cut_off) = ([luck], [None], other.cut_off);
+    pub fn follow(&mut self, other: &Sprinter<'_>, menu: &Menu, mut luck: Luck) {
+        luck.turn_to(
+            menu.kind,
+            other.lanes.get(self.sprint.layout.picks[menu.seat.fighter], 0) as u32,
+        );
+        self.lanes.copy_from(&other.lanes);
+        self.lanes.luck.put(0, luck);
+        (self.cut_off, self.allowances) = (other.cut_off, other.allowances);
     }
 }

@@ -1,113 +1,140 @@
-//! Plays up to `N` fights side by side.
+//! Runs a sprint's code, and does what that leaves to its host.
 
-mod aims;
 mod coached;
-mod host;
+mod errands;
+mod packs;
 
 use battle_formula::Number;
-use battle_formula::code::{Cells, HUGE, Lanes, Slot};
-use battle_solve::sampling::{CutOff, Finish, Luck, Run};
+use battle_formula::code::{FUEL_WORK, HUGE, Label, Lanes, Machine, Slot, Stop, Word};
+use battle_solve::sampling::{CutOff, Finish, Run};
 
 pub use self::coached::Usable;
-use super::{Host, Menu, Slots, Sprint};
-use crate::encounter::position::{Position, Stage};
-use crate::encounter::program::Program;
+pub use self::packs::Packs;
+
+use super::{Errand, Menu, Sprint};
+
+use crate::Encounter;
 use crate::encounter::register::hp;
 use crate::encounter::simulate::rolls::Entrant;
+use crate::encounter::step::verdict;
 
-pub struct Heat<'e, const N: usize> {
-    program: &'e Program,
-    opening: &'e Position,
+/// Plays one fight at a time.
+pub type Sprinter<'e> = Heat<'e, i64, 1>;
+
+/// Plays up to `N` fights side by side.
+pub struct Heat<'e, T, const N: usize> {
+    encounter: &'e Encounter,
     pub sprint: &'e Sprint,
-    lanes: Lanes<N>,
-    /// Each lane's lists. It is lent the cells for as long as a step needs it.
-    positions: Box<[Position<Cells<N>>; N]>,
-    /// A lane that has given up has none.
-    finishes: [Option<Finish>; N],
+    lanes: Lanes<T, N>,
+    /// The lanes that ran last.
+    here: Vec<u16>,
     entrants: Vec<Entrant<i64>>,
     cut_off: CutOff,
+    /// The levels and the fuel that a fight starts with, unless a lane cannot hold as much.
+    allowances: [i64; 2],
+    holds_allowances: [bool; 2],
 }
 
 /// What a fight has left.
-#[derive(Default)]
 pub struct Outcome {
     pub hps: Vec<u32>,
     pub scores: Vec<f64>,
-    pub sums: Vec<i64>,
 }
 
-impl<'e, const N: usize> Heat<'e, N> {
-    pub fn new(program: &'e Program, opening: &'e Position, sprint: &'e Sprint) -> Self {
-        let position = |lane| {
-            let mut cells = Cells::default();
-            cells.lane = lane;
-            Position::over(Stage::Running, opening.sets, cells)
-        };
-        Self {
-            program,
-            opening,
+/// Why a heat has stopped.
+pub enum Pause<'e> {
+    /// The sweep is over.
+    Idle,
+    /// The running lanes' fights are over. With `None`, they end by who stands.
+    Finish(Option<Finish>),
+    /// They are to begin the encounter of a run that has this index, at a label.
+    Muster(usize, Label),
+    /// One is to be coached.
+    Ask(&'e Menu),
+}
+
+impl<'e, T: Word, const N: usize> Heat<'e, T, N>
+where
+    Lanes<T, N>: Machine,
+{
+    /// `None` if its lanes are too narrow for the code.
+    pub fn new(encounter: &'e Encounter, sprint: &'e Sprint) -> Option<Self> {
+        Some(Self {
+            encounter,
             sprint,
-            lanes: sprint.code.lanes(),
-            positions: (0..N).map(position).collect::<Vec<_>>().try_into().expect("there are N"),
-            finishes: [None; N],
+            lanes: Lanes::new(&sprint.code)?,
+            here: Vec::new(),
             entrants: Vec::new(),
             cut_off: CutOff { levels: 0, work: 0 },
+            allowances: [0; 2],
+            holds_allowances: [true; 2],
+        })
+    }
+
+    /// Gets ready for fights that are to be so cut off.
+    fn prepare(&mut self, cut_off: CutOff) {
+        let CutOff { levels, work } = cut_off;
+        let wanted =
+            [(work / self.sprint.level_work).min(levels.into()), work.min(HUGE as u64) / FUEL_WORK];
+        for (at, wanted) in wanted.into_iter().enumerate() {
+            self.allowances[at] = self.lanes.fill(self.sprint.layout.allowances[at], wanted as i64);
+            self.holds_allowances[at] = self.allowances[at] == wanted as i64;
         }
-    }
-
-    /// The levels that a fight may play, and the work that its loops may spend.
-    fn allowances(&self) -> [i64; 2] {
-        let CutOff { levels, work } = self.cut_off;
-        [(work / self.sprint.level_work).min(levels.into()), work.min(HUGE as u64)]
-            .map(|it| it as i64)
-    }
-
-    /// Puts a lane at the opening for each of some dice.
-    pub fn line_up(&mut self, dice: impl ExactSizeIterator<Item = Luck>, cut_off: CutOff) {
         self.cut_off = cut_off;
-        let [levels, fuel] = self.allowances();
-        let Self { program, opening, sprint, .. } = *self;
-        let Slots { levels_left, laps, stirred, picks, depth, returns } = sprint.slots;
-        let Lanes { cells, crowd, luck } = &mut self.lanes;
-        crowd.start(dice.len());
-        for ((own, position), dice) in luck.iter_mut().zip(&mut *self.positions).zip(dice) {
-            *own = dice;
-            position.copy_lists(opening);
-        }
-        self.finishes.fill(None);
-        let calls = opening.returns.iter().map(|&step| program.label_of_step(step).0.into());
-        let counts = (picks..).take(program.fighters.len()).chain(sprint.sums.clone());
-        let all = ((0..).zip(opening.registers.iter().copied()).chain((returns..).zip(calls)))
-            .chain(counts.chain([laps]).map(|slot| (slot, 0)))
-            .chain([(levels_left, levels), (sprint.code.fuel(), fuel)])
-            .chain([(depth, opening.returns.len() as i64), (stirred, 1)]);
-        all.for_each(|(slot, value)| cells.fill(slot, value));
+        self.lanes.totals.fill(0);
     }
 
-    /// Plays on until every lane has left, or one is to be coached.
-    pub fn run(&mut self) -> Option<&'e Menu> {
-        let code = &self.sprint.code;
+    /// Plays on. `None` if it has to give up.
+    pub fn run(&mut self) -> Option<Pause<'e>> {
         loop {
-            match code.run(&mut self.lanes)? {
-                Host::Ask(menu) => return Some(menu),
-                other => self.execute(other).unwrap_or_else(|| self.lanes.crowd.leave()),
+            let errand = match self.lanes.run(&self.sprint.code) {
+                Stop::Host(number) => &self.sprint.errands[number as usize],
+                Stop::Idle => return Some(Pause::Idle),
+                Stop::GaveUp => return None,
+            };
+            match errand {
+                Errand::Finish(finish) => return Some(Pause::Finish(*finish)),
+                Errand::Muster(leg, on) if N > 1 => return Some(Pause::Muster(*leg, *on)),
+                Errand::Muster(..) => {}
+                Errand::Ask(menu) => return Some(Pause::Ask(menu)),
+                Errand::LineUp(present, rolls) => {
+                    self.in_each(|this, lane| this.give_places(lane, present, rolls))?
+                }
+                Errand::Resume(to) => self.in_each(|this, lane| this.resume(lane, *to))?,
+                Errand::Choose(menu, to) => {
+                    self.in_each(|this, lane| this.choose(lane, menu, *to))?
+                }
             }
         }
     }
 
-    /// How a lane's fight went, unless it gave up.
+    /// Does something in each running lane, up to any for which it gives `None`.
+    fn in_each(&mut self, mut act: impl FnMut(&mut Self, usize) -> Option<()>) -> Option<()> {
+        self.lanes.running(&mut self.here);
+        (0..self.here.len()).try_for_each(|at| act(self, self.here[at].into()))
+    }
+
+    /// How the fight went in a lane that has come to a [finish](Pause::Finish), unless it has to give up.
     #[inline]
-    pub fn result(&mut self, lane: usize, outcome: &mut Outcome) -> Option<Run> {
-        let (finish, [all_levels, fuel]) = (self.finishes[lane]?, self.allowances());
-        let (Sprint { code, slots, sums, scores, level_work, .. }, columns) =
-            (self.sprint, self.lanes.cells.columns());
-        let at = |slot| columns.cell(slot, lane).get();
+    pub fn result(
+        &self,
+        lane: usize,
+        finish: Option<Finish>,
+        outcome: &mut Outcome,
+    ) -> Option<Run> {
+        let Sprint { code, layout, scores, level_work, .. } = self.sprint;
+        let (at, [all_levels, fuel]) = (|slot| self.lanes.get(slot, lane), self.allowances);
+        let finish = match finish {
+            None => Finish::End(verdict([at(layout.stands[0]) != 0, at(layout.stands[1]) != 0])?),
+            Some(Finish::OutOfLevels) if !self.holds_allowances[0] => return None,
+            Some(Finish::OutOfWork) if !self.holds_allowances[1] => return None,
+            Some(finish) => finish,
+        };
         outcome
             .hps
             .iter_mut()
             .zip(hp(0) as Slot..)
             .for_each(|(left, slot)| *left = at(slot) as u32);
-        outcome.sums.iter_mut().zip(sums.clone()).for_each(|(sum, slot)| *sum = at(slot));
         if let Finish::End(_) = finish {
             for (value, score) in outcome.scores.iter_mut().zip(scores) {
                 let [top, bottom] = [score.top, score.bottom].map(at);
@@ -115,13 +142,18 @@ impl<'e, const N: usize> Heat<'e, N> {
                 *value = if bottom == 1 { top as f64 } else { fraction()? };
             }
         }
-        let levels = (all_levels - at(slots.levels_left).max(0)) as u32;
+        let levels = (all_levels - at(layout.levels_left).max(0)) as u32;
         let is_early = finish == Finish::OutOfLevels && levels < self.cut_off.levels;
         Some(Run {
             finish: if is_early { Finish::OutOfWork } else { finish },
             levels,
-            laps: at(slots.laps) as u32,
-            work: (fuel - at(code.fuel())) as u64 + u64::from(levels + 1) * level_work,
+            laps: at(layout.laps) as u32,
+            work: (fuel - at(code.fuel())) as u64 * FUEL_WORK + u64::from(levels + 1) * level_work,
         })
+    }
+
+    /// The sums of the breakdown over all the fights since it got ready. Any at the end may be left out.
+    pub fn sums(&self) -> &[i128] {
+        &self.lanes.totals
     }
 }

@@ -1,200 +1,280 @@
 //! Code for a pick by script: each offer notes whether its move is liked, and the choice then jumps
 //! to one of those, a Prefer at a time.
 
-use battle_formula::code::{Label, Slot};
+use std::cmp::Reverse;
+
+use battle_formula::code::{Label, Operator, Relation, Slot, is_whole};
+use battle_formula::{Node, Number};
+use battle_solve::fraction::gcd;
 
 use super::Lowering;
-use super::sets::words;
-use crate::encounter::formula::Formula;
+use crate::encounter::group::Group;
 use crate::encounter::op::{Offer, Op, Seat};
-use crate::encounter::register::{FORCED, OFFERED, TARGET};
-use crate::encounter::simulate::sprint::{Choice, Host, Menu, float};
+use crate::encounter::register::{OFFERED, TARGET};
+use crate::encounter::simulate::sprint::{Bits, Choice, Errand, Menu};
 use crate::encounter::summary::Exit;
+
+/// The most that a menu's Weights, or its Prefers, are multiplied by to make them whole.
+const MOST_SCALE: u64 = 1 << 16;
 
 /// A menu that is being written.
 pub struct Draft {
     menu: Menu,
     /// The step of each choice.
     steps: Vec<u32>,
-    /// If any Prefer is a formula, the slot of the highest so far.
-    highest: Option<Slot>,
+    /// What makes all its Weights whole, and all its Prefers. Without them, each lane picks alone.
+    scales: Option<[i64; 2]>,
+    /// Some Prefer is a formula.
+    is_contested: bool,
     /// Some step asks whether anything has been offered.
     notes_offers: bool,
 }
 
-/// No two menus are open at once, so the offers at the same place in each share their slots.
-#[derive(Default)]
-pub struct Shelves(Vec<Shelf>);
-
-#[derive(Clone, Copy)]
-struct Shelf {
-    allowed: Slot,
-    gate: Slot,
-    prefer: Slot,
-    /// The sum of the Weights up to here.
-    reached: Slot,
+/// No lane is in two menus at once, so the offers at the same place in each share their slots.
+#[derive(Clone)]
+pub struct Shelf {
+    allowed: Bits,
+    /// Each a top and a bottom.
+    weight: [Slot; 2],
+    prefer: [Slot; 2],
 }
 
-impl Lowering<'_> {
+impl Shelf {
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.allowed.iter().copied().chain(self.weight).chain(self.prefer)
+    }
+}
+
+/// The Weight and the Prefer of a forced offer, which is never usable beside another.
+static FORCED_SCRIPT: [Node; 2] = [Node::whole(1), Node::whole(0)];
+
+impl<'p> Lowering<'p> {
     fn shelf(&mut self, place: usize) -> Shelf {
-        while self.shelves.0.len() <= place {
-            let sizes = [self.sets.words(), 1, 1, 1];
-            let [allowed, gate, prefer, reached] = sizes.map(|size| self.assembler.slots(size));
-            self.shelves.0.push(Shelf { allowed, gate, prefer, reached });
+        while self.shelves.len() <= place {
+            let allowed = self.spare.iter().map(|_| self.assembler.slot()).collect();
+            let [weight, prefer] = [(); 2].map(|()| [(); 2].map(|()| self.assembler.slot()));
+            self.shelves.push(Shelf { allowed, weight, prefer });
         }
-        self.shelves.0[place]
+        self.shelves[place].clone()
     }
 
-    /// An offer's Weight and Prefer as floats, if they are constants. A forced offer is never usable
-    /// beside another.
-    fn script(&self, offer: Offer) -> [Option<i64>; 2] {
-        if offer.is_forced {
-            return [float(1, 1), Some(i64::MAX - i64::from(offer.index))];
-        }
+    /// An offer's Weight and Prefer.
+    fn script(&self, offer: Offer) -> [&'p Node; 2] {
         let one = &self.program.fighters[offer.fighter].moves[offer.index as usize];
-        [&one.weight, &one.prefer].map(|cell| {
-            let (top, bottom) = cell.node.number()?.parts();
-            float(top.try_into().ok()?, bottom.try_into().ok()?)
-        })
+        if offer.is_forced {
+            FORCED_SCRIPT.each_ref()
+        } else {
+            [&one.weight.node, &one.prefer.node]
+        }
     }
 
     pub fn open_menu(&mut self, first: u32, seat: Seat) {
-        let (program, first_event) = (self.program, self.first_events[seat.fighter]);
+        let (program, kind, picks) =
+            (self.program, self.pick_kinds[seat.fighter], self.layout.picks[seat.fighter]);
         let ops = (first..).zip(&program.code.ops[first as usize..]);
         let ops = ops.take_while(|(_, op)| !matches!(op, Op::Choose(_)));
-        let has_formulas = ops
-            .clone()
-            .any(|it| matches!(it.1, Op::Offer(offer) if self.script(*offer)[1].is_none()));
+        let scripts = ops.clone().filter_map(|(_, op)| {
+            if let Op::Offer(it) = op { Some(self.script(*it)) } else { None }
+        });
+        let scripts: Vec<_> = scripts.collect();
+        let [weights, prefers] =
+            [0, 1].map(|cell| scale(scripts.iter().map(|script| script[cell])));
         let mut draft = Draft {
-            menu: Menu { seat, choices: Vec::new(), pass: self.assembler.label(), first_event },
+            menu: Menu { seat, choices: Vec::new(), pass: self.assembler.entry_label(), kind },
             steps: Vec::new(),
-            highest: has_formulas.then(|| self.assembler.slot()),
+            scales: weights.zip(prefers).map(Into::into),
+            is_contested: scripts.iter().any(|[_, prefer]| terms(prefer).is_none()),
             notes_offers: ops.clone().any(|(_, op)| matches!(op, Op::Put(OFFERED, _))),
         };
-        self.assembler.host(Host::TurnTo(self.slots.picks + seat.fighter as Slot, 1, first_event));
-        draft.highest.into_iter().for_each(|highest| self.assembler.put(highest, i64::MIN));
+        self.assembler.shift(picks, 1);
+        self.assembler.turn_to(kind, picks);
         let mut furthest = first;
         for (step, op) in ops {
-            program.exits(op, &mut |exit| {
-                if let Exit::To(label) = exit {
-                    furthest = furthest.max(program.code.at(label));
-                }
-            });
             if let Op::Offer(offer) = *op {
                 let choice = self.choice(offer, &draft, furthest > step);
                 draft.menu.choices.push(choice);
                 draft.steps.push(step);
             }
+            program.exits(op, &mut |exit| {
+                if let Exit::To(label) = exit {
+                    furthest = furthest.max(program.code.at(label));
+                }
+            });
         }
         self.draft = Some(draft);
     }
 
     /// Gives an offer its slots, and clears those that it may not write.
     fn choice(&mut self, offer: Offer, draft: &Draft, may_be_skipped: bool) -> Choice {
-        let (shelf, [weight, prefer]) = (self.shelf(draft.steps.len()), self.script(offer));
-        let mut words = words(offer.pool.0).map(|(at, _)| shelf.allowed + at);
-        let only_word = words.next().filter(|_| words.next().is_none());
+        let (shelf, script) = (self.shelf(draft.steps.len()), self.script(offer));
+        let [weight, prefer] = [(script[0], shelf.weight), (script[1], shelf.prefer)].map(
+            |(cell, room)| match terms(cell) {
+                Some(terms) => terms.map(|term| self.assembler.constant(term)),
+                None if is_whole(cell) => [room[0], self.assembler.constant(1)],
+                None => room,
+            },
+        );
         // With a constant script, the targets themselves say whether the move is liked.
-        let (gate, weight) = match (only_word, weight.filter(|_| draft.highest.is_none())) {
-            (_, Some(..=0)) => (self.assembler.constant(0), self.assembler.constant(0)),
-            (Some(word), Some(weight)) => (word, self.assembler.constant(weight)),
-            _ => (shelf.gate, shelf.gate),
+        let gate = match (self.assembler.known(weight[0]), &self.words(offer.pool.0)[..]) {
+            (Some(..=0), _) => self.assembler.constant(0),
+            (Some(_), [(only, _)]) if !draft.is_contested => shelf.allowed[*only],
+            _ => shelf.weight[0],
         };
-        if gate == shelf.gate {
+        if gate == shelf.weight[0] {
             self.assembler.put(gate, 0);
         }
-        if may_be_skipped && (Some(gate) == only_word || self.is_coached(offer.fighter)) {
-            (0..self.sets.words() as Slot).for_each(|at| self.assembler.put(shelf.allowed + at, 0));
+        if may_be_skipped && (shelf.allowed.contains(&gate) || self.is_coached(offer.fighter)) {
+            self.fill(&shelf.allowed, Group::NONE);
         }
-        let prefer = prefer.map_or(shelf.prefer, |prefer| self.assembler.constant(prefer));
-        Choice { offer, allowed: shelf.allowed, gate, weight, prefer, stub: self.assembler.label() }
+        Choice {
+            offer,
+            allowed: shelf.allowed,
+            gate,
+            weight,
+            prefer,
+            stub: self.assembler.entry_label(),
+        }
     }
 
     fn is_coached(&self, fighter: usize) -> bool {
         self.form.coached[self.program.fighters[fighter].side]
     }
 
+    /// Whether the next offer after a step is sure to make no difference, being of a move with no Weight.
+    pub fn is_offer_idle(&self, step: u32) -> bool {
+        self.draft.as_ref().is_some_and(|Draft { menu, steps, notes_offers, .. }| {
+            let next = menu.choices.get(steps.partition_point(|&it| it < step));
+            let is_shut = next.is_some_and(|it| {
+                self.assembler.known(it.gate).is_some()
+                    && !self.program.fighters[it.offer.fighter].moves[it.offer.index as usize]
+                        .aim
+                        .is_weighed
+            });
+            is_shut && !notes_offers && !self.is_coached(menu.seat.fighter)
+        })
+    }
+
     pub fn offer(&mut self, step: u32, offer: Offer) {
-        let Some(Draft { ref menu, ref steps, highest, notes_offers }) = self.draft else { return };
+        let Some(Draft { menu, steps, notes_offers, .. }) =
+            self.draft.as_ref().filter(|_| !self.is_offer_idle(step))
+        else {
+            return;
+        };
+        let notes_offers = *notes_offers;
         let Choice { allowed, gate, weight, prefer, .. } =
-            menu.choices[steps.partition_point(|&it| it < step)];
+            menu.choices[steps.partition_point(|&it| it < step)].clone();
         let one = &self.program.fighters[offer.fighter].moves[offer.index as usize];
         let (among, end) = (offer.pool.0, self.assembler.label());
-        let is_weighed = self.assembler.known(weight).is_none();
-        self.gather(allowed, among, self.set(offer.pool.1));
+        let is_weighed = self.assembler.known(gate).is_none() && !allowed.contains(&gate);
+        self.gather(&allowed, among, self.layout.set(offer.pool.1));
         if is_weighed || notes_offers {
-            self.unless_anyone(among, allowed, end);
+            self.jump_if_anyone(among, &allowed, false, end);
         }
         if notes_offers {
             self.assembler.put(OFFERED as Slot, 1);
         }
         if is_weighed {
             if !offer.is_forced && (one.weight.mentions(TARGET) || one.prefer.mentions(TARGET)) {
-                self.aim_move(one, (among, allowed), false);
+                self.aim_move(one, (among, &allowed), false);
             }
             let zero = self.assembler.constant(0);
-            match self.script(offer)[0] {
-                Some(weight) => self.assembler.put(gate, weight.max(0)),
-                None => {
-                    self.float(gate, &one.weight);
-                    self.assembler.raise(gate, zero);
-                }
-            }
-            if let Some(highest) = highest {
-                self.assembler.jump_if_any(gate, u64::MAX, false, end);
-                if self.assembler.known(prefer).is_none() {
-                    self.float(prefer, &one.prefer);
-                }
-                self.assembler.raise(highest, prefer);
+            self.work_out(weight, &one.weight.node);
+            self.assembler.assign(gate, Operator::Max, [weight[0], zero]);
+            if self.assembler.known(prefer[0]).is_none() {
+                self.assembler.jump_on(Relation::Equal, [gate, zero], true, end);
+                self.work_out(prefer, &one.prefer.node);
             }
         }
         self.assembler.place(end);
     }
 
-    fn float(&mut self, to: Slot, formula: &Formula) {
-        let value = self.assembler.value(&formula.node);
-        let value = self.assembler.number(value);
-        self.assembler.host(Host::Float([to, value.top, value.bottom]));
+    /// Leaves a cell's value in some slots, unless those are constants.
+    fn work_out(&mut self, [top, bottom]: [Slot; 2], cell: &Node) {
+        if self.assembler.known(top).is_none() {
+            let mut room = self.assembler.whole(top);
+            room.bottom = bottom;
+            self.assembler.leave_in(room, cell);
+        }
     }
 
     pub fn choose(&mut self, step: u32) {
-        let Some(Draft { menu, highest, .. }) = self.draft.take() else { return };
-        let mut liked = menu.choices.clone();
-        liked.retain(|choice| self.assembler.known(choice.gate).is_none());
-        if let Some(highest) = highest {
-            for choice in &liked {
-                let kept = self.assembler.label();
-                self.assembler.jump_if_less([choice.prefer, highest], false, kept);
-                self.assembler.put(choice.gate, 0);
-                self.assembler.place(kept);
+        let Some(Draft { menu, scales, is_contested, .. }) = self.draft.take() else { return };
+        if self.is_coached(menu.seat.fighter) {
+            self.errand(Errand::Ask(menu.clone()));
+        }
+        let mut liked = Vec::from_iter(
+            menu.choices.iter().filter(|choice| self.assembler.known(choice.gate).is_none()),
+        );
+        match scales {
+            None => {
+                let chosen = self.assembler.temporary();
+                self.errand(Errand::Choose(menu.clone(), chosen));
+                self.assembler
+                    .jump_by(chosen, menu.choices.iter().map(|it| it.stub).chain([menu.pass]));
+            }
+            Some([weights, prefers]) if is_contested => {
+                self.keep_preferred(&liked, prefers);
+                self.choose_among(&liked, weights);
+            }
+            Some([weights, _]) => {
+                let tier = |it: &Choice| {
+                    (
+                        it.offer.is_forced.then_some(it.offer.index),
+                        self.script(it.offer)[1].number(),
+                    )
+                };
+                liked.sort_by_key(|choice| Reverse(tier(choice)));
+                let tiers: Vec<_> = liked.chunk_by(|a, b| tier(a) == tier(b)).collect();
+                tiers.into_iter().for_each(|tier| self.choose_among(tier, weights));
             }
         }
-        if self.is_coached(menu.seat.fighter) {
-            self.assembler.host(Host::Ask(Box::new(menu.clone())));
-        }
-        let tier =
-            |choice: &Choice| self.assembler.known(choice.prefer).filter(|_| highest.is_none());
-        liked.sort_by_key(|choice| std::cmp::Reverse(tier(choice)));
-        let tiers: Vec<_> = liked.chunk_by(|a, b| tier(a) == tier(b)).collect();
-        tiers.into_iter().for_each(|tier| self.choose_among(tier));
         self.settle_on(&menu, None, (menu.pass, step));
         menu.choices.iter().for_each(|it| self.settle_on(&menu, Some(it), (it.stub, step)));
     }
 
+    /// A Weight or a Prefer, times what makes it whole.
+    fn scaled(&mut self, [top, bottom]: [Slot; 2], scale: i64) -> Slot {
+        let factor = scale / self.assembler.known(bottom).unwrap_or(1);
+        self.assembler.operate_constant(Operator::Multiply, top, factor)
+    }
+
+    /// Shuts the gates of all but those with the highest Prefer.
+    fn keep_preferred(&mut self, choices: &[&Choice], scale: i64) {
+        let (lowest, zero) = (self.assembler.lowest(), self.assembler.constant(0));
+        let prefers = choices.iter().map(|choice| {
+            let prefer = self.scaled(choice.prefer, scale);
+            self.assembler.select(choice.gate, [prefer, lowest])
+        });
+        let prefers: Vec<_> = prefers.collect();
+        let highest =
+            prefers.iter().copied().reduce(|a, b| self.assembler.operate(Operator::Max, a, b));
+        for (choice, prefer) in choices.iter().zip(prefers) {
+            let is_less =
+                self.assembler.holds(Relation::Less, [prefer, highest.unwrap_or(lowest)], true);
+            let gate = self.assembler.select(is_less, [zero, choice.gate]);
+            self.assembler.hand_over(choice.gate, gate);
+        }
+    }
+
     /// Jumps to one of some choices by their Weights, unless none is liked.
-    fn choose_among(&mut self, choices: &[Choice]) {
+    fn choose_among(&mut self, choices: &[&Choice], scale: i64) {
         if let [only] = choices {
-            return self.assembler.jump_if_any(only.gate, u64::MAX, true, only.stub);
+            return self.assembler.jump_on_constant(
+                Relation::Equal,
+                (only.gate, 0),
+                false,
+                only.stub,
+            );
         }
         let mut total = self.assembler.constant(0);
-        for (place, choice) in choices.iter().enumerate() {
-            let before = std::mem::replace(&mut total, self.shelf(place).reached);
-            self.assembler.host(Host::Weigh([total, before, choice.gate, choice.weight]));
-        }
-        self.assembler.host(Host::Heading([self.spare, total]));
-        for (place, choice) in choices.iter().enumerate() {
-            let reached = self.shelf(place).reached;
-            self.assembler.jump_if_less([self.spare, reached], true, choice.stub);
+        let reached = choices.iter().map(|choice| {
+            let weight = self.scaled(choice.weight, scale);
+            total = self.assembler.add_if(choice.gate, [total, weight]);
+            total
+        });
+        let (reached, mark) = (reached.collect::<Vec<_>>(), self.assembler.heading(total));
+        for (choice, reached) in choices.iter().zip(reached) {
+            self.assembler.jump_on(Relation::Less, [mark, reached], true, choice.stub);
         }
     }
 
@@ -208,20 +288,33 @@ impl Lowering<'_> {
         let (program, after) = (self.program, self.program.label_of_step(step + 1));
         let (fighter, part) = (&program.fighters[seat.fighter], &program.code.parts[seat.fighter]);
         self.assembler.place(label);
+        self.assembler.release();
         let follow = fighter.own.follow.filter(|_| !seat.is_secret && seat.menu == part.seat.menu);
         follow.into_iter().for_each(|follow| self.assembler.put(follow as Slot, 0));
-        let Some(&Choice { offer, allowed, .. }) = choice else {
+        let Some(&Choice { offer, ref allowed, .. }) = choice else {
             return self.assembler.jump(after);
         };
-        let one = &fighter.moves[offer.index as usize];
-        self.aim_move(one, (offer.pool.0, allowed), true);
+        self.aim_move(&fighter.moves[offer.index as usize], (offer.pool.0, allowed), true);
         if seat.is_secret {
-            self.assembler.host(Host::Plan(Box::new(offer), one.aim.count > 1));
-            return self.assembler.jump(after);
+            self.plan(offer);
+            self.assembler.jump(after);
+        } else {
+            self.make(offer, step);
         }
-        if one.cards.is_some() {
-            self.assembler.put(FORCED as Slot, offer.is_forced.into());
-        }
-        self.call(part.moves[offer.index as usize], step);
     }
+}
+
+/// The top and the bottom of a constant.
+fn terms(cell: &Node) -> Option<[i64; 2]> {
+    let (top, bottom) = cell.number().map(Number::parts)?;
+    Some([top.try_into().ok()?, bottom.try_into().ok()?])
+}
+
+/// What makes all of some cells whole, if that is known beforehand.
+fn scale<'n>(mut cells: impl Iterator<Item = &'n Node>) -> Option<i64> {
+    let scale = cells.try_fold(1, |scale: u64, cell| {
+        let bottom = if is_whole(cell) { 1 } else { terms(cell)?[1] as u64 };
+        scale.checked_mul(bottom / gcd(scale, bottom)).filter(|&scale| scale <= MOST_SCALE)
+    });
+    scale.map(|scale| scale as i64)
 }

@@ -1,28 +1,36 @@
 //! Compiles a fight's steps to flat code on machine integers.
+//!
+//! The code is laid out so that lanes keep together. Each routine comes ahead of its callers, the turns
+//! follow one another, and the way back to the top of a round waits for the next sweep.
 
 mod assignments;
-mod initiative;
 mod menus;
+mod plans;
+mod reactions;
 mod sets;
-mod totals;
+mod settling;
+mod statuses;
 
-use std::ops::Range;
+mod turns;
 
-use battle_formula::code::{Assembler, HUGE, Label, Operand, Slot, is_whole};
+use battle_formula::code::{Assembler, FUEL_WORK, Label, Operand, Relation, Slot, is_whole};
 use battle_solve::cost;
 use battle_solve::sampling::Finish;
 use rustc_hash::FxHashMap;
 
-use self::menus::{Draft, Shelves};
-use self::totals::Totals;
-use super::{Form, Host, MOST_CALLS, Slots, Sprint};
-use crate::encounter::group::WORD;
+use self::menus::{Draft, Shelf};
+use self::settling::Settlers;
+
+use super::layout::{Bits, Layout};
+use super::{Errand, Form, Sprint};
+
 use crate::encounter::moves::ROLL;
-use crate::encounter::op::{Op, Pool, Set, Test};
-use crate::encounter::position::Sets;
+use crate::encounter::op::{Offer, Op, Pool, Seat, Set, Test};
+use crate::encounter::position::Position;
 use crate::encounter::program::Program;
-use crate::encounter::register::{DEFERRING, LEG};
-use crate::encounter::simulate::rolls::first_events;
+use crate::encounter::register::{DEFERRING, SCRATCH, TARGET};
+use crate::encounter::simulate::rolls::pick_kinds;
+use crate::encounter::summary::Exit;
 
 /// What a lane spends each time that it goes round a loop with no pick in it.
 const LOOP_WORK: u64 = 4 * cost::SETUP;
@@ -30,129 +38,196 @@ const LOOP_WORK: u64 = 4 * cost::SETUP;
 struct Lowering<'p> {
     form: Form,
     program: &'p Program,
-    assembler: Assembler<Host>,
-    sets: Sets,
-    slots: Slots,
-    first_events: Vec<u64>,
-    /// The menu that is being written, and the slots that all menus share.
+    layout: &'p Layout,
+    assembler: Assembler,
+    errands: Vec<Errand>,
+    pick_kinds: Vec<u32>,
+    /// The seat of each menu by its first step, the menu that is being written, and the slots that all
+    /// menus share.
+    seats: FxHashMap<u32, Seat>,
     draft: Option<Draft>,
-    shelves: Shelves,
+    shelves: Vec<Shelf>,
+    /// By fighter, what it may pick in secret.
+    planned: Vec<Vec<Offer>>,
     /// A set that holds nothing from one step to the next.
-    spare: Slot,
-    totals: Totals<'p>,
-    sums: Range<Slot>,
+    spare: Bits,
+    settlers: Settlers,
     scores: Vec<Operand>,
     rolls_fractions: bool,
     /// For the first step of each loop, the last that jumps back to it.
     latches: FxHashMap<u32, u32>,
+    /// Where the steps that are being written go once their turn is over.
+    next_turn: Label,
     tail: Tail,
-    /// The ways to the tail and back, from the ends of rounds and from those of encounters.
-    detours: [Vec<[Label; 2]>; 2],
 }
 
 /// The code that comes after all the steps, so that the lanes gather there.
+#[derive(Clone, Copy)]
 struct Tail {
-    judged_turn: Label,
-    next_turn: Label,
-    /// With its step, if there is one.
-    next_move: (Label, Option<u32>),
+    /// On the way to the end of one encounter of a run.
+    unwinding: Label,
     ending: Label,
     out_of_levels: Label,
-    out_of_work: Label,
 }
 
-pub fn lower(program: &Program, form: Form) -> Sprint {
-    let (mut lowering, ops) = (Lowering::new(program, form), &program.code.ops);
-    let mut labels = vec![Vec::new(); ops.len()];
-    program.code.labels.iter().zip(0..).for_each(|(&at, it)| labels[at as usize].push(Label(it)));
-    let seat_of = |op: &Op| if let Op::Choose(seat) = op { Some(*seat) } else { None };
-    let menus = ops.iter().filter_map(seat_of).map(|seat| (program.code.at(seat.menu), seat));
-    let (menus, before): (FxHashMap<_, _>, _) = (menus.collect(), lowering.assembler.work());
-    for step in layout(program) {
-        let own = labels[step as usize].iter().copied().chain([program.label_of_step(step)]);
-        own.for_each(|label| lowering.assembler.place(label));
-        lowering.assembler.release();
-        menus.get(&step).into_iter().for_each(|&seat| lowering.open_menu(step, seat));
-        lowering.step(step);
-    }
+pub fn lower(program: &Program, opening: &Position, form: Form) -> Sprint {
+    let labels = program.code.labels.len() + program.code.ops.len();
+    let mut assembler = Assembler::new(program.registers.len(), labels);
+    assembler.bounds = program.bounds();
+    let (layout, start) = (Layout::new(program, &mut assembler), assembler.entry_label());
+    let mut lowering = Lowering::new(program, (&layout, assembler), form);
+    let main: Vec<_> = (0..program.code.ops.len() as u32)
+        .filter(|&step| program.code.routine_of(step).is_none())
+        .collect();
+    lowering.callees(&main, &mut vec![false; program.code.routines.len()]);
+    let before = lowering.assembler.work();
+    lowering.assembler.place(start);
+    lowering.open(opening);
+    let opening_work = lowering.assembler.work() - before;
+    lowering.rounds(&main);
     let turns = if program.rules.is_simultaneous { 1 } else { program.fighters.len() as u64 };
-    let level_work = cost::SETUP + (lowering.assembler.work() - before) / turns / 2;
+    let level_work = cost::SETUP + (lowering.assembler.work() - opening_work) / turns / 2;
     lowering.tail();
-    let Lowering { assembler, slots, sums, scores, .. } = lowering;
-    let code = assembler.finish();
-    let turns = program.code.parts.iter().map(|part| code.address(part.turn)).collect();
-    Sprint { code, slots, sums, scores, turns, level_work }
-}
-
-/// The steps with each fighter's moves between its pick and the rest of its turn, where the lanes that
-/// picked different moves then meet again.
-fn layout(program: &Program) -> Vec<u32> {
-    let mut steps: Vec<_> = (0..program.code.ops.len() as u32).collect();
-    for part in program.code.parts.iter().filter(|part| !part.seat.is_secret) {
-        let after = program.code.at(part.seat.after) as usize;
-        let moves = part.moves.first().map_or(part.ops.end, |&it| program.code.at(it) as usize);
-        steps[after..part.ops.end].rotate_left(moves - after);
+    let Lowering { mut assembler, errands, scores, shelves, .. } = lowering;
+    // A toss for the lead is made again in each encounter.
+    let registers = program.renewed().chain(SCRATCH).map(|at| at as Slot);
+    let sets =
+        Set::SCRATCH.into_iter().flat_map(|set| layout.set(set)).chain(&layout.places).copied();
+    assembler.fleeting.extend(registers.chain(sets).chain(shelves.iter().flat_map(Shelf::slots)));
+    for (&step, label) in program.code.labels.iter().zip(0..) {
+        assembler.alias(Label(label), program.label_of_step(step));
     }
-    steps
+    let needs: Option<Vec<_>> =
+        errands.iter().map(|errand| errand.slots(&layout, &scores)).collect();
+    needs.into_iter().for_each(|needs| assembler.prune(needs.concat()));
+    Sprint { code: assembler.finish(), start, errands, layout, scores, level_work }
 }
 
 impl<'p> Lowering<'p> {
-    fn new(program: &'p Program, form: Form) -> Self {
-        let (ops, sets) = (&program.code.ops, Sets::new(program));
-        let mut assembler = Assembler::new(sets.end(), program.code.labels.len() + ops.len());
-        let totals = Totals::new(program, &mut assembler);
-        assembler.host(Host::Start);
-        let rolls_fractions = program.moves().any(|one| !is_whole(&one.roll.node));
+    fn new(
+        program: &'p Program,
+        (layout, mut assembler): (&'p Layout, Assembler),
+        form: Form,
+    ) -> Self {
+        let (code, rolls_fractions) =
+            (&program.code, program.moves().any(|one| !is_whole(&one.roll.node)));
         assembler.declare_local(ROLL, rolls_fractions);
-        let sum_count = program.kept_sums(form.keeps_sums);
-        let sizes = [1, 1, 1, program.fighters.len(), 1, MOST_CALLS, sum_count, sets.words()];
-        let [levels_left, laps, stirred, picks, depth, returns, sums, spare] =
-            sizes.map(|size| assembler.slots(size));
-        let [judged_turn, next_turn, next_move, ending, out_of_levels, out_of_work] =
-            [(); 6].map(|()| assembler.label());
-        let next_move = (next_move, None);
-        let scores = program.scoring.formulas().map(|_| {
-            let [top, bottom] = [(); 2].map(|()| assembler.slot());
-            let mut score = assembler.whole(top);
-            score.bottom = bottom;
-            score
-        });
-        let latches = ops.iter().zip(0..).filter_map(|(op, step)| match op {
-            Op::Jump(to) => Some((program.code.at(*to), step)).filter(|&(head, _)| head <= step),
+        let [next_turn, unwinding, ending, out_of_levels] = [(); 4].map(|()| assembler.label());
+        let scores =
+            program.scoring.formulas().map(|formula| assembler.room_for(&formula.node)).collect();
+        let latches = code.ops.iter().zip(0..).filter_map(|(op, step)| match op {
+            Op::Jump(to) => Some((code.at(*to), step)).filter(|&(head, _)| head <= step),
             _ => None,
         });
+        let seat_of = |op: &Op| {
+            if let Op::Choose(seat) = op { Some((code.at(seat.menu), *seat)) } else { None }
+        };
         Self {
             form,
             program,
-            sets,
-            slots: Slots { levels_left, laps, stirred, picks, depth, returns },
-            first_events: first_events(program),
+            layout,
+
+            errands: Vec::new(),
+            pick_kinds: pick_kinds(program),
+            seats: code.ops.iter().filter_map(seat_of).collect(),
             draft: None,
-            shelves: Shelves::default(),
-            spare,
-            totals,
-            sums: sums..sums + sum_count as Slot,
-            scores: scores.collect(),
+            shelves: Vec::new(),
+            planned: vec![Vec::new(); program.fighters.len()],
+            spare: layout.alive.iter().map(|_| assembler.slot()).collect(),
+
+            settlers: Settlers::new(&mut assembler),
+
+            scores,
             rolls_fractions,
             latches: latches.collect(),
-            detours: Default::default(),
-            tail: Tail { judged_turn, next_turn, next_move, ending, out_of_levels, out_of_work },
+            next_turn,
+            tail: Tail { unwinding, ending, out_of_levels },
             assembler,
         }
     }
 
-    fn step(&mut self, step: u32) {
-        let program = self.program;
-        let (ops, op) = (&program.code.ops, &program.code.ops[step as usize]);
-        // A loop has one way back, so that its lanes go round together.
-        let way = |this: &Self, to: Label| match this.latches.get(&program.code.at(to)) {
-            Some(&latch) if (program.code.at(to)..latch).contains(&step) => {
-                program.label_of_step(latch)
+    /// Writes the routines that some steps call, each after those that it calls in turn.
+    fn callees(&mut self, steps: &[u32], is_written: &mut [bool]) {
+        let code = &self.program.code;
+        for &step in steps {
+            self.program.exits(&code.ops[step as usize], &mut |exit| {
+                if let Exit::Call(to) = exit
+                    && let Some(routine) = code.routine_of(code.at(to))
+                    && !std::mem::replace(&mut is_written[routine], true)
+                {
+                    let own: Vec<_> =
+                        code.routines[routine].clone().map(|step| step as u32).collect();
+                    self.callees(&own, is_written);
+                    self.steps(&own);
+                }
+            });
+        }
+    }
+
+    /// Puts the opening into a lane.
+    fn open(&mut self, opening: &Position) {
+        let (program, layout) = (self.program, self.layout);
+        let registers = (0..).zip(opening.registers.iter().copied()).take(program.registers.len());
+        let counts = layout.picks.iter().chain([&layout.laps]).map(|&slot| (slot, 0));
+        registers
+            .chain(counts)
+            .chain([(self.settlers.stirred, 1)])
+            .for_each(|(slot, value)| self.assembler.put(slot, value));
+        self.assembler.copy(layout.levels_left, layout.allowances[0]);
+        self.assembler.copy(self.assembler.fuel(), layout.allowances[1]);
+        Set::ALL.into_iter().for_each(|set| self.fill(layout.set(set), opening.set(set)));
+        self.note_statuses(program.everyone(), |register| opening.registers[register]);
+        self.unwind();
+        if !opening.order.is_empty() {
+            self.put_order(&opening.order);
+            self.assembler.put(layout.cursor, opening.cursor.into());
+        }
+
+        self.assembler.jump(program.label_of_step(opening.step));
+    }
+
+    /// Empties a position's lists.
+    fn unwind(&mut self) {
+        let layout = self.layout;
+        let plans = layout.agenda.iter().map(|plan| plan.urgency);
+        plans
+            .chain([layout.place_count, layout.cursor])
+            .for_each(|slot| self.assembler.put(slot, 0));
+        self.clear_reactions();
+    }
+
+    fn steps(&mut self, steps: &[u32]) {
+        let mut next = 0;
+        for &step in steps {
+            self.assembler.place(self.program.label_of_step(step));
+            self.assembler.release();
+            if let Some(&seat) = self.seats.get(&step) {
+                self.open_menu(step, seat);
             }
+            if step >= next {
+                next = self.sift(step).unwrap_or_else(|| {
+                    self.step(step);
+                    step + 1
+                });
+            }
+        }
+    }
+
+    /// Where a step goes to jump to a label. A loop has one way back, so that its lanes go round together.
+    fn way(&self, step: u32, to: Label) -> Label {
+        let (code, goal) = (&self.program.code, self.program.code.at(to));
+        match self.latches.get(&goal) {
+            Some(&latch) if (goal..latch).contains(&step) => self.program.label_of_step(latch),
+            _ if matches!(code.ops.get(goal as usize), Some(Op::Unwind)) => self.tail.unwinding,
             _ => to,
-        };
-        if matches!(op, Op::Swap(..) | Op::Queue(..) | Op::Muster(_) | Op::Put(DEFERRING, _)) {
-            self.assembler.put(self.slots.stirred, 1);
+        }
+    }
+
+    fn step(&mut self, step: u32) {
+        let (program, layout) = (self.program, self.layout);
+        let (ops, op) = (&program.code.ops, &program.code.ops[step as usize]);
+        if matches!(op, Op::Queue(..) | Op::Put(DEFERRING, _)) {
+            self.stir();
         }
         match *op {
             Op::Jump(to) if self.latches.get(&program.code.at(to)) == Some(&step) => {
@@ -163,179 +238,165 @@ impl<'p> Lowering<'p> {
                 if !is_bounded {
                     self.spend_fuel();
                 }
-                self.assembler.jump(to);
+                match ops[step as usize - 1] {
+                    Op::Lap => self.assembler.jump_later(to),
+                    _ => self.assembler.jump(to),
+                }
             }
-            Op::Jump(to) => self.assembler.jump(way(self, to)),
-            Op::JumpIf(ref test, wanted, to) => self.jump_if((step, test), wanted, way(self, to)),
+            Op::Jump(to) => self.assembler.jump(self.way(step, to)),
+            Op::JumpIf(ref test, wanted, to) => self.jump_if(test, wanted, self.way(step, to)),
             Op::Dispatch(by, ref all) => self.assembler.jump_by(by as Slot, all.iter().copied()),
-            Op::Call(to) if to == program.code.settling => {
-                self.assembler.jump_if_any(
-                    self.slots.stirred,
-                    1,
-                    false,
-                    program.label_of_step(step + 1),
-                );
-                self.assembler.put(self.slots.stirred, 0);
-                self.call(to, step);
+            Op::Call(to) if to == program.code.settling => self.settle(step),
+            Op::Call(to) => self.call(to, program.label_of_step(step + 1)),
+            Op::Return => {
+                let routine = program.code.routine_of(step);
+                if routine == program.code.routine_of(program.code.at(program.code.settling)) {
+                    self.assembler.put(self.settlers.stirred, 0);
+                }
+                routine.into_iter().for_each(|routine| self.assembler.end_call(routine));
             }
-            Op::Call(to) => self.call(to, step),
-            Op::Return => match self.sure_return(step) {
-                Some(after) => self.assembler.jump(after),
-                None => self.assembler.host(Host::Return),
-            },
-            Op::Judge if matches!(ops[step as usize + 1], Op::NextTurn) => {
-                self.assembler.jump(self.tail.judged_turn);
+            Op::Judge => {
+                for side in program.sides.iter() {
+                    self.jump_if_anyone(
+                        side.members,
+                        layout.set(Set::Standing),
+                        false,
+                        self.tail.ending,
+                    );
+                }
             }
-            Op::Judge => self.assembler.host(Host::Judge(self.tail.ending)),
             Op::End(end) => self.end(Some(Finish::End(end))),
             Op::Fault(..) => _ = self.assembler.give_up(),
-            Op::Put(register, value) => {
-                self.assembler.put(register as Slot, value);
-                self.totals.refresh(register, &mut self.assembler);
-            }
+
+            Op::Put(register, value) => self.assembler.put(register as Slot, value),
             Op::Let(local, ref value) => {
                 let value = self.assembler.value(&value.node);
                 self.assembler.assign_local(local, value, local == ROLL && self.rolls_fractions);
             }
             Op::Assign(ref assignment) => self.assign(assignment),
             Op::Face(fighter) => self.face(fighter),
-            Op::Gather(set, Pool(group, from)) => self.gather(self.set(set), group, self.set(from)),
-            Op::Next(set, none) => self.next(self.set(set), none),
-            Op::Exclude => self.assembler.host(Host::Mark(self.set(Set::Candidates), false)),
+            Op::Swap(user, by) => self.swap(step, user, by as Slot),
+
+            Op::Gather(set, Pool(group, from)) => {
+                self.gather(layout.set(set), group, layout.set(from))
+            }
+            Op::Next(set, none) => self.next(layout.set(set), none),
+            Op::Exclude => {
+                self.mark(layout.set(Set::Candidates), (TARGET as Slot, program.everyone()), false)
+            }
             Op::Aim(select) => {
                 let among = match ops[step as usize - 1] {
                     Op::Gather(Set::Candidates, Pool(among, _)) => among,
                     _ => program.everyone(),
                 };
-                self.aim(select, among, self.set(Set::Candidates));
+                self.aim(select, among, layout.set(Set::Candidates));
             }
-            Op::Pick(_) => self.assembler.spend(self.slots.levels_left, 1, self.tail.out_of_levels),
+
+            Op::Pick(_) => {
+                let one = self.assembler.constant(1);
+                self.assembler.spend(layout.levels_left, one, self.tail.out_of_levels);
+            }
             Op::Offer(offer) => self.offer(step, offer),
             Op::Choose(_) => self.choose(step),
+            Op::Reveal => self.reveal(),
+            Op::Rank => self.rank(),
+            Op::NextMove(none) => self.next_move(step, none),
+
+            Op::Queue(fighter, index, spur) => self.queue((fighter, index), spur),
+            Op::React(none) => self.react(step, none),
+            Op::Corner => self.corner(),
+            Op::Reacted => self.end_reaction(),
+
             Op::Initiative => self.initiative(),
-            Op::NextTurn => self.assembler.jump(self.tail.next_turn),
-            Op::NextMove(_) => {
-                self.tail.next_move.1 = Some(step);
-                self.assembler.jump(self.tail.next_move.0);
+            Op::NextTurn => self.assembler.jump(self.next_turn),
+            Op::Lap => self.assembler.shift(layout.laps, 1),
+            Op::Resume => {
+                let fighter = self.assembler.slot();
+                self.errand(Errand::Resume(fighter));
+
+                self.assembler.jump_by(fighter, program.code.parts.iter().map(|part| part.pick));
             }
-            Op::Lap => {
-                self.wait_for_all(0);
-                self.count(self.slots.laps);
+            Op::Unwind => self.unwind(),
+            Op::Muster(leg) => {
+                let on = self.assembler.entry_label();
+                self.errand(Errand::Muster(leg, on));
+                self.assembler.place(on);
+                self.muster(leg);
             }
             Op::Count(sum) if self.form.keeps_sums || program.is_of_a_leg(sum) => {
-                self.count(self.sums.start + sum);
+                let one = self.assembler.constant(1);
+                self.assembler.total(sum as usize, one);
             }
             Op::Pause | Op::Join | Op::Count(_) => {}
-            Op::Unwind => {
-                self.wait_for_all(1);
-                self.assembler.put(self.slots.depth, 0);
-                self.assembler.host(Host::Step(step));
-            }
-            Op::Muster(leg) => {
-                let renewed = program.renewed().map(|at| (at, program.registers[at].fresh));
-                let puts = renewed.chain([(LEG, leg as i64)]);
-                puts.for_each(|(at, value)| self.assembler.put(at as Slot, value));
-                self.assembler.host(Host::CallRoll);
-            }
-            Op::Swap(..) | Op::Reveal | Op::Rank | Op::Queue(..) | Op::Corner | Op::Reacted => {
-                self.assembler.host(Host::Step(step));
-            }
-            Op::React(_) | Op::Resume => self.assembler.host(Host::Branch(step)),
         }
     }
 
-    fn jump_if(&mut self, (step, test): (u32, &Test), wanted: bool, to: Label) {
+    fn jump_if(&mut self, test: &Test, wanted: bool, to: Label) {
+        let layout = self.layout;
+        let is_0 = |this: &mut Self, slot| {
+            this.assembler.jump_on_constant(Relation::Equal, (slot, 0), !wanted, to)
+        };
         match *test {
             Test::Holds(ref test) | Test::Lands(_, ref test) => {
-                self.assembler.jump_if(&test.node, wanted, to);
+                self.assembler.jump_if(&test.node, wanted, to)
             }
-            Test::Is(fighter, set) => {
-                let word = self.set(set) + (fighter / WORD) as Slot;
-                self.assembler.jump_if_any(word, 1 << (fighter % WORD), wanted, to);
+            Test::Is(fighter, set) => self.jump_if_in(fighter, layout.set(set), wanted, to),
+            Test::Anyone(Pool(group, set)) => {
+                self.jump_if_anyone(group, layout.set(set), wanted, to)
             }
-            Test::Anyone(Pool(group, set)) if !wanted => {
-                self.unless_anyone(group, self.set(set), to)
-            }
-            Test::TargetIs(set) if !wanted => {
-                self.assembler.host(Host::JumpUnlessTargetIn(self.set(set), to));
-            }
-            _ => self.assembler.host(Host::Branch(step)),
+            Test::TargetIs(set) => self.jump_if_member(
+                (TARGET as Slot, self.program.everyone()),
+                layout.set(set),
+                wanted,
+                to,
+            ),
+            Test::IsReacting => is_0(self, layout.reacting.number),
+            Test::HasOrder => is_0(self, layout.place_count),
         }
     }
 
-    /// Calls from a step, to which the fight then returns.
-    fn call(&mut self, to: Label, step: u32) {
-        if self.sure_return(self.program.code.at(to)).is_none() {
-            self.assembler.host(Host::Push(self.program.label_of_step(step + 1)));
-        }
-        self.assembler.jump(to);
+    fn call(&mut self, to: Label, back: Label) {
+        let routine = self.program.code.routine_of(self.program.code.at(to));
+        routine.into_iter().for_each(|routine| self.assembler.call(routine, to, back));
     }
 
-    /// Where the move of which this step is a part returns to, if only one pick can lead to it.
-    fn sure_return(&self, step: u32) -> Option<Label> {
-        let Program { code, fighters, .. } = self.program;
-        let fighter = code.parts.iter().position(|part| part.ops.contains(&(step as usize)))?;
-        let reacts = fighters[fighter].moves.iter().any(|one| one.ways.as_reaction);
-        let seat = Some(code.parts[fighter].seat).filter(|seat| !reacts && !seat.is_secret);
-        seat.map(|seat| seat.after)
-    }
-
-    /// Has lanes wait here until all the others have come to such a place too. Those of the lowest rank
-    /// then go on.
-    fn wait_for_all(&mut self, rank: usize) {
-        let [there, back] = [(); 2].map(|()| self.assembler.label());
-        self.assembler.jump(there);
-        self.assembler.place(back);
-        self.detours[rank].push([there, back]);
-    }
-
-    fn count(&mut self, slot: Slot) {
-        let one = self.assembler.constant(1);
-        self.assembler.store(slot, [slot, one], [0, HUGE]);
+    fn errand(&mut self, errand: Errand) {
+        self.assembler.host(self.errands.len() as u32);
+        self.errands.push(errand);
     }
 
     fn spend_fuel(&mut self) {
-        self.assembler.spend(self.assembler.fuel(), LOOP_WORK, self.tail.out_of_work);
+        let amount = self.assembler.constant((LOOP_WORK / FUEL_WORK) as i64);
+        self.assembler.spend(self.assembler.fuel(), amount, self.assembler.exhausted());
     }
 
     /// Works out the scores of a fight that has ended.
     fn end(&mut self, finish: Option<Finish>) {
-        for (formula, score) in self.program.scoring.formulas().zip(&self.scores) {
-            let value = self.assembler.value(&formula.node);
-            let value = self.assembler.number(value);
-            self.assembler.copy(score.top, value.top);
-            self.assembler.copy(score.bottom, value.bottom);
+        for (formula, &score) in self.program.scoring.formulas().zip(&self.scores) {
+            self.assembler.leave_in(score, &formula.node);
             self.assembler.release();
         }
-        self.assembler.host(Host::Finish(finish));
+        self.errand(Errand::Finish(finish));
     }
 
     fn tail(&mut self) {
-        let Tail { judged_turn, next_turn, next_move, ending, out_of_levels, out_of_work } =
-            self.tail;
-        self.assembler.place(judged_turn);
-        self.assembler.host(Host::Judge(ending));
-        self.assembler.place(next_turn);
-        if self.program.rules.is_timed {
-            // Triggers can keep the clock from ever running.
-            self.spend_fuel();
-            self.assembler.host(Host::RunClock);
-        } else {
-            self.assembler.host(Host::PassTurn(next_turn));
-        }
-        self.assembler.place(next_move.0);
-        next_move.1.into_iter().for_each(|step| self.assembler.host(Host::Branch(step)));
-        for [there, back] in self.detours.concat() {
-            self.assembler.place(there);
-            self.assembler.jump(back);
+        let Tail { unwinding, ending, out_of_levels } = self.tail;
+        self.settle_together();
+        self.assembler.place(unwinding);
+        if let Some(step) = self.program.code.ops.iter().position(|op| matches!(op, Op::Unwind)) {
+            self.assembler.jump_later(self.program.label_of_step(step as u32));
         }
         self.assembler.place(ending);
+        for (side, &stands) in self.program.sides.iter().zip(&self.layout.stands) {
+            let count = self.count(side.members, self.layout.set(Set::Standing));
+            self.assembler.hand_over(stands, count);
+        }
         self.end(None);
         for (label, finish) in
-            [(out_of_levels, Finish::OutOfLevels), (out_of_work, Finish::OutOfWork)]
+            [(out_of_levels, Finish::OutOfLevels), (self.assembler.exhausted(), Finish::OutOfWork)]
         {
             self.assembler.place(label);
-            self.assembler.host(Host::Finish(Some(finish)));
+            self.errand(Errand::Finish(Some(finish)));
         }
     }
 }

@@ -1,97 +1,238 @@
-//! Code for sets of fighters, a word at a time.
+//! Code for sets of fighters, a slot at a time.
 
-use battle_formula::code::{Label, Slot};
+use battle_formula::code::{Contender, Label, Operator, Relation, SET_BITS, Slot};
 
 use super::Lowering;
-use crate::encounter::group::{Group, WORD};
+use crate::encounter::group::Group;
 use crate::encounter::moves::{Move, Select};
-use crate::encounter::op::Set;
-use crate::encounter::register::{FOE, TARGET};
-use crate::encounter::simulate::sprint::Host;
+use crate::encounter::op::{Op, Pool, Set, Test};
+use crate::encounter::register::{FOE, TARGET, hp};
+use crate::encounter::simulate::sprint::layout::{Bits, word_of};
 
-/// The place and the bits of each word of a group that has any.
-pub fn words(group: Group) -> impl DoubleEndedIterator<Item = (Slot, u64)> + Clone {
-    group.0.into_iter().enumerate().filter(|it| it.1 != 0).map(|(at, bits)| (at as Slot, bits))
-}
+/// The most targets for each of whom a When is written out.
+const MOST_SIFTED: usize = 8;
+
+/// The slot of a fighter's index, and all whom that can be.
+pub type Whoever = (Slot, Group);
 
 impl Lowering<'_> {
-    /// The first slot of a set.
-    pub fn set(&self, set: Set) -> Slot {
-        self.sets.at(set) as Slot
+    /// The place and the bits of each word of a group that has any.
+    pub fn words(&self, group: Group) -> Vec<(usize, i64)> {
+        let each = (0..self.spare.len())
+            .map(|word| (word, word_of(group & self.program.everyone(), word)));
+        each.filter(|&(_, bits)| bits != 0).collect()
+    }
+
+    /// Gives a set its members, unless it cannot change.
+    pub fn fill(&mut self, set: &Bits, group: Group) {
+        for (word, &slot) in set.iter().enumerate() {
+            if self.assembler.known(slot).is_none() {
+                self.assembler.put(slot, word_of(group, word));
+            }
+        }
     }
 
     /// Makes a set of those of a group who are in another.
-    pub fn gather(&mut self, to: Slot, group: Group, from: Slot) {
-        for at in 0..self.sets.words() as Slot {
-            self.assembler.copy_bits(to + at, from + at, group.0[at as usize]);
+    pub fn gather(&mut self, to: &Bits, group: Group, from: &Bits) {
+        for (word, (&to, &from)) in to.iter().zip(from).enumerate() {
+            let among = self.assembler.constant(word_of(group & self.program.everyone(), word));
+            self.assembler.assign(to, Operator::And, [from, among]);
         }
     }
 
-    /// Jumps unless any of a group is in a set.
-    pub fn unless_anyone(&mut self, group: Group, set: Slot, to: Label) {
-        let (mut words, found) = (words(group & self.program.everyone()), self.assembler.label());
-        let Some((last, last_bits)) = words.next_back() else { return self.assembler.jump(to) };
-        words.for_each(|(at, bits)| self.assembler.jump_if_any(set + at, bits, true, found));
-        self.assembler.jump_if_any(set + last, last_bits, false, to);
-        self.assembler.place(found);
+    pub fn jump_if_in(&mut self, fighter: usize, set: &Bits, wanted: bool, to: Label) {
+        let member = (set[fighter / SET_BITS], 1 << (fighter % SET_BITS));
+        self.assembler.jump_on_constant(Relation::Shares, member, wanted, to);
     }
 
-    /// Finds the first of a group who is in a set. With none, it changes nothing.
-    pub fn first(&mut self, to: Slot, group: Group, set: Slot) {
-        for (at, bits) in words(group).rev() {
-            self.assembler.host(Host::First([to, set + at], bits, i64::from(at) * WORD as i64));
-        }
+    /// Jumps if whether any of a group is in a set is `wanted`.
+    pub fn jump_if_anyone(&mut self, group: Group, set: &Bits, wanted: bool, to: Label) {
+        let words = self
+            .words(group)
+            .into_iter()
+            .map(|(word, bits)| (word, self.assembler.constant(bits)))
+            .collect();
+        self.jump_if_shared(words, set, wanted, to);
     }
 
-    /// The same where there is sure to be one.
-    fn surely_first(&mut self, to: Slot, group: Group, set: Slot) {
-        match (group.first(), group.len()) {
-            (Some(only), 1) => self.assembler.put(to, only as i64),
-            _ => self.first(to, group, set),
-        }
+    /// For each word that someone may be in, its place and the set of that one alone.
+    pub fn only(&mut self, (index, among): Whoever) -> Vec<(usize, Slot)> {
+        let each = self.words(among).into_iter().map(|(word, bits)| {
+            // Lanes must be wide enough for the bits.
+            self.assembler.constant(bits);
+            (word, self.assembler.operate_constant(Operator::Only, index, (word * SET_BITS) as i64))
+        });
+        each.collect()
+    }
+
+    /// Jumps if whether someone is in a set is `wanted`.
+    pub fn jump_if_member(&mut self, whoever: Whoever, set: &Bits, wanted: bool, to: Label) {
+        let words = self.only(whoever);
+        self.jump_if_shared(words, set, wanted, to);
+    }
+
+    /// Jumps if whether a set has any of the members of some words is `wanted`.
+    fn jump_if_shared(&mut self, words: Vec<(usize, Slot)>, set: &Bits, wanted: bool, to: Label) {
+        let on = self.assembler.label();
+        let [found, none] = if wanted { [to, on] } else { [on, to] };
+        words.into_iter().for_each(|(word, bits)| {
+            self.assembler.jump_on(Relation::Shares, [set[word], bits], true, found)
+        });
+        self.assembler.jump(none);
+        self.assembler.place(on);
+    }
+
+    /// Puts someone into a set, or takes it out.
+    pub fn mark(&mut self, set: &Bits, whoever: Whoever, is_in: bool) {
+        let operator = if is_in { Operator::Or } else { Operator::Without };
+        self.only(whoever)
+            .into_iter()
+            .for_each(|(word, only)| self.assembler.change(set[word], operator, only));
+    }
+
+    /// A fighter who is known beforehand.
+    pub fn certainly(&mut self, fighter: usize) -> Whoever {
+        (self.assembler.constant(fighter as i64), Group::one(fighter))
+    }
+
+    /// How many of a group are in a set.
+    pub fn count(&mut self, group: Group, set: &Bits) -> Slot {
+        let none = self.assembler.constant(0);
+        self.words(group).into_iter().fold(none, |count, (word, bits)| {
+            let here = self.assembler.operate_constant(Operator::Count, set[word], bits);
+            self.assembler.operate(Operator::Add, count, here)
+        })
+    }
+
+    /// Finds the first in a set, whose members are all `among` a group. With none, it changes nothing.
+    pub fn first(&mut self, to: Slot, among: Group, set: &Bits) {
+        self.words(among)
+            .into_iter()
+            .rev()
+            .for_each(|(word, _)| self.assembler.first(to, set[word], word * SET_BITS));
     }
 
     /// Finds the first of a group who stands, or else the first of them in another set.
-    pub fn first_standing(&mut self, to: Slot, group: Group, others: Slot) {
-        self.surely_first(to, group, others);
-        if group.len() > 1 {
-            self.first(to, group, self.set(Set::Standing));
+    pub fn first_standing(&mut self, to: Slot, group: Group, others: &Bits) {
+        if let (Some(only), 1) = (group.first(), group.len()) {
+            return self.assembler.put(to, only as i64);
+        }
+        for set in [others, self.layout.set(Set::Standing)] {
+            for (word, bits) in self.words(group).into_iter().rev() {
+                let members = self.assembler.operate_constant(Operator::And, set[word], bits);
+                self.assembler.first(to, members, word * SET_BITS);
+            }
         }
     }
 
     pub fn face(&mut self, fighter: usize) {
         let enemies = self.program.sides[self.program.fighters[fighter].side.foe()].members;
-        self.first_standing(FOE as Slot, enemies, self.set(Set::Everyone));
+        self.first_standing(FOE as Slot, enemies, self.layout.set(Set::Everyone));
     }
 
     /// Takes the first of a set as the target, or jumps if there is none.
-    pub fn next(&mut self, set: Slot, none: Label) {
-        let (last, found) = (self.sets.words() as Slot - 1, self.assembler.label());
-        let take = |at: Slot, none| Host::Next(set + at, i64::from(at) * WORD as i64, none);
-        for at in 0..last {
-            let later = self.assembler.label();
-            self.assembler.host(take(at, later));
-            self.assembler.jump(found);
-            self.assembler.place(later);
+    pub fn next(&mut self, set: &Bits, none: Label) {
+        let everyone = self.program.everyone();
+        self.jump_if_anyone(everyone, set, false, none);
+        self.first(TARGET as Slot, everyone, set);
+        self.mark(set, (TARGET as Slot, everyone), false);
+    }
+
+    /// If a step begins the loop that tries a When on each of a few targets, writes that out for each,
+    /// and returns the step after it.
+    pub fn sift(&mut self, step: u32) -> Option<u32> {
+        let [
+            Op::Gather(Set::Rest, Pool(among, _)),
+            Op::Next(..),
+            Op::JumpIf(Test::Holds(when), ..),
+            Op::Exclude,
+            Op::Jump(_),
+            ..,
+        ] = &self.program.code.ops[step as usize..]
+        else {
+            return None;
+        };
+        let candidates = (among.len() <= MOST_SIFTED).then(|| self.layout.set(Set::Candidates))?;
+        let may_fault = when.node.may_fault(&[]);
+        let is_idle = self.is_offer_idle(step) && !may_fault;
+        for target in among.iter().filter(|_| !is_idle) {
+            let (next, whoever) = (self.assembler.label(), self.certainly(target));
+            if may_fault {
+                self.jump_if_in(target, candidates, false, next);
+            }
+            self.assembler.assumed = Some((TARGET, target));
+            self.assembler.jump_if(&when.node, true, next);
+            self.assembler.assumed = None;
+            self.mark(candidates, whoever, false);
+            self.assembler.place(next);
+            self.assembler.release();
         }
-        self.assembler.host(take(last, none));
-        self.assembler.place(found);
+        Some(step + 5)
+    }
+
+    /// The one of a group in a set whose value is least, or greatest. Values above `most` count as that.
+    pub fn least(
+        &mut self,
+        (among, set): (Group, &Bits),
+        value: impl Fn(usize) -> usize,
+        most: i64,
+        is_reversed: bool,
+    ) -> Slot {
+        let contest = among.iter().map(|index| Contender {
+            index,
+            member: (set[index / SET_BITS], 1 << (index % SET_BITS)),
+            value: value(index) as Slot,
+        });
+        self.assembler.least(contest.collect(), most, is_reversed)
     }
 
     /// Makes one of a set the target. It is not empty, and its members are all `among` a group.
-    pub fn aim(&mut self, select: Select, among: Group, set: Slot) {
-        let span = among.first().unwrap_or(0)..among.iter().last().map_or(0, |last| last + 1);
-        match select {
-            Select::Any => self.assembler.host(Host::Any(set, span)),
-            Select::Weakest if span.len() > 1 => self.assembler.host(Host::Least(set, 1)),
-            Select::Strongest if span.len() > 1 => self.assembler.host(Host::Least(set, -1)),
-            _ => self.surely_first(TARGET as Slot, among, set),
+    pub fn aim(&mut self, select: Select, among: Group, set: &Bits) {
+        let target = TARGET as Slot;
+        match (select, among.first().filter(|_| among.len() == 1)) {
+            (Select::Any, _) => self.aim_at_any(among, set),
+            (_, Some(only)) => self.assembler.put(target, only as i64),
+            (Select::First, _) => self.first(target, among, set),
+            (Select::Weakest | Select::Strongest, _) => {
+                let most =
+                    among.iter().map(|it| self.assembler.bounds[hp(it)].high).fold(0.0, f64::max);
+                let least = self.least(
+                    (among, set),
+                    hp,
+                    most.min(u32::MAX.into()) as i64,
+                    select == Select::Strongest,
+                );
+                self.assembler.hand_over(target, least);
+            }
         }
+    }
+
+    fn aim_at_any(&mut self, among: Group, set: &Bits) {
+        let (count, mut words, end) =
+            (self.count(among, set), self.words(among), self.assembler.label());
+        let (place, last) = (self.assembler.roll(count, 0), words.pop());
+        let take = |this: &mut Self, (word, bits): (usize, i64)| {
+            let found = this.assembler.nth([set[word], place], bits, word * SET_BITS);
+            this.assembler.hand_over(TARGET as Slot, found);
+        };
+        for (word, bits) in words {
+            let (here, later) = (
+                self.assembler.operate_constant(Operator::Count, set[word], bits),
+                self.assembler.label(),
+            );
+            self.assembler.jump_on(Relation::Less, [place, here], false, later);
+            take(self, (word, bits));
+            self.assembler.jump(end);
+            self.assembler.place(later);
+            self.assembler.change(place, Operator::Subtract, here);
+        }
+        last.into_iter().for_each(|last| take(self, last));
+        self.assembler.place(end);
     }
 
     /// Aims a move as its script does, and leaves its first target as the target. Unless it `draws`,
     /// a move at any targets is aimed at them all.
-    pub fn aim_move(&mut self, one: &Move, (among, allowed): (Group, Slot), draws: bool) {
+    pub fn aim_move(&mut self, one: &Move, (among, allowed): (Group, &Bits), draws: bool) {
         let takes_all = one.aim.select == Select::Any && !(draws && one.draws_targets());
         if one.aim.count == 1 {
             return self.aim(
@@ -100,23 +241,24 @@ impl Lowering<'_> {
                 allowed,
             );
         }
-        let (targets, left) = (self.set(Set::Targets), self.spare);
+        let (targets, left) = (self.layout.set(Set::Targets), &self.spare.clone());
         if takes_all {
             self.gather(targets, among, allowed);
         } else {
             let ([again, done], count) =
-                ([(); 2].map(|()| self.assembler.label()), self.assembler.slot());
-            self.gather(targets, Group::NONE, allowed);
+                ([(); 2].map(|()| self.assembler.label()), self.assembler.temporary());
+            self.fill(targets, Group::NONE);
             self.gather(left, among, allowed);
             self.assembler.put(count, one.aim.count.min(among.len()) as i64);
             self.assembler.place(again);
-            self.unless_anyone(among, left, done);
+            self.jump_if_anyone(among, left, false, done);
             self.aim(one.aim.select, among, left);
-            self.assembler.host(Host::Mark(left, false));
-            self.assembler.host(Host::Mark(targets, true));
-            self.assembler.repeat(count, again);
+            self.mark(left, (TARGET as Slot, among), false);
+            self.mark(targets, (TARGET as Slot, among), true);
+            self.assembler.shift(count, -1);
+            self.assembler.jump_on_constant(Relation::Greater, (count, 0), true, again);
             self.assembler.place(done);
         }
-        self.surely_first(TARGET as Slot, among, targets);
+        self.aim(Select::First, among, targets);
     }
 }

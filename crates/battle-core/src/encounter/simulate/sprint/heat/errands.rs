@@ -1,0 +1,91 @@
+//! What is too rare, or too irregular, to be worth code for all lanes at once. Each gives `None` if
+//! its lane has to give up.
+
+use battle_formula::code::{Lanes, Machine, Operand, Slot, Word};
+
+use super::Heat;
+use crate::encounter::op::Set;
+use crate::encounter::register::LEADER;
+use crate::encounter::simulate::rolls::choose;
+use crate::encounter::simulate::sprint::layout::group_in;
+use crate::encounter::simulate::sprint::{Bits, Menu};
+
+impl<T: Word, const N: usize> Heat<'_, T, N>
+where
+    Lanes<T, N>: Machine,
+{
+    pub(super) fn give_places(
+        &mut self,
+        lane: usize,
+        present: &Bits,
+        rolls: &[Operand],
+    ) -> Option<()> {
+        let Self { encounter, sprint, lanes, entrants, .. } = self;
+        let (program, layout, at) =
+            (encounter.program(), &sprint.layout, |slot| lanes.get(slot, lane));
+        let (present, leader) = (group_in(present, at), at(LEADER as Slot));
+        let benched = program.placeless(group_in(layout.set(Set::InReserve), at));
+        entrants.clear();
+        for (row, roll) in
+            rolls.iter().enumerate().filter(|&(row, _)| !(program.rows[row] & present).is_empty())
+        {
+            entrants.push((rank(at(roll.top), at(roll.bottom))?, 0, row));
+        }
+        let gone = (program.everyone() - present) | benched;
+        let order =
+            lanes.luck.draw(lane, true, |luck| program.line_up(entrants, luck, gone, leader));
+        gone.iter().try_for_each(|fighter| {
+            lanes.set(layout.places[fighter], lane, layout.places.len() as i64)
+        })?;
+        order.iter().zip(0..).try_for_each(|(&fighter, place)| {
+            lanes.set(layout.places[usize::from(fighter)], lane, place)
+        })?;
+        lanes.set(layout.place_count, lane, order.len() as i64)
+    }
+
+    pub(super) fn resume(&mut self, lane: usize, to: Slot) -> Option<()> {
+        let (program, layout) = (self.encounter.program(), &self.sprint.layout);
+        let mut position = self.encounter.opening().clone();
+        layout.show(program, |slot| self.lanes.get(slot, lane), (0, &[]), &mut position);
+        let pick = program.resume(&mut position);
+        let fighter = program.code.parts.iter().position(|part| part.pick == pick)?;
+        let registers = (0..).zip(position.registers).take(program.registers.len());
+        let mut changes =
+            registers.chain([(layout.cursor, position.cursor.into()), (to, fighter as i64)]);
+        changes.try_for_each(|(slot, value)| self.lanes.set(slot, lane, value))
+    }
+
+    pub(super) fn choose(&mut self, lane: usize, menu: &Menu, to: Slot) -> Option<()> {
+        let chosen = choose(&self.lanes.luck.get(lane), self.weights(lane, menu));
+        self.lanes.set(to, lane, chosen.unwrap_or(menu.choices.len()) as i64)
+    }
+
+    /// Each choice's part in the script's pick.
+    pub(super) fn weights(&self, lane: usize, menu: &Menu) -> impl Iterator<Item = f64> + Clone {
+        let at = move |slot| self.lanes.get(slot, lane);
+        let compare = move |a: [Slot; 2], b: [Slot; 2]| {
+            let [a, b] = [a, b].map(|terms| terms.map(|slot| i128::from(at(slot))));
+            (a[0] * b[1]).cmp(&(b[0] * a[1]))
+        };
+        let liked = menu.choices.iter().filter(|choice| at(choice.gate) != 0);
+        let highest = liked.map(|choice| choice.prefer).max_by(|&a, &b| compare(a, b));
+        menu.choices.iter().map(move |choice| {
+            let is_liked = at(choice.gate) != 0
+                && highest.is_some_and(|it| compare(it, choice.prefer).is_eq());
+            if is_liked { at(choice.weight[0]) as f64 / at(choice.weight[1]) as f64 } else { 0.0 }
+        })
+    }
+}
+
+/// A whole number that compares with others as this fraction would.
+#[inline]
+fn rank(top: i64, bottom: i64) -> Option<i64> {
+    /// Floats tell apart all fractions whose terms are below this, and whole numbers to its square.
+    const EXACT_TERMS: u64 = 1 << 26;
+    let size = top.unsigned_abs();
+    let float = match bottom {
+        1 => (size < EXACT_TERMS * EXACT_TERMS).then_some(size as i64 as f64),
+        _ => (size.max(bottom as u64) < EXACT_TERMS).then_some(size as i64 as f64 / bottom as f64),
+    };
+    Some(float?.to_bits() as i64 * top.signum())
+}

@@ -85,7 +85,8 @@ pub mod fraction;
 pub mod lattice;
 pub mod learning;
 pub mod sampling;
-pub mod visits;
+pub mod vectors;
+mod visits;
 
 pub use cancel::{Cancel, Canceller};
 pub use chance::Chance;
@@ -97,3 +98,4 @@ pub use plain::{best_odds, exact_odds, odds};
 pub use results::{Chances, Late, Odds};
 pub use sample::{DEVIATIONS, Sample};
 pub use simulate::simulate;
+pub use vectors::vectorised;

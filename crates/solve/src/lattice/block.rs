@@ -155,7 +155,7 @@ impl Shape {
     /// No value may have been dropped.
     pub fn margins(&self, plane: &[f64]) -> Margins {
         let cells = &plane[self.origin as usize..][..self.size - SPARE];
-        pulp::Arch::new().dispatch(
+        crate::vectorised(
             #[inline(always)]
             || {
                 // Each axis in turn is summed away, so only the first reads the whole plane.

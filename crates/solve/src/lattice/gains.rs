@@ -83,7 +83,7 @@ pub(super) fn amounts(
                 continue;
             }
             None => {
-                pulp::Arch::new().dispatch(
+                crate::vectorised(
                     #[inline(always)]
                     || margin_in(shape, plane, (axis, Region { low, high }), &mut own),
                 );

@@ -25,7 +25,7 @@ impl Adam {
         gradients: &mut [&mut Gradient],
         rate: f32,
     ) -> u64 {
-        pulp::Arch::new().dispatch(
+        crate::vectorised(
             #[inline(always)]
             || {
                 let mut work = network.rows.len() as u64 * 2 * cost::ARITHMETIC;

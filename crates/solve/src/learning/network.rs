@@ -96,7 +96,7 @@ impl Network {
 
     /// Works out the units for a position.
     pub fn trace(&self, inputs: &[(u32, f32)]) -> Trace {
-        pulp::Arch::new().dispatch(
+        crate::vectorised(
             #[inline(always)]
             || {
                 let weights = self.rows[..self.second].as_flattened().as_chunks::<FIRST>().0;
@@ -132,7 +132,7 @@ impl Network {
         outputs: impl Iterator<Item = (&'t [(u32, f32)], f32)>,
         into: &mut Gradient,
     ) {
-        pulp::Arch::new().dispatch(
+        crate::vectorised(
             #[inline(always)]
             || {
                 let mut second = [0.0; SECOND];

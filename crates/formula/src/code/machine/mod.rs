@@ -46,23 +46,11 @@ pub trait Machine {
     fn run(&mut self, code: &Code) -> Stop;
 }
 
-/// A closure this large would not be inlined into the function that has the vector instructions.
-struct Vectorised<'a, T, const N: usize>(&'a mut Lanes<T, N>, &'a Code);
-
-impl<T: Word, const N: usize> pulp::WithSimd for Vectorised<'_, T, N> {
-    type Output = Stop;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> Stop {
-        self.0.run_on(self.1)
-    }
-}
-
 macro_rules! machines {
     ($($lanes:ty),*) => {$(
         impl Machine for $lanes {
             fn run(&mut self, code: &Code) -> Stop {
-                pulp::Arch::new().dispatch(Vectorised(self, code))
+                battle_solve::vectorised(#[inline(always)] || self.run_on(code))
             }
         }
     )*};

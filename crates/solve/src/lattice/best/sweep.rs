@@ -29,7 +29,7 @@ pub(super) struct Planes {
 
 /// Adds each run's share of `cells` to `slots`.
 pub(super) fn gather(runs: &[Run], cells: &[f64], slots: &mut [f64]) {
-    pulp::Arch::new().dispatch(
+    crate::vectorised(
         #[inline(always)]
         || add_runs(runs, cells, slots),
     );
@@ -153,7 +153,7 @@ impl Planes {
     /// Gives each cell the worth of its best slot, and returns the largest change.
     fn sweep(&mut self, tile: &Tile<'_>, wants_most: bool) -> f64 {
         let Self { signs, worths, values, staying, best, .. } = self;
-        pulp::Arch::new().dispatch(
+        crate::vectorised(
             #[inline(always)]
             || {
                 let mut step = 0.0;

@@ -16,7 +16,12 @@ use crate::args::Cli;
 use crate::failure::Failure;
 use crate::output::note;
 
+/// The GNU allocator gives freed memory back to the system until it has seen a block this large freed.
+/// A solve frees and takes again on every level, and would spend a tenth of its time on fresh pages.
+const KEPT_BYTES: usize = 1 << 23;
+
 fn main() -> ExitCode {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BYTES)));
     let done = match Cli::read() {
         Ok(cli) => commands::run(&cli),
         // Left to exit by itself, the parser would ignore a failed write.

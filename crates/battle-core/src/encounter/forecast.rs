@@ -10,10 +10,11 @@ use battle_solve::cost;
 use battle_solve::fraction::gcd;
 use battle_solve::lattice::{AXES, Lattice, Point};
 use battle_solve::sampling::{CutOff, Finish, Luck};
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::position::Position;
-use super::{Dense, Encounter};
+use super::{Dense, Encounter, Playthrough};
 use crate::{Job, Limits};
 
 /// How many fights have been sampled after each look, and by what factor later looks may yet raise
@@ -82,26 +83,24 @@ impl Encounter {
 
     fn sample(&self, dense: &Dense<'_>, cut_off: CutOff, range: [u64; 2]) -> Option<Forecast> {
         let [small, large] = range.map(|work| work as f64);
-        let (mut playthrough, mut sightings, mut some) =
-            (self.playthrough(), Vec::new(), Vec::new());
+        let (mut sightings, mut some) = (Vec::new(), Vec::new());
         let (mut fights, mut playing, mut prices, mut forecast) = (0, 0_u64, LEAST, None);
         for (look, (wanted, growth)) in LOOKS.into_iter().enumerate() {
-            for fight in std::mem::replace(&mut fights, wanted)..wanted {
-                let first = sightings.len();
-                let run = playthrough.watch(Luck::new(0, fight), cut_off, &mut |position| {
-                    let (key, point) = dense.split(position.clone());
-                    let level = (sightings.len() - first) as u32;
-                    sightings.push(Sighting { level, key: FxBuildHasher.hash_one(&key), point });
-                    if fight < 4 && u64::from(level) == 3 * fight + 1 {
-                        some.push((key, point));
-                    }
-                });
-                let run = run.ok()?;
-                playing = playing.saturating_add(run.work);
-                if run.finish == Finish::OutOfLevels && run.levels == CUT_OFF.levels {
-                    sightings.truncate(first + STALEMATE_LEVELS);
-                    playing = u64::MAX;
+            let watch =
+                |playthrough: &mut _, fight| Watched::new(playthrough, dense, (fight, cut_off));
+            let (more, new) =
+                (std::mem::replace(&mut fights, wanted)..wanted, || self.playthrough());
+            // A fight that is small at first sight is solved before other threads would have started.
+            let watched: Option<Vec<_>> = match look {
+                0 => {
+                    more.scan(new(), |playthrough, fight| Some(watch(playthrough, fight))).collect()
                 }
+                _ => more.into_par_iter().map_init(new, watch).collect(),
+            };
+            for one in watched? {
+                sightings.extend(one.sightings);
+                some.extend(one.position);
+                playing = playing.saturating_add(one.work);
             }
             let size = Size::estimate(&mut sightings);
             let is_first_look = look == 0;
@@ -128,6 +127,36 @@ impl Encounter {
             }
         }
         forecast
+    }
+}
+
+/// What one sampled fight shows.
+struct Watched {
+    sightings: Vec<Sighting>,
+    /// Each of the first few gives one.
+    position: Option<(Position, Point)>,
+    /// `u64::MAX` if it may never end.
+    work: u64,
+}
+
+impl Watched {
+    fn new(
+        playthrough: &mut Playthrough<'_>,
+        dense: &Dense<'_>,
+        (fight, cut_off): (u64, CutOff),
+    ) -> Option<Self> {
+        let (mut sightings, mut position) = (Vec::new(), None);
+        let run = playthrough.watch(Luck::new(0, fight), cut_off, &mut |at| {
+            let ((key, point), level) = (dense.split(at.clone()), sightings.len() as u32);
+            sightings.push(Sighting { level, key: FxBuildHasher.hash_one(&key), point });
+            if fight < 4 && u64::from(level) == 3 * fight + 1 {
+                position = Some((key, point));
+            }
+        });
+        let run = run.ok()?;
+        let is_stalemate = run.finish == Finish::OutOfLevels && run.levels == CUT_OFF.levels;
+        sightings.truncate(if is_stalemate { STALEMATE_LEVELS } else { usize::MAX });
+        Some(Self { sightings, position, work: if is_stalemate { u64::MAX } else { run.work } })
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
-use super::block::{Block, Shape};
+use super::block::{Block, Outline, Shape};
 use super::gains;
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
@@ -16,6 +16,9 @@ const SPARE_BUFFERS: usize = 4;
 
 /// The allocator reuses buffers of fewer cells than this, but gives larger ones back to the system.
 const LARGE: usize = 4096;
+
+/// About the work of finding where one operator takes a shape.
+const OUTLINE_WORK: u64 = 4 * crate::cost::ALLOCATION;
 
 /// What a block's cells hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,31 +62,59 @@ pub(super) struct Filled {
 pub(super) struct Workshops(Vec<Mutex<Workshop>>);
 
 #[derive(Default)]
+#[repr(align(128))]
 struct Workshop {
+    outline: Outline,
     layout: Layout,
     /// The cells of the sources that were last spent, which are still in the cache.
     spare: Vec<Vec<f64>>,
 }
 
 impl Workshops {
+    /// Gives each order its shape.
+    pub fn outline<L: Lattice>(&mut self, orders: &mut [Order], atlas: &Atlas<'_, L>) {
+        let work = orders.iter().map(|order| order.inflows.len() as u64 * OUTLINE_WORK).sum();
+        self.share(
+            orders.iter_mut().collect(),
+            work,
+            |Workshop { outline, .. }, order: &mut Order| {
+                for (source, at) in &order.inflows {
+                    outline
+                        .add_image(&source.shape, &atlas.chart(source.key).operators[*at as usize]);
+                }
+                order.shape = outline.take_shape();
+            },
+        );
+    }
+
     pub fn fill<L: Lattice>(
         &mut self,
         orders: Vec<Order>,
         rules: (&Atlas<'_, L>, Load),
     ) -> Vec<Filled> {
-        let is_shared = orders.len() > 1 && is_worth_sharing(orders.iter().map(|it| it.work).sum());
+        let work = orders.iter().map(|order| order.work).sum();
+        self.share(orders, work, |workshop, order| workshop.fill(order, rules))
+    }
+
+    fn share<J: Send, T: Send>(
+        &mut self,
+        jobs: Vec<J>,
+        work: u64,
+        run: impl Fn(&mut Workshop, J) -> T + Sync,
+    ) -> Vec<T> {
+        let is_shared = jobs.len() > 1 && is_worth_sharing(work);
         let count = if is_shared { rayon::current_num_threads() } else { 1 };
         self.0.resize_with(count.max(self.0.len()), Mutex::default);
-        let fill = |order| {
+        let run = |job| {
             let own = &self.0[rayon::current_thread_index().unwrap_or(0) % self.0.len()];
-            own.lock().unwrap_or_else(PoisonError::into_inner).fill(order, rules)
+            run(&mut own.lock().unwrap_or_else(PoisonError::into_inner), job)
         };
         match is_shared {
             true => {
-                let most = orders.len().div_ceil(16 * count);
-                orders.into_par_iter().with_max_len(most).map(fill).collect()
+                let most = jobs.len().div_ceil(16 * count);
+                jobs.into_par_iter().with_max_len(most).map(run).collect()
             }
-            false => orders.into_iter().map(fill).collect(),
+            false => jobs.into_iter().map(run).collect(),
         }
     }
 }

@@ -69,42 +69,63 @@ pub(super) fn amounts(
     plane: &[f64],
     margins: Option<&Margins>,
 ) -> Vec<f64> {
-    let (mut amounts, mut own, mut below) =
-        (Vec::with_capacity(gains.len()), Vec::new(), Vec::new());
+    let (mut amounts, mut own, ends) =
+        (Vec::with_capacity(gains.len()), Vec::new(), shape.scales.each_ref().map(Scale::ends));
+    // For a margin of the whole plane on each axis, and last for that of a part.
+    let mut tables: [Below; AXES + 1] = Default::default();
     for band in gains.chunk_by(|a, b| a.band() == b.band()) {
         let (axis, [low, high]) = band[0].band();
-        let holds = |[least, most]: [u32; 2], at: usize| low[at] <= least && most <= high[at];
-        let misses = |[least, most]: [u32; 2], at: usize| most < low[at] || high[at] < least;
-        let ends = || shape.scales.iter().map(Scale::ends).zip(0..);
-        let margin = match margins.filter(|_| ends().all(|(ends, at)| holds(ends, at))) {
-            Some(margins) => &margins[axis][..],
-            None if ends().any(|(ends, at)| misses(ends, at)) => {
+        let holds = (0..AXES).all(|at| low[at] <= ends[at][0] && ends[at][1] <= high[at]);
+        let misses = (0..AXES).any(|at| ends[at][1] < low[at] || high[at] < ends[at][0]);
+        let (scale, below) = (&shape.scales[axis], &mut tables[if holds { axis } else { AXES }]);
+        match margins.filter(|_| holds) {
+            _ if misses => {
                 amounts.resize(amounts.len() + band.len(), 0.0);
                 continue;
             }
+            _ if holds && !below.0.is_empty() => {}
+            Some(margins) => below.fill(scale, &margins[axis]),
             None => {
                 crate::vectorised(
                     #[inline(always)]
                     || margin_in(shape, plane, (axis, Region { low, high }), &mut own),
                 );
-                &own
+                below.fill(scale, &own);
             }
-        };
-        // Up to each value of the counter: the mass, and the mass times the counter.
-        below.clear();
-        below.push((0, [0.0; 2]));
-        for (value, place) in shape.scales[axis].values(0, u32::MAX) {
-            let ([mass, moment], more) = (below[below.len() - 1].1, margin[place as usize]);
-            below.push((value, [mass + more, moment + more * f64::from(value)]));
         }
         for Gain { region, base, slope, .. } in band {
-            let first = below[1..].partition_point(|&(value, _)| value < region.low[axis]);
-            let last = below[1..].partition_point(|&(value, _)| value <= region.high[axis]);
-            let [mass, moment] = [0, 1].map(|at| below[last].1[at] - below[first].1[at]);
+            let [mass, moment] = below.within(scale, region.low[axis], region.high[axis]);
             amounts.push(base * mass + slope * moment);
         }
     }
     amounts
+}
+
+/// Before each place on an axis: the mass, and the mass times the counter.
+#[derive(Default)]
+struct Below(Vec<[f64; 2]>);
+
+impl Below {
+    fn fill(&mut self, scale: &Scale, margin: &[f64]) {
+        self.0.clear();
+        self.0.reserve(margin.len() + 1);
+        let mut sums = [0.0; 2];
+        for run in &scale.runs {
+            self.0.resize(run.place as usize + 1, sums);
+            let values = (0..run.count).map(|at| f64::from(run.low + at * scale.step));
+            self.0.extend(values.zip(&margin[run.place as usize..]).map(|(value, mass)| {
+                sums = [sums[0] + mass, sums[1] + mass * value];
+                sums
+            }));
+        }
+    }
+
+    fn within(&self, scale: &Scale, low: u32, high: u32) -> [f64; 2] {
+        scale.within(low, high).fold([0.0; 2], |sums, run| {
+            let [before, after] = [run.place, run.place + run.count].map(|at| self.0[at as usize]);
+            [0, 1].map(|at| sums[at] + (after[at] - before[at]))
+        })
+    }
 }
 
 /// Sums the cells of a region for each place on an axis.

@@ -340,12 +340,8 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         negligible: Option<f64>,
     ) -> Result<Vec<Block>, Exceeded> {
         let (mut orders, mut inflows) = (Vec::from_iter(orders.into_values()), Vec::new());
+        self.workshops.outline(&mut orders, &self.atlas);
         for order in &mut orders {
-            for (source, at) in &order.inflows {
-                let operator = &self.atlas.chart(source.key).operators[*at as usize];
-                self.outline.add_image(&source.shape, operator);
-            }
-            order.shape = self.outline.take_shape();
             self.fit(&order.shape, &mut cells)?;
             order.work += BLOCK_WORK + order.shape.size as u64 * cost::ARITHMETIC / 2;
             order.work *= self.load.planes() as u64;

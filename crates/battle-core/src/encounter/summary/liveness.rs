@@ -107,6 +107,16 @@ impl Liveness {
         while locals.pop_if(|local| !local.is_true()).is_some() {}
     }
 
+    /// The same for its locals alone.
+    pub fn clear_locals(&self, Path { position, locals, .. }: &mut Path) {
+        // They are the first places.
+        let live = self.live(position);
+        let dead =
+            locals.iter_mut().take(LOCALS).enumerate().filter(|(local, _)| !live.has(*local));
+        dead.for_each(|(_, value)| *value = Value::whole(0));
+        while locals.pop_if(|local| !local.is_true()).is_some() {}
+    }
+
     /// Gives each stat that nothing will read the value that it started with.
     pub fn clear_stats(&self, program: &Program, position: &mut Position) {
         let (first, live) = (self.scratch.len(), self.live(position));

@@ -28,7 +28,8 @@ impl Backwards {
             (Ends::default(), vec![Ends::default(); solution.openings.len()]);
         for end in (0..End::COUNT).filter(|&end| table.has_exit[end]) {
             let exits = std::array::from_fn(|exit| f64::from(exit == end));
-            let figure = Figure { aim: Aim::Most, exits, tie: solution.tie, bound: None };
+            let figure =
+                Figure { aim: Aim::Most, exits, tie: solution.tie, bound: None, ties: None };
             let found = pass((survey, table), figure, &mut marks, meter)?;
             // Sweeps and climbs both rise from 0, so their errors are all on one side.
             start[end] = found.start;

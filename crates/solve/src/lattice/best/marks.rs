@@ -1,7 +1,7 @@
 //! What is picked at each position of a table.
 
 use super::grid::LAST;
-use super::sweep::Planes;
+
 use super::table::{Place, Table};
 use super::tile::{Run, Tile};
 use crate::lattice::model::Region;
@@ -64,37 +64,18 @@ impl Marks {
         }
     }
 
-    /// Keeps the options of a solved tile that are within `tie` of the best, and says whether some
-    /// position has several.
-    pub fn narrow(&mut self, tile: &Tile<'_>, planes: &Planes, tie: f64) -> bool {
-        let (mut has_ties, mut best) = (false, Vec::new());
-        let choosers = tile.members.iter().zip(&planes.signs);
-        for (member, sign) in choosers.filter(|(member, _)| member.place.pairs() > 1) {
-            let cells = member.cells.len();
-            let worths = planes.worths[member.slots.clone()].chunks_exact(cells);
-            let options = worths.zip(planes.is_open[member.slots.clone()].chunks_exact(cells));
-            best.clear();
-            best.resize(cells, f64::MIN);
-            for (worths, is_open) in options.clone() {
-                for ((best, worth), &is_open) in best.iter_mut().zip(worths).zip(is_open) {
-                    *best = if is_open && sign * worth > *best { sign * worth } else { *best };
-                }
-            }
-            let mut kept = 0;
-            for (pair, (worths, is_open)) in options.enumerate() {
+    /// Keeps the options of a tile whose slots are open.
+    pub fn keep(&mut self, tile: &Tile<'_>, is_open: &[bool]) {
+        for member in tile.members.iter().filter(|member| member.place.pairs() > 1) {
+            for (pair, slots) in
+                is_open[member.slots.clone()].chunks_exact(member.cells.len()).enumerate()
+            {
                 let marks = &mut self.is_best[plane(member.place, pair)];
                 member.for_each_row(|row, first| {
-                    let slots =
-                        worths[row.clone()].iter().zip(&is_open[row.clone()]).zip(&best[row]);
-                    for (mark, ((worth, &is_open), best)) in marks[first..].iter_mut().zip(slots) {
-                        *mark = is_open & (sign * worth >= best - tie);
-                        kept += usize::from(*mark);
-                    }
+                    marks[first..][..row.len()].copy_from_slice(&slots[row])
                 });
             }
-            has_ties |= kept > cells;
         }
-        has_ties
     }
 
     /// Keeps only the first of each position's best options.

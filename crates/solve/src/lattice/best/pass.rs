@@ -26,10 +26,12 @@ const LOOSE: f64 = 1e-11;
 const FEW_CELLS: usize = 4;
 
 /// How many tiles may be swept at once. It is fixed, so that the work is the same on any machine.
-const BATCH: usize = 4;
+const BATCH: usize = 8;
 
 /// A table with more cells than this is worth sharing among threads.
 const MANY_CELLS: usize = 50_000;
+
+const PAGE_CELLS: usize = 512;
 
 /// What the players want of a figure.
 #[derive(Clone, Copy)]
@@ -52,6 +54,8 @@ pub(super) struct Figure<'a> {
     pub tie: f64,
     /// A player who has no choice, but plays these mixes.
     pub bound: Option<(usize, &'a [f64])>,
+    /// If it is only to break [ties](Found::ties), those. It is then left out where none leads.
+    pub ties: Option<&'a [bool]>,
 }
 
 #[derive(Default)]
@@ -66,8 +70,9 @@ pub(super) struct Found {
     pub is_loose: bool,
     /// Whether play may be able to go on for ever.
     pub has_loops: bool,
-    /// Whether some position still has several options that are as good as each other.
-    pub has_ties: bool,
+    /// By key. One key of a component is marked if some position there still has several options that are
+    /// as good as each other.
+    pub ties: Vec<bool>,
 }
 
 struct Pass<'a> {
@@ -85,6 +90,8 @@ struct Pass<'a> {
 struct Bench<'a> {
     tile: Tile<'a>,
     planes: Planes,
+    /// Whether one of its positions has several best options.
+    has_ties: bool,
 }
 
 /// Works out a figure for the options that `marks` leaves open, and leaves open only the best.
@@ -96,14 +103,29 @@ pub(super) fn pass<L: Contest>(
 ) -> Result<Found, Exceeded> {
     let other_bytes = survey.bytes() + table.bytes();
     meter.fit(other_bytes)?;
-    let mut found = Found { values: vec![0.0; table.cells], ..Found::default() };
+    let is_needed = needed(survey, table, figure.ties);
+    let places = table.components.nodes.iter().filter(|&&key| is_needed[key as usize]);
+    let cells: usize =
+        places.filter_map(|&key| table.place(key)).map(|place| place.grid.size()).sum();
+    let mut found = Found {
+        values: vec![0.0; table.cells],
+        ties: vec![false; is_needed.len()],
+        ..Found::default()
+    };
+    if cells > MANY_CELLS.max(table.cells / 2) {
+        // Fresh pages are slow to come by, so all cores get them now, rather than one as it goes.
+        found
+            .values
+            .par_chunks_mut(PAGE_CELLS)
+            .for_each(|page| page[0] = std::hint::black_box(0.0));
+    }
     found.values[..EXITS].copy_from_slice(&figure.exits);
-    let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(table.cells));
+    let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(cells + EXITS));
     let mut pass = Pass { figure, table, marks, patience, pace, other_bytes, found };
     let mut own = meter.clone();
     let errors = match table.cells > MANY_CELLS {
-        true => rayon::scope(|_| pass.solve(survey, &mut own)),
-        false => pass.solve(survey, &mut own),
+        true => rayon::scope(|_| pass.solve(survey, &is_needed, &mut own)),
+        false => pass.solve(survey, &is_needed, &mut own),
     };
     meter.charge(own.spent() - meter.spent());
     let errors = errors?;
@@ -118,17 +140,39 @@ pub(super) fn pass<L: Contest>(
     Ok(found)
 }
 
+/// By key, whether it is among some `ties` or those lead to it. With none given, all are.
+fn needed<L: Contest>(survey: &Survey<'_, L>, table: &Table, ties: Option<&[bool]>) -> Vec<bool> {
+    let Some(ties) = ties else { return vec![true; table.spots.len()] };
+    let mut is_needed = ties.to_vec();
+    let mut pending: Vec<_> = (0..ties.len() as u32).filter(|&key| ties[key as usize]).collect();
+    while let Some(key) = pending.pop() {
+        for flow in
+            survey.menu(key).layer.flows.iter().filter(|flow| table.place(flow.to).is_some())
+        {
+            pending.extend(
+                (!std::mem::replace(&mut is_needed[flow.to as usize], true)).then_some(flow.to),
+            );
+        }
+    }
+    is_needed
+}
+
 impl<'a> Pass<'a> {
     /// Solves every tile, and returns the error of each key by rank.
     fn solve<L: Contest>(
         &mut self,
         survey: &Survey<'_, L>,
+        is_needed: &[bool],
         meter: &mut Meter,
     ) -> Result<Vec<f64>, Exceeded> {
         let (table, mut benches) = (self.table, <[Bench<'a>; BATCH]>::default());
         let mut errors = vec![0.0; table.components.nodes.len()];
 
-        for ranks in table.components.ranges() {
+        for ranks in table
+            .components
+            .ranges()
+            .filter(|it| is_needed[table.components.nodes[it.start] as usize])
+        {
             let (slabs, mut error) = (Slabs::new(survey, table, &ranks), 0.0_f64);
             let keys = &table.components.nodes[ranks.clone()];
             let places = keys.iter().filter_map(|&key| table.place(key));
@@ -149,8 +193,7 @@ impl<'a> Pass<'a> {
                     };
                     meter.spend(all.iter().map(|(_, work)| work).sum())?;
                     for (bench, (swept, _)) in benches.iter_mut().zip(all) {
-                        error = error.max(self.finish(bench, swept?, meter)?);
-                        self.note_openings(bench, survey.start);
+                        error = error.max(self.finish(bench, (swept?, survey.start), meter)?);
                     }
                 }
             }
@@ -172,7 +215,7 @@ impl<'a> Pass<'a> {
         (survey, ranks, region): (&Survey<'_, L>, &Range<usize>, &Region),
         meter: &Meter,
     ) -> Result<Option<f64>, Exceeded> {
-        let Bench { tile, planes } = bench;
+        let Bench { tile, planes, has_ties } = bench;
         tile.lay((survey, self.table), (ranks, region), self.other_bytes, meter)?;
         if tile.cells == 0 {
             return Ok(Some(0.0));
@@ -181,17 +224,21 @@ impl<'a> Pass<'a> {
         meter.spend(work_of(&tile.outer) + 4 * tile.slots as u64)?;
         self.prepare(tile, planes);
         let is_small = !tile.inner.is_empty() && tile.cells < FEW_CELLS * tile.members.len();
-        match self.table.is_mixed || is_small {
-            true => Ok(None),
-            false => planes.settle(tile, self.figure.tie / 8.0, meter),
+        if self.table.is_mixed || is_small {
+            return Ok(None);
         }
+        let error = planes.settle(tile, self.figure.tie / 8.0, meter)?;
+        *has_ties = error.is_some()
+            && tile.starting(survey.start).is_none()
+            && planes.narrow(tile, self.figure.tie);
+        Ok(error)
     }
 
     /// Solves a tile unless it was `swept`, keeps its results, and returns the error that it adds.
     fn finish(
         &mut self,
-        Bench { tile, planes }: &mut Bench<'a>,
-        swept: Option<f64>,
+        Bench { tile, planes, has_ties }: &mut Bench<'a>,
+        (swept, start): (Option<f64>, Point),
         meter: &Meter,
     ) -> Result<f64, Exceeded> {
         if tile.cells == 0 {
@@ -201,6 +248,7 @@ impl<'a> Pass<'a> {
         }
         let error = swept.map_or_else(|| self.solve_one_by_one((tile, planes), meter), Ok)?;
 
+        self.note_openings(tile, planes, start);
         let found = &mut self.found;
         for member in &tile.members {
             member.for_each_row(|row, first| {
@@ -210,7 +258,11 @@ impl<'a> Pass<'a> {
             });
         }
         if !self.table.is_mixed {
-            found.has_ties |= self.marks.narrow(tile, planes, self.figure.tie);
+            // The openings had to be noted first.
+            let is_narrowed = swept.is_some() && tile.starting(start).is_none();
+            found.ties[tile.members[0].key as usize] |=
+                if is_narrowed { *has_ties } else { planes.narrow(tile, self.figure.tie) };
+            self.marks.keep(tile, &planes.is_open);
         }
         Ok(error)
     }
@@ -275,11 +327,8 @@ impl<'a> Pass<'a> {
         Ok(error)
     }
 
-    fn note_openings(&mut self, Bench { tile, planes }: &Bench<'_>, start: Point) {
-        let mut members = tile.members.iter();
-        let Some(member) = members.find(|one| one.key == 0 && one.grid.holds(start)) else {
-            return;
-        };
+    fn note_openings(&mut self, tile: &Tile<'_>, planes: &Planes, start: Point) {
+        let Some(member) = tile.starting(start) else { return };
         let slots = member.slots.clone().skip(member.grid.index(start)).step_by(member.cells.len());
         let Planes { is_open, worths, .. } = planes;
         self.found.openings = slots.map(|slot| is_open[slot].then_some(worths[slot])).collect();

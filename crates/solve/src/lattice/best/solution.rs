@@ -55,7 +55,7 @@ fn opposed(stakes: [f64; 2], leaning: f64, tie: f64) -> Figure<'static> {
     let mut exits = [0.0; EXITS];
     exits[..2].copy_from_slice(&stakes);
     exits[FRONTIER] = stakes[usize::from(leaning < 0.0)];
-    Figure { aim: Aim::Opposed { leaning }, exits, tie, bound: None }
+    Figure { aim: Aim::Opposed { leaning }, exits, tie, bound: None, ties: None }
 }
 
 pub(super) struct Solution {
@@ -71,7 +71,7 @@ pub(super) struct Solution {
     pub tie: f64,
     /// Whether a frontier or a slow loop leaves values between two bounds.
     is_open: bool,
-    has_ties: bool,
+    ties: Vec<bool>,
     may_not_end: bool,
 }
 
@@ -106,7 +106,7 @@ impl Solution {
             value: bounds(low.start, high.start),
             openings: openings.map(|(&least, &most)| Some(bounds(least?, most?))).collect(),
             is_open,
-            has_ties: own.has_ties,
+            ties: own.ties.clone(),
             may_not_end: own.has_loops || table.has_exit[FRONTIER] || table.has_exit[ENDLESS],
             values: own.values,
             table,
@@ -141,18 +141,18 @@ impl Solution {
         survey: &Survey<'_, L>,
         meter: &Meter,
     ) -> Result<(), Exceeded> {
-        let Self { table, marks, goal, has_ties, may_not_end, tie, .. } = self;
+        let Self { table, marks, goal, ties, may_not_end, tie, .. } = self;
         let mut narrow = |figure: Figure<'_>| -> Result<Vec<f64>, Exceeded> {
-            if !*has_ties {
+            if !ties.contains(&true) {
                 return Ok(Vec::new());
             }
-            let found = pass((survey, table), figure, marks, meter)?;
-            *has_ties = found.has_ties;
+            let found = pass((survey, table), Figure { ties: Some(ties), ..figure }, marks, meter)?;
+            *ties = found.ties;
             Ok(found.values)
         };
         let chance_of = |ends: usize| {
             let exits = std::array::from_fn(|exit| f64::from(exit < ends));
-            Figure { aim: Aim::Most, exits, tie: *tie, bound: None }
+            Figure { aim: Aim::Most, exits, tie: *tie, bound: None, ties: None }
         };
         let may_draw = table.has_exit[End::Tie.index()] || table.has_exit[End::TimeUp.index()];
         if goal.wins_only {
@@ -163,7 +163,8 @@ impl Solution {
         // A level counts only in games that end.
         let ends = may_not_end.then(|| narrow(chance_of(End::COUNT))).transpose()?;
         let aim = Aim::Least(ends.as_deref());
-        narrow(Figure { aim, exits: [0.0; EXITS], tie: LEVEL_TIE, bound: None }).map(|_| ())
+        narrow(Figure { aim, exits: [0.0; EXITS], tie: LEVEL_TIE, bound: None, ties: None })
+            .map(|_| ())
     }
 
     /// The least and the most that each of some cells is worth. `None` if every position of the

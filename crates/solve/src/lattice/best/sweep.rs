@@ -5,10 +5,15 @@
 
 use super::tile::{Run, Tile};
 use crate::Meter;
+use crate::lattice::block::LANES;
+use crate::lattice::layout::mask;
 use crate::{Exceeded, cost};
 
 /// Within this many sweeps, any play must have left the tile more likely than not.
 const MAX_HALF_LIFE: usize = 48;
+
+/// How many cells are summed at once: enough to hide the latency of an addition.
+const DEEP: usize = 4 * LANES;
 
 /// The numbers of a tile.
 #[derive(Default)]
@@ -39,31 +44,58 @@ pub(super) fn work_of(runs: &[Run]) -> u64 {
     runs.iter().map(|run| cost::EDGE + cost::vectorised(run.length.into())).sum()
 }
 
-/// [`add_runs`] for runs in the order of their ends. Four that end together take one pass, which
-/// spares three loads and stores of each slot.
+/// [`add_runs`] for runs in the order of their ends. Those that end together are summed in registers,
+/// from that end backwards.
 #[inline(always)]
-fn add_sorted_runs(mut runs: &[Run], cells: &[f64], slots: &mut [f64]) {
-    while let Some((four, rest)) = runs.split_first_chunk::<4>() {
-        let end = four[0].slots().end;
-        if !four.iter().all(|run| run.stride == 1 && run.slots().end == end) {
-            add_runs(&runs[..1], cells, slots);
-            runs = &runs[1..];
+fn add_sorted_runs(runs: &[Run], cells: &[f64], slots: &mut [f64]) {
+    for row in runs.chunk_by(|a, b| a.slots().end == b.slots().end && a.stride == b.stride) {
+        // A vector may hang over the start of a run.
+        let has_room = |run: &Run| run.cell.min(run.slot) as usize >= LANES;
+        if row.len() == 1 || row[0].stride != 1 || !row.iter().all(has_room) {
+            add_runs(row, cells, slots);
             continue;
         }
-        let shared = four.iter().fold(u32::MAX, |least, run| least.min(run.length));
-        for run in four.iter().filter(|run| run.length > shared) {
-            add_runs(&[Run { length: run.length - shared, ..*run }], cells, slots);
+        let lengths = row.iter().map(|run| run.length as usize);
+        let (shortest, longest) =
+            lengths.fold((usize::MAX, 0), |(least, most), it| (least.min(it), most.max(it)));
+        let (slots, mut done) = (&mut slots[..row[0].slots().end], 0);
+        while done + DEEP <= shortest {
+            done += DEEP;
+            add_stretch::<DEEP, false>(row, cells, slots, done);
         }
-        let tail =
-            |run: &Run| &cells[(run.cell + run.length - shared) as usize..][..shared as usize];
-        let ([a, b, c, d], [p, q, r, s]) = (four.each_ref().map(tail), four.map(|run| run.chance));
-        let terms = a.iter().zip(b).zip(c).zip(d);
-        for (slot, (((a, b), c), d)) in slots[end - shared as usize..end].iter_mut().zip(terms) {
-            *slot += (p * a + q * b) + (r * c + s * d);
+        while done < longest {
+            done += LANES;
+            add_stretch::<LANES, true>(row, cells, slots, done);
         }
-        runs = rest;
     }
-    add_runs(runs, cells, slots);
+}
+
+/// Adds `N` cells of each run, from so far `back` from its end, which is that of the `slots`.
+#[inline(always)]
+fn add_stretch<const N: usize, const IS_RAGGED: bool>(
+    row: &[Run],
+    cells: &[f64],
+    slots: &mut [f64],
+    back: usize,
+) {
+    let mut sums = [0.0; N];
+    for run in row {
+        let missing = back.saturating_sub(run.length as usize);
+        if IS_RAGGED && missing >= N {
+            continue;
+        }
+        let own = &cells[(run.cell + run.length) as usize - back..][..N];
+        let absent = mask(if IS_RAGGED { missing } else { 0 });
+        for at in 0..N {
+            let chance = if IS_RAGGED { run.chance - run.chance * absent[at] } else { run.chance };
+            sums[at] += chance * own[at];
+        }
+    }
+    let first = slots.len() - back;
+    let slots = &mut slots[first..][..N];
+    for at in 0..N {
+        slots[at] += sums[at];
+    }
 }
 
 #[inline(always)]
@@ -136,6 +168,45 @@ impl Planes {
             }
         }
         Ok(None)
+    }
+
+    /// Leaves open only the slots of a solved tile that are within `tie` of the best, and says whether
+    /// some position has several.
+    pub fn narrow(&mut self, tile: &Tile<'_>, tie: f64) -> bool {
+        let Self { signs, worths, is_open, best, .. } = self;
+        crate::vectorised(
+            #[inline(always)]
+            || {
+                let mut has_ties = false;
+                for (member, &sign) in
+                    tile.members.iter().zip(&*signs).filter(|it| it.0.place.pairs() > 1)
+                {
+                    let cells = member.cells.len();
+                    let (worths, is_open) =
+                        (&worths[member.slots.clone()], &mut is_open[member.slots.clone()]);
+                    best.clear();
+                    best.resize(cells, f64::MIN);
+                    for (worths, is_open) in
+                        worths.chunks_exact(cells).zip(is_open.chunks_exact(cells))
+                    {
+                        for ((best, worth), &is_open) in best.iter_mut().zip(worths).zip(is_open) {
+                            *best = larger(if is_open { sign * worth } else { f64::MIN }, *best);
+                        }
+                    }
+                    let mut kept = 0;
+                    for (worths, is_open) in
+                        worths.chunks_exact(cells).zip(is_open.chunks_exact_mut(cells))
+                    {
+                        for ((is_open, worth), best) in is_open.iter_mut().zip(worths).zip(&*best) {
+                            *is_open &= sign * worth >= best - tie;
+                            kept += usize::from(*is_open);
+                        }
+                    }
+                    has_ties |= kept > cells;
+                }
+                has_ties
+            },
+        )
     }
 
     /// Makes each closed slot the worst there could be, so that sweeps need not ask.

@@ -6,7 +6,7 @@ use super::grid::{Grid, LAST};
 use super::survey::Survey;
 use super::table::{Place, Spot, Table};
 use crate::Meter;
-use crate::lattice::model::{Change, Contest, Flow, Kind, Region};
+use crate::lattice::model::{Change, Contest, Flow, Kind, Point, Region};
 use crate::{Exceeded, cost};
 
 /// One flow along one row: `slots[slot + i] += chance * cells[cell + i * stride]`.
@@ -102,6 +102,11 @@ impl<'t> Tile<'t> {
             meter.fit(other_bytes + self.bytes())?;
         }
         Ok(())
+    }
+
+    /// The member that holds the game's start, whose counters are at this point, if one does.
+    pub fn starting(&self, start: Point) -> Option<&Member<'t>> {
+        self.members.iter().find(|member| member.key == 0 && member.grid.holds(start))
     }
 
     /// With room for the planes that solve it.

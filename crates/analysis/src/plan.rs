@@ -30,6 +30,9 @@ const BRIEF_DIVISOR: u64 = 40;
 /// About how many fights a simulation plays.
 const USUAL_RUNS: u64 = 400_000;
 
+/// About how many steps of simulating take as long as one of solving.
+const SIMULATION_GAIN: u64 = 12;
+
 /// Exact bounds that are no further apart than the ends of a default interval are good enough.
 pub(crate) const MUCH_UNDECIDED: f64 = 0.004;
 
@@ -237,8 +240,8 @@ fn solve_or_simulate(encounter: &Encounter, options: &OddsOptions, whole: &Limit
     let quick = whole.max_work / QUICK_DIVISOR;
     let forecast = encounter.forecast(options.within, quick / 2, whole);
     let simulating = forecast.work_per_fight.saturating_mul(options.runs.unwrap_or(USUAL_RUNS));
-    let trial_work =
-        Some((simulating / 4).clamp(quick, whole.max_work)).filter(|&work| work < whole.max_work);
+    let trial_work = Some((simulating / SIMULATION_GAIN).clamp(quick, whole.max_work))
+        .filter(|&work| work < whole.max_work);
     let fits = |work: u64| forecast.work <= work && forecast.bytes <= whole.max_memory;
     // The forecast errs low, and seldom by less than this.
     if !fits(trial_work.map_or(whole.max_work, |work| work / 5 * 2)) {

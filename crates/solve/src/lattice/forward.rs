@@ -15,8 +15,7 @@ use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
 
 /// The first turn of the loop on which to look for positions that never end. Each later look comes
 /// after twice as many turns, so looking costs a small share of the work.
-const FIRST_LOOK: u64 = 16;
-const LATER_LOOK: u64 = 64;
+const FIRST_LOOK: u64 = 64;
 
 /// From this turn on a game may well not settle, so laps are followed position by position.
 const LONG_GAME: u64 = 1024;
@@ -260,8 +259,7 @@ impl Ledger {
                 let look = Look { live: self.live, cells, spent: propagation.meter.spent() };
                 let before = std::mem::replace(&mut last_look, look);
                 let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
-                // Early on, few games have had the time to end.
-                let is_stuck = look.live > before.live * if turn < LATER_LOOK { 0.99 } else { 0.5 };
+                let is_stuck = look.live > before.live / 2.0;
                 self.hasten(propagation, &mut reach, (is_slow, is_stuck), turn)
             } else {
                 let ended = propagation.advance(negligible(options, turn));

@@ -57,7 +57,7 @@ fn intervals_cover_as_often_as_they_claim_over_many_seeds() {
 /// those to the steps. Returns how many of these it could compare.
 fn compare_with_the_steps(book: &Book, runs: u64, cut_off: CutOff) -> usize {
     let fight = book.encounter().unwrap();
-    let keeps_sums = fight.fighters().len() % 2 == 0;
+    let keeps_sums = fight.fighters().len().is_multiple_of(2);
     let [mut abreast, mut alone, steps] =
         [(); 3].map(|()| fight.playthrough().with_sums(keeps_sums));
     let seen = |ran: Run, hps: Vec<u32>, scores: &[f64]| {
@@ -67,8 +67,12 @@ fn compare_with_the_steps(book: &Book, runs: u64, cut_off: CutOff) -> usize {
     let note = |all: &mut Vec<_>, index, ran: Run, hps: &[u32], scores: &[f64]| {
         all.push((index, seen(ran, hps.to_vec(), scores), ran.work));
     };
-    let (mut all, mut sums) =
-        abreast.play_all(&Piece { seed: 1, runs: 0..runs, cut_off, within: None }, note).unwrap();
+    let (mut all, mut sums) = abreast
+        .play_all(
+            &Piece { seed: 1, runs: 0..runs, cut_off, within: None, cancel: Default::default() },
+            note,
+        )
+        .unwrap();
     all.sort_by_key(|&(index, ..)| index);
     assert!(all.iter().map(|&(index, ..)| index).eq(0..runs));
     let (mut steps, mut compared) = (steps.interpreted(), 0);
@@ -114,6 +118,40 @@ fn lanes_of_every_width_are_filled_again_and_again() {
     };
     for book in [day, sample_book("bench"), growing("2"), growing("50"), growing("9000")] {
         assert!(compare_with_the_steps(&book, 7000, cut_off) > 800);
+    }
+}
+
+#[test]
+fn crowds_and_fights_that_are_taken_up_are_played_as_the_steps_play_them() {
+    let with = |name: &str, changes: &[(&str, &str)]| {
+        changes
+            .iter()
+            .fold(sample_book(name), |book, (cell, value)| book.with(cell, value).unwrap())
+    };
+    // Their sets take more than one slot.
+    let crowds = [
+        with(
+            "doubles",
+            &[("fox.count", "7"), ("bear.count", "7"), ("boar.count", "9"), ("wasp.count", "10")],
+        ),
+        with("bench", &[("squirtle.count", "13"), ("charmander b.count", "16")]),
+        with(
+            "necromancer",
+            &[("tank.count", "9"), ("priest.count", "9"), ("skeleton.count", "21")],
+        ),
+        with("melee", &[("knight.count", "17"), ("orc.count", "41")]),
+    ];
+    let taken_up = [
+        sample_book("melee").starting_at("ogre.hp", "20"),
+        sample_book("necromancer").starting_at("necromancer.hp", "3000"),
+        sample_book("doubles").starting_at("hawk.hp", "1"),
+        sample_book("bench").starting_at("pikachu.hp", "5"),
+    ];
+    for book in crowds.into_iter().chain(taken_up) {
+        assert!(
+            compare_with_the_steps(&book, 400, CutOff { levels: 300, work: 5_000_000 }) > 40,
+            "{book:?}"
+        );
     }
 }
 

@@ -105,7 +105,7 @@ impl Lesson<'_, '_> {
         let luck = Luck::new(self.luck.word().into(), FIRST_PRACTICE);
         gains.clear();
         for &option in &view.options {
-            gains.push(match spare.foresee(turn, option, luck.clone())? {
+            gains.push(match spare.foresee(turn, option, luck)? {
                 Sequel::End(worth) => (worth / mind.scale) as f32,
                 Sequel::Pick(turn) => {
                     mind.read(&turn, next);

@@ -85,11 +85,17 @@ impl Jury<'_> {
         (race, heat): (u64, u64),
         batches: u64,
     ) -> Result<(Vec<f64>, u64), Error> {
-        let Practice { cut_off, oracle, .. } = self.practice;
-        self.practice.check_cancel()?;
+        let Practice { limits, cut_off, oracle, .. } = self.practice;
+
         let (first, count) = (FIRST_FIGHT + (heat << 32), batches * BATCH);
         let cut_off = CutOff { work: MOST_WORK, ..*cut_off };
-        let piece = Piece { seed: race, runs: first..first + count, cut_off, within: None };
+        let piece = Piece {
+            seed: race,
+            runs: first..first + count,
+            cut_off,
+            within: None,
+            cancel: limits.cancel,
+        };
         let scale = [1.0, -1.0][self.side] / oracle.scale();
         let note =
             |(worths, work): &mut (Vec<_>, u64), index, run: Run, _: &[u32], scores: &[f64]| {
@@ -100,6 +106,7 @@ impl Jury<'_> {
                 *work += run.work;
             };
         let ((worths, work), _) = fight.playthrough().play_all(&piece, note)?;
+        self.practice.check_cancel()?;
         let worst = worths.iter().flatten().fold(-1.0, |worst, &worth| worth.min(worst));
         Ok((worths.into_iter().map(|worth| worth.unwrap_or(worst)).collect(), work.max(1)))
     }

@@ -13,6 +13,7 @@ mod formulas;
 mod instruction;
 mod machine;
 mod prune;
+mod rolls;
 mod tidy;
 mod wholes;
 

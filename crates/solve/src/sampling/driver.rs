@@ -39,7 +39,8 @@ const CUT_OFF_WORK: u64 = 50_000_000;
 const WORK_FACTOR: u64 = 8;
 const WASTE_DIVISOR: u64 = 4;
 
-/// The most work and runs that a thread takes on at once, and so does before it sees a cancel.
+/// The most work and runs that a thread takes on at once. Runs that are played side by side do better
+/// in large pieces, but see a cancel only between them.
 const PIECE_WORK: u64 = 1_000_000_000;
 const PIECE_RUNS: u64 = 1 << 17;
 
@@ -151,7 +152,8 @@ fn play<R: Runner>(
                 return Ok(tally);
             }
             let runs = first..runs.end.min(first + piece);
-            let piece = Piece { seed: options.seed, runs, cut_off, within: options.within };
+            let Options { seed, within, cancel, .. } = *options;
+            let piece = Piece { seed, runs, cut_off, within, cancel };
             match runner.get_or_insert_with(new_runner).tally(&piece) {
                 Ok(more) => tally.merge(more),
                 Err(error) => {

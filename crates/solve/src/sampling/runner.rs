@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::luck::Luck;
 use super::tally::Tally;
-use crate::End;
+use crate::{Cancel, End};
 
 /// Plays one game again and again, on one thread at a time.
 pub trait Runner: Send {
@@ -17,7 +17,7 @@ pub trait Runner: Send {
     /// Counts how some runs go.
     fn tally(&mut self, piece: &Piece) -> Result<Tally, Self::Error> {
         let mut tally = Tally::default();
-        for index in piece.runs.clone() {
+        for index in piece.indices() {
             let run = self.run(Luck::new(piece.seed, index), piece.cut_off)?;
             tally.add(run, self.counters(), self.scores(), piece.within);
             tally.add_sums(self.sums());
@@ -52,6 +52,17 @@ pub struct Piece {
     pub cut_off: CutOff,
     /// The question's level limit.
     pub within: Option<u32>,
+    /// Once it is set, the rest may be left out.
+    pub cancel: Cancel,
+}
+
+impl Piece {
+    /// The indices, up to a cancel. The first is always among them, as no runs would give no odds.
+    pub fn indices(&self) -> impl Iterator<Item = u64> {
+        self.runs
+            .clone()
+            .take_while(|&index| index == self.runs.start || !self.cancel.is_cancelled())
+    }
 }
 
 /// Where a run must stop.

@@ -159,7 +159,7 @@ impl<'e> Playthrough<'e> {
             return Ok((seen, sums));
         }
         let (mut seen, mut sums) = (S::default(), vec![0; self.sums.len()]);
-        for index in piece.runs.clone() {
+        for index in piece.indices() {
             let run = self.run(Luck::new(piece.seed, index), piece.cut_off)?;
             add(&mut seen, index, run, &self.outcome);
             sums.iter_mut().zip(&self.sums).for_each(|(sum, &more)| *sum += i128::from(more));

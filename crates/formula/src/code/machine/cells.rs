@@ -58,13 +58,10 @@ impl<T: Word, const N: usize> Cells<T, N> {
         columns
     }
 
-    /// Gives a slot the values of a column. With many lanes, that is left holding the slot's.
+    /// Has a slot of many lanes trade places with a column.
     #[inline(always)]
     pub fn replace(&mut self, slot: Slot, column: &mut Box<Column<T, N>>) {
-        match N {
-            1 => self.values[slot as usize] = column.0[0],
-            _ => std::mem::swap(&mut self.columns[slot as usize], column),
-        }
+        std::mem::swap(&mut self.columns[slot as usize], column);
     }
 
     pub fn copy_from(&mut self, other: &Self) {

@@ -4,21 +4,22 @@ use std::hint::select_unpredictable;
 
 use battle_solve::sampling::Luck;
 
-use super::{Lanes, Split, Word, is_in};
+use super::{Jumpers, Lanes, Word, is_in};
 use crate::code::{Code, List, Slot};
-
-/// Lanes that are at most one in so many make their own random words.
-const SPARSE: usize = 24;
 
 impl<T: Word, const N: usize> Lanes<T, N> {
     #[inline(always)]
     pub(super) fn turn_to(&mut self, kind: u32, index: Slot) {
         let (indices, running, luck) =
-            (self.cells.of(index), &self.crowd.running.0, &mut *self.luck);
+            (self.cells.of(index), &*self.crowd.running, &mut *self.luck);
+        let mut turn = |lane: usize, is_running| {
+            luck.draw(lane, is_running, |luck| luck.turn_to(kind, indices[lane].into() as u32))
+        };
+        if running.is_few() {
+            return running.lanes().for_each(|lane| turn(lane, true));
+        }
         for lane in 0..N {
-            luck.draw(lane, is_in(running[lane]), |luck| {
-                luck.turn_to(kind, indices[lane].into() as u32)
-            });
+            turn(lane, is_in(running.mask[lane]));
         }
     }
 
@@ -26,25 +27,23 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     #[inline(always)]
     pub(super) fn draw(&mut self, code: &Code, to: Slot, tables: &List, index: Slot) {
         let table = |index: T| &code.tables[tables.items[index.into() as usize] as usize];
-        let (count, luck) = (self.crowd.list().len(), &mut *self.luck);
-        if count <= N / SPARSE
-            || N == 1
-            || tables.runs.iter().any(|run| code.tables[run.1 as usize].is_sure())
-        {
-            for lane in self.crowd.list().iter().map(|&lane| usize::from(lane) % N) {
+        self.crowd.running.make_list();
+        let (running, luck) = (&*self.crowd.running, &mut *self.luck);
+        if running.is_few() || tables.runs.iter().any(|run| code.tables[run.1 as usize].is_sure()) {
+            for lane in running.lanes() {
                 let table = table(self.cells.of(index)[lane]);
                 self.cells.of_mut(to)[lane] =
                     T::cut(luck.draw(lane, true, |luck| table.draw(luck)));
             }
             return;
         }
-        let (words, running) = (&mut self.words.0, &self.crowd.running.0);
-        for lane in 0..N {
-            words[lane] = luck.draw(lane, is_in(running[lane]), Luck::word);
+        let words = &mut self.words.0;
+        for (lane, word) in words.iter_mut().enumerate() {
+            *word = luck.draw(lane, is_in(running.mask[lane]), Luck::word);
         }
         self.spare.0 = *self.cells.of(to);
         let (indices, drawn) = (self.cells.of(index), &mut self.spare.0);
-        for lane in self.crowd.list().iter().map(|&lane| usize::from(lane) % N) {
+        for lane in running.lanes() {
             drawn[lane] = T::cut(table(indices[lane]).at(words[lane]));
         }
         self.cells.replace(to, &mut self.spare);
@@ -52,15 +51,20 @@ impl<T: Word, const N: usize> Lanes<T, N> {
 
     /// Finds the running lanes in which whether a word is above their bar is `wanted`.
     #[inline(always)]
-    pub(super) fn split_by_luck(
+    pub(super) fn sort_by_luck(
         &mut self,
         List { items, runs }: &List,
         index: Slot,
         wanted: bool,
-    ) -> Split {
+    ) -> Jumpers {
+        // Each bar is twice as wide as the narrowest lane.
+        let is_by_lane = self.goes_by_lane(2 * (runs.len() - 1), 1);
         let (indices, bars) = (self.cells.of(index), &mut self.words.0);
-        if N == 1 {
-            bars[0] = items[indices[0].into() as usize];
+        if is_by_lane {
+            self.crowd
+                .running
+                .lanes()
+                .for_each(|lane| bars[lane] = items[indices[lane].into() as usize]);
         } else {
             bars.fill(runs[0].1);
             for &([first, _], own) in &runs[1..] {
@@ -70,7 +74,7 @@ impl<T: Word, const N: usize> Lanes<T, N> {
             }
         }
         let luck = &mut *self.luck;
-        self.crowd.split(
+        self.crowd.sort(
             wanted,
             #[inline(always)]
             |lane, is_running| luck.draw(lane, is_running, Luck::word) > bars[lane],

@@ -1,30 +1,43 @@
 //! Instructions by which each lane goes to a slot or a member of its own.
 //!
-//! Among a few, all the lanes try each. Among many, the running lanes go one by one.
+//! Either all the lanes try each in turn, or the running lanes go one by one.
 
 use std::hint::select_unpredictable;
 
 use smallvec::SmallVec;
 
+use super::party::FEW;
 use super::{Lanes, Word, is_in};
 use crate::code::instruction::Stretch;
 use crate::code::{Contender, List, SET_BITS, Slot};
 
-/// The most stretches of a list that all the lanes try.
-const FEW: usize = 10;
+/// About how many passes over all lanes it takes to list the running.
+const LISTING: usize = 2;
 
 /// How many slots one pass over the lanes chooses among.
 const ONE_PASS: usize = 4;
 
 impl<T: Word, const N: usize> Lanes<T, N> {
+    /// Whether the running lanes had better take so many `steps` one by one, than all lanes so many
+    /// `passes`. If so, they have been listed.
+    #[inline(always)]
+    pub(super) fn goes_by_lane(&mut self, passes: usize, steps: usize) -> bool {
+        let running = &mut self.crowd.running;
+        let is_by_lane = running.is_few() || running.count() * steps / FEW + LISTING < passes;
+        if is_by_lane {
+            running.make_list();
+        }
+        is_by_lane
+    }
+
     /// The stretches of a list from the lowest index of a running lane to the highest, if that is worth
     /// finding out.
     #[inline(always)]
     fn occurring<'l>(&self, runs: &'l [Stretch], index: Slot) -> &'l [Stretch] {
-        if N == 1 || runs.len() <= ONE_PASS {
+        if self.crowd.running.is_few() || runs.len() <= ONE_PASS {
             return runs;
         }
-        let (indices, running) = (self.cells.of(index), &self.crowd.running.0);
+        let (indices, running) = (self.cells.of(index), &self.crowd.running.mask);
         let (mut lowest, mut highest) = (T::max_value(), T::zero());
         for lane in 0..N {
             lowest = lowest.min(select_unpredictable(
@@ -44,9 +57,8 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     #[inline(always)]
     pub(super) fn load(&mut self, to: Slot, List { items, runs }: &List, index: Slot) {
         let runs = self.occurring(runs, index);
-        if N == 1 || runs.len() > FEW {
-            for &lane in self.crowd.list() {
-                let lane = usize::from(lane) % N;
+        if self.goes_by_lane(runs.len() / 2, 1) {
+            for lane in self.crowd.running.lanes() {
                 let from = items[self.cells.of(index)[lane].into() as usize];
                 self.cells.of_mut(to)[lane] = self.cells.of(from)[lane];
             }
@@ -68,9 +80,8 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     #[inline(always)]
     pub(super) fn save(&mut self, from: Slot, List { items, runs }: &List, index: Slot) {
         let runs = self.occurring(runs, index);
-        if N == 1 || runs.len() > FEW {
-            for &lane in self.crowd.list() {
-                let lane = usize::from(lane) % N;
+        if self.goes_by_lane(runs.len(), 1) {
+            for lane in self.crowd.running.lanes() {
                 let to = items[self.cells.of(index)[lane].into() as usize];
                 self.cells.of_mut(to)[lane] = self.cells.of(from)[lane];
             }
@@ -97,16 +108,19 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         }
         let (first, lowest) =
             (T::cut(base + i64::from(lowest)), usize::from(lowest) % (8 * size_of::<T>()));
-        match span {
-            ..=4 if N > 1 => self.map(to, [set, place], |&[set, place]| {
+        let is_few = self.goes_by_lane(usize::from(span) / 3, 2);
+        match usize::from(span) {
+            ..=4 if !is_few => self.map(to, [set, place], |&[set, place]| {
                 first.wrapping_add(&among(4, set >> lowest, place))
             }),
-            ..=10 if N > 1 => self.map(to, [set, place], |&[set, place]| {
-                first.wrapping_add(&among(10, set >> lowest, place))
+            ..=8 if !is_few => self.map(to, [set, place], |&[set, place]| {
+                first.wrapping_add(&among(8, set >> lowest, place))
+            }),
+            _ if !is_few => self.map(to, [set, place], |&[set, place]| {
+                first.wrapping_add(&among(SET_BITS, set >> lowest, place))
             }),
             _ => {
-                for &lane in self.crowd.list() {
-                    let lane = usize::from(lane) % N;
+                for lane in self.crowd.running.lanes() {
                     let [bits, place] = [set, place].map(|slot| self.cells.of(slot)[lane].into());
                     let left = (0..place).fold(bits, |bits, _| bits & bits.wrapping_sub(1));
                     self.cells.of_mut(to)[lane] = T::cut(base + i64::from(left.trailing_zeros()));
@@ -125,20 +139,30 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     ) {
         let (most, flipped, none) = (T::cut(most), T::cut(flipped), T::max_value());
         let rank = |one: &Contender, set: T, value: T| {
-            let rank =
-                (value.min(most) ^ flipped).wrapping_shl(bits.into()) | T::cut(one.index as i64);
+            let rank = (select_unpredictable(value < most, value, most) ^ flipped)
+                .wrapping_shl(bits.into())
+                | T::cut(one.index as i64);
             select_unpredictable(set & T::cut(one.member.1) != T::zero(), rank, none)
         };
-        if N == 1 {
-            let at = |slot| self.cells.of(slot)[0];
-            let least = contest.iter().map(|one| rank(one, at(one.member.0), at(one.value))).min();
-            self.cells.of_mut(to)[0] = least.unwrap_or(none);
-            return;
+        if self.goes_by_lane(contest.len() / 2, contest.len() / 2) {
+            let running = &*self.crowd.running;
+            running.lanes().for_each(|lane| self.spare.0[lane] = none);
+            for one in contest {
+                let ([sets, values], least) =
+                    (self.cells.each([one.member.0, one.value]), &mut self.spare.0);
+                for lane in running.lanes() {
+                    let own = rank(one, sets[lane], values[lane]);
+                    least[lane] = select_unpredictable(own < least[lane], own, least[lane]);
+                }
+            }
+            return running
+                .lanes()
+                .for_each(|lane| self.cells.of_mut(to)[lane] = self.spare.0[lane]);
         }
         // The first contenders have no rank to beat.
         let mut floor = none;
         for neighbours in contest.chunk_by(|a, b| a.member.0 == b.member.0) {
-            let (sets, running) = (self.cells.of(neighbours[0].member.0), &self.crowd.running.0);
+            let (sets, running) = (self.cells.of(neighbours[0].member.0), &self.crowd.running.mask);
             let mut in_any = if neighbours.len() <= ONE_PASS { !T::zero() } else { T::zero() };
             for lane in 0..if in_any == T::zero() { N } else { 0 } {
                 in_any = in_any | select_unpredictable(is_in(running[lane]), sets[lane], T::zero());

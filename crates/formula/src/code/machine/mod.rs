@@ -5,6 +5,7 @@ mod crowd;
 mod dice;
 mod interpret;
 mod lookups;
+mod party;
 mod run;
 mod stow;
 mod word;
@@ -14,8 +15,9 @@ use std::hint::select_unpredictable;
 use battle_solve::sampling::{Luck, Lucks};
 
 use self::cells::{Cells, Column};
-use self::crowd::{Crowd, Split, is_in};
+use self::crowd::{Crowd, Jumpers};
 use self::interpret::Memory;
+use self::party::is_in;
 pub use self::stow::Stowed;
 pub use self::word::Word;
 use super::{Code, Label, Slot};
@@ -122,16 +124,12 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         self.crowd.sweep(newcomers, code.addresses[start as usize])
     }
 
-    /// Whether they gave up because a few long runs held up the rest, which wider lanes would not cure.
-    pub fn has_stalled(&self) -> bool {
-        self.crowd.has_stalled()
-    }
-
     /// Lists the running lanes.
     #[inline]
     pub fn running(&mut self, lanes: &mut Vec<u16>) {
         lanes.clear();
-        lanes.extend_from_slice(self.crowd.list());
+        self.crowd.running.make_list();
+        lanes.extend(self.crowd.running.lanes().map(|lane| lane as u16));
     }
 
     /// Sends the running lanes to a label.
@@ -179,11 +177,24 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         from: [Slot; K],
         work: impl Fn(&[T; K], Lane<'_, N>) -> (T, bool),
     ) -> bool {
-        let Self { cells, spare, crowd, luck, .. } = self;
-        let (old, from, running) = (cells.of(to), cells.each(from), &crowd.running.0);
-        let (new, luck, mut flags) = (&mut spare.0, &mut **luck, 0);
+        // A box that was opened inside a loop would keep that from being vectorised.
+        let (cells, spare, running, luck) =
+            (&mut self.cells, &mut self.spare, &*self.crowd.running, &mut *self.luck);
+        let mut flags = 0;
+        if running.is_few() {
+            let (columns, new) = (cells.each(from), &mut spare.0);
+            for index in running.lanes() {
+                let (value, flag) =
+                    work(&across(&columns, index), Lane { index, is_running: true, luck });
+                (new[index], flags) = (value, flags | u8::from(flag));
+            }
+            let to = cells.of_mut(to);
+            running.lanes().for_each(|lane| to[lane] = new[lane]);
+            return flags != 0;
+        }
+        let (old, from, new) = (cells.of(to), cells.each(from), &mut spare.0);
         for index in 0..N {
-            let mark = if N == 1 { u8::MAX } else { running[index] };
+            let mark = running.mask[index];
             let (value, flag) =
                 work(&across(&from, index), Lane { index, is_running: is_in(mark), luck });
             new[index] = select_unpredictable(is_in(mark), value, old[index]);
@@ -202,18 +213,25 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         from: [Slot; K],
         work: impl Fn(T, &[T; K]) -> (T, bool),
     ) -> bool {
-        let Self { cells, spare, crowd, .. } = self;
+        let (cells, spare, running) = (&mut self.cells, &mut self.spare, &*self.crowd.running);
         if N == 1 {
             let (value, flag) = work(cells.of(slot)[0], &across(&cells.each(from), 0));
             cells.of_mut(slot)[0] = value;
             return flag;
         }
         cells.replace(slot, spare);
-        let (own, from, running, mut flags) = (&mut spare.0, cells.each(from), &crowd.running.0, 0);
-        for lane in 0..N {
-            let (value, flag) = work(own[lane], &across(&from, lane));
-            own[lane] = select_unpredictable(is_in(running[lane]), value, own[lane]);
-            flags |= select_unpredictable(flag, running[lane], 0);
+        let (own, from, mut flags) = (&mut spare.0, cells.each(from), 0);
+        if running.is_few() {
+            for lane in running.lanes() {
+                let (value, flag) = work(own[lane], &across(&from, lane));
+                (own[lane], flags) = (value, flags | u8::from(flag));
+            }
+        } else {
+            for (lane, own) in own.iter_mut().enumerate() {
+                let (value, flag) = work(*own, &across(&from, lane));
+                *own = select_unpredictable(is_in(running.mask[lane]), value, *own);
+                flags |= select_unpredictable(flag, running.mask[lane], 0);
+            }
         }
         cells.replace(slot, spare);
         flags != 0
@@ -232,14 +250,14 @@ impl<T: Word, const N: usize> Lanes<T, N> {
 
     /// Finds the running lanes in which a test of some slots comes out as is `wanted`.
     #[inline(always)]
-    fn split<const K: usize>(
+    fn sort<const K: usize>(
         &mut self,
         from: [Slot; K],
         wanted: bool,
         test: impl Fn(&[T; K]) -> bool,
-    ) -> Split {
+    ) -> Jumpers {
         let from = self.cells.each(from);
-        self.crowd.split(
+        self.crowd.sort(
             wanted,
             #[inline(always)]
             |lane, _| test(&across(&from, lane)),

@@ -39,31 +39,30 @@ impl<T: Word, const N: usize> Lanes<T, N> {
             let Some(instruction) = code.instructions.get(self.crowd.advance()) else {
                 return Stop::Idle;
             };
-            let (split, to) = match *instruction {
+            let (jumpers, to) = match *instruction {
                 Host(own) => return Stop::Host(own),
                 JumpIf(Test(relation, [a, b], wanted), to) => {
-                    let split = relating!(relation, true, holds => match Self::constant(code, b) {
-                        Some(b) => self.split([a], wanted,  |&[a]| holds(a, b)),
-                        None => self.split([a, b], wanted,  |&[a, b]| holds(a, b)),
+                    let jumpers = relating!(relation, true, holds => match Self::constant(code, b) {
+                        Some(b) => self.sort([a], wanted,  |&[a]| holds(a, b)),
+                        None => self.sort([a, b], wanted,  |&[a, b]| holds(a, b)),
                     });
-                    (split, to)
+                    (jumpers, to)
                 }
                 JumpIfLucky(wanted, list, index, to) => {
-                    (self.split_by_luck(&code.lists[list as usize], index, wanted), to)
+                    (self.sort_by_luck(&code.lists[list as usize], index, wanted), to)
                 }
-                Spend(..) if self.crowd.has_stalled() => return Stop::GaveUp,
+
                 Spend([left, amount], to) => {
-                    self.crowd.note_loop();
                     let spend = |left: T, amount| (left.wrapping_sub(&amount), left < amount);
                     if !self.binary(code, [left, left, amount], spend) {
                         continue;
                     }
-                    (self.split([left], true, |&[left]| left < T::zero()), to)
+                    (self.sort([left], true, |&[left]| left < T::zero()), to)
                 }
                 _ if self.fails(code, instruction) => return Stop::GaveUp,
                 _ => continue,
             };
-            self.crowd.part(split, to);
+            self.crowd.part(jumpers, to);
         }
     }
 
@@ -116,9 +115,13 @@ impl<T: Word, const N: usize> Lanes<T, N> {
                 self.least(to, &code.contests[contest as usize], keys, bits)
             }
             Total(total, slot) => {
+                let (values, running) = (self.cells.of(slot), &*self.crowd.running);
                 self.totals[total as usize] += match code.constants[slot as usize] {
-                    Some(each) => i128::from(each) * self.crowd.count() as i128,
-                    None => T::total(self.cells.of(slot), &self.crowd.running.0),
+                    Some(each) => i128::from(each) * running.count() as i128,
+                    None if running.is_few() => {
+                        running.lanes().map(|lane| i128::from(values[lane].into())).sum()
+                    }
+                    None => T::total(values, &running.mask),
                 };
             }
 

@@ -1,7 +1,10 @@
 //! What is too rare, or too irregular, to be worth code for all lanes at once. Each gives `None` if
 //! its lane has to give up.
 
+use std::cmp::Ordering;
+
 use battle_formula::code::{Lanes, Machine, Operand, Slot, Word};
+use smallvec::SmallVec;
 
 use super::Heat;
 use crate::encounter::op::Set;
@@ -56,24 +59,27 @@ where
     }
 
     pub(super) fn choose(&mut self, lane: usize, menu: &Menu, to: Slot) -> Option<()> {
-        let chosen = choose(&self.lanes.luck.get(lane), self.weights(lane, menu));
+        let chosen = choose(&self.lanes.luck.get(lane), self.weights(lane, menu).iter().copied());
         self.lanes.set(to, lane, chosen.unwrap_or(menu.choices.len()) as i64)
     }
 
     /// Each choice's part in the script's pick.
-    pub(super) fn weights(&self, lane: usize, menu: &Menu) -> impl Iterator<Item = f64> + Clone {
-        let at = move |slot| self.lanes.get(slot, lane);
-        let compare = move |a: [Slot; 2], b: [Slot; 2]| {
-            let [a, b] = [a, b].map(|terms| terms.map(|slot| i128::from(at(slot))));
-            (a[0] * b[1]).cmp(&(b[0] * a[1]))
-        };
-        let liked = menu.choices.iter().filter(|choice| at(choice.gate) != 0);
-        let highest = liked.map(|choice| choice.prefer).max_by(|&a, &b| compare(a, b));
-        menu.choices.iter().map(move |choice| {
-            let is_liked = at(choice.gate) != 0
-                && highest.is_some_and(|it| compare(it, choice.prefer).is_eq());
-            if is_liked { at(choice.weight[0]) as f64 / at(choice.weight[1]) as f64 } else { 0.0 }
-        })
+    pub(super) fn weights(&self, lane: usize, menu: &Menu) -> SmallVec<[f64; 8]> {
+        let (mut weights, mut highest) = (SmallVec::from_elem(0.0, menu.choices.len()), None);
+        let at = |slot| self.lanes.get(slot, lane);
+        for (place, choice) in menu.choices.iter().enumerate().filter(|(_, it)| at(it.gate) != 0) {
+            let prefer: [i128; 2] = [at(choice.prefer[0]).into(), at(choice.prefer[1]).into()];
+            match highest.map_or(Ordering::Equal, |it: [i128; 2]| {
+                (prefer[0] * it[1]).cmp(&(it[0] * prefer[1]))
+            }) {
+                Ordering::Less => continue,
+                Ordering::Equal => {}
+                Ordering::Greater => weights.fill(0.0),
+            }
+            (weights[place], highest) =
+                (at(choice.weight[0]) as f64 / at(choice.weight[1]) as f64, Some(prefer));
+        }
+        weights
     }
 }
 

@@ -8,7 +8,7 @@ use crate::Encounter;
 use crate::encounter::simulate::sprint::Sprint;
 
 /// Fights are played side by side if they are at least so many, and each has at most so many slots.
-const FEWEST_RUNS: u64 = 256;
+const FEWEST_RUNS: u64 = 100;
 const MOST_SLOTS: usize = 1 << 14;
 
 /// Idle lanes start new fights once they are one in so many.
@@ -24,18 +24,12 @@ trait Pack: Send {
     /// Shows `visit` each run in no order, and returns their sums. `None` if it has to give up.
     fn play(&mut self, piece: &Piece, outcome: &mut Outcome, visit: Visit<'_>)
     -> Option<Vec<i128>>;
-
-    fn has_stalled(&self) -> bool;
 }
 
 impl<T: Word, const N: usize> Pack for Heat<'_, T, N>
 where
     Lanes<T, N>: Machine,
 {
-    fn has_stalled(&self) -> bool {
-        self.lanes.has_stalled()
-    }
-
     fn play(
         &mut self,
         piece: &Piece,
@@ -135,15 +129,11 @@ impl<'e> Packs<'e> {
                 self.pack.take().or_else(|| widths[self.too_narrow](encounter, sprint))
             {
                 let mut seen = S::default();
-                match pack
+                if let Some(sums) = pack
                     .play(piece, outcome, &mut |index, run, left| add(&mut seen, index, run, left))
                 {
-                    Some(sums) => {
-                        self.pack = Some(pack);
-                        return Some((seen, sums));
-                    }
-                    None if pack.has_stalled() => return None,
-                    None => {}
+                    self.pack = Some(pack);
+                    return Some((seen, sums));
                 }
             }
             self.too_narrow = Some(self.too_narrow + 1).filter(|&next| next < widths.len())?;

@@ -33,8 +33,8 @@ impl Lowering<'_> {
             let turns: Vec<_> = code.parts.iter().map(|_| self.assembler.label()).collect();
             self.run_clock(&turns);
             self.next_turn = self.assembler.label();
-            for fighter in 0..program.fighters.len() {
-                self.assembler.place(turns[fighter]);
+            for (fighter, &own) in turns.iter().enumerate() {
+                self.assembler.place(own);
                 // A lane has one turn a sweep in any case, so it loses little by waiting.
                 self.assembler.await_quorum();
                 self.steps(turn(fighter));

@@ -109,9 +109,10 @@ fn small_books(seed: u64, count: usize) -> impl Iterator<Item = (Book, String)> 
 fn a_books_page_agrees_with_itself_under_every_play() {
     let (style, mut means) = (Style::new(Format::Text), 0);
     for ((book, case), optimal) in small_books(42, 60).zip(PLAYS.into_iter().cycle()) {
-        // Without some move, a small fight can be one that never settles.
+        // Without some move, a small fight can be one that never settles. A tenth of the limit must
+        // still solve each fight, or its page would be simulated.
         let mut asked = asked(optimal);
-        asked.limits.max_work = 40_000_000;
+        asked.limits.max_work = 100_000_000;
         let page = page(&book, &asked, &style).unwrap();
         means += check(&page, &format!("{optimal:?} {case}"));
     }

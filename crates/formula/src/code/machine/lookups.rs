@@ -138,11 +138,16 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         bits: u8,
     ) {
         let (most, flipped, none) = (T::cut(most), T::cut(flipped), T::max_value());
+        let own_rank = |one: &Contender, value: T| {
+            (select_unpredictable(value < most, value, most) ^ flipped).wrapping_shl(bits.into())
+                | T::cut(one.index as i64)
+        };
         let rank = |one: &Contender, set: T, value: T| {
-            let rank = (select_unpredictable(value < most, value, most) ^ flipped)
-                .wrapping_shl(bits.into())
-                | T::cut(one.index as i64);
-            select_unpredictable(set & T::cut(one.member.1) != T::zero(), rank, none)
+            select_unpredictable(
+                set & T::cut(one.member.1) != T::zero(),
+                own_rank(one, value),
+                none,
+            )
         };
         if self.goes_by_lane(contest.len() / 2, contest.len() / 2) {
             let running = &*self.crowd.running;
@@ -150,8 +155,11 @@ impl<T: Word, const N: usize> Lanes<T, N> {
             for one in contest {
                 let ([sets, values], least) =
                     (self.cells.each([one.member.0, one.value]), &mut self.spare.0);
+                let bit = one.member.1.trailing_zeros() as usize % (8 * size_of::<T>());
                 for lane in running.lanes() {
-                    let own = rank(one, sets[lane], values[lane]);
+                    // A test of the bit would be compiled as a branch, which is often mispredicted.
+                    let absent = (sets[lane] >> bit & T::one()).wrapping_sub(&T::one());
+                    let own = own_rank(one, values[lane]) & !absent | none & absent;
                     least[lane] = select_unpredictable(own < least[lane], own, least[lane]);
                 }
             }

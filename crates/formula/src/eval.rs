@@ -120,6 +120,9 @@ impl Node {
 
     /// Every value that the formula can come to.
     pub fn spread<C: Chance>(&self, registers: &impl Registers) -> Evaluated<Spread<'_, C>> {
+        if let Some(value) = self.value(registers)? {
+            return Ok(vec![(value, C::one())].into());
+        }
         let mut mix = Mix { chances: IndexMap::default(), registers };
         match self {
             Self::Fixed(memo) => return memo.spread(registers),
@@ -129,11 +132,8 @@ impl Node {
             Self::Chain(first, rest) => {
                 let mut left = first.spread::<C>(registers)?;
                 for (operator, right, site) in rest {
-                    for_each_pair(&left, &right.spread(registers)?, |pair, chance| {
-                        mix.add(operator.apply(pair[0], pair[1])?, chance)
-                    })
-                    .map_err(|kind| kind.at(*site))?;
-                    left = mix.take();
+                    let right = right.spread(registers)?;
+                    left = mix.combined(&left, *operator, &right).map_err(|kind| kind.at(*site))?;
                 }
                 return Ok(left);
             }
@@ -195,7 +195,7 @@ impl Node {
                 .map_err(|kind| kind.at(*site))?;
                 cells.iter().try_for_each(|(cell, chance)| mix.add_all(cell, chance))?;
             }
-            _ => return Ok(Vec::from_iter(self.value(registers)?.map(|v| (v, C::one()))).into()),
+            _ => {}
         }
         Ok(mix.take())
     }
@@ -266,6 +266,27 @@ impl<C: Chance, R: Registers> Mix<'_, C, R> {
         Cow::Owned(self.chances.drain(..).collect())
     }
 
+    /// What an operator makes of two spreads. It leaves the mix empty, as it must find it.
+    fn combined<'a>(
+        &mut self,
+        left: &[(Value, C)],
+        operator: Binary,
+        right: &[(Value, C)],
+    ) -> Result<Spread<'a, C>, FaultKind> {
+        // A bonus keeps values apart, so none need merging.
+        if let (Binary::Add | Binary::Subtract, [(bonus, _)]) = (operator, right) {
+            let mut shifted = left.to_vec();
+            for (value, chance) in &mut shifted {
+                self.spend(cost::LOOKUP + chance.work())?;
+                *value = operator.apply(*value, *bonus)?;
+            }
+            return Ok(shifted.into());
+        }
+        self.chances.reserve(left.len().max(right.len()));
+        for_each_pair(left, right, |[a, b], chance| self.add(operator.apply(a, b)?, chance))?;
+        Ok(self.take())
+    }
+
     fn cases<'a>(
         mut self,
         cases: &'a [(Node, Node)],
@@ -323,8 +344,7 @@ impl<C: Chance, R: Registers> Mix<'_, C, R> {
         for (size, reach) in sizes {
             for die in std::mem::replace(&mut rolled, size)..size {
                 let operator = if die == 0 { Binary::Add } else { operator };
-                for_each_pair(&totals, each, |[a, b], p| next.add(operator.apply(a, b)?, p))?;
-                totals = next.take();
+                totals = next.combined(&totals, operator, each)?;
             }
             totals.iter().try_for_each(|(total, chance)| self.add(*total, chance.times(&reach)))?;
         }

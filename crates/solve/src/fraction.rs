@@ -77,6 +77,11 @@ pub fn lcm(a: UBig, b: &UBig) -> UBig {
     b / (&a).gcd(b) * a
 }
 
+/// The same for small numbers, unless it overflows.
+pub fn checked_lcm(a: u64, b: u64) -> Option<u64> {
+    a.checked_mul(b / gcd(a, b))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

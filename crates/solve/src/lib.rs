@@ -85,7 +85,7 @@ pub mod fraction;
 pub mod lattice;
 pub mod learning;
 pub mod sampling;
-pub mod vectors;
+mod vectors;
 mod visits;
 
 pub use cancel::{Cancel, Canceller};

@@ -215,7 +215,16 @@ impl Vector {
 #[inline(always)]
 pub(crate) fn sum(cells: &[f64]) -> f64 {
     let (chunks, rest) = cells.as_chunks::<8>();
-    let sums =
-        chunks.iter().fold([0.0; 8], |sums, chunk| std::array::from_fn(|at| sums[at] + chunk[at]));
-    sums.iter().chain(rest).sum()
+    let mut sums = [0.0; 8];
+    for chunk in chunks {
+        for at in 0..8 {
+            sums[at] += chunk[at];
+        }
+    }
+    let [a, b, c, d, e, f, g, h] = sums;
+    let mut sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
+    for cell in rest {
+        sum += cell;
+    }
+    sum
 }

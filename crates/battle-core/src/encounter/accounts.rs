@@ -222,8 +222,6 @@ impl Gains {
         let each = self.found.into_iter().map(|((region, axis, sum, option), [base, slope])| {
             Gain { region, account: sum as u32, axis, base, slope, option }
         });
-        let mut all: Vec<_> = each.collect();
-        all.sort_by_key(Gain::band);
-        all
+        each.collect()
     }
 }

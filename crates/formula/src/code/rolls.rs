@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use battle_solve::fraction::gcd;
+use battle_solve::fraction::checked_lcm;
 
 use super::{Assembler, Instruction, Operand, Operator, Relation, Slot};
 use crate::eval::MAX_POOL;
@@ -70,7 +70,7 @@ impl Assembler {
         let (mut scale, mut texts, mut count) = (1_i64, 0, 0);
         let mut allow = |value: Value| {
             let bottom = u64::try_from(value.number().map_or(1, |it| it.parts().1)).ok()?;
-            scale = scale.checked_mul((bottom / gcd(scale as u64, bottom)).try_into().ok()?)?;
+            scale = checked_lcm(scale as u64, bottom)?.try_into().ok()?;
             (texts, count) = (texts + usize::from(value.number().is_err()), count + 1);
             Some(())
         };

@@ -109,7 +109,11 @@ impl Assembler {
 
     /// `a`, with `b` added where a test is not 0.
     pub fn add_if(&mut self, test: Slot, [a, b]: [Slot; 2]) -> Slot {
-        self.result(|to| Instruction::AddIf([to, test, a, b]))
+        match self.known(test) {
+            Some(0) => a,
+            Some(_) => self.operate(Operator::Add, a, b),
+            None => self.result(|to| Instruction::AddIf([to, test, a, b])),
+        }
     }
 
     /// The sum of two slots, or if the second `is_taken` their difference, kept from a least to a most.

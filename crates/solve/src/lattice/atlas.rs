@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::gains::Gain;
+use super::gains::Gains;
 use super::keys::Keys;
 use super::model::{Lattice, Layer, Point, Region};
 use super::operator::{Frame, Operator};
@@ -34,7 +34,7 @@ pub(super) struct Atlas<'g, L: Lattice> {
     pub keys: Keys<'g, L>,
     charts: Vec<Option<Chart>>,
     /// By key. It stays empty for a game that keeps no sums.
-    gains: Vec<Box<[Gain]>>,
+    gains: Vec<Gains>,
     chart_bytes: u64,
     /// The work of the last key, which is the best guess at that of the next.
     last_work: u64,
@@ -57,8 +57,9 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         self.charts[key as usize].as_ref().expect("keys are surveyed before they are left")
     }
 
-    pub fn gains(&self, key: u32) -> &[Gain] {
-        self.gains.get(key as usize).map_or(&[], |gains| gains)
+    pub fn gains(&self, key: u32) -> &Gains {
+        static NONE: Gains = Gains::NONE;
+        self.gains.get(key as usize).unwrap_or(&NONE)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -120,8 +121,8 @@ impl<'g, L: Lattice> Atlas<'g, L> {
                 meter.spend(layer.work + layer.flows.len() as u64 * 2 * cost::INSERT)?;
                 if !layer.gains.is_empty() {
                     self.chart_bytes += size_of_val(&*layer.gains) as u64;
-                    self.gains.resize_with(self.keys.len(), Box::default);
-                    self.gains[key as usize] = std::mem::take(&mut layer.gains).into();
+                    self.gains.resize_with(self.keys.len(), || Gains::NONE);
+                    self.gains[key as usize] = Gains::new(std::mem::take(&mut layer.gains));
                 }
                 if !uses_up(&self.keys, key, &layer)? {
                     meter.spend(layer.flows.len() as u64 * 2 * cost::INSERT)?;

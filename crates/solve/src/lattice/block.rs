@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::gains::Amounts;
 use super::model::{AXES, Change, Point, Region};
 use super::operator::Operator;
 use super::scale::{Scale, Stretch};
@@ -23,8 +24,8 @@ pub(super) struct Block {
     pub shape: Shape,
     pub cells: Vec<f64>,
     pub chance: f64,
-    /// What leaving it adds by each of its key's gains, if that was worked out while it was in the cache.
-    pub amounts: Option<Vec<f64>>,
+    /// What leaving it adds to the game's sums, if that was worked out while it was in the cache.
+    pub amounts: Option<Amounts>,
 }
 
 /// Where a block's positions are among its cells.

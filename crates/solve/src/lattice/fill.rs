@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
 use super::block::{Block, Outline, Shape};
-use super::gains;
+
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
 
@@ -157,8 +157,7 @@ impl Workshop {
         let mut amounts = None;
         if negligible.is_some() || !gains.is_empty() {
             let margins = shape.margins(chances);
-            amounts =
-                (!gains.is_empty()).then(|| gains::amounts(gains, &shape, chances, Some(&margins)));
+            amounts = (!gains.is_empty()).then(|| gains.amounts(&shape, chances, Some(&margins)));
             if let Some(negligible) = negligible {
                 (chance, dropped) = shape.trim((chances, &margins), negligible);
             }

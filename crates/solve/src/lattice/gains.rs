@@ -1,5 +1,7 @@
 //! Sums along the way, such as damage dealt. They are rewards, so they add no positions.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::block::{Block, Margins, Shape};
@@ -23,13 +25,70 @@ pub struct Gain {
     pub option: u32,
 }
 
-impl Gain {
-    /// Its axis, and its region without the bounds on that. One pass over a block serves all
-    /// neighbours in a list that have the same, so a layer should be sorted by this.
-    pub fn band(&self) -> (usize, [Point; 2]) {
-        let Region { mut low, mut high } = self.region;
-        (low[self.axis], high[self.axis]) = (0, u32::MAX);
-        (self.axis, [low, high])
+/// One key's gains, in bands.
+pub(super) struct Gains(Vec<Band>);
+
+/// Gains whose regions differ only along their axis, so that one pass over a block serves them all.
+struct Band {
+    axis: usize,
+    /// Theirs, without the bounds on that axis.
+    region: Region,
+    /// Account by account.
+    gains: Box<[Gain]>,
+}
+
+/// What is added to each of some accounts.
+pub(super) type Amounts = SmallVec<[(u32, f64); 4]>;
+
+impl Gains {
+    pub const NONE: Self = Self(Vec::new());
+
+    pub fn new(gains: Vec<Gain>) -> Self {
+        let mut bands = IndexMap::<_, Vec<Gain>, FxBuildHasher>::default();
+        for gain in gains {
+            let Gain { mut region, axis, account, .. } = gain;
+            (region.low[axis], region.high[axis]) = (0, u32::MAX);
+            let band = bands.entry((axis, region)).or_default();
+            band.insert(band.partition_point(|other| other.account <= account), gain);
+        }
+        let band =
+            |((axis, region), gains): (_, Vec<_>)| Band { axis, region, gains: gains.into() };
+        Self(bands.into_iter().map(band).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// What leaving a plane adds. Its `margins` save most of the work, if they are known.
+    pub fn amounts(&self, shape: &Shape, plane: &[f64], margins: Option<&Margins>) -> Amounts {
+        let (mut amounts, mut own, mut below) = (Amounts::new(), Vec::new(), Below::default());
+        let ends = shape.scales.each_ref().map(Scale::ends);
+        for &Band { axis, region: region @ Region { low, high }, ref gains } in &self.0 {
+            if (0..AXES).any(|at| ends[at][1] < low[at] || high[at] < ends[at][0]) {
+                continue;
+            }
+            let holds = (0..AXES).all(|at| low[at] <= ends[at][0] && ends[at][1] <= high[at]);
+            let scale = &shape.scales[axis];
+            match margins.filter(|_| holds) {
+                Some(margins) => below.fill(scale, &margins[axis]),
+                None => {
+                    crate::vectorised(
+                        #[inline(always)]
+                        || margin_in(shape, plane, (axis, region), &mut own),
+                    );
+                    below.fill(scale, &own);
+                }
+            }
+            for account in gains.chunk_by(|a, b| a.account == b.account) {
+                let each = account.iter().map(|Gain { region, base, slope, .. }| {
+                    let [mass, moment] = below.within(scale, region.low[axis], region.high[axis]);
+                    base * mass + slope * moment
+                });
+                amounts.push((account[0].account, each.sum()));
+            }
+        }
+        amounts
     }
 }
 
@@ -45,60 +104,20 @@ impl Sums {
     }
 
     /// Counts `mass` as having left one position.
-    pub fn leave_point(&mut self, gains: &[Gain], point: Point, mass: f64) {
-        for gain in gains.iter().filter(|gain| gain.region.contains(point)) {
+    pub fn leave_point(&mut self, Gains(bands): &Gains, point: Point, mass: f64) {
+        let gains = bands.iter().flat_map(|band| &band.gains);
+        for gain in gains.filter(|gain| gain.region.contains(point)) {
             self.add(gain.account, mass * (gain.base + gain.slope * f64::from(point[gain.axis])));
         }
     }
 
     /// Counts a whole block as having been left. It is not charged for, so that asking for sums
     /// changes no other figure.
-    pub fn leave_block(&mut self, gains: &[Gain], block: &mut Block) {
-        let amounts = block
-            .amounts
-            .take()
-            .unwrap_or_else(|| amounts(gains, &block.shape, &block.cells, None));
-        gains.iter().zip(amounts).for_each(|(gain, amount)| self.add(gain.account, amount));
+    pub fn leave_block(&mut self, gains: &Gains, block: &mut Block) {
+        let known = block.amounts.take();
+        let amounts = known.unwrap_or_else(|| gains.amounts(&block.shape, &block.cells, None));
+        amounts.into_iter().for_each(|(account, amount)| self.add(account, amount));
     }
-}
-
-/// What leaving a plane adds by each gain. Its `margins` save most of the work, if they are known.
-pub(super) fn amounts(
-    gains: &[Gain],
-    shape: &Shape,
-    plane: &[f64],
-    margins: Option<&Margins>,
-) -> Vec<f64> {
-    let (mut amounts, mut own, ends) =
-        (Vec::with_capacity(gains.len()), Vec::new(), shape.scales.each_ref().map(Scale::ends));
-    // For a margin of the whole plane on each axis, and last for that of a part.
-    let mut tables: [Below; AXES + 1] = Default::default();
-    for band in gains.chunk_by(|a, b| a.band() == b.band()) {
-        let (axis, [low, high]) = band[0].band();
-        let holds = (0..AXES).all(|at| low[at] <= ends[at][0] && ends[at][1] <= high[at]);
-        let misses = (0..AXES).any(|at| ends[at][1] < low[at] || high[at] < ends[at][0]);
-        let (scale, below) = (&shape.scales[axis], &mut tables[if holds { axis } else { AXES }]);
-        match margins.filter(|_| holds) {
-            _ if misses => {
-                amounts.resize(amounts.len() + band.len(), 0.0);
-                continue;
-            }
-            _ if holds && !below.0.is_empty() => {}
-            Some(margins) => below.fill(scale, &margins[axis]),
-            None => {
-                crate::vectorised(
-                    #[inline(always)]
-                    || margin_in(shape, plane, (axis, Region { low, high }), &mut own),
-                );
-                below.fill(scale, &own);
-            }
-        }
-        for Gain { region, base, slope, .. } in band {
-            let [mass, moment] = below.within(scale, region.low[axis], region.high[axis]);
-            amounts.push(base * mass + slope * moment);
-        }
-    }
-    amounts
 }
 
 /// Before each place on an axis: the mass, and the mass times the counter.
@@ -113,18 +132,20 @@ impl Below {
         for run in &scale.runs {
             self.0.resize(run.place as usize + 1, sums);
             let values = (0..run.count).map(|at| f64::from(run.low + at * scale.step));
-            self.0.extend(values.zip(&margin[run.place as usize..]).map(|(value, mass)| {
-                sums = [sums[0] + mass, sums[1] + mass * value];
-                sums
+            let (first, mut own) = (self.0.len(), sums);
+            self.0.extend(values.zip(&margin[run.place as usize..]).map(move |(value, mass)| {
+                own = [own[0] + mass, own[1] + mass * value];
+                own
             }));
+            sums = self.0[first + run.count as usize - 1];
         }
     }
 
+    #[inline]
     fn within(&self, scale: &Scale, low: u32, high: u32) -> [f64; 2] {
-        scale.within(low, high).fold([0.0; 2], |sums, run| {
-            let [before, after] = [run.place, run.place + run.count].map(|at| self.0[at as usize]);
-            [0, 1].map(|at| sums[at] + (after[at] - before[at]))
-        })
+        let [before, after] = [u64::from(low), u64::from(high) + 1]
+            .map(|edge| self.0[scale.first_place_from(edge) as usize]);
+        [after[0] - before[0], after[1] - before[1]]
     }
 }
 

@@ -98,8 +98,11 @@ fn weigh(
     const WIDTH: u32 = LANES as u32;
     for start in (first / WIDTH..(first + count).div_ceil(WIDTH)).map(|vector| vector * WIDTH) {
         let (from, to) = (first.saturating_sub(start), (first + count - start).min(WIDTH));
-        let (before, through) = (mask(from as usize), mask(to as usize));
-        let weights: Lanes = std::array::from_fn(|lane| (through[lane] - before[lane]) * weight);
+        let mut weights = [weight; LANES];
+        if to - from < WIDTH {
+            let (before, through) = (mask(from as usize), mask(to as usize));
+            (0..LANES).for_each(|lane| weights[lane] *= through[lane] - before[lane]);
+        }
         let (number, read) = slot(start);
         let list = buckets.list(number);
         match list.last_mut() {

@@ -112,6 +112,15 @@ impl Scale {
         self.within(value, value).next().map(|run| run.place)
     }
 
+    /// A place that parts the values below an edge from the rest.
+    #[inline]
+    pub fn first_place_from(&self, edge: u64) -> u32 {
+        let last = self.runs[..self.runs.partition_point(|run| u64::from(run.low) < edge)].last();
+        last.map_or(0, |run| {
+            run.place + self.steps_in((edge - 1) as u32 - run.low).min(run.count - 1) + 1
+        })
+    }
+
     /// Where a change takes the values from `low` to `high`, as far as they are on the scale `to`,
     /// which must have been made to cover them. `visit` gets a place on this scale, one on that,
     /// and how many from there on are paired.

@@ -94,8 +94,17 @@ impl Liveness {
     }
 
     /// Clears what the steps were in the middle of, as far as nothing will read it.
-    pub fn clear_scratch(&self, Path { position, locals, .. }: &mut Path) {
-        for number in (self.scratch - self.live(position)).iter() {
+    pub fn clear_scratch(&self, path: &mut Path) {
+        self.clear(self.scratch, path);
+    }
+
+    /// The same for its locals alone, which are the first places.
+    pub fn clear_locals(&self, path: &mut Path) {
+        self.clear((0..LOCALS).collect(), path);
+    }
+
+    fn clear(&self, places: Group, Path { position, locals, .. }: &mut Path) {
+        for number in (places - self.live(position)).iter() {
             match self.places[number] {
                 Place::Register(index) => position.registers[index] = 0,
                 Place::Set(set) => position.put(set, Group::NONE),
@@ -104,16 +113,6 @@ impl Liveness {
                 }
             }
         }
-        while locals.pop_if(|local| !local.is_true()).is_some() {}
-    }
-
-    /// The same for its locals alone.
-    pub fn clear_locals(&self, Path { position, locals, .. }: &mut Path) {
-        // They are the first places.
-        let live = self.live(position);
-        let dead =
-            locals.iter_mut().take(LOCALS).enumerate().filter(|(local, _)| !live.has(*local));
-        dead.for_each(|(_, value)| *value = Value::whole(0));
         while locals.pop_if(|local| !local.is_true()).is_some() {}
     }
 

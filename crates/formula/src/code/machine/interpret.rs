@@ -23,9 +23,10 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     /// `None` if a lane has to give up.
     #[inline(never)]
     pub(super) fn interpret(&mut self, code: &Code, to: [Slot; 2], index: u32) -> Option<()> {
-        let (formula, mut lanes) = (&code.interpreted[index as usize], Vec::new());
-        self.running(&mut lanes);
-        for lane in lanes.into_iter().map(usize::from) {
+        let formula = &code.interpreted[index as usize];
+        self.crowd.running.make_list();
+        for at in 0..self.crowd.running.count() {
+            let lane = usize::from(self.crowd.running.list()[at]);
             let key = formula.reads.map(|reads| (index, reads.map(|slot| self.get(slot, lane))));
             let fuel = Cell::new(self.get(code.fuel, lane) * FUEL_WORK as i64 - WORK as i64);
             let value = match key.and_then(|key| self.memory.get(&key)) {

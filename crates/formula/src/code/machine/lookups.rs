@@ -17,7 +17,12 @@ const LISTING: usize = 2;
 /// How many slots one pass over the lanes chooses among.
 const ONE_PASS: usize = 4;
 
+/// How many listed lanes are brought side by side at a time.
+const HUDDLE: usize = 32;
+
 impl<T: Word, const N: usize> Lanes<T, N> {
+    const HUDDLE: usize = if N == 1 { 1 } else { HUDDLE };
+
     /// Whether the running lanes had better take so many `steps` one by one, than all lanes so many
     /// `passes`. If so, they have been listed.
     #[inline(always)]
@@ -51,6 +56,16 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         let place =
             |index: T| runs.partition_point(|run| run.0[1] < index.into()).min(runs.len() - 1);
         &runs[place(lowest)..=place(highest)]
+    }
+
+    /// The members that a set has in any running lane, which must have their mask.
+    #[inline(always)]
+    fn in_any(&self, set: Slot) -> i64 {
+        let (sets, running, mut all) = (self.cells.of(set), &self.crowd.running.mask, T::zero());
+        for lane in 0..N {
+            all = all | select_unpredictable(is_in(running[lane]), sets[lane], T::zero());
+        }
+        all.into()
     }
 
     /// `to` is neither the index nor in the list.
@@ -108,24 +123,28 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         }
         let (first, lowest) =
             (T::cut(base + i64::from(lowest)), usize::from(lowest) % (8 * size_of::<T>()));
-        let is_few = self.goes_by_lane(usize::from(span) / 3, 2);
-        match usize::from(span) {
-            ..=4 if !is_few => self.map(to, [set, place], |&[set, place]| {
+        if self.goes_by_lane(usize::from(span) / 3, 2) {
+            for lanes in self.crowd.running.list().chunks(HUDDLE) {
+                let [sets, places] = self.cells.each([set, place]);
+                let (mut found, places) = (gathered(sets, lanes), gathered(places, lanes));
+                for at in 0..Self::HUDDLE {
+                    found[at] =
+                        first.wrapping_add(&among(SET_BITS, found[at] >> lowest, places[at]));
+                }
+                scatter(found, self.cells.of_mut(to), lanes);
+            }
+            return;
+        }
+        match span {
+            ..=4 => self.map(to, [set, place], |&[set, place]| {
                 first.wrapping_add(&among(4, set >> lowest, place))
             }),
-            ..=8 if !is_few => self.map(to, [set, place], |&[set, place]| {
+            5..=8 => self.map(to, [set, place], |&[set, place]| {
                 first.wrapping_add(&among(8, set >> lowest, place))
             }),
-            _ if !is_few => self.map(to, [set, place], |&[set, place]| {
+            _ => self.map(to, [set, place], |&[set, place]| {
                 first.wrapping_add(&among(SET_BITS, set >> lowest, place))
             }),
-            _ => {
-                for lane in self.crowd.running.lanes() {
-                    let [bits, place] = [set, place].map(|slot| self.cells.of(slot)[lane].into());
-                    let left = (0..place).fold(bits, |bits, _| bits & bits.wrapping_sub(1));
-                    self.cells.of_mut(to)[lane] = T::cut(base + i64::from(left.trailing_zeros()));
-                }
-            }
         }
     }
 
@@ -138,48 +157,34 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         bits: u8,
     ) {
         let (most, flipped, none) = (T::cut(most), T::cut(flipped), T::max_value());
-        let own_rank = |one: &Contender, value: T| {
-            (select_unpredictable(value < most, value, most) ^ flipped).wrapping_shl(bits.into())
-                | T::cut(one.index as i64)
-        };
         let rank = |one: &Contender, set: T, value: T| {
-            select_unpredictable(
-                set & T::cut(one.member.1) != T::zero(),
-                own_rank(one, value),
-                none,
-            )
+            let own = (value.min(most) ^ flipped).wrapping_shl(bits.into());
+            let is_member = set & T::cut(one.member.1) != T::zero();
+            select_unpredictable(is_member, own | T::cut(one.index as i64), none)
         };
-        if self.goes_by_lane(contest.len() / 2, contest.len() / 2) {
-            let running = &*self.crowd.running;
-            running.lanes().for_each(|lane| self.spare.0[lane] = none);
-            for one in contest {
-                let ([sets, values], least) =
-                    (self.cells.each([one.member.0, one.value]), &mut self.spare.0);
-                let bit = one.member.1.trailing_zeros() as usize % (8 * size_of::<T>());
-                for lane in running.lanes() {
-                    // A test of the bit would be compiled as a branch, which is often mispredicted.
-                    let absent = (sets[lane] >> bit & T::one()).wrapping_sub(&T::one());
-                    let own = own_rank(one, values[lane]) & !absent | none & absent;
-                    least[lane] = select_unpredictable(own < least[lane], own, least[lane]);
+        if self.goes_by_lane(contest.len() / 2, contest.len() / 4) {
+            for lanes in self.crowd.running.list().chunks(HUDDLE) {
+                let mut least = [none; HUDDLE];
+                for neighbours in contest.chunk_by(|a, b| a.member.0 == b.member.0) {
+                    let sets = gathered(self.cells.of(neighbours[0].member.0), lanes);
+                    for one in neighbours {
+                        let values = gathered(self.cells.of(one.value), lanes);
+                        for at in 0..Self::HUDDLE {
+                            least[at] = least[at].min(rank(one, sets[at], values[at]));
+                        }
+                    }
                 }
+                scatter(least, self.cells.of_mut(to), lanes);
             }
-            return running
-                .lanes()
-                .for_each(|lane| self.cells.of_mut(to)[lane] = self.spare.0[lane]);
+            return;
         }
         // The first contenders have no rank to beat.
         let mut floor = none;
         for neighbours in contest.chunk_by(|a, b| a.member.0 == b.member.0) {
-            let (sets, running) = (self.cells.of(neighbours[0].member.0), &self.crowd.running.mask);
-            let mut in_any = if neighbours.len() <= ONE_PASS { !T::zero() } else { T::zero() };
-            for lane in 0..if in_any == T::zero() { N } else { 0 } {
-                in_any = in_any | select_unpredictable(is_in(running[lane]), sets[lane], T::zero());
-            }
-            let present: SmallVec<[_; SET_BITS]> = neighbours
-                .iter()
-                .copied()
-                .filter(|one| in_any.into() & one.member.1 != 0)
-                .collect();
+            let in_any =
+                if neighbours.len() > ONE_PASS { self.in_any(neighbours[0].member.0) } else { -1 };
+            let present: SmallVec<[_; SET_BITS]> =
+                neighbours.iter().copied().filter(|one| in_any & one.member.1 != 0).collect();
             for four in present.chunks(ONE_PASS) {
                 let [a, b, c, d] = padded(four);
                 let from = [to, a.member.0, a.value, b.value, c.value, d.value];
@@ -193,6 +198,23 @@ impl<T: Word, const N: usize> Lanes<T, N> {
                 floor = T::min_value();
             }
         }
+    }
+}
+
+/// What a column holds in a few lanes, side by side for vector instructions.
+#[inline(always)]
+fn gathered<T: Word, const N: usize>(column: &[T; N], lanes: &[u16]) -> [T; HUDDLE] {
+    let mut values = [T::zero(); HUDDLE];
+    for (value, &lane) in values.iter_mut().zip(lanes) {
+        *value = column[usize::from(lane) % N];
+    }
+    values
+}
+
+#[inline(always)]
+fn scatter<T: Word, const N: usize>(values: [T; HUDDLE], column: &mut [T; N], lanes: &[u16]) {
+    for (&value, &lane) in values.iter().zip(lanes) {
+        column[usize::from(lane) % N] = value;
     }
 }
 

@@ -129,7 +129,7 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     pub fn running(&mut self, lanes: &mut Vec<u16>) {
         lanes.clear();
         self.crowd.running.make_list();
-        lanes.extend(self.crowd.running.lanes().map(|lane| lane as u16));
+        lanes.extend_from_slice(self.crowd.running.list());
     }
 
     /// Sends the running lanes to a label.

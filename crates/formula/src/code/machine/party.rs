@@ -90,8 +90,14 @@ impl<const N: usize> Party<N> {
 
     /// Its list, which it must have.
     #[inline(always)]
+    pub fn list(&self) -> &[u16] {
+        &self.list[..self.count()]
+    }
+
+    /// The same as indices.
+    #[inline(always)]
     pub fn lanes(&self) -> impl Iterator<Item = usize> {
-        self.list[..self.count()].iter().map(|&lane| usize::from(lane) % N)
+        self.list().iter().map(|&lane| usize::from(lane) % N)
     }
 
     /// Sorts its lanes by a test, once it is ready. That may be asked of any lane, and is told whether

@@ -122,7 +122,9 @@ fn deepen<L: Contest>(
             let lacks_room = affordable(survey, u64::MAX, room) < all;
             return Err(if lacks_room { Exceeded::Memory } else { Exceeded::Work }.into());
         }
-        budget = budget.saturating_mul(4).clamp(1, if budget < trial { trial } else { most });
+        // A step that fell just short of a bound would have the same table solved twice.
+        let bound = if budget < trial { trial } else { most };
+        budget = if budget > bound / 6 { bound } else { (4 * budget).max(1) };
     }
 }
 

@@ -140,7 +140,10 @@ impl Marks {
         let (span, mut extent) = (place.grid.0[LAST], None::<Region>);
         let mut rows = self.is_best[plane(place, pair)].chunks_exact(span.count as usize);
         place.grid.for_each_row(|point| {
-            let Some(row) = rows.next().filter(|row| count(row) > 0) else { return };
+            let Some(row) = rows.next().filter(|row| row.iter().fold(false, |any, &it| any | it))
+            else {
+                return;
+            };
             for end in [row.iter().position(|&it| it), row.iter().rposition(|&it| it)] {
                 let mut point = point;
                 point[LAST] += end.unwrap_or(0) as u32 * span.step;
@@ -158,12 +161,14 @@ impl Marks {
             return self.weigh(place, pair, (first..).zip(chances));
         }
         let marks = &self.is_best[plane(place, pair)][first..][..chances.len()];
-        match count(marks) {
-            0 => return chances.fill(0.0),
-            all if all == marks.len() => return,
-            _ => {}
-        }
-        chances.iter_mut().zip(marks).for_each(|(chance, &is_best)| *chance *= f64::from(is_best));
+        crate::vectorised(
+            #[inline(always)]
+            || {
+                for (chance, &is_best) in chances.iter_mut().zip(marks) {
+                    *chance = std::hint::select_unpredictable(is_best, *chance, 0.0);
+                }
+            },
+        );
     }
 
     /// Multiplies each chance by how often a pair of options is picked at its cell.
@@ -182,11 +187,6 @@ impl Marks {
             *chance *= self.share(place, cell, 0, row) * self.share(place, cell, 1, column);
         }
     }
-}
-
-fn count(marks: &[bool]) -> usize {
-    let each = marks.chunks(128).map(|some| some.iter().map(|&mark| u8::from(mark)).sum::<u8>());
-    each.map(usize::from).sum()
 }
 
 fn plane(place: &Place, pair: usize) -> std::ops::Range<usize> {

@@ -90,8 +90,8 @@ struct Pass<'a> {
 struct Bench<'a> {
     tile: Tile<'a>,
     planes: Planes,
-    /// Whether one of its positions has several best options.
-    has_ties: bool,
+    /// Once it has been narrowed to its best options, whether some position has several.
+    has_ties: Option<bool>,
 }
 
 /// Works out a figure for the options that `marks` leaves open, and leaves open only the best.
@@ -228,9 +228,9 @@ impl<'a> Pass<'a> {
             return Ok(None);
         }
         let error = planes.settle(tile, self.figure.tie / 8.0, meter)?;
-        *has_ties = error.is_some()
-            && tile.starting(survey.start).is_none()
-            && planes.narrow(tile, self.figure.tie);
+        // The openings must be noted before they are narrowed.
+        let is_ready = error.is_some() && tile.starting(survey.start).is_none();
+        *has_ties = is_ready.then(|| planes.narrow(tile, self.figure.tie));
         Ok(error)
     }
 
@@ -258,10 +258,8 @@ impl<'a> Pass<'a> {
             });
         }
         if !self.table.is_mixed {
-            // The openings had to be noted first.
-            let is_narrowed = swept.is_some() && tile.starting(start).is_none();
             found.ties[tile.members[0].key as usize] |=
-                if is_narrowed { *has_ties } else { planes.narrow(tile, self.figure.tie) };
+                has_ties.take().unwrap_or_else(|| planes.narrow(tile, self.figure.tie));
             self.marks.keep(tile, &planes.is_open);
         }
         Ok(error)

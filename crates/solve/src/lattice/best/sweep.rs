@@ -161,7 +161,7 @@ impl Planes {
         for sweeps in 1..=MAX_HALF_LIFE {
             meter.spend(work)?;
             self.sweep(tile, true);
-            let most = self.values.iter().fold(0.0, |most, &value| larger(most, value));
+            let most = largest(&self.values);
             sum += most;
             if most <= 0.5 {
                 return Ok(Some((sweeps, sum / (1.0 - most))));
@@ -267,6 +267,20 @@ fn replace(old: &mut [f64], new: &[f64]) -> f64 {
     let rest = old_rest.iter_mut().zip(new_rest);
     let rest = rest.map(|(old, &new)| (std::mem::replace(old, new) - new).abs());
     rest.chain(most).fold(0.0, larger)
+}
+
+/// The largest of some values, or 0. Those are in the order of their bits, which vectorise better.
+fn largest(values: &[f64]) -> f64 {
+    crate::vectorised(
+        #[inline(always)]
+        || {
+            let mut most = 0;
+            for value in values {
+                most = most.max(value.to_bits().cast_signed());
+            }
+            f64::from_bits(most.cast_unsigned())
+        },
+    )
 }
 
 /// One instruction, unlike `f64::max`, which must look out for NaN.

@@ -76,6 +76,11 @@ pub fn word_of(group: Group, word: usize) -> i64 {
     (pair >> shift) as i64 & ((1 << SET_BITS) - 1)
 }
 
+/// The slot and the bit that say whether a fighter is in a set.
+pub fn bit_of(fighter: usize, set: &Bits) -> (Slot, i64) {
+    (set[fighter / SET_BITS], 1 << (fighter % SET_BITS))
+}
+
 /// The group that some slots hold.
 #[inline]
 pub fn group_in(bits: &Bits, at: impl Fn(Slot) -> i64) -> Group {

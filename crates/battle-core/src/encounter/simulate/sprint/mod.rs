@@ -61,6 +61,8 @@ enum Errand {
     Finish(Option<Finish>),
     /// Gives places in the order to a set of fighters, by each row's Initiative.
     LineUp(Bits, Vec<Operand>),
+    /// Takes out of the order all who are not in a set.
+    CloseRanks(Bits),
     /// The encounter of a run that has this index is to begin, at a label.
     Muster(usize, Label),
     /// Takes up a fight in its middle, and leaves in a slot whose pick it is.
@@ -94,6 +96,9 @@ impl Errand {
                     .chain(rolls.iter().flat_map(terms))
                     .collect()
             }
+            Self::CloseRanks(present) => {
+                present.iter().chain(&layout.places).copied().chain([layout.place_count]).collect()
+            }
             Self::Choose(menu, to) => {
                 let each =
                     menu.choices.iter().flat_map(|it| [it.weight, it.prefer, [it.gate, *to]]);
@@ -120,7 +125,7 @@ pub struct Menu {
 #[derive(Clone, Debug)]
 struct Choice {
     offer: Offer,
-    /// Those whom it may be aimed at.
+    /// Those whom it may be aimed at, and unless it is coached, perhaps others outside its pool.
     allowed: Bits,
     /// Is 0 unless it is usable and has a Weight above 0.
     gate: Slot,

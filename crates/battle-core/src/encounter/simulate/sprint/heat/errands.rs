@@ -7,6 +7,7 @@ use battle_formula::code::{Lanes, Machine, Operand, Slot, Word};
 use smallvec::SmallVec;
 
 use super::Heat;
+use crate::encounter::group::{Group, MAX_FIGHTERS};
 use crate::encounter::op::Set;
 use crate::encounter::register::LEADER;
 use crate::encounter::simulate::rolls::choose;
@@ -37,13 +38,35 @@ where
         let gone = (program.everyone() - present) | benched;
         let order =
             lanes.luck.draw(lane, true, |luck| program.line_up(entrants, luck, gone, leader));
-        gone.iter().try_for_each(|fighter| {
-            lanes.set(layout.places[fighter], lane, layout.places.len() as i64)
-        })?;
-        order.iter().zip(0..).try_for_each(|(&fighter, place)| {
-            lanes.set(layout.places[usize::from(fighter)], lane, place)
-        })?;
-        lanes.set(layout.place_count, lane, order.len() as i64)
+        self.put_order(lane, &order, gone)
+    }
+
+    pub(super) fn close_ranks(&mut self, lane: usize, present: &Bits) -> Option<()> {
+        let (layout, at) = (&self.sprint.layout, |slot| self.lanes.get(slot, lane));
+        let (present, count) = (group_in(present, at), at(layout.place_count) as usize);
+        // Closing up costs more than stepping over a few gaps.
+        if present.len() > count - count / 8 {
+            return Some(());
+        }
+        let mut order = [0; MAX_FIGHTERS + 1];
+        layout
+            .places
+            .iter()
+            .zip(0..=u8::MAX)
+            .for_each(|(&place, it)| order[at(place) as usize] = it);
+        let (kept, gone): (Vec<_>, Vec<_>) =
+            order[..count].iter().partition(|&&it| present.has(it.into()));
+        self.put_order(lane, &kept, gone.into_iter().map(usize::from).collect())
+    }
+
+    /// Gives places to some, and takes away those of others.
+    fn put_order(&mut self, lane: usize, order: &[u8], gone: Group) -> Option<()> {
+        let layout = &self.sprint.layout;
+        let gone = gone.iter().map(|fighter| (fighter, layout.places.len() as i64));
+        let mut places = order.iter().map(|&it| it.into()).zip(0..).chain(gone);
+        places
+            .try_for_each(|(fighter, place)| self.lanes.set(layout.places[fighter], lane, place))?;
+        self.lanes.set(layout.place_count, lane, order.len() as i64)
     }
 
     pub(super) fn resume(&mut self, lane: usize, to: Slot) -> Option<()> {

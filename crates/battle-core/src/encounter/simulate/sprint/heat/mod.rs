@@ -100,6 +100,9 @@ where
                 Errand::LineUp(present, rolls) => {
                     self.in_each(|this, lane| this.give_places(lane, present, rolls))?
                 }
+                Errand::CloseRanks(present) => {
+                    self.in_each(|this, lane| this.close_ranks(lane, present))?
+                }
                 Errand::Resume(to) => self.in_each(|this, lane| this.resume(lane, *to))?,
                 Errand::Choose(menu, to) => {
                     self.in_each(|this, lane| this.choose(lane, menu, *to))?

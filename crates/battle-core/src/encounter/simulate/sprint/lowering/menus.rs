@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 
 use battle_formula::code::{Label, Operator, Relation, Slot, is_whole};
 use battle_formula::{Node, Number};
-use battle_solve::fraction::gcd;
+use battle_solve::fraction::checked_lcm;
 
 use super::Lowering;
 use crate::encounter::group::Group;
-use crate::encounter::op::{Offer, Op, Seat};
+use crate::encounter::op::{Offer, Op, Pool, Seat, Set};
 use crate::encounter::register::{OFFERED, TARGET};
 use crate::encounter::simulate::sprint::{Bits, Choice, Errand, Menu};
 use crate::encounter::summary::Exit;
@@ -114,10 +114,13 @@ impl<'p> Lowering<'p> {
                 None => room,
             },
         );
+        let is_sure = self.is_sure(offer);
         // With a constant script, the targets themselves say whether the move is liked.
         let gate = match (self.assembler.known(weight[0]), &self.words(offer.pool.0)[..]) {
             (Some(..=0), _) => self.assembler.constant(0),
-            (Some(_), [(only, _)]) if !draft.is_contested => shelf.allowed[*only],
+            (Some(_), _) if draft.is_contested => shelf.weight[0],
+            (Some(_), _) if is_sure && !may_be_skipped => self.assembler.constant(1),
+            (Some(_), [(only, _)]) if !is_sure => shelf.allowed[*only],
             _ => shelf.weight[0],
         };
         if gate == shelf.weight[0] {
@@ -128,12 +131,26 @@ impl<'p> Lowering<'p> {
         }
         Choice {
             offer,
-            allowed: shelf.allowed,
+            allowed: if is_sure { self.layout.set(offer.pool.1).clone() } else { shelf.allowed },
             gate,
             weight,
             prefer,
             stub: self.assembler.entry_label(),
         }
+    }
+
+    /// Whether an offer is sure to have a target, so that none need be listed until it is chosen. Unless
+    /// casualties wait, whoever picks is standing, and so is some foe.
+    fn is_sure(&self, Offer { fighter, pool: Pool(among, set), .. }: Offer) -> bool {
+        let foes = self.program.sides[self.program.fighters[fighter].side.foe()].members;
+        matches!(set, Set::Standing | Set::Everyone)
+            && (among.has(fighter) || (foes - among).is_empty())
+            && !self.program.rules.defers_casualties
+            && !self.is_coached(fighter)
+    }
+
+    fn is_shut(&self, choice: &Choice) -> bool {
+        self.assembler.known(choice.gate) == Some(0)
     }
 
     fn is_coached(&self, fighter: usize) -> bool {
@@ -145,7 +162,7 @@ impl<'p> Lowering<'p> {
         self.draft.as_ref().is_some_and(|Draft { menu, steps, notes_offers, .. }| {
             let next = menu.choices.get(steps.partition_point(|&it| it < step));
             let is_shut = next.is_some_and(|it| {
-                self.assembler.known(it.gate).is_some()
+                self.is_shut(it)
                     && !self.program.fighters[it.offer.fighter].moves[it.offer.index as usize]
                         .aim
                         .is_weighed
@@ -166,9 +183,11 @@ impl<'p> Lowering<'p> {
         let one = &self.program.fighters[offer.fighter].moves[offer.index as usize];
         let (among, end) = (offer.pool.0, self.assembler.label());
         let is_weighed = self.assembler.known(gate).is_none() && !allowed.contains(&gate);
-        self.gather(&allowed, among, self.layout.set(offer.pool.1));
-        if is_weighed || notes_offers {
-            self.jump_if_anyone(among, &allowed, false, end);
+        if !self.is_sure(offer) {
+            self.gather(&allowed, among, self.layout.set(offer.pool.1));
+            if is_weighed || notes_offers {
+                self.jump_if_anyone(among, &allowed, false, end);
+            }
         }
         if notes_offers {
             self.assembler.put(OFFERED as Slot, 1);
@@ -202,9 +221,7 @@ impl<'p> Lowering<'p> {
         if self.is_coached(menu.seat.fighter) {
             self.errand(Errand::Ask(menu.clone()));
         }
-        let mut liked = Vec::from_iter(
-            menu.choices.iter().filter(|choice| self.assembler.known(choice.gate).is_none()),
-        );
+        let mut liked = Vec::from_iter(menu.choices.iter().filter(|choice| !self.is_shut(choice)));
         match scales {
             None => {
                 let chosen = self.assembler.temporary();
@@ -274,7 +291,10 @@ impl<'p> Lowering<'p> {
         });
         let (reached, mark) = (reached.collect::<Vec<_>>(), self.assembler.heading(total));
         for (choice, reached) in choices.iter().zip(reached) {
-            self.assembler.jump_on(Relation::Less, [mark, reached], true, choice.stub);
+            match reached == total && self.assembler.known(choice.gate).is_some() {
+                true => self.assembler.jump(choice.stub),
+                false => self.assembler.jump_on(Relation::Less, [mark, reached], true, choice.stub),
+            }
         }
     }
 
@@ -314,7 +334,7 @@ fn terms(cell: &Node) -> Option<[i64; 2]> {
 fn scale<'n>(mut cells: impl Iterator<Item = &'n Node>) -> Option<i64> {
     let scale = cells.try_fold(1, |scale: u64, cell| {
         let bottom = if is_whole(cell) { 1 } else { terms(cell)?[1] as u64 };
-        scale.checked_mul(bottom / gcd(scale, bottom)).filter(|&scale| scale <= MOST_SCALE)
+        checked_lcm(scale, bottom).filter(|&scale| scale <= MOST_SCALE)
     });
     scale.map(|scale| scale as i64)
 }

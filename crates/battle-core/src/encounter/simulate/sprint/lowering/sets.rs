@@ -7,7 +7,7 @@ use crate::encounter::group::Group;
 use crate::encounter::moves::{Move, Select};
 use crate::encounter::op::{Op, Pool, Set, Test};
 use crate::encounter::register::{FOE, TARGET, hp};
-use crate::encounter::simulate::sprint::layout::{Bits, word_of};
+use crate::encounter::simulate::sprint::layout::{Bits, bit_of, word_of};
 
 /// The most targets for each of whom a When is written out.
 const MOST_SIFTED: usize = 8;
@@ -41,8 +41,7 @@ impl Lowering<'_> {
     }
 
     pub fn jump_if_in(&mut self, fighter: usize, set: &Bits, wanted: bool, to: Label) {
-        let member = (set[fighter / SET_BITS], 1 << (fighter % SET_BITS));
-        self.assembler.jump_on_constant(Relation::Shares, member, wanted, to);
+        self.assembler.jump_on_constant(Relation::Shares, bit_of(fighter, set), wanted, to);
     }
 
     /// Jumps if whether any of a group is in a set is `wanted`.
@@ -104,12 +103,20 @@ impl Lowering<'_> {
         })
     }
 
-    /// Finds the first in a set, whose members are all `among` a group. With none, it changes nothing.
-    pub fn first(&mut self, to: Slot, among: Group, set: &Bits) {
-        self.words(among)
-            .into_iter()
-            .rev()
-            .for_each(|(word, _)| self.assembler.first(to, set[word], word * SET_BITS));
+    /// One word of those of a group who are in a set.
+    fn members(&mut self, (word, bits): (usize, i64), set: &Bits) -> Slot {
+        match bits == word_of(self.program.everyone(), word) {
+            true => set[word],
+            false => self.assembler.operate_constant(Operator::And, set[word], bits),
+        }
+    }
+
+    /// Finds the first of a group who is in a set. With none, it changes nothing.
+    pub fn first(&mut self, to: Slot, group: Group, set: &Bits) {
+        for word in self.words(group).into_iter().rev() {
+            let members = self.members(word, set);
+            self.assembler.first(to, members, word.0 * SET_BITS);
+        }
     }
 
     /// Finds the first of a group who stands, or else the first of them in another set.
@@ -117,12 +124,8 @@ impl Lowering<'_> {
         if let (Some(only), 1) = (group.first(), group.len()) {
             return self.assembler.put(to, only as i64);
         }
-        for set in [others, self.layout.set(Set::Standing)] {
-            for (word, bits) in self.words(group).into_iter().rev() {
-                let members = self.assembler.operate_constant(Operator::And, set[word], bits);
-                self.assembler.first(to, members, word * SET_BITS);
-            }
-        }
+        self.first(to, group, others);
+        self.first(to, group, self.layout.set(Set::Standing));
     }
 
     pub fn face(&mut self, fighter: usize) {
@@ -180,13 +183,13 @@ impl Lowering<'_> {
     ) -> Slot {
         let contest = among.iter().map(|index| Contender {
             index,
-            member: (set[index / SET_BITS], 1 << (index % SET_BITS)),
+            member: bit_of(index, set),
             value: value(index) as Slot,
         });
         self.assembler.least(contest.collect(), most, is_reversed)
     }
 
-    /// Makes one of a set the target. It is not empty, and its members are all `among` a group.
+    /// Makes one of a group who is in a set the target. There must be one.
     pub fn aim(&mut self, select: Select, among: Group, set: &Bits) {
         let target = TARGET as Slot;
         match (select, among.first().filter(|_| among.len() == 1)) {
@@ -208,25 +211,26 @@ impl Lowering<'_> {
     }
 
     fn aim_at_any(&mut self, among: Group, set: &Bits) {
-        let (count, mut words, end) =
-            (self.count(among, set), self.words(among), self.assembler.label());
-        let (place, last) = (self.assembler.roll(count, 0), words.pop());
-        let take = |this: &mut Self, (word, bits): (usize, i64)| {
-            let found = this.assembler.nth([set[word], place], bits, word * SET_BITS);
-            this.assembler.hand_over(TARGET as Slot, found);
-        };
-        for (word, bits) in words {
-            let (here, later) = (
-                self.assembler.operate_constant(Operator::Count, set[word], bits),
-                self.assembler.label(),
-            );
-            self.assembler.jump_on(Relation::Less, [place, here], false, later);
-            take(self, (word, bits));
-            self.assembler.jump(end);
-            self.assembler.place(later);
-            self.assembler.change(place, Operator::Subtract, here);
+        let (words, end, code) = (self.words(among), self.assembler.label(), &mut self.assembler);
+        let count =
+            |&(word, bits): &(usize, i64)| code.operate_constant(Operator::Count, set[word], bits);
+        let counts: Vec<_> = words.iter().map(count).collect();
+        let all = counts.iter().copied().reduce(|a, b| code.operate(Operator::Add, a, b));
+        let Some(place) = all.map(|all| code.roll(all, 0)) else { return };
+        for (at, (&word, &count)) in words.iter().zip(&counts).enumerate() {
+            let (later, is_last) = (self.assembler.label(), at + 1 == words.len());
+            if !is_last {
+                self.assembler.jump_on(Relation::Less, [place, count], false, later);
+            }
+            let members = self.members(word, set);
+            let found = self.assembler.nth([members, place], word.1, word.0 * SET_BITS);
+            self.assembler.hand_over(TARGET as Slot, found);
+            if !is_last {
+                self.assembler.jump(end);
+                self.assembler.place(later);
+                self.assembler.change(place, Operator::Subtract, count);
+            }
         }
-        last.into_iter().for_each(|last| take(self, last));
         self.assembler.place(end);
     }
 

@@ -194,10 +194,7 @@ impl Lowering<'_> {
         let places = Vec::from_iter(places.registers.iter().map(|&it| it as Slot));
         let (other, held) =
             (self.assembler.load(places.clone(), index), self.assembler.temporary());
-        if self.assembler.known(index).is_some() {
-            self.assembler.copy(held, other);
-        }
-        let held = if self.assembler.known(index).is_some() { held } else { other };
+        self.assembler.copy(held, other);
         self.assembler.save(places, index, layout.places[user]);
         self.assembler.copy(layout.places[user], held);
 

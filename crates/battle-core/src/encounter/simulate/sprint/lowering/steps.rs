@@ -5,9 +5,10 @@ use battle_solve::cost;
 use battle_solve::sampling::Finish;
 
 use super::Lowering;
+use crate::Side;
 use crate::encounter::moves::ROLL;
 use crate::encounter::op::{Op, Pool, Set, Test};
-use crate::encounter::register::{DEFERRING, TARGET};
+use crate::encounter::register::{DEFERRING, TARGET, standing};
 use crate::encounter::simulate::sprint::Errand;
 
 /// What a lane spends each time that it goes round a loop with no pick in it.
@@ -74,13 +75,16 @@ impl Lowering<'_> {
                 routine.into_iter().for_each(|routine| self.assembler.end_call(routine));
             }
             Op::Judge => {
-                for side in program.sides.iter() {
-                    self.jump_if_anyone(
-                        side.members,
-                        layout.set(Set::Standing),
-                        false,
-                        self.tail.ending,
-                    );
+                for side in Side::BOTH {
+                    let (members, ending) = (program.sides[side].members, self.tail.ending);
+                    // The count is kept only if something reads it, and one word is as quick to test.
+                    match self.words(members).len() {
+                        1 => self.jump_if_anyone(members, layout.set(Set::Standing), false, ending),
+                        _ => {
+                            let none = (standing(side) as Slot, 0);
+                            self.assembler.jump_on_constant(Relation::Equal, none, true, ending);
+                        }
+                    }
                 }
             }
             Op::End(end) => self.end(Some(Finish::End(end))),

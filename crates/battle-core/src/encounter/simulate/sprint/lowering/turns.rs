@@ -4,7 +4,7 @@
 //! So the lanes play a fighter together, wherever it comes in their orders.
 
 use battle_formula::Node;
-use battle_formula::code::{Label, Operator, Relation, SET_BITS, Slot, is_whole};
+use battle_formula::code::{Label, Operator, Relation, Slot, is_whole};
 
 use super::Lowering;
 use crate::encounter::group::Group;
@@ -12,8 +12,12 @@ use crate::encounter::op::Set;
 use crate::encounter::register::{CLOCK, FOE};
 use crate::encounter::simulate::rolls::{initiative_kind, sure_order};
 use crate::encounter::simulate::sprint::Errand;
-use crate::encounter::simulate::sprint::layout::{Bits, word_of};
+use crate::encounter::simulate::sprint::layout::{Bits, bit_of, word_of};
 use crate::encounter::step::ROUND_TICKS;
+
+/// In a rolled order, a lane waits about half a sweep for each place, whether or not its fighter has
+/// fallen. With more than so many, it pays to take those out.
+const MANY_PLACES: usize = 32;
 
 impl Lowering<'_> {
     /// Writes the steps that are in no routine, with the turns between a round's start and its end.
@@ -83,7 +87,15 @@ impl Lowering<'_> {
         self.assembler.put(layout.cursor, 0);
         if self.program.rules.rolls_each_round {
             self.assembler.put(layout.place_count, 0);
+        } else if layout.places.len() > MANY_PLACES && sure_order(self.program).is_none() {
+            let present = self.present();
+            self.errand(Errand::CloseRanks(present));
         }
+    }
+
+    /// Those who may yet have a turn.
+    fn present(&mut self) -> Bits {
+        self.all_but_fallen(self.program.code.traits.returning, &[Set::Able, Set::Unsettled])
     }
 
     /// Runs the clock, and jumps to the next turn or to the end of the round.
@@ -147,20 +159,15 @@ impl Lowering<'_> {
     fn put_order_of_the_field(&mut self, order: &[u8]) {
         let layout = self.layout;
         let [none, one] = [layout.places.len() as i64, 1].map(|it| self.assembler.constant(it));
-        let field =
-            self.all_but_fallen(self.program.code.traits.returning, &[Set::Able, Set::Unsettled]);
-        let field = field.into_iter().zip(layout.set(Set::InReserve));
+        let field = self.present().into_iter().zip(layout.set(Set::InReserve));
         let field: Bits = field
             .map(|(word, &reserves)| self.assembler.operate(Operator::Without, word, reserves))
             .collect();
         self.assembler.put(layout.place_count, 0);
         for fighter in order.iter().map(|&it| usize::from(it)) {
             let code = &mut self.assembler;
-            let is_there = code.operate_constant(
-                Operator::And,
-                field[fighter / SET_BITS],
-                1 << (fighter % SET_BITS),
-            );
+            let (word, bit) = bit_of(fighter, &field);
+            let is_there = code.operate_constant(Operator::And, word, bit);
             let place = code.select(is_there, [layout.place_count, none]);
             code.hand_over(layout.places[fighter], place);
             let count = code.add_if(is_there, [layout.place_count, one]);
@@ -180,8 +187,7 @@ impl Lowering<'_> {
             None => {}
         }
         let (present, entrant) = (self.spare.clone(), self.assembler.slot());
-        let kept = self.all_but_fallen(traits.returning, &[Set::Able, Set::Unsettled]);
-        present.iter().zip(kept).for_each(|(&to, from)| self.assembler.copy(to, from));
+        present.iter().zip(self.present()).for_each(|(&to, from)| self.assembler.copy(to, from));
         let mut rolls = Vec::new();
         for (&copies, row) in program.rows.iter().zip(0..) {
             let (absent, place) = (self.assembler.label(), Node::whole(-row));

@@ -177,6 +177,17 @@ fn mistakes_are_told_with_their_cures() {
 }
 
 #[test]
+fn an_encounter_whose_foes_all_start_in_reserve_is_refused_wherever_it_comes() {
+    let desk = Desk::book(
+        "Fighter,Side,HP,In Reserve\nHero,Party,10,\nRat,,2,\nGhost,,5,1",
+        "Fighter,Move,Damage\nEveryone,Hit,d4",
+    );
+    desk.write("own/encounters.csv", "Encounter,Foes\nCellar,Rat\nCrypt,Ghost");
+    desk.fails("odds --encounters all", 2, "nobody stands for Foes in Crypt");
+    desk.fails("odds --encounters crypt", 2, "nobody stands for Foes");
+}
+
+#[test]
 fn an_edit_to_a_day_is_listed_and_weighed() {
     let (old, new) = (cellar(), cellar());
     new.write("own/encounters.csv", &old.read("own/encounters.csv").replace("Well,2", "Well,3"));

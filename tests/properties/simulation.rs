@@ -141,13 +141,20 @@ fn crowds_and_fights_that_are_taken_up_are_played_as_the_steps_play_them() {
         ),
         with("melee", &[("knight.count", "17"), ("orc.count", "41")]),
     ];
+    // Each row rolls for its own place, so few fights are at one turn, and the fallen leave long gaps.
+    let rows = (0..40).map(|at| format!("\nF{at},{},{},d20", ["A", "B"][at % 2], 4 + at % 7));
+    let throng = written(
+        &format!("Fighter,Side,HP,Initiative{}", String::from_iter(rows)),
+        "Fighter,Move,Target,Accuracy,Damage,Heal\nEveryone,Hit,foe,70,d6,\n,Snipe,weakest foe,50,d4,\n\
+         ,Dare,strongest foe,,1,\n,Rush,first foe,,2,\n,Tend,ally,,,1",
+    );
     let taken_up = [
         sample_book("melee").starting_at("ogre.hp", "20"),
         sample_book("necromancer").starting_at("necromancer.hp", "3000"),
         sample_book("doubles").starting_at("hawk.hp", "1"),
         sample_book("bench").starting_at("pikachu.hp", "5"),
     ];
-    for book in crowds.into_iter().chain(taken_up) {
+    for book in crowds.into_iter().chain([throng]).chain(taken_up) {
         assert!(
             compare_with_the_steps(&book, 400, CutOff { levels: 300, work: 5_000_000 }) > 40,
             "{book:?}"

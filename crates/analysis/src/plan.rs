@@ -7,6 +7,8 @@
 //! | Any other, under scripted play and [`Method::Auto`] | Simulation |
 //! | Any other, under smart play | Learning, and then simulation |
 
+use std::cell::Cell;
+
 use battle_core::{Breakdown, Encounter, Error, Limit, Limits, Node, Position};
 
 use crate::advice::Ranking;
@@ -111,16 +113,23 @@ pub fn with_guide<T>(
     options: &OddsOptions,
     visit: impl Fn(&dyn Guide) -> T,
 ) -> Result<T, Error> {
+    let found = Cell::new(None);
+    show_guide(encounter, options, &|guide| found.set(Some(visit(guide))))?;
+    Ok(found.take().expect("a guide that is found is shown"))
+}
+
+/// It is not generic, so that its callers need not compile the solvers again.
+fn show_guide(
+    encounter: &Encounter,
+    options: &OddsOptions,
+    visit: &dyn Fn(&dyn Guide),
+) -> Result<(), Error> {
     let exactly = |options: &OddsOptions| match encounter.as_duel() {
-        Some(battle) => Ok(visit(&DuelGuide::new(battle, options)?)),
-        None => general::guide::with_guide(encounter, options, &visit),
+        Some(battle) => DuelGuide::new(battle, options).map(|guide| visit(&guide)),
+        None => general::guide::with_guide(encounter, options, visit),
     };
-    solved_or_learnt(
-        options,
-        exactly,
-        |_| false,
-        || Ok(visit(&smart::Player::learn(encounter, options)?)),
-    )
+    let learn = || smart::Player::learn(encounter, options).map(|player| visit(&player));
+    solved_or_learnt(options, exactly, |()| false, learn)
 }
 
 /// Best play if that is asked for, or is solved and not found `is_vague`. Otherwise smart play is

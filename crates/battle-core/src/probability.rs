@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::{Product, Sum};
 use std::ops::Mul;
 
-use dashu_base::{BitTest, DivRem, EstimatedLog2, UnsignedAbs};
+use dashu_base::{BitTest, DivRem, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
@@ -93,28 +93,36 @@ impl Probability {
 
     /// The value times `10^places`, rounded half to even.
     fn scaled(&self, places: usize) -> UBig {
-        let (whole, rest) = (self.numerator() * ten_to(places)).div_rem(self.denominator());
+        self.rounded(self.numerator() * ten_to(places))
+    }
+
+    /// The whole number nearest to something over the denominator.
+    fn rounded(&self, top: UBig) -> UBig {
+        let (whole, rest) = top.div_rem(self.denominator());
         let twice = rest << 1;
         let round_up =
             twice > *self.denominator() || (twice == *self.denominator() && whole.bit(0));
         whole + u8::from(round_up)
     }
 
-    /// The least `n` for which the value times `10^n` is at least 1. The value must not be 0.
-    fn leading_place(&self) -> usize {
+    /// The least `n` for which the value times `10^n` is at least 1, and the numerator times that. The value
+    /// must not be 0.
+    fn leading_place(&self) -> (usize, UBig) {
         let numerator = self.numerator();
-        let bits = self.denominator().log2_bounds().0 - numerator.log2_bounds().1;
-        let mut place = (f64::from(bits) * std::f64::consts::LOG10_2 - 1.0).max(0.0) as usize;
-        while &numerator * ten_to(place) < *self.denominator() {
+        let bits = self.denominator().bit_len().saturating_sub(numerator.bit_len() + 1);
+        let mut place = (bits as f64 * std::f64::consts::LOG10_2) as usize;
+        let mut top = numerator * ten_to(place);
+        while top < *self.denominator() {
             place += 1;
+            top *= 10_u8;
         }
-        place
+        (place, top)
     }
 
     fn fixed(&self, mut places: usize) -> String {
         if !self.0.is_int() {
             // Fewer places than this are sure to round to 1, and there may be thousands of them.
-            places = places.max(self.complement().leading_place() - 1);
+            places = places.max(self.complement().leading_place().0 - 1);
             while [UBig::ZERO, ten_to(places)].contains(&self.scaled(places)) {
                 places += 1;
             }
@@ -123,8 +131,8 @@ impl Probability {
     }
 
     fn scientific(&self, significant: usize) -> String {
-        let mut exponent = self.leading_place();
-        let mut digits = self.scaled(exponent + significant - 1).to_string();
+        let (mut exponent, top) = self.leading_place();
+        let mut digits = self.rounded(top * ten_to(significant - 1)).to_string();
         if digits.len() > significant {
             // 9.9996 rounded up to 10.000.
             digits.pop();
@@ -136,7 +144,8 @@ impl Probability {
 }
 
 fn ten_to(power: usize) -> UBig {
-    UBig::from(10_u8).pow(power)
+    let small = u32::try_from(power).ok().and_then(|power| 10_u128.checked_pow(power));
+    small.map_or_else(|| UBig::from(10_u8).pow(power), UBig::from)
 }
 
 impl fmt::Display for Probability {

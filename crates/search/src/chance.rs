@@ -27,6 +27,7 @@ struct Entry {
 
 impl SharedChance {
     /// Within one query, equal ids mean equal values: a key for caching a formatted value.
+    #[inline]
     pub fn id(&self) -> u64 {
         self.0.id
     }
@@ -81,7 +82,7 @@ impl Products {
         SharedChance::alone(Probability::ONE, 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn times(&mut self, path: &SharedChance, branch: &Branch<'_>) -> SharedChance {
         let factors = (path.id(), std::ptr::from_ref(branch.outcome), branch.choice.out_of);
         if let Some(product) = self.by_factors.get(&factors) {

@@ -1,6 +1,8 @@
 //! An encounter's options, for a side that is free of its script.
 
-use battle_solve::lattice::{Contest, Lattice, Menu};
+use std::any::Any;
+
+use battle_solve::lattice::{Contest, Menu};
 use battle_solve::{Chance, Failure};
 
 use super::dense::{Dense, Trouble};
@@ -8,7 +10,9 @@ use super::explorer::{Asked, Explorer, Halt};
 use super::path::{Path, Strikes};
 use super::position::{Intent, Position, Stage};
 use super::tree::Deed;
-use crate::{Pair, Side};
+use crate::{Pair, RBig, Side};
+
+type Found<C> = Result<Menu<Position, C>, Failure<Trouble>>;
 
 /// What the sides may pick at one key.
 struct Offer<C> {
@@ -64,6 +68,42 @@ impl Dense<'_> {
         Ok(Offer { parts, options })
     }
 
+    /// Where a key leads: under scripted play, or with `has_options` by what the free sides pick.
+    pub(super) fn flows_from<C: Chance>(
+        &self,
+        key: &Position,
+        has_options: bool,
+        max_work: u64,
+    ) -> Found<C> {
+        let found = self.flows_of_any_kind(key, (has_options, C::IS_EXACT), max_work)?;
+        Ok(*found.downcast().expect("a chance is a float or a fraction"))
+    }
+
+    /// It is not generic, so that other crates need not compile the explorer again.
+    fn flows_of_any_kind(
+        &self,
+        key: &Position,
+        (has_options, is_exact): (bool, bool),
+        max_work: u64,
+    ) -> Result<Box<dyn Any>, Failure<Trouble>> {
+        Ok(match is_exact {
+            true => Box::new(self.follow::<RBig>(key, has_options, max_work)?),
+            false => Box::new(self.follow::<f64>(key, has_options, max_work)?),
+        })
+    }
+
+    fn follow<C: Chance>(&self, key: &Position, has_options: bool, max_work: u64) -> Found<C> {
+        if has_options && self.is_scored(key) {
+            return self.lottery(key, max_work);
+        } else if has_options && key.stage == Stage::Pick {
+            return Ok(self.explore_options(self.across(key), max_work)?.1);
+        }
+        let mut explorer = self.explore::<C>(self.across(key), max_work)?;
+        let flows =
+            explorer.stopped.drain(..).map(|(path, chance)| self.flow(path, chance, 0)).collect();
+        Ok(Menu { options: [1; 2], layer: explorer.layer(flows) })
+    }
+
     /// Follows each pair of options from a pick. The explorer keeps the faults and the work.
     pub(super) fn explore_options<C: Chance>(
         &self,
@@ -113,12 +153,6 @@ impl Contest for Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Menu<Position, C>, Failure<Trouble>> {
-        if self.is_scored(key) {
-            return self.lottery(key, max_work);
-        } else if key.stage != Stage::Pick {
-            return Ok(Menu { options: [1; 2], layer: self.layer(key, max_work)? });
-        }
-        let path = self.across(key);
-        Ok(self.explore_options(path, max_work)?.1)
+        self.flows_from(key, true, max_work)
     }
 }

@@ -223,7 +223,11 @@ impl Dense<'_> {
         explorer
     }
 
-    fn explore<C: Chance>(&self, path: Path, max_work: u64) -> Result<Explorer<'_, C>, Halt> {
+    pub(super) fn explore<C: Chance>(
+        &self,
+        path: Path,
+        max_work: u64,
+    ) -> Result<Explorer<'_, C>, Halt> {
         let mut explorer = self.explorer(max_work);
         let begun = match path.position.stage {
             Stage::Pick => explorer.scripted(path)?,
@@ -260,11 +264,7 @@ impl Lattice for Dense<'_> {
         key: &Position,
         max_work: u64,
     ) -> Result<Layer<Position, C>, Failure<Trouble>> {
-        let path = self.across(key);
-        let mut explorer = self.explore::<C>(path, max_work)?;
-        let flows =
-            explorer.stopped.drain(..).map(|(path, chance)| self.flow(path, chance, 0)).collect();
-        Ok(explorer.layer(flows))
+        Ok(self.flows_from(key, false, max_work)?.layer)
     }
 
     fn fault(&self, key: &Position, point: Point) -> Failure<Trouble> {

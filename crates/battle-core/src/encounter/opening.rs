@@ -5,7 +5,7 @@ use super::group::Group;
 use super::op::Set;
 use super::path::Path;
 use super::position::{Position, Sets, Stage};
-use super::program::{Lead, Program};
+use super::program::{Lead, Leg, Program};
 use crate::{Error, Limits};
 
 /// The work of finding out whether any dice come before the first pick.
@@ -18,11 +18,11 @@ impl Program {
         let registers = self.registers.iter().map(|register| register.start);
         let mut position = Position::new(Stage::Running, Sets::new(self), registers);
         self.call_roll(&mut position);
-        if let Some(side) =
-            self.sides.iter().find(|side| position.standing(side.members).is_empty())
-        {
-            let problem = format!("nobody stands for {}, so the fight is over", side.name);
-            return Err(Error::invalid(problem, "leave someone some HP, and out of reserve"));
+        self.check_standing(&position, "")?;
+        for (leg, Leg { name, .. }) in self.legs.iter().enumerate().skip(1) {
+            let mut later = Path::at(position.clone());
+            self.muster(&mut later, leg);
+            self.check_standing(&later.position, &format!(" in {name}"))?;
         }
         let Some(resumption) = self.resumption else { return Ok(position) };
         if position.standing(resumption.turn.unwrap_or(Group::ALL)).is_empty() {
@@ -39,6 +39,14 @@ impl Program {
         let picks = explorer.finish_level(Path::at(position.clone()), 1.0).ok();
         let sure = picks.filter(|picks| picks.len() == 1 && explorer.faults.is_empty());
         Ok(sure.and_then(|mut picks| picks.pop()).map_or(position, |(path, _)| path.position))
+    }
+
+    fn check_standing(&self, position: &Position, place: &str) -> Result<(), Error> {
+        let empty = self.sides.iter().find(|side| position.standing(side.members).is_empty());
+        empty.map_or(Ok(()), |side| {
+            let problem = format!("nobody stands for {}{place}, so the fight is over", side.name);
+            Err(Error::invalid(problem, "leave someone some HP, and out of reserve"))
+        })
     }
 
     fn check_order(&self, position: &Position, order: &[usize]) -> Result<(), Error> {

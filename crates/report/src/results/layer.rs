@@ -128,11 +128,17 @@ impl<'a, W: Write> LayerWriter<'a, W> {
             self.buffer.extend(format!(",{}", Cell::text(turn)).bytes());
         } else if fight.rolls_for_order() && node.end().is_none() {
             // Nodes may differ in nothing else.
-            let parts = [("TURN", turn), ("ORDER", &scene::order(fight, node).join(","))];
-            for (label, names) in parts.into_iter().filter(|(_, names)| !names.is_empty()) {
-                self.buffer.extend(format!(" {label}:{}", names.replace(' ', "_")).bytes());
+            if !turn.is_empty() {
+                self.append_name(" TURN:", turn);
             }
+            let gaps = [" ORDER:"].into_iter().chain(std::iter::repeat(","));
+            gaps.zip(scene::order(fight, node)).for_each(|(gap, name)| self.append_name(gap, name));
         }
+    }
+
+    fn append_name(&mut self, before: &str, name: &str) {
+        self.buffer.extend_from_slice(before.as_bytes());
+        self.buffer.extend(name.bytes().map(|byte| if byte == b' ' { b'_' } else { byte }));
     }
 
     /// Ends the output, with these as the `warnings` of JSON, and returns how many nodes were written.

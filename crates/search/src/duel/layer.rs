@@ -162,6 +162,7 @@ impl<'a> Stream<'a> {
 impl Iterator for Stream<'_> {
     type Item = Result<LayerNode, Error>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         self.seek().inspect_err(|_| self.path.clear()).transpose()
     }

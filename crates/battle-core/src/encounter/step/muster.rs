@@ -36,7 +36,7 @@ impl Program {
         [ROUND, LEVEL, CLOCK, DEFERRING].into_iter().chain(own).chain(foes)
     }
 
-    pub(super) fn muster(&self, path: &mut Path, leg: usize) {
+    pub fn muster(&self, path: &mut Path, leg: usize) {
         for index in self.renewed() {
             path.set(index, self.registers[index].fresh, [i64::MIN, i64::MAX]);
         }

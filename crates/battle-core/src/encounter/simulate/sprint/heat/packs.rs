@@ -123,21 +123,32 @@ impl<'e> Packs<'e> {
         if piece.runs.end - piece.runs.start < FEWEST_RUNS || sprint.code.slots() > MOST_SLOTS {
             return None;
         }
-        let widths = [Narrow::pack, Medium::pack, Wide::pack];
         loop {
-            if let Some(mut pack) =
-                self.pack.take().or_else(|| widths[self.too_narrow](encounter, sprint))
-            {
-                let mut seen = S::default();
-                if let Some(sums) = pack
-                    .play(piece, outcome, &mut |index, run, left| add(&mut seen, index, run, left))
-                {
-                    self.pack = Some(pack);
-                    return Some((seen, sums));
-                }
+            let (mut pack, mut seen) = (self.narrowest(encounter, sprint)?, S::default());
+            let visit = &mut |index, run, left: &Outcome| add(&mut seen, index, run, left);
+            if let Some(sums) = pack.play(piece, outcome, visit) {
+                self.pack = Some(pack);
+                return Some((seen, sums));
             }
-            self.too_narrow = Some(self.too_narrow + 1).filter(|&next| next < widths.len())?;
+            self.too_narrow += 1;
         }
+    }
+
+    /// The narrowest pack that may yet do. The widest is tried again on each piece.
+    fn narrowest(
+        &mut self,
+        encounter: &'e Encounter,
+        sprint: &'e Sprint,
+    ) -> Option<Box<dyn Pack + 'e>> {
+        let widths = [Narrow::pack, Medium::pack, Wide::pack];
+        while let Some(new) = widths.get(self.too_narrow) {
+            match self.pack.take().or_else(|| new(encounter, sprint)) {
+                None => self.too_narrow += 1,
+                pack => return pack,
+            }
+        }
+        self.too_narrow = widths.len() - 1;
+        None
     }
 }
 

@@ -169,10 +169,13 @@ impl Assembler {
         }
     }
 
-    /// The member at a place in a set that begins at `base`, and has no bits but those of `among`.
+    /// The member at a place in a set that begins at `base`, counting only those `among` some.
     pub fn nth(&mut self, [set, place]: [Slot; 2], among: i64, base: usize) -> Slot {
         let lowest = among.trailing_zeros();
         let span = [lowest, among.ilog2() + 1 - lowest].map(|it| it as u8);
+        // Those below the lowest and past the place are not looked at.
+        let has_gaps = among.count_ones() < span[1].into();
+        let set = if has_gaps { self.operate_constant(Operator::And, set, among) } else { set };
         self.result(|to| Instruction::Nth([to, set, place], span, base as i64))
     }
 

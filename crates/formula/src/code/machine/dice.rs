@@ -23,6 +23,19 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn roll(&mut self, code: &Code, [to, count]: [Slot; 2], lowest: T) {
+        // Where only one foe stands at a time, a word is used up but need not be worked out.
+        let may_be_sure = code.constants[count as usize].is_none() && !self.crowd.running.is_few();
+        if may_be_sure && self.in_any(count) == 1 {
+            self.work(to, [], |[], lane| (lane.draw(|luck| (luck.word(), lowest).1), false));
+        } else {
+            self.work(to, [count], |&[count], lane| {
+                (count.share(lane.draw(Luck::word)).wrapping_add(&lowest), false)
+            });
+        }
+    }
+
     /// Vector instructions are slow to look things up, so the running lanes do that one by one.
     #[inline(always)]
     pub(super) fn draw(&mut self, code: &Code, to: Slot, tables: &List, index: Slot) {

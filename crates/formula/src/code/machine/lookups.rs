@@ -58,9 +58,9 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         &runs[place(lowest)..=place(highest)]
     }
 
-    /// The members that a set has in any running lane, which must have their mask.
+    /// The bits that a slot has in any running lane. They must have their mask.
     #[inline(always)]
-    fn in_any(&self, set: Slot) -> i64 {
+    pub(super) fn in_any(&self, set: Slot) -> i64 {
         let (sets, running, mut all) = (self.cells.of(set), &self.crowd.running.mask, T::zero());
         for lane in 0..N {
             all = all | select_unpredictable(is_in(running[lane]), sets[lane], T::zero());

@@ -126,14 +126,7 @@ impl<T: Word, const N: usize> Lanes<T, N> {
             }
 
             TurnTo(kind, index) => self.turn_to(kind, index),
-            Roll([to, count], lowest) => {
-                return self.work(to, [count], |&[count], lane| {
-                    (
-                        count.share(lane.draw(|luck| luck.word())).wrapping_add(&T::cut(lowest)),
-                        false,
-                    )
-                });
-            }
+            Roll(slots, lowest) => self.roll(code, slots, T::cut(lowest)),
             Heading([to, count]) => {
                 self.work(to, [count], |&[count], lane| {
                     (count.share(lane.luck.get(lane.index).heading()), false)

@@ -103,19 +103,14 @@ impl Lowering<'_> {
         })
     }
 
-    /// One word of those of a group who are in a set.
-    fn members(&mut self, (word, bits): (usize, i64), set: &Bits) -> Slot {
-        match bits == word_of(self.program.everyone(), word) {
-            true => set[word],
-            false => self.assembler.operate_constant(Operator::And, set[word], bits),
-        }
-    }
-
     /// Finds the first of a group who is in a set. With none, it changes nothing.
     pub fn first(&mut self, to: Slot, group: Group, set: &Bits) {
-        for word in self.words(group).into_iter().rev() {
-            let members = self.members(word, set);
-            self.assembler.first(to, members, word.0 * SET_BITS);
+        for (word, bits) in self.words(group).into_iter().rev() {
+            let members = match bits == word_of(self.program.everyone(), word) {
+                true => set[word],
+                false => self.assembler.operate_constant(Operator::And, set[word], bits),
+            };
+            self.assembler.first(to, members, word * SET_BITS);
         }
     }
 
@@ -217,13 +212,12 @@ impl Lowering<'_> {
         let counts: Vec<_> = words.iter().map(count).collect();
         let all = counts.iter().copied().reduce(|a, b| code.operate(Operator::Add, a, b));
         let Some(place) = all.map(|all| code.roll(all, 0)) else { return };
-        for (at, (&word, &count)) in words.iter().zip(&counts).enumerate() {
+        for (at, (&(word, bits), &count)) in words.iter().zip(&counts).enumerate() {
             let (later, is_last) = (self.assembler.label(), at + 1 == words.len());
             if !is_last {
                 self.assembler.jump_on(Relation::Less, [place, count], false, later);
             }
-            let members = self.members(word, set);
-            let found = self.assembler.nth([members, place], word.1, word.0 * SET_BITS);
+            let found = self.assembler.nth([set[word], place], bits, word * SET_BITS);
             self.assembler.hand_over(TARGET as Slot, found);
             if !is_last {
                 self.assembler.jump(end);

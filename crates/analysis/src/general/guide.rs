@@ -23,14 +23,15 @@ struct PolicyGuide<'a, 'd, 'e> {
     options: RefCell<FxHashMap<(Position, Side), Options>>,
 }
 
-pub(crate) fn with_guide<T>(
+pub(crate) fn with_guide(
     encounter: &Encounter,
     options: &OddsOptions,
-    visit: impl Fn(&dyn Guide) -> T,
-) -> Result<T, Error> {
+    visit: &dyn Fn(&dyn Guide),
+) -> Result<(), Error> {
     let optimal = options.optimal();
     with_policy(encounter, options, (Job::OptimalPlay, &question(options)?), |dense, policy| {
-        Ok(visit(&PolicyGuide { encounter, dense, policy, optimal, options: RefCell::default() }))
+        visit(&PolicyGuide { encounter, dense, policy, optimal, options: RefCell::default() });
+        Ok(())
     })
 }
 

@@ -129,6 +129,7 @@ impl Below {
         self.0.clear();
         self.0.reserve(margin.len() + 1);
         let mut sums = [0.0; 2];
+        self.0.push(sums);
         for run in &scale.runs {
             self.0.resize(run.place as usize + 1, sums);
             let values = (0..run.count).map(|at| f64::from(run.low + at * scale.step));

@@ -28,7 +28,10 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         // Where only one foe stands at a time, a word is used up but need not be worked out.
         let may_be_sure = code.constants[count as usize].is_none() && !self.crowd.running.is_few();
         if may_be_sure && self.in_any(count) == 1 {
-            self.work(to, [], |[], lane| (lane.draw(|luck| (luck.word(), lowest).1), false));
+            self.work(to, [], |[], lane| {
+                lane.draw(Luck::word);
+                (lowest, false)
+            });
         } else {
             self.work(to, [count], |&[count], lane| {
                 (count.share(lane.draw(Luck::word)).wrapping_add(&lowest), false)

@@ -21,7 +21,8 @@ const ONE_PASS: usize = 4;
 const HUDDLE: usize = 32;
 
 impl<T: Word, const N: usize> Lanes<T, N> {
-    const HUDDLE: usize = if N == 1 { 1 } else { HUDDLE };
+    /// How much of a huddle can be in use.
+    const HUDDLED: usize = if N == 1 { 1 } else { HUDDLE };
 
     /// Whether the running lanes had better take so many `steps` one by one, than all lanes so many
     /// `passes`. If so, they have been listed.
@@ -127,7 +128,7 @@ impl<T: Word, const N: usize> Lanes<T, N> {
             for lanes in self.crowd.running.list().chunks(HUDDLE) {
                 let [sets, places] = self.cells.each([set, place]);
                 let (mut found, places) = (gathered(sets, lanes), gathered(places, lanes));
-                for at in 0..Self::HUDDLE {
+                for at in 0..Self::HUDDLED {
                     found[at] =
                         first.wrapping_add(&among(SET_BITS, found[at] >> lowest, places[at]));
                 }
@@ -169,7 +170,7 @@ impl<T: Word, const N: usize> Lanes<T, N> {
                     let sets = gathered(self.cells.of(neighbours[0].member.0), lanes);
                     for one in neighbours {
                         let values = gathered(self.cells.of(one.value), lanes);
-                        for at in 0..Self::HUDDLE {
+                        for at in 0..Self::HUDDLED {
                             least[at] = least[at].min(rank(one, sets[at], values[at]));
                         }
                     }

@@ -269,7 +269,7 @@ fn replace(old: &mut [f64], new: &[f64]) -> f64 {
     rest.chain(most).fold(0.0, larger)
 }
 
-/// The largest of some values, or 0. Those are in the order of their bits, which vectorise better.
+/// The largest of some values, or 0. From 0 up, floats are in the order of their bits, which vectorise.
 fn largest(values: &[f64]) -> f64 {
     crate::vectorised(
         #[inline(always)]

@@ -27,7 +27,7 @@ const SLOW_WORK: f64 = 5e8;
 const PROMISING: f64 = 1e-3;
 
 /// After this much work a propagation moves to a thread of the pool, which shares work sooner.
-const POOL_WORK: u64 = 100_000;
+const POOL_WORK: u64 = 2_000_000;
 
 /// The lattice's own proof that a key never ends.
 const PROOF_WORK: u64 = 200 * cost::SETUP;

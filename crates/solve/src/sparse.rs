@@ -211,6 +211,12 @@ impl Vector {
     }
 }
 
+/// In pairs, as vector instructions would add them.
+#[inline(always)]
+pub(crate) fn sum_of_lanes([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
 /// Several running sums let the additions overlap.
 #[inline(always)]
 pub(crate) fn sum(cells: &[f64]) -> f64 {
@@ -221,8 +227,7 @@ pub(crate) fn sum(cells: &[f64]) -> f64 {
             sums[at] += chunk[at];
         }
     }
-    let [a, b, c, d, e, f, g, h] = sums;
-    let mut sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
+    let mut sum = sum_of_lanes(sums);
     for cell in rest {
         sum += cell;
     }

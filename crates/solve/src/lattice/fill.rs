@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
 use super::block::{Block, Outline, Shape};
-
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
 

@@ -128,17 +128,15 @@ impl Below {
     fn fill(&mut self, scale: &Scale, margin: &[f64]) {
         self.0.clear();
         self.0.reserve(margin.len() + 1);
-        let mut sums = [0.0; 2];
-        self.0.push(sums);
+        self.0.push([0.0; 2]);
         for run in &scale.runs {
+            let mut sums = self.0[self.0.len() - 1];
             self.0.resize(run.place as usize + 1, sums);
             let values = (0..run.count).map(|at| f64::from(run.low + at * scale.step));
-            let (first, mut own) = (self.0.len(), sums);
             self.0.extend(values.zip(&margin[run.place as usize..]).map(move |(value, mass)| {
-                own = [own[0] + mass, own[1] + mass * value];
-                own
+                sums = [sums[0] + mass, sums[1] + mass * value];
+                sums
             }));
-            sums = self.0[first + run.count as usize - 1];
         }
     }
 

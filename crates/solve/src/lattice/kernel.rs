@@ -6,6 +6,7 @@ use pulp::{Simd, WithSimd};
 
 use super::block::LANES;
 use super::layout::{Lanes, Layout, mask};
+use crate::sparse::sum_of_lanes;
 
 /// How many vectors are summed at once: enough to hide the latency of an addition.
 const DEPTH: usize = 4;
@@ -82,9 +83,7 @@ impl Kernel<'_> {
         }
         for (place, terms) in self.layout.folds.iter() {
             for (sums, line) in weighted(simd, &rows, terms).iter().zip(lines) {
-                let [a, b, c, d, e, f, g, h] = *sums;
-                let sum = ((a + e) + (c + g)) + ((b + f) + (d + h));
-                self.output[line[1] as usize + LANES + place] += self.scale * sum;
+                self.output[line[1] as usize + LANES + place] += self.scale * sum_of_lanes(*sums);
                 add_product(simd, added, &scale, sums);
             }
         }

@@ -1,7 +1,6 @@
 //! What is picked at each position of a table.
 
 use super::grid::LAST;
-
 use super::table::{Place, Table};
 use super::tile::{Run, Tile};
 use crate::lattice::model::Region;

@@ -96,11 +96,16 @@ impl Lowering<'_> {
 
     /// How many of a group are in a set.
     pub fn count(&mut self, group: Group, set: &Bits) -> Slot {
-        let none = self.assembler.constant(0);
-        self.words(group).into_iter().fold(none, |count, (word, bits)| {
-            let here = self.assembler.operate_constant(Operator::Count, set[word], bits);
-            self.assembler.operate(Operator::Add, count, here)
-        })
+        self.counts(group, set).0
+    }
+
+    /// That, and how many of them are in each of the group's [words](Self::words).
+    fn counts(&mut self, group: Group, set: &Bits) -> (Slot, Vec<Slot>) {
+        let (words, code) = (self.words(group), &mut self.assembler);
+        let count =
+            |(word, bits): (usize, i64)| code.operate_constant(Operator::Count, set[word], bits);
+        let (each, none): (Vec<_>, _) = (words.into_iter().map(count).collect(), code.constant(0));
+        (each.iter().fold(none, |all, &here| code.operate(Operator::Add, all, here)), each)
     }
 
     /// Finds the first of a group who is in a set. With none, it changes nothing.
@@ -206,12 +211,9 @@ impl Lowering<'_> {
     }
 
     fn aim_at_any(&mut self, among: Group, set: &Bits) {
-        let (words, end, code) = (self.words(among), self.assembler.label(), &mut self.assembler);
-        let count =
-            |&(word, bits): &(usize, i64)| code.operate_constant(Operator::Count, set[word], bits);
-        let counts: Vec<_> = words.iter().map(count).collect();
-        let all = counts.iter().copied().reduce(|a, b| code.operate(Operator::Add, a, b));
-        let Some(place) = all.map(|all| code.roll(all, 0)) else { return };
+        let (words, end) = (self.words(among), self.assembler.label());
+        let (all, counts) = self.counts(among, set);
+        let place = self.assembler.roll(all, 0);
         for (at, (&(word, bits), &count)) in words.iter().zip(&counts).enumerate() {
             let (later, is_last) = (self.assembler.label(), at + 1 == words.len());
             if !is_last {

@@ -192,11 +192,12 @@ impl Lowering<'_> {
         let places = op::Slot::of_whoever(0, target.1, |it| layout.places[it] as usize);
         let index = if places.by.is_some() { index } else { self.assembler.constant(0) };
         let places = Vec::from_iter(places.registers.iter().map(|&it| it as Slot));
-        let held = self.assembler.temporary();
-        let other = self.assembler.load(places.clone(), index);
+        let mut held = self.assembler.load(places.clone(), index);
         // A place that is known beforehand is not copied by loading it.
-        let held = if places.contains(&other) { held } else { other };
-        self.assembler.copy(held, other);
+        if places.contains(&held) {
+            let place = std::mem::replace(&mut held, self.assembler.temporary());
+            self.assembler.copy(held, place);
+        }
         self.assembler.save(places, index, layout.places[user]);
         self.assembler.copy(layout.places[user], held);
 

@@ -80,6 +80,7 @@ mod sparse;
 
 pub mod cascade;
 pub mod components;
+pub mod cores;
 pub mod cost;
 pub mod fraction;
 pub mod lattice;

@@ -61,10 +61,14 @@ impl Meter {
         if is_over || self.cancel.is_cancelled() { Err(Exceeded::Work) } else { Ok(()) }
     }
 
-    /// Checks that the job may hold this many bytes in all.
+    /// Checks that the job may hold this many bytes in all. The largest number stands for any more.
     #[inline]
     pub fn fit(&self, bytes: u64) -> Result<(), Exceeded> {
-        if bytes > self.max_memory { Err(Exceeded::Memory) } else { Ok(()) }
+        if bytes > self.max_memory || bytes == u64::MAX { Err(Exceeded::Memory) } else { Ok(()) }
+    }
+
+    pub(crate) fn max_memory(&self) -> u64 {
+        self.max_memory
     }
 
     /// The work charged so far.

@@ -1,7 +1,7 @@
 //! Works out the answer once, and marks outputs against it.
 
 use battle_core::{Encounter, Error, Limits, Side};
-use rayon::prelude::*;
+use battle_solve::cores;
 
 use crate::count::CountKey;
 
@@ -67,6 +67,6 @@ impl Marker {
             Ok(text) => self.mark(&text),
             Err(why) => Mark::nothing(&format!("{}; {}", why.problem(), why.cure())),
         };
-        outputs.par_iter().with_max_len(1).map(mark).inspect(|_| progress()).collect()
+        cores::map(outputs, |output| (mark(output), progress()).0)
     }
 }

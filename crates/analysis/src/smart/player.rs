@@ -1,8 +1,8 @@
 //! Plays by what has been learnt.
 
 use battle_core::{Coach, Deed, Encounter, Error, Offer, Pair, Playthrough, Position, Turn};
+use battle_solve::cores;
 use battle_solve::sampling::{CutOff, Finish, Luck, Run, Runner};
-use rayon::prelude::*;
 
 use super::mind::{Mind, View};
 use super::training::{Trained, train};
@@ -222,8 +222,7 @@ impl<'e> Player<'e> {
                 });
             each.collect::<Result<Vec<_>, Error>>()
         };
-        let parts: Vec<_> = (0..PARTS).into_par_iter().map(part).collect();
-        let all = parts.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
+        let all = cores::try_map(0..PARTS, part)?.concat();
         Ok(Trials {
             worths: all.iter().map(|it| it.0).collect(),
             work: all.iter().map(|it| it.1.work).sum(),

@@ -5,9 +5,9 @@
 //! The critic learns from the same trials, with what came later added in by TD(λ).
 
 use battle_core::{Coach, Encounter, Error, Job, Limit, Offer, Pair, Playthrough, Sequel, Turn};
+use battle_solve::cores;
 use battle_solve::learning::{Adam, Gradient, Inputs, Network, Trace};
 use battle_solve::sampling::{CutOff, Finish, Luck, Runner};
-use rayon::prelude::*;
 
 use super::FIRST_PRACTICE;
 use super::mind::{Mind, View};
@@ -258,8 +258,7 @@ pub(super) fn train<'e>(
     let mut benches: Vec<_> = (0..PARTS).map(bench).collect();
     let (mut spent, mut spread, is_guessing) =
         (0, 0.1_f32, coached == [true; 2] && fight.is_simultaneous());
-    // On a thread of the pool, each step shares out its parts sooner.
-    rayon::scope(|_| {
+    cores::among(|| {
         while spent < budget {
             if options.limits.cancel.is_cancelled() {
                 return Err(Error::refused(Job::OptimalPlay, Limit::Work(budget)));
@@ -288,8 +287,7 @@ pub(super) fn train<'e>(
                         .map(|view| std::mem::take(&mut view.work))
                         .sum::<u64>())
             };
-            let works: Vec<_> = benches.par_iter_mut().with_max_len(1).map(play).collect();
-            spent += works.into_iter().sum::<Result<u64, Error>>()?;
+            spent += cores::try_map::<_, _, Error>(&mut benches, play)?.iter().sum::<u64>();
             let mut squares = [0.0; 2];
             let (mut critics, mut actors) = (Vec::new(), Vec::new());
             for (Bench { gradients: [critic, actor], spread, .. }, ..) in &mut benches {
@@ -299,11 +297,13 @@ pub(super) fn train<'e>(
                 squares = [squares[0] + own[0], squares[1] + own[1]];
             }
             let ([for_critic, for_actor], Mind { critic, actor, .. }) = (&mut adams, &mut mind);
-            let work = rayon::join(
-                || for_critic.step(critic, &mut critics, pace.rates[0]),
-                || for_actor.step(actor, &mut actors, pace.rates[1]),
-            );
-            spent += work.0 + work.1;
+            let steps = [(for_critic, critic, critics), (for_actor, actor, actors)]
+                .into_iter()
+                .zip(pace.rates);
+            let works = cores::map(steps, |((adam, network, mut gradients), rate)| {
+                adam.step(network, &mut gradients, rate)
+            });
+            spent += works.iter().sum::<u64>();
             spread += 0.05 * ((squares[0] / squares[1].max(1.0)).sqrt().max(1e-4) - spread);
         }
         Ok(())

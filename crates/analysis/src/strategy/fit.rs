@@ -1,7 +1,7 @@
 //! Fits a list of rules to some decisions, so that its picks cause the least regret.
 
 use battle_core::{Cancel, Squad};
-use rayon::prelude::*;
+use battle_solve::cores;
 
 use super::condition::{Case, Condition};
 use super::rules::{Decision, Rule, size};
@@ -91,12 +91,10 @@ impl Fit<'_> {
             })
         });
         let rough = |slot| (slot, Condition::rough(&cases(slot), self.toll));
-        let mut found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(rough).collect();
+        let mut found = cores::map(places, rough);
         found.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
         found.truncate(count);
-        found
-            .par_iter_mut()
-            .for_each(|(slot, condition)| condition.refine(&cases(*slot), self.toll));
+        cores::map(&mut found, |(slot, condition)| condition.refine(&cases(*slot), self.toll));
         let lists = found.into_iter().map(|((place, squad, index), Condition { tests, .. })| {
             let mut longer = rules.to_vec();
             longer.insert(place, Rule { squad, mix: vec![(index, 1)], tests });

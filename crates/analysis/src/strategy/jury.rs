@@ -1,8 +1,8 @@
 //! Compares lists of rules by playing books that hold them, all on the same dice.
 
 use battle_core::{Book, Encounter, Error, Side};
+use battle_solve::cores;
 use battle_solve::sampling::{CutOff, Finish, Piece, Run};
-use rayon::prelude::*;
 
 use super::practice::Practice;
 use super::rules::{Rule, size};
@@ -46,14 +46,16 @@ impl Jury<'_> {
         challengers: Vec<Vec<Rule>>,
         race: u64,
     ) -> Result<Option<Vec<Rule>>, Error> {
-        let field = challengers.into_par_iter().map(|rules| Ok((0.0, self.fight(&rules)?, rules)));
-        let (mut field, held) = (field.collect::<Result<Vec<_>, Error>>()?, self.fight(holder)?);
+        let field = cores::try_map(challengers, |rules| {
+            self.fight(&rules).map(|fight| (0.0, fight, rules))
+        });
+        let (mut field, held) = (field?, self.fight(holder)?);
         let batches = (self.work / self.play(&held, (race, 0), 1)?.1).clamp(1, MOST_BATCHES);
         for (heat, (kept, times)) in (1..).zip(HEATS) {
             let worths =
                 |fight: &Encounter| self.play(fight, (race, heat), batches * times).map(|it| it.0);
             let standard = worths(&held)?;
-            field.par_iter_mut().try_for_each(|(merit, fight, rules)| {
+            cores::try_map(&mut field, |(merit, fight, rules)| {
                 let [lead, error] = lead(&worths(fight)?, &standard);
                 let added = size(rules) as f64 - size(holder) as f64;
                 // Noise is held against a list only in the last heat, where there is least of it.

@@ -4,8 +4,8 @@
 //! by. That sum is far less noisy than who won, so a few hundred fights tell two lists apart.
 
 use battle_core::{Coach, Encounter, Error, Job, Limit, Limits, Offer, Side, Squad, Turn};
+use battle_solve::cores;
 use battle_solve::sampling::{CutOff, Finish, Luck};
-use rayon::prelude::*;
 
 use super::oracle::{Oracle, Rating};
 use super::rules::{Choice, Decision, Rule};
@@ -144,8 +144,7 @@ impl<'a> Practice<'a> {
             record.decisions.iter_mut().for_each(|decision| decision.weight = weight);
             Ok(Record { loss: record.loss * weight, ..record })
         };
-        let batches: Vec<_> =
-            (0..BATCHES).into_par_iter().map(batch).collect::<Result<_, Error>>()?;
+        let batches = cores::try_map::<_, _, Error>(0..BATCHES, batch)?;
         Ok(Record {
             loss: batches.iter().map(|record| record.loss).sum(),
             decisions: batches.into_iter().flat_map(|record| record.decisions).collect(),

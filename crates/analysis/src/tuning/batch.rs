@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Job, Limit, Limits};
+use battle_solve::cores;
 use battle_solve::cost;
-use rayon::prelude::*;
 
 use crate::odds::{Stop, Summary};
 use crate::options::OddsOptions;
@@ -30,9 +30,8 @@ pub(crate) fn solve_each<T: Send>(
         |index, options: &OddsOptions| budget().afford(0).and_then(|()| solve(index, options));
     // Battles that run together share the memory. If that is too little, they take turns instead.
     let mut shared = *options;
-    shared.limits.max_memory /= rayon::current_num_threads() as u64;
-    let together = |index| solve(index, &shared);
-    match (0..count).into_par_iter().with_max_len(1).map(together).collect() {
+    shared.limits.max_memory /= cores::count() as u64;
+    match cores::try_map(0..count, |index| solve(index, &shared)) {
         Err(Error::TooLarge { limit: Limit::Memory(_), .. }) => {
             // Values ascend, so the last battle is the likeliest to be refused.
             let backwards: Result<Vec<_>, _> =

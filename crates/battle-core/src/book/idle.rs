@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use battle_solve::cores;
 use battle_table::Diagnostic;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::Book;
 use super::parsed::moves::Role;
@@ -56,7 +56,7 @@ impl Book {
         };
         // Most moves show themselves at once, so the slower search waits for every sample.
         for is_thorough in [false, true] {
-            for batch in fights.chunks(4 * rayon::current_num_threads()) {
+            for batch in fights.chunks(4 * cores::count()) {
                 let look = |[a, b]: &Pair<String>| {
                     // Its work is capped already, but it may be cancelled.
                     Budget::new(Job::Other, limits).afford(0)?;
@@ -66,8 +66,9 @@ impl Book {
                     fight.records.retain(|row, record| !is_picked(row) && is_own(&record.cell));
                     Ok(if is_thorough { fight.searched() } else { fight.sampled() }.records)
                 };
-                let found: Vec<_> = batch.par_iter().map(look).collect::<Result<_, Error>>()?;
-                for (row, record) in found.into_iter().flatten() {
+                for (row, record) in
+                    cores::try_map::<_, _, Error>(batch, look)?.into_iter().flatten()
+                {
                     let (best, sampled) = records
                         .get(&row)
                         .map_or((Use::Unusable, 0), |known| (known.best, known.sampled));

@@ -6,11 +6,11 @@
 
 use std::hash::BuildHasher;
 
+use battle_solve::cores;
 use battle_solve::cost;
 use battle_solve::fraction::gcd;
 use battle_solve::lattice::{AXES, Lattice, Point};
 use battle_solve::sampling::{CutOff, Finish, Luck};
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::position::Position;
@@ -20,6 +20,10 @@ use crate::{Job, Limits};
 /// How many fights have been sampled after each look, and by what factor later looks may yet raise
 /// the guess.
 const LOOKS: [(u64, f64); 4] = [(12, 2_000.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
+
+/// How many fights one thread samples at a time. The first look is one lot, so a fight that is small at first
+/// sight is solved before other threads would have started.
+const LOT: u64 = 13;
 
 /// The solver meets at least this many times the keys that the sampled fights show.
 const RARE_KEYS: f64 = 4.0;
@@ -86,18 +90,14 @@ impl Encounter {
         let (mut sightings, mut some) = (Vec::new(), Vec::new());
         let (mut fights, mut playing, mut prices, mut forecast) = (0, 0_u64, LEAST, None);
         for (look, (wanted, growth)) in LOOKS.into_iter().enumerate() {
-            let watch =
-                |playthrough: &mut _, fight| Watched::new(playthrough, dense, (fight, cut_off));
-            let (more, new) =
-                (std::mem::replace(&mut fights, wanted)..wanted, || self.playthrough());
-            // A fight that is small at first sight is solved before other threads would have started.
-            let watched: Option<Vec<_>> = match look {
-                0 => {
-                    more.scan(new(), |playthrough, fight| Some(watch(playthrough, fight))).collect()
-                }
-                _ => more.into_par_iter().map_init(new, watch).collect(),
+            let watch = |first: u64| {
+                let (mut playthrough, lot) = (self.playthrough(), first..wanted.min(first + LOT));
+                lot.map(|fight| Watched::new(&mut playthrough, dense, (fight, cut_off)))
+                    .collect::<Option<Vec<_>>>()
+                    .ok_or(())
             };
-            for one in watched? {
+            let lots = (std::mem::replace(&mut fights, wanted)..wanted).step_by(LOT as usize);
+            for one in cores::try_map(lots, watch).ok()?.into_iter().flatten() {
                 sightings.extend(one.sightings);
                 some.extend(one.position);
                 playing = playing.saturating_add(one.work);

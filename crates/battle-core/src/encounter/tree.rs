@@ -1,9 +1,9 @@
 //! The tree of an encounter: a node for each moment at which someone picks a move.
 
+use battle_solve::cores;
 use battle_solve::{Chance, Failure, Game, Step};
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::Encounter;
@@ -96,10 +96,7 @@ impl Encounter {
             let batch: Vec<_> = positions.by_ref().take(size).collect();
             let left = budget.limits_left();
             let expand = |position: &&Position| self.expand_one(position, &left);
-            let all: Vec<_> = match batch.len() {
-                ..64 => batch.iter().map(expand).collect(),
-                _ => batch.par_iter().map(expand).collect(),
-            };
+            let all = cores::map_if(batch.len() >= 64, &batch, expand);
             let mut batch_work = 1;
             for one in all {
                 let (children, work) = budget.worded(one)?;

@@ -1,12 +1,11 @@
 //! The operators of each key, worked out when it is first reached.
 
-use rayon::prelude::*;
-
 use super::gains::Gains;
 use super::keys::Keys;
 use super::model::{Lattice, Layer, Point, Region};
 use super::operator::{Frame, Operator};
 use crate::Meter;
+use crate::cores;
 use crate::{Exceeded, Failure, cost};
 
 /// How many keys are worked out between checks of the limits.
@@ -18,7 +17,7 @@ const PARALLEL_WORK: u64 = 200_000;
 /// Whether this much is worth sharing. A thread of the pool need not sleep while the others work, so
 /// that costs it less.
 pub(super) fn is_worth_sharing(work: u64) -> bool {
-    work > PARALLEL_WORK / if rayon::current_thread_index().is_some() { 16 } else { 1 }
+    work > PARALLEL_WORK / if cores::own().is_some() { 16 } else { 1 }
 }
 
 /// A step to a position, with its laps and its chance.
@@ -111,10 +110,11 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
             let max_work = meter.work_left();
             let layer = |&key: &u32| self.keys.lattice.layer::<f64>(self.keys.key(key), max_work);
-            let layers: Vec<_> = match is_worth_sharing(self.last_work * (batch.len() as u64 - 1)) {
-                true => batch.par_iter().map(layer).collect(),
-                false => batch.iter().map(layer).collect(),
-            };
+            let layers = cores::map_if(
+                is_worth_sharing(self.last_work * (batch.len() as u64 - 1)),
+                batch,
+                layer,
+            );
             for (&key, layer) in batch.iter().zip(layers) {
                 let mut layer = layer?.map(|flows| self.keys.numbered(flows));
                 self.last_work = layer.work.max(1);

@@ -95,6 +95,12 @@ impl Shape {
         self.origin = (LANES + plane.as_ptr().align_offset(64) % LANES) as u32;
     }
 
+    /// The least region that holds its positions.
+    pub fn bounds(&self) -> Region {
+        let ends = self.scales.each_ref().map(Scale::ends);
+        Region { low: ends.map(|[low, _]| low), high: ends.map(|[_, high]| high) }
+    }
+
     pub fn runs(&self) -> usize {
         self.scales.iter().map(|scale| scale.runs.len()).sum()
     }

@@ -1,14 +1,16 @@
 //! Fills new blocks from those that flow into them, on all cores if there is enough to do.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
 use super::block::{Block, Outline, Shape};
-use super::layout::{Direction, Layout};
+use super::layout::{Direction, LAYOUT_WORK, Layout, work_of};
 use super::model::Lattice;
+use crate::{Exceeded, Meter, cores, cost};
 
 /// How many buffers of spent blocks a thread keeps.
 const SPARE_BUFFERS: usize = 4;
@@ -16,8 +18,8 @@ const SPARE_BUFFERS: usize = 4;
 /// The allocator reuses buffers of fewer cells than this, but gives larger ones back to the system.
 const LARGE: usize = 4096;
 
-/// About the work of finding where one operator takes a shape.
-const OUTLINE_WORK: u64 = 4 * crate::cost::ALLOCATION;
+/// Making a block: its scales, its place in the tables of a level, and trimming it.
+pub(super) const BLOCK_WORK: u64 = 6 * cost::ALLOCATION;
 
 /// What a block's cells hold.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,16 +38,23 @@ impl Load {
     }
 }
 
-/// A block that is yet to be filled.
+/// A block that is yet to be made.
 #[derive(Default)]
 pub(super) struct Order {
     pub key: u32,
-    pub shape: Shape,
-    /// Each block that flows into it, with the index of the operator.
+    /// Each block that may flow into it, with the index of the operator.
     pub inflows: SmallVec<[(Arc<Block>, u32); 4]>,
-    pub work: u64,
+    /// A rough guess at its work, made before its shape is known.
+    pub weight: u64,
     /// How much may be trimmed away, if it is to be trimmed.
     pub negligible: Option<f64>,
+}
+
+impl Order {
+    pub fn add(&mut self, source: &Arc<Block>, operator: u32) {
+        self.weight += LAYOUT_WORK + source.shape.size as u64 * cost::ARITHMETIC;
+        self.inflows.push((Arc::clone(source), operator));
+    }
 }
 
 pub(super) struct Filled {
@@ -54,6 +63,39 @@ pub(super) struct Filled {
     pub dropped: f64,
     /// The laps that began on the way to it.
     pub laps: f64,
+    /// The id of each block that flowed into it, with the index of the operator.
+    pub inflows: Inflows,
+}
+
+pub(super) type Inflows = SmallVec<[(usize, u32); 4]>;
+
+/// The memory of a block of this shape. Past `u32::MAX` cells it can have none.
+pub(super) fn bytes_of(shape: &Shape, load: Load) -> u64 {
+    let Ok(size) = u32::try_from(shape.size) else { return u64::MAX };
+    let words = u64::from(size) * load.planes() as u64 + 2 * shape.runs() as u64;
+    words * cost::WORD_BYTES + (size_of::<Block>() + size_of::<Order>()) as u64
+}
+
+/// What some blocks that are made at once have come to, beside what they may.
+struct Bill {
+    /// Work, and then memory.
+    totals: [AtomicU64; 2],
+    limits: [u64; 2],
+}
+
+impl Bill {
+    /// Adds a block, and says whether all are still within the limits.
+    fn allows(&self, amounts: [u64; 2]) -> bool {
+        let within = [0, 1].map(|at| {
+            let add = |total: u64| Some(total.saturating_add(amounts[at]));
+            let before = self.totals[at].fetch_update(Relaxed, Relaxed, add);
+            before
+                .ok()
+                .and_then(add)
+                .is_some_and(|total| total <= self.limits[at] && total < u64::MAX)
+        });
+        within == [true; 2]
+    }
 }
 
 /// What each thread reuses.
@@ -70,57 +112,64 @@ struct Workshop {
 }
 
 impl Workshops {
-    /// Gives each order its shape.
-    pub fn outline<L: Lattice>(&mut self, orders: &mut [Order], atlas: &Atlas<'_, L>) {
-        let work = orders.iter().map(|order| order.inflows.len() as u64 * OUTLINE_WORK).sum();
-        self.share(
-            orders.iter_mut().collect(),
-            work,
-            |Workshop { outline, .. }, order: &mut Order| {
-                for (source, at) in &order.inflows {
-                    outline
-                        .add_image(&source.shape, &atlas.chart(source.key).operators[*at as usize]);
-                }
-                order.shape = outline.take_shape();
-            },
-        );
-    }
-
+    /// Makes the block of each order that anything flows into, beside so many `bytes` of other things.
     pub fn fill<L: Lattice>(
         &mut self,
         orders: Vec<Order>,
+        (weight, bytes): (u64, u64),
         rules: (&Atlas<'_, L>, Load),
-    ) -> Vec<Filled> {
-        let work = orders.iter().map(|order| order.work).sum();
-        self.share(orders, work, |workshop, order| workshop.fill(order, rules))
-    }
-
-    fn share<J: Send, T: Send>(
-        &mut self,
-        jobs: Vec<J>,
-        work: u64,
-        run: impl Fn(&mut Workshop, J) -> T + Sync,
-    ) -> Vec<T> {
-        let is_shared = jobs.len() > 1 && is_worth_sharing(work);
-        let count = if is_shared { rayon::current_num_threads() } else { 1 };
+        meter: &Meter,
+    ) -> Result<impl Iterator<Item = Filled> + use<L>, Exceeded> {
+        let is_shared = orders.len() > 1 && is_worth_sharing(weight);
+        let count = if is_shared { cores::count() } else { 1 };
         self.0.resize_with(count.max(self.0.len()), Mutex::default);
-        let run = |job| {
-            let own = &self.0[rayon::current_thread_index().unwrap_or(0) % self.0.len()];
-            run(&mut own.lock().unwrap_or_else(PoisonError::into_inner), job)
+        let bill = Bill {
+            totals: [0, bytes].map(AtomicU64::new),
+            limits: [meter.work_left(), meter.max_memory()],
         };
-        match is_shared {
-            true => {
-                let most = jobs.len().div_ceil(16 * count);
-                jobs.into_par_iter().with_max_len(most).map(run).collect()
-            }
-            false => jobs.into_iter().map(run).collect(),
-        }
+        let filled = cores::map_if(is_shared, orders, |mut order| {
+            let own = &self.0[cores::own().unwrap_or(0) % self.0.len()];
+            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
+            let (shape, work) = own.outline(&mut order, rules)?;
+            bill.allows([work, bytes_of(&shape, rules.1)]).then(|| own.fill(order, shape, rules))
+        });
+        let [work, bytes] = bill.totals.map(AtomicU64::into_inner);
+        meter.fit(bytes)?;
+        meter.spend(work)?;
+        Ok(filled.into_iter().flatten())
     }
 }
 
 impl Workshop {
-    fn fill<L: Lattice>(&mut self, order: Order, (atlas, load): (&Atlas<'_, L>, Load)) -> Filled {
-        let Order { key, mut shape, inflows, negligible, .. } = order;
+    /// The shape of an order's block and the work of filling it, if anything flows there.
+    fn outline<L: Lattice>(
+        &mut self,
+        order: &mut Order,
+        (atlas, load): (&Atlas<'_, L>, Load),
+    ) -> Option<(Shape, u64)> {
+        let mut work = 0;
+        order.inflows.retain(|(source, at)| {
+            let operator = &atlas.chart(source.key).operators[*at as usize];
+            let own = work_of(operator, &source.shape);
+            if own > 0 {
+                self.outline.add_image(&source.shape, operator);
+            }
+            work += own;
+            own > 0
+        });
+        let shape = (work > 0).then(|| self.outline.take_shape())?;
+        let work = work + BLOCK_WORK + (shape.size as u64 / 2).saturating_mul(cost::ARITHMETIC);
+        Some((shape, work.saturating_mul(load.planes() as u64)))
+    }
+
+    fn fill<L: Lattice>(
+        &mut self,
+        order: Order,
+        mut shape: Shape,
+        (atlas, load): (&Atlas<'_, L>, Load),
+    ) -> Filled {
+        let Order { key, inflows, negligible, .. } = order;
+        let ids = inflows.iter().map(|(source, at)| (source.id, *at)).collect();
         let mut cells = self.zeros(shape.size * load.planes());
         shape.align(&cells);
         let (chances, with_laps) = cells.split_at_mut(shape.size);
@@ -161,7 +210,12 @@ impl Workshop {
                 (chance, dropped) = shape.trim((chances, &margins), negligible);
             }
         }
-        Filled { block: Block { id: 0, key, shape, cells, chance, amounts }, dropped, laps }
+        Filled {
+            block: Block { id: 0, key, shape, cells, chance, amounts },
+            dropped,
+            laps,
+            inflows: ids,
+        }
     }
 
     fn zeros(&mut self, count: usize) -> Vec<f64> {

@@ -11,7 +11,7 @@ use super::fill::Load;
 use super::model::{AXES, Kind, Lattice, Point, Region};
 use super::reach::{Reach, Sought};
 use super::transient::Propagation;
-use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cost};
+use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cores, cost};
 
 /// The first turn of the loop on which to look for positions that never end. Each later look comes
 /// after twice as many turns, so looking costs a small share of the work.
@@ -277,7 +277,7 @@ impl Ledger {
                 return halt;
             }
         };
-        let halt = play_until(POOL_WORK).or_else(|| rayon::scope(|_| play_until(u64::MAX)));
+        let halt = play_until(POOL_WORK).or_else(|| cores::among(|| play_until(u64::MAX)));
         halt.unwrap_or(Ok(Halt::Limit(Exceeded::Work)))
     }
 

@@ -63,12 +63,11 @@ impl Gains {
     /// What leaving a plane adds. Its `margins` save most of the work, if they are known.
     pub fn amounts(&self, shape: &Shape, plane: &[f64], margins: Option<&Margins>) -> Amounts {
         let (mut amounts, mut own, mut below) = (Amounts::new(), Vec::new(), Below::default());
-        let ends = shape.scales.each_ref().map(Scale::ends);
-        for &Band { axis, region: region @ Region { low, high }, ref gains } in &self.0 {
-            if (0..AXES).any(|at| ends[at][1] < low[at] || high[at] < ends[at][0]) {
-                continue;
-            }
-            let holds = (0..AXES).all(|at| low[at] <= ends[at][0] && ends[at][1] <= high[at]);
+        let bounds = shape.bounds();
+        for &Band { axis, region, ref gains } in
+            self.0.iter().filter(|band| band.region.meets(&bounds))
+        {
+            let holds = region.contains(bounds.low) && region.contains(bounds.high);
             let scale = &shape.scales[axis];
             match margins.filter(|_| holds) {
                 Some(margins) => below.fill(scale, &margins[axis]),

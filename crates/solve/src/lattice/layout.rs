@@ -14,7 +14,7 @@ use crate::cost;
 pub(super) type Lanes = [f64; LANES];
 
 /// Laying out one operator between two blocks, however small.
-const LAYOUT_WORK: u64 = 10 * cost::SETUP;
+pub(super) const LAYOUT_WORK: u64 = 10 * cost::SETUP;
 
 /// Which way numbers move along an operator.
 #[derive(Clone, Copy, PartialEq)]

@@ -187,6 +187,13 @@ impl Region {
     pub fn contains(&self, point: Point) -> bool {
         (0..AXES).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
     }
+
+    /// Whether they have a point in common.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        (0..AXES)
+            .all(|axis| self.low[axis] <= other.high[axis] && other.low[axis] <= self.high[axis])
+    }
 }
 
 /// What a flow does to one counter.

@@ -28,6 +28,8 @@ pub(super) struct Piece {
 pub(super) struct Operator {
     pub frame: Frame,
     pub pieces: Box<[Piece]>,
+    /// It holds nowhere outside this.
+    pub bounds: Region,
 }
 
 impl Frame {
@@ -58,7 +60,15 @@ impl Operator {
             let piece = Piece { low, high, change: flow.changes[axis], chance: flow.chance };
             groups.entry(frame).or_default().push(piece);
         }
-        groups.into_iter().map(|(frame, pieces)| Self { frame, pieces: unnest(pieces) }).collect()
+        groups.into_iter().map(|(frame, pieces)| Self::new(frame, pieces)).collect()
+    }
+
+    fn new(frame: Frame, pieces: Vec<Piece>) -> Self {
+        let mut bounds = frame.region;
+        (bounds.low[frame.axis], bounds.high[frame.axis]) = pieces
+            .iter()
+            .fold((u32::MAX, 0), |(low, high), piece| (low.min(piece.low), high.max(piece.high)));
+        Self { frame, pieces: unnest(pieces), bounds }
     }
 
     /// What it does along an axis. Along any but its own, that is one sure piece.

@@ -9,25 +9,21 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atlas::Atlas;
 use super::block::{Block, Outline, Shape};
-use super::fill::{Filled, Load, Order, Workshops};
+use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Workshops, bytes_of};
 use super::gains::Sums;
-use super::layout::work_of;
+
 use super::model::{Kind, Lattice, Point, Region};
 use super::states::{FEW_POSITIONS, States};
 use crate::graph::Graph;
 use crate::sparse::{Atom, MAX_WAVES, Sparse};
 use crate::{Exceeded, Failure, Meter, Options, cost};
 
-/// Making a block: its scales, its place in the tables of a level, and trimming it.
-const BLOCK_WORK: u64 = 6 * cost::ALLOCATION;
-
 /// A block as it is remembered for going backwards.
 pub(super) struct Record {
     pub key: u32,
     pub level: u32,
     pub shape: Shape,
-    /// The id of each block that flowed into it, with the index of the operator.
-    pub inflows: Vec<(usize, u32)>,
+    pub inflows: Inflows,
 }
 
 /// By key.
@@ -112,11 +108,12 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         mut positions: Vec<((u32, Point), [f64; 2])>,
     ) -> Result<Vec<Block>, Exceeded> {
         positions.sort_by_key(|((key, _), _)| *key);
-        let (mut blocks, mut cells_made) = (Vec::new(), 0);
+        let (mut blocks, mut bytes) = (Vec::new(), self.bytes());
         for own in positions.chunk_by(|a, b| a.0.0 == b.0.0) {
             own.iter().for_each(|&((_, point), _)| self.outline.add_point(point));
             let shape = self.outline.take_shape();
-            self.fit(&shape, &mut cells_made)?;
+            bytes = bytes.saturating_add(bytes_of(&shape, self.load));
+            self.meter.fit(bytes)?;
             self.meter.charge(BLOCK_WORK + own.len() as u64 * cost::INSERT + shape.size as u64);
             let mut cells = vec![0.0; shape.size * self.load.planes()];
             for &((_, point), numbers) in own {
@@ -125,7 +122,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             }
             let chance = own.iter().map(|(_, [chance, _])| chance).sum();
             let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance, amounts: None };
-            self.enrol(&mut block, Vec::new());
+            self.enrol(&mut block, Inflows::new());
             blocks.push(block);
         }
         Ok(blocks)
@@ -270,7 +267,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             }
         }
 
-        // A choice waits for the next level, so all that flows into it can make one block.
+        // A choice or an ending waits for the level to finish, so all that flows into it can make one block.
         let (mut waiting, mut awaited) = (Orders::default(), 0);
         for wave in 1..=MAX_WAVES {
             self.atlas.survey(sources.iter().map(|block| block.key), &self.meter)?;
@@ -278,37 +275,33 @@ impl<'g, L: Lattice> Propagation<'g, L> {
             for mut block in sources.drain(..) {
                 self.check_faults(&block)?;
                 self.sums.leave_block(self.atlas.gains(block.key), &mut block);
-                let block = Arc::new(block);
+                let (bounds, block) = (block.shape.bounds(), Arc::new(block));
                 let mut is_awaited = false;
-                for (operator, at) in self.atlas.chart(block.key).operators.iter().zip(0..) {
-                    let (key, work) = (operator.frame.to, work_of(operator, &block.shape));
-                    let waits = match kind(self, key) {
-                        Kind::Choice => true,
-                        Kind::Chance => wave == MAX_WAVES,
-                        Kind::End(_) => false,
-                    };
-                    if work > 0 {
-                        is_awaited |= waits;
-                        let orders = if waits { &mut waiting } else { &mut now };
-                        let order =
-                            orders.entry(key).or_insert_with(|| Order { key, ..Order::default() });
-                        order.inflows.push((Arc::clone(&block), at));
-                        order.work += work;
-                    }
+                let operators = self.atlas.chart(block.key).operators.iter().zip(0..);
+                for (operator, at) in
+                    operators.filter(|(operator, _)| operator.bounds.meets(&bounds))
+                {
+                    let key = operator.frame.to;
+                    let waits = kind(self, key) != Kind::Chance || wave == MAX_WAVES;
+                    is_awaited |= waits;
+                    let orders = if waits { &mut waiting } else { &mut now };
+                    orders
+                        .entry(key)
+                        .or_insert_with(|| Order { key, ..Order::default() })
+                        .add(&block, at);
                 }
                 held += block.cells.len() as u64;
                 awaited += if is_awaited { block.cells.len() as u64 } else { 0 };
             }
-            for block in self.fill(now, held, None)? {
-                let is_over = matches!(kind(self, block.key), Kind::End(_));
-                (if is_over { &mut ended } else { &mut sources }).push(block);
-            }
+            sources = self.fill(now, held, None)?;
             if sources.is_empty() {
                 break;
             }
         }
-        let made = self.fill(waiting, awaited, Some(negligible))?;
-        self.live.extend(made);
+        for block in self.fill(waiting, awaited, Some(negligible))? {
+            let is_over = matches!(kind(self, block.key), Kind::End(_));
+            (if is_over { &mut ended } else { &mut self.live }).push(block);
+        }
         Ok(ended)
     }
 
@@ -323,44 +316,33 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         }
     }
 
-    /// Checks that a block of this shape fits beside `cells` others, and counts it among them.
-    fn fit(&self, shape: &Shape, cells: &mut u64) -> Result<(), Exceeded> {
-        let size = u32::try_from(shape.size).or(Err(Exceeded::Memory))?;
-        let overhead = (size_of::<Block>() + size_of::<Order>()) as u64 / cost::WORD_BYTES;
-        *cells += u64::from(size) * self.load.planes() as u64 + 2 * shape.runs() as u64 + overhead;
-        self.meter.fit(self.bytes() + *cells * cost::WORD_BYTES)
-    }
-
     /// Makes the block of each order beside `cells` others, leaving out any that is empty. Those
     /// that are to wait are trimmed by `negligible` in all.
     fn fill(
         &mut self,
-        orders: Orders,
-        mut cells: u64,
+        mut orders: Orders,
+        cells: u64,
         negligible: Option<f64>,
     ) -> Result<Vec<Block>, Exceeded> {
-        let (mut orders, mut inflows) = (Vec::from_iter(orders.into_values()), Vec::new());
-        self.workshops.outline(&mut orders, &self.atlas);
-        for order in &mut orders {
-            self.fit(&order.shape, &mut cells)?;
-            order.work += BLOCK_WORK + order.shape.size as u64 * cost::ARITHMETIC / 2;
-            order.work *= self.load.planes() as u64;
-            let ids = order.inflows.iter().map(|(source, at)| (source.id, *at));
-            inflows.extend(self.history.is_some().then(|| ids.collect()));
-        }
-        let work = orders.iter().map(|order| order.work).sum();
-        self.meter.spend(work)?;
+        let weight = orders.values().map(|order| order.weight).sum();
         // Trimming saves most where there is most to do.
-        for order in &mut orders {
-            order.negligible = negligible.map(|all| all * order.work as f64 / work as f64);
-        }
-
-        let (mut blocks, mut inflows) = (Vec::with_capacity(orders.len()), inflows.into_iter());
-        for Filled { mut block, dropped, laps } in
-            self.workshops.fill(orders, (&self.atlas, self.load))
+        for order in orders
+            .values_mut()
+            .filter(|order| !matches!(self.atlas.keys.kind(order.key), Kind::End(_)))
         {
+            order.negligible = negligible.map(|all| all * order.weight as f64 / weight as f64);
+        }
+        let (mut blocks, bytes) =
+            (Vec::with_capacity(orders.len()), self.bytes() + cells * cost::WORD_BYTES);
+        let rules = (&self.atlas, self.load);
+        for Filled { mut block, dropped, laps, inflows } in self.workshops.fill(
+            orders.into_values().collect(),
+            (weight, bytes),
+            rules,
+            &self.meter,
+        )? {
             (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);
-            let inflows = inflows.next().unwrap_or_default();
+
             if self.atlas.keys.is_lost(block.key) {
                 self.lose(block.chance);
             } else if block.chance > 0.0 {
@@ -371,7 +353,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         Ok(blocks)
     }
 
-    fn enrol(&mut self, block: &mut Block, inflows: Vec<(usize, u32)>) {
+    fn enrol(&mut self, block: &mut Block, inflows: Inflows) {
         block.id = self.blocks_made;
         self.blocks_made += 1;
         if let Some(history) = &mut self.history {

@@ -6,10 +6,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
 use super::runner::{CutOff, Piece, Runner};
 use super::tally::Tally;
+use crate::cores;
 use crate::sample::{DEVIATIONS, interval};
 use crate::{Exceeded, Odds, Options};
 
@@ -62,7 +61,7 @@ pub fn play_many<R: Runner>(
     let mut wanted = options.runs.unwrap_or(PILOT_RUNS).max(1);
     let (mut tally, mut cut_off_level) = (Tally::default(), u32::MAX);
     // Each thread's is made when it first gets a piece, and kept from stage to stage.
-    let mut runners: Vec<_> = (0..rayon::current_num_threads()).map(|_| None).collect();
+    let mut runners: Vec<_> = (0..cores::count()).map(|_| None).collect();
     let limit = loop {
         let size = stage_size(&tally, options).min(wanted - tally.runs);
         if size == 0 {
@@ -163,7 +162,7 @@ fn play<R: Runner>(
             }
         }
     };
-    let mut shares: Vec<_> = runners.par_iter_mut().with_max_len(1).map(take_pieces).collect();
+    let mut shares = cores::map(runners, take_pieces);
     shares.sort_by_key(|share| share.as_ref().err().map(|(first, _)| *first));
     let mut tally = Tally::default();
     for share in shares {

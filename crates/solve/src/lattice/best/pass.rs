@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::climb::climb;
 use super::interval_iteration::IntervalIteration;
 use super::marks::Marks;
@@ -15,6 +13,7 @@ use super::table::{EXITS, Spot, Table};
 use super::tile::Tile;
 use super::web::Web;
 use crate::Meter;
+use crate::cores;
 use crate::lattice::model::{Contest, Point, Region};
 use crate::{Exceeded, cost};
 
@@ -114,17 +113,16 @@ pub(super) fn pass<L: Contest>(
     };
     if cells > MANY_CELLS.max(table.cells / 2) {
         // Fresh pages are slow to come by, so all cores get them now, rather than one as it goes.
-        found
-            .values
-            .par_chunks_mut(PAGE_CELLS)
-            .for_each(|page| page[0] = std::hint::black_box(0.0));
+        cores::map(found.values.chunks_mut(256 * PAGE_CELLS), |pages| {
+            pages.iter_mut().step_by(PAGE_CELLS).for_each(|cell| *cell = std::hint::black_box(0.0));
+        });
     }
     found.values[..EXITS].copy_from_slice(&figure.exits);
     let (patience, pace) = (Patience(meter.work_left() / 8), Pace::new(cells + EXITS));
     let mut pass = Pass { figure, table, marks, patience, pace, other_bytes, found };
     let mut own = meter.clone();
     let errors = match table.cells > MANY_CELLS {
-        true => rayon::scope(|_| pass.solve(survey, &is_needed, &mut own)),
+        true => cores::among(|| pass.solve(survey, &is_needed, &mut own)),
         false => pass.solve(survey, &is_needed, &mut own),
     };
     meter.charge(own.spent() - meter.spent());
@@ -187,10 +185,11 @@ impl<'a> Pass<'a> {
                     let sweep = |((bench, (_, region)), own): ((_, &(_, Region)), Meter)| {
                         (self.sweep(bench, (survey, &ranks, region), &own), own.spent() - before)
                     };
-                    let all: Vec<_> = match table.cells > MANY_CELLS && batch.len() > 1 {
-                        true => benches.par_iter_mut().zip(batch).zip(meters).map(sweep).collect(),
-                        false => benches.iter_mut().zip(batch).zip(meters).map(sweep).collect(),
-                    };
+                    let all = cores::map_if(
+                        table.cells > MANY_CELLS,
+                        benches.iter_mut().zip(batch).zip(meters),
+                        sweep,
+                    );
                     meter.spend(all.iter().map(|(_, work)| work).sum())?;
                     for (bench, (swept, _)) in benches.iter_mut().zip(all) {
                         error = error.max(self.finish(bench, (swept?, survey.start), meter)?);

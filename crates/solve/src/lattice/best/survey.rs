@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use crate::Meter;
+use crate::cores;
 use crate::lattice::atlas::is_worth_sharing;
 use crate::lattice::keys::Keys;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Layer, Menu, Point};
@@ -115,7 +115,7 @@ impl<'g, L: Contest> Survey<'g, L> {
         if is_worth_sharing(self.last_work * (batch.len() as u64 - 1)) {
             let (keys, max_work) = (&self.keys, meter.work_left().min(AHEAD_WORK));
             let menu = |key| Some((key, keys.lattice.menu(keys.key(key), max_work).ok()?));
-            self.ahead.par_extend(batch.into_par_iter().filter_map(menu));
+            self.ahead.extend(cores::map(batch, menu).into_iter().flatten());
         }
     }
 

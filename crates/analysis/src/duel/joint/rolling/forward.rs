@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
+use battle_solve::cores;
 use battle_solve::cost;
-use rayon::prelude::*;
 
 use super::grid::Grid;
 use super::strand::Pick;
@@ -85,7 +85,7 @@ impl<'a> Crowd<'a> {
 
         let least = allowance / 2.0 / (tile_count * actors.len()) as f64;
         let play = |tile: &[usize]| self.play(side, tile, &actors, (&places, targets.len()), least);
-        let outcomes: Vec<_> = watchers.par_chunks(LANES).map(play).collect();
+        let outcomes = cores::map(watchers.chunks(LANES), play);
         budget.spend(outcomes.iter().map(|outcome| outcome.work).sum())?;
 
         let mut moved: Vec<_> = targets.into_iter().map(|node| (node, 0.0)).collect();

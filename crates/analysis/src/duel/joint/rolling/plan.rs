@@ -6,8 +6,8 @@
 
 use battle_core::budget::Budget;
 use battle_core::{Battle, Error, Limit, Pair, Side};
+use battle_solve::cores;
 use battle_solve::cost;
-use rayon::prelude::*;
 
 use super::backward::{self, Opening, Valuation};
 use super::grid::Grid;
@@ -184,10 +184,8 @@ fn value_all(
         (valuation, before - own.left())
     };
     let jobs: Vec<_> = with_lanes(grids, lanes).map(|job| (job, budget.clone())).collect();
-    let solved: Vec<_> = match budget.fit(jobs.iter().map(|((it, n), _)| it.peak_bytes(*n)).sum()) {
-        Ok(()) => jobs.into_par_iter().rev().map(value).collect(),
-        Err(_) => jobs.into_iter().rev().map(value).collect(),
-    };
+    let all_fit = budget.fit(jobs.iter().map(|((it, n), _)| it.peak_bytes(*n)).sum()).is_ok();
+    let solved = cores::map_if(all_fit, jobs.into_iter().rev(), value);
     // The estimate has allowed this work, so what is done is kept even if it came to more.
     _ = budget.spend(solved.iter().map(|(_, work)| work).sum::<u64>().min(budget.left()));
     solved.into_iter().rev().map(|(valuation, _)| valuation).collect()

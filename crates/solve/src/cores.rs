@@ -1,0 +1,91 @@
+//! Shares jobs among the processor's cores. No result depends on how many there are.
+//!
+//! The scheduler is reached through one function that is not generic, so it is compiled only once.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+/// Jobs are handed out in at least this many lots for each thread, since some take far longer than others.
+const LOTS: usize = 16;
+
+/// How many threads share the jobs.
+pub fn count() -> usize {
+    rayon::current_num_threads()
+}
+
+/// Which of them this is, if it is one.
+pub(crate) fn own() -> Option<usize> {
+    rayon::current_thread_index()
+}
+
+/// What `run` makes of each job, in their order.
+pub fn map<J: Send, T: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    run: impl Fn(J) -> T + Sync,
+) -> Vec<T> {
+    map_if(true, jobs, run)
+}
+
+/// [`map`], on this thread alone unless the jobs `are_worth_sharing`.
+pub fn map_if<J: Send, T: Send>(
+    are_worth_sharing: bool,
+    jobs: impl IntoIterator<Item = J>,
+    run: impl Fn(J) -> T + Sync,
+) -> Vec<T> {
+    let slots: Vec<_> = jobs.into_iter().map(|job| Mutex::new((Some(job), None))).collect();
+    for_each(are_worth_sharing, slots.len(), &|index| {
+        let (job, result) = &mut *slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = job.take().map(&run);
+    });
+    let mut results = Vec::with_capacity(slots.len());
+    for slot in slots {
+        results.extend(slot.into_inner().unwrap_or_else(PoisonError::into_inner).1);
+    }
+    results
+}
+
+/// [`map`] for jobs that can fail. It gives the error of the first that does, and begins no later one.
+pub fn try_map<J: Send, T: Send, E: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    run: impl Fn(J) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    let failed = AtomicUsize::new(usize::MAX);
+    let results = map(jobs.into_iter().enumerate(), |(index, job)| {
+        let fail = |_: &E| _ = failed.fetch_min(index, Ordering::Relaxed);
+        (index < failed.load(Ordering::Relaxed)).then(|| run(job).inspect_err(fail))
+    });
+    results.into_iter().flatten().collect()
+}
+
+/// Runs `work` on one of the threads, from where jobs are shared out sooner.
+pub fn among<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let (mut work, mut result) = (Some(work), None);
+    enter(&mut || result = work.take().map(|work| work()));
+    result.expect("the work is run once")
+}
+
+fn enter(work: &mut (dyn FnMut() + Send)) {
+    rayon::scope(|_| work());
+}
+
+fn for_each(is_shared: bool, jobs: usize, run: &(dyn Fn(usize) + Sync)) {
+    match is_shared && jobs > 1 {
+        true => (0..jobs).into_par_iter().with_max_len(jobs.div_ceil(LOTS * count())).for_each(run),
+        false => (0..jobs).for_each(run),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_and_errors_come_in_the_order_of_the_jobs() {
+        assert_eq!(map(0..1000, |job| job * 2), Vec::from_iter((0..2000).step_by(2)));
+        let fails = |job| if job % 300 == 299 { Err(job) } else { Ok(job) };
+        assert_eq!(try_map(0..1000, fails), Err(299));
+        assert_eq!(try_map(0..3, fails), Ok(vec![0, 1, 2]));
+    }
+}

@@ -42,7 +42,10 @@ pub fn run(cli: &Cli) -> Done {
             clap_complete::generate(*shell, &mut Cli::command(), "project1", &mut script);
             output::deliver(&String::from_utf8_lossy(&script), None)
         }
-        _ => context.show(&ask(&request::of(cli, context.limits)?, &context.terminal)?),
+        _ => {
+            battle_solve::cores::join();
+            context.show(&ask(&request::of(cli, context.limits)?, &context.terminal)?)
+        }
     }
 }
 

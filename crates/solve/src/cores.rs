@@ -2,16 +2,39 @@
 //!
 //! The scheduler is reached through one function that is not generic, so it is compiled only once.
 
+use std::cell::Cell;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use rayon::ScopeFifo;
 use rayon::prelude::*;
 
 /// Jobs are handed out in at least this many lots for each thread, since some take far longer than others.
 const LOTS: usize = 16;
 
+thread_local! {
+    static IS_TO_JOIN: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has this thread be one of those that share the jobs, once there are any, for the rest of the process.
+///
+/// It is for a program that asks all its questions from one thread. That then need not sleep and wake
+/// another, which the system may leave on a busy core for milliseconds.
+pub fn join() {
+    IS_TO_JOIN.set(true);
+}
+
+fn start() {
+    if IS_TO_JOIN.take() {
+        // It fails only if there are threads already, which will do.
+        _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
+}
+
 /// How many threads share the jobs.
 pub fn count() -> usize {
+    start();
     rayon::current_num_threads()
 }
 
@@ -59,6 +82,19 @@ pub fn try_map<J: Send, T: Send, E: Send>(
     results.into_iter().flatten().collect()
 }
 
+/// Runs the `first` jobs, and each further one that a job names, about in that order.
+pub(crate) fn cascade(first: Range<usize>, run: &(dyn Fn(usize) -> Range<usize> + Sync)) {
+    fn begin<'s>(
+        scope: &ScopeFifo<'s>,
+        jobs: Range<usize>,
+        run: &'s (dyn Fn(usize) -> Range<usize> + Sync),
+    ) {
+        jobs.for_each(|job| scope.spawn_fifo(move |scope| begin(scope, run(job), run)));
+    }
+    start();
+    rayon::scope_fifo(|scope| begin(scope, first, run));
+}
+
 /// Runs `work` on one of the threads, from where jobs are shared out sooner.
 pub fn among<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let (mut work, mut result) = (Some(work), None);
@@ -67,12 +103,16 @@ pub fn among<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 fn enter(work: &mut (dyn FnMut() + Send)) {
+    start();
     rayon::scope(|_| work());
 }
 
 fn for_each(is_shared: bool, jobs: usize, run: &(dyn Fn(usize) + Sync)) {
     match is_shared && jobs > 1 {
-        true => (0..jobs).into_par_iter().with_max_len(jobs.div_ceil(LOTS * count())).for_each(run),
+        true => {
+            let lot = jobs.div_ceil(LOTS * count());
+            (0..jobs).into_par_iter().with_max_len(lot).for_each(run);
+        }
         false => (0..jobs).for_each(run),
     }
 }

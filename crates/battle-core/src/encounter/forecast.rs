@@ -18,8 +18,8 @@ use super::{Dense, Encounter, Playthrough};
 use crate::{Job, Limits};
 
 /// How many fights have been sampled after each look, and by what factor later looks may yet raise
-/// the guess.
-const LOOKS: [(u64, f64); 4] = [(12, 2_000.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
+/// the guess, if the fights keep meeting the same keys.
+const LOOKS: [(u64, f64); 4] = [(12, 32.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
 
 /// How many fights one thread samples at a time. The first look is one lot, so a fight that is small at first
 /// sight is solved before other threads would have started.
@@ -121,7 +121,7 @@ impl Encounter {
                 if playing == u64::MAX { playing } else { playing / fights / SPRINT_GAIN };
             forecast = Some(Forecast { work: work as u64, bytes: bytes as u64, work_per_fight });
             // The first look is too rough to give up on.
-            let is_small = size.work(size.spans, prices) * growth < small;
+            let is_small = size.work(size.spans, prices) * growth < small * size.coverage.powi(2);
             if is_last || is_small || (!is_first_look && work > large) {
                 break;
             }
@@ -185,6 +185,8 @@ struct Size {
     spans: f64,
     /// The cells of the widest level.
     widest: f64,
+    /// Good and Turing's estimate of the chance that the next sighting is of a key that has been seen.
+    coverage: f64,
 }
 
 impl Size {
@@ -208,7 +210,10 @@ impl Size {
         }
         let mut keys: Vec<_> = sightings.iter().map(|sighting| sighting.key).collect();
         keys.sort_unstable();
-        size.keys = size.keys.max(kinds(keys.chunk_by(u64::eq).map(<[_]>::len)));
+        let counts = keys.chunk_by(u64::eq).map(<[_]>::len);
+        size.coverage = 1.0
+            - counts.clone().filter(|&count| count == 1).count() as f64 / keys.len().max(1) as f64;
+        size.keys = size.keys.max(kinds(counts));
         size
     }
 

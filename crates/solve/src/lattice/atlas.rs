@@ -2,8 +2,9 @@
 
 use super::gains::Gains;
 use super::keys::Keys;
-use super::model::{Lattice, Layer, Point, Region};
+use super::model::{Lattice, Layer, Menu, Point, Region};
 use super::operator::{Frame, Operator};
+use super::scout::Scout;
 use crate::Meter;
 use crate::cores;
 use crate::{Exceeded, Failure, cost};
@@ -35,8 +36,7 @@ pub(super) struct Atlas<'g, L: Lattice> {
     /// By key. It stays empty for a game that keeps no sums.
     gains: Vec<Gains>,
     chart_bytes: u64,
-    /// The work of the last key, which is the best guess at that of the next.
-    last_work: u64,
+    scout: Scout<L::Key>,
 }
 
 impl<'g, L: Lattice> Atlas<'g, L> {
@@ -46,7 +46,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
             charts: Vec::new(),
             gains: Vec::new(),
             chart_bytes: 0,
-            last_work: 0,
+            scout: Scout::new(),
         }
     }
 
@@ -82,6 +82,26 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         Ok(steps.filter(|step: &Transition| step.2 > 0.0))
     }
 
+    fn layers(
+        &mut self,
+        batch: &[u32],
+        meter: &Meter,
+    ) -> Vec<Result<Layer<L::Key, f64>, Failure<L::Error>>> {
+        let (Self { keys, scout, .. }, max_work) = (self, meter.work_left());
+        if scout.is_ready() {
+            let menu =
+                |key: &_, max_work| Some(Menu::scripted(keys.lattice.layer(key, max_work).ok()?));
+            scout.run_ahead(keys, batch, meter, &menu);
+        }
+        let jobs = Vec::from_iter(
+            batch.iter().map(|&key| (keys.key(key), scout.take(key, keys.key(key)))),
+        );
+        let others = jobs.iter().filter(|(_, menu)| menu.is_none()).skip(1).count() as u64;
+        cores::map_if(is_worth_sharing(scout.last_work * others), jobs, |(key, menu)| {
+            menu.map_or_else(|| keys.lattice.layer(key, max_work), |menu| Ok(menu.layer))
+        })
+    }
+
     /// Works out the charts that these keys still lack.
     pub fn survey(
         &mut self,
@@ -105,19 +125,13 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         let mut rest = &new[..];
         while !rest.is_empty() {
             // Costly keys go a few at a time, so that the limit is not passed by far.
-            let size = (50 * PARALLEL_WORK).checked_div(self.last_work).unwrap_or(0);
+            let size = (50 * PARALLEL_WORK).checked_div(self.scout.last_work).unwrap_or(0);
             let batch;
             (batch, rest) = rest.split_at((size as usize).clamp(2, BATCH).min(rest.len()));
-            let max_work = meter.work_left();
-            let layer = |&key: &u32| self.keys.lattice.layer::<f64>(self.keys.key(key), max_work);
-            let layers = cores::map_if(
-                is_worth_sharing(self.last_work * (batch.len() as u64 - 1)),
-                batch,
-                layer,
-            );
+            let layers = self.layers(batch, meter);
             for (&key, layer) in batch.iter().zip(layers) {
                 let mut layer = layer?.map(|flows| self.keys.numbered(flows));
-                self.last_work = layer.work.max(1);
+                self.scout.note(layer.work);
                 meter.spend(layer.work + layer.flows.len() as u64 * 2 * cost::INSERT)?;
                 if !layer.gains.is_empty() {
                     self.chart_bytes += size_of_val(&*layer.gains) as u64;

@@ -21,6 +21,7 @@ mod model;
 mod operator;
 mod reach;
 mod scale;
+mod scout;
 mod shortest;
 mod states;
 mod transient;

@@ -1,6 +1,7 @@
 //! Transient propagation on a [`Graph`]: a sparse vector of probability, moved a level at a time.
 
 use crate::graph::{Graph, Role};
+use crate::vectors::sum;
 use crate::{End, Exceeded, Meter, cost};
 
 /// How many chance steps one call follows. They can go round in a circle without a level passing.
@@ -209,27 +210,4 @@ impl Vector {
         let planes = if self.laps.is_empty() { 1 } else { 2 };
         cost::SETUP + atoms.len() as u64 * STATE_WORK + edges as u64 * planes * cost::EDGE
     }
-}
-
-/// In pairs, as vector instructions would add them.
-#[inline(always)]
-pub(crate) fn sum_of_lanes([a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
-}
-
-/// Several running sums let the additions overlap.
-#[inline(always)]
-pub(crate) fn sum(cells: &[f64]) -> f64 {
-    let (chunks, rest) = cells.as_chunks::<8>();
-    let mut sums = [0.0; 8];
-    for chunk in chunks {
-        for at in 0..8 {
-            sums[at] += chunk[at];
-        }
-    }
-    let mut sum = sum_of_lanes(sums);
-    for cell in rest {
-        sum += cell;
-    }
-    sum
 }

@@ -8,10 +8,11 @@ use super::gains::Amounts;
 use super::model::{AXES, Change, Point, Region};
 use super::operator::Operator;
 use super::scale::{Scale, Stretch};
-use crate::sparse::sum;
+use crate::cost;
+use crate::vectors::{LANES, sum};
 
-/// The cells in one vector.
-pub(super) const LANES: usize = 8;
+/// Laying out one operator between two blocks, however small.
+pub(super) const LAYOUT_WORK: u64 = 10 * cost::SETUP;
 
 /// A plane's spare cells: a vector may hang over either end, and the rest is for aligning it.
 const SPARE: usize = 3 * LANES;
@@ -50,24 +51,48 @@ impl Outline {
         self.0.iter_mut().zip(point).for_each(|(all, value)| all.push((value, value, 1)));
     }
 
-    /// Adds where an operator takes the positions of a shape.
-    pub fn add_image(&mut self, from: &Shape, operator: &Operator) {
-        for (axis, (all, scale)) in self.0.iter_mut().zip(&from.scales).enumerate() {
+    /// Adds where an operator takes the positions of a shape, and returns about the work of applying it.
+    /// That is 0 if it holds nowhere there.
+    pub fn add_image(&mut self, from: &Shape, operator: &Operator) -> u64 {
+        let rows = from.scales.iter().position(|scale| scale.stride == 1);
+        let (before, mut reads, mut products, mut layout) =
+            (self.0.each_ref().map(Vec::len), 1, 1, 0);
+        for (axis, scale) in from.scales.iter().enumerate() {
+            let (mut widest, mut all, mut runs, mut open) = (0, 0, 0, None::<Stretch>);
             for piece in operator.along(axis) {
+                let (mut own, first_run) = (0, runs);
                 for run in scale.within(piece.low, piece.high) {
+                    (own, runs) = (own + u64::from(run.count), runs + 1);
                     let [low, high] = [run.low, scale.high(run)].map(|end| piece.change.apply(end));
-                    match all.last_mut() {
-                        Some(last) if (last.0, last.2) == (low, scale.step) => {
-                            last.1 = last.1.max(high);
+                    match &mut open {
+                        Some((first, last, step))
+                            if low == *first || (*step == 1 && low <= *last && *first <= high) =>
+                        {
+                            (*first, *last) = (low.min(*first), high.max(*last));
                         }
-                        _ => all.push((low, high, scale.step)),
-                    }
-                    if matches!(piece.change, Change::To(_)) {
-                        break;
+                        _ => self.0[axis].extend(open.replace((low, high, scale.step))),
                     }
                 }
+                if rows == Some(axis) {
+                    // Runs that are not shifted mostly stay next to each other.
+                    let breaks =
+                        (runs - first_run) / if piece.change == Change::By(0) { 4 } else { 2 };
+                    own = own.div_ceil(LANES as u64) + breaks;
+                }
+                (widest, all) = (own.max(widest), all + own);
             }
+            let Some(open) = open else {
+                self.0.iter_mut().zip(before).for_each(|(all, before)| all.truncate(before));
+                return 0;
+            };
+            if self.0[axis].last() != Some(&open) {
+                self.0[axis].push(open);
+            }
+            (reads, products) = (reads * widest, products * all);
+            layout +=
+                runs * 2 * cost::SETUP + if rows == Some(axis) { all } else { widest } * cost::EDGE;
         }
+        LAYOUT_WORK + layout + reads * cost::EDGE + products * cost::ARITHMETIC
     }
 
     /// The shape that covers all that was added, which leaves the outline empty. If its size passes

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
-use super::block::{Block, Outline, Shape};
-use super::layout::{Direction, LAYOUT_WORK, Layout, work_of};
+use super::block::{Block, LAYOUT_WORK, Outline, Shape};
+use super::layout::{Direction, Layout};
 use super::model::Lattice;
 use crate::{Exceeded, Meter, cores, cost};
 
@@ -150,10 +150,7 @@ impl Workshop {
         let mut work = 0;
         order.inflows.retain(|(source, at)| {
             let operator = &atlas.chart(source.key).operators[*at as usize];
-            let own = work_of(operator, &source.shape);
-            if own > 0 {
-                self.outline.add_image(&source.shape, operator);
-            }
+            let own = self.outline.add_image(&source.shape, operator);
             work += own;
             own > 0
         });

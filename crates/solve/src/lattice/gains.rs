@@ -168,7 +168,7 @@ fn margin_in(shape: &Shape, plane: &[f64], (axis, region): (usize, Region), marg
                 let sums = &mut margin[[a, b, c, run.place][axis] as usize..];
                 match axis {
                     LAST => sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += cell),
-                    _ => sums[0] += crate::sparse::sum(row),
+                    _ => sums[0] += crate::vectors::sum(row),
                 }
             }
         }

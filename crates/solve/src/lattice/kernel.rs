@@ -4,12 +4,11 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::block::LANES;
-use super::layout::{Lanes, Layout, mask};
-use crate::sparse::sum_of_lanes;
+use super::layout::{Lanes, Layout};
+use crate::vectors::{DEEP, LANES, mask};
 
-/// How many vectors are summed at once: enough to hide the latency of an addition.
-const DEPTH: usize = 4;
+/// How many vectors are summed at once.
+const DEPTH: usize = DEEP / LANES;
 
 impl Layout {
     /// Adds `scale` times the operator's effect on `input` to `output`, and returns all it added.
@@ -83,7 +82,8 @@ impl Kernel<'_> {
         }
         for (place, terms) in self.layout.folds.iter() {
             for (sums, line) in weighted(simd, &rows, terms).iter().zip(lines) {
-                self.output[line[1] as usize + LANES + place] += self.scale * sum_of_lanes(*sums);
+                self.output[line[1] as usize + LANES + place] +=
+                    self.scale * sums.iter().sum::<f64>();
                 add_product(simd, added, &scale, sums);
             }
         }
@@ -101,7 +101,7 @@ impl Kernel<'_> {
     ) {
         let (layout, full) = (self.layout, [self.scale; LANES]);
         let mut partial = [0.0; LANES];
-        add_product(simd, &mut partial, &full, mask(lanes));
+        add_product(simd, &mut partial, &full, mask::<LANES>(lanes));
         for line in &layout.lines {
             for ([row, offset], terms) in &layout.rows {
                 let terms = (*row, &layout.terms[terms.start as usize..terms.end as usize]);

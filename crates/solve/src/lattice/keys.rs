@@ -27,7 +27,15 @@ impl<'g, L: Lattice> Keys<'g, L> {
 
     /// The same flows, leading to keys by their numbers.
     pub fn numbered<C>(&mut self, flows: Vec<Flow<L::Key, C>>) -> Vec<Flow<u32, C>> {
-        flows.into_iter().map(|flow| flow.map(|to| self.number(to), |chance| chance)).collect()
+        // Neighbours mostly lead to the same key, and comparing is quicker than hashing.
+        let mut last = 0;
+        let mut number = |to| {
+            if self.keys.get_index(last as usize) != Some(&to) {
+                last = self.number(to);
+            }
+            last
+        };
+        flows.into_iter().map(|flow| flow.map(&mut number, |chance| chance)).collect()
     }
 
     pub fn find(&self, key: &L::Key) -> Option<u32> {

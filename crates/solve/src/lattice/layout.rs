@@ -6,15 +6,13 @@
 
 use std::ops::Range;
 
-use super::block::{LANES, Shape};
+use super::block::Shape;
 use super::model::{AXES, Change};
 use super::operator::Operator;
-use crate::cost;
+
+use crate::vectors::{LANES, mask};
 
 pub(super) type Lanes = [f64; LANES];
-
-/// Laying out one operator between two blocks, however small.
-pub(super) const LAYOUT_WORK: u64 = 10 * cost::SETUP;
 
 /// Which way numbers move along an operator.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +98,7 @@ fn weigh(
         let (from, to) = (first.saturating_sub(start), (first + count - start).min(WIDTH));
         let mut weights = [weight; LANES];
         if to - from < WIDTH {
-            let (before, through) = (mask(from as usize), mask(to as usize));
+            let (before, through) = (mask::<LANES>(from as usize), mask::<LANES>(to as usize));
             (0..LANES).for_each(|lane| weights[lane] *= through[lane] - before[lane]);
         }
         let (number, read) = slot(start);
@@ -110,41 +108,6 @@ fn weigh(
             _ => list.push((read, weights)),
         }
     }
-}
-
-/// So many ones, and then zeros.
-#[inline(always)]
-pub(super) fn mask(ones: usize) -> &'static [f64] {
-    static STEP: [Lanes; 2] = [[1.0; LANES], [0.0; LANES]];
-    &STEP.as_flattened()[LANES - ones..][..LANES]
-}
-
-/// About the work of applying an operator to a shape, which is 0 if it holds nowhere there.
-pub(super) fn work_of(operator: &Operator, shape: &Shape) -> u64 {
-    let rows = shape.scales.iter().position(|scale| scale.stride == 1);
-    let (mut reads, mut products, mut layout) = (1, 1, 0);
-    for (axis, scale) in shape.scales.iter().enumerate() {
-        let (mut widest, mut all, mut runs) = (0, 0, 0);
-        for piece in operator.along(axis) {
-            let (mut own, first_run) = (0, runs);
-            for run in scale.within(piece.low, piece.high) {
-                (own, runs) = (own + u64::from(run.count), runs + 1);
-            }
-            if rows == Some(axis) {
-                // Runs that are not shifted mostly stay next to each other.
-                let breaks = (runs - first_run) / if piece.change == Change::By(0) { 4 } else { 2 };
-                own = own.div_ceil(LANES as u64) + breaks;
-            }
-            (widest, all) = (own.max(widest), all + own);
-        }
-        if all == 0 {
-            return 0;
-        }
-        (reads, products) = (reads * widest, products * all);
-        layout +=
-            runs * 2 * cost::SETUP + if rows == Some(axis) { all } else { widest } * cost::EDGE;
-    }
-    LAYOUT_WORK + layout + reads * cost::EDGE + products * cost::ARITHMETIC
 }
 
 impl Layout {

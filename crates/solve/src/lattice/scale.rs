@@ -30,6 +30,15 @@ pub(super) type Stretch = (u32, u32, u32);
 impl Scale {
     /// The scale of all the values in some stretches, which it takes.
     pub fn covering(stretches: &mut Vec<Stretch>, stride: u32) -> Self {
+        if let [(low, high, own)] = stretches[..] {
+            let step = if low < high { own } else { 1 };
+            stretches.clear();
+            return Self {
+                step,
+                stride,
+                runs: [Run { low, count: (high - low) / step + 1, place: 0 }].into(),
+            };
+        }
         stretches.sort_unstable();
         let mut step = 0;
         for &(low, high, own) in &*stretches {
@@ -67,6 +76,12 @@ impl Scale {
     #[inline]
     fn steps_in(&self, distance: u32) -> u32 {
         if self.step == 1 { distance } else { distance / self.step }
+    }
+
+    /// Its run, if it has every value from its least to its most, as most do.
+    #[inline]
+    fn only(&self) -> Option<Run> {
+        if let (&[run], 1) = (&self.runs[..], self.step) { Some(run) } else { None }
     }
 
     /// The least value and the most.
@@ -109,12 +124,20 @@ impl Scale {
 
     #[inline]
     pub fn place(&self, value: u32) -> Option<u32> {
-        self.within(value, value).next().map(|run| run.place)
+        match self.only() {
+            Some(run) => {
+                value.checked_sub(run.low).filter(|&at| at < run.count).map(|at| run.place + at)
+            }
+            None => self.within(value, value).next().map(|run| run.place),
+        }
     }
 
     /// A place that parts the values below an edge from the rest.
     #[inline]
     pub fn first_place_from(&self, edge: u64) -> u32 {
+        if let Some(run) = self.only() {
+            return run.place + edge.saturating_sub(run.low.into()).min(run.count.into()) as u32;
+        }
         let last = self.runs[..self.runs.partition_point(|run| u64::from(run.low) < edge)].last();
         last.map_or(0, |run| {
             run.place + self.steps_in((edge - 1) as u32 - run.low).min(run.count - 1) + 1
@@ -131,6 +154,17 @@ impl Scale {
         to: &Self,
         mut visit: impl FnMut(u32, u32, u32),
     ) {
+        if let (Some(own), Some(other), Change::By(shift)) = (self.only(), to.only(), change) {
+            let back = |value: u32| i64::from(value) - i64::from(shift);
+            let first = back(other.low).max(low.max(own.low).into());
+            let end =
+                back(other.low + other.count).min((high.min(own.low + own.count - 1) + 1).into());
+            if first < end {
+                let place = other.place + (first - back(other.low)) as u32;
+                visit(own.place + (first as u32 - own.low), place, (end - first) as u32);
+            }
+            return;
+        }
         let mut open = [0; 3];
         let mut add = |from: u32, to: u32, count: u32| {
             if [from, to] != [open[0] + open[2], open[1] + open[2]] {
@@ -160,12 +194,13 @@ impl Scale {
     pub fn filtered(&self, passes: impl Fn(usize) -> bool) -> Self {
         let mut runs = SmallVec::<[Run; 1]>::new();
         for run in &self.runs {
-            for at in (0..run.count).filter(|at| passes((run.place + at) as usize)) {
-                let place = run.place + at;
-                match runs.last_mut() {
-                    Some(last) if at > 0 && last.place + last.count == place => last.count += 1,
-                    _ => runs.push(Run { low: run.low + at * self.step, count: 1, place }),
-                }
+            let mut first = 0;
+            for end in
+                (0..=run.count).filter(|&at| at == run.count || !passes((run.place + at) as usize))
+            {
+                let (low, place) = (run.low.wrapping_add(first * self.step), run.place + first);
+                runs.extend((first < end).then_some(Run { low, count: end - first, place }));
+                first = end + 1;
             }
         }
         Self { runs, ..*self }

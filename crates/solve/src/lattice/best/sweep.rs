@@ -5,15 +5,11 @@
 
 use super::tile::{Run, Tile};
 use crate::Meter;
-use crate::lattice::block::LANES;
-use crate::lattice::layout::mask;
+use crate::vectors::{DEEP, LANES, mask};
 use crate::{Exceeded, cost};
 
 /// Within this many sweeps, any play must have left the tile more likely than not.
 const MAX_HALF_LIFE: usize = 48;
-
-/// How many cells are summed at once: enough to hide the latency of an addition.
-const DEEP: usize = 4 * LANES;
 
 /// The numbers of a tile.
 #[derive(Default)]
@@ -50,7 +46,7 @@ pub(super) fn work_of(runs: &[Run]) -> u64 {
 fn add_sorted_runs(runs: &[Run], cells: &[f64], slots: &mut [f64]) {
     for row in runs.chunk_by(|a, b| a.slots().end == b.slots().end && a.stride == b.stride) {
         // A vector may hang over the start of a run.
-        let has_room = |run: &Run| run.cell.min(run.slot) as usize >= LANES;
+        let has_room = |run: &Run| run.cell as usize >= DEEP && run.slot as usize >= LANES;
         if row.len() == 1 || row[0].stride != 1 || !row.iter().all(has_room) {
             add_runs(row, cells, slots);
             continue;
@@ -64,8 +60,14 @@ fn add_sorted_runs(runs: &[Run], cells: &[f64], slots: &mut [f64]) {
             add_stretch::<DEEP, false>(row, cells, slots, done);
         }
         while done < longest {
-            done += LANES;
-            add_stretch::<LANES, true>(row, cells, slots, done);
+            let width = (longest - done).next_multiple_of(LANES).min(DEEP);
+            done += width;
+            match width / LANES {
+                1 => add_stretch::<LANES, true>(row, cells, slots, done),
+                2 => add_stretch::<{ 2 * LANES }, true>(row, cells, slots, done),
+                3 => add_stretch::<{ 3 * LANES }, true>(row, cells, slots, done),
+                _ => add_stretch::<DEEP, true>(row, cells, slots, done),
+            }
         }
     }
 }
@@ -85,7 +87,7 @@ fn add_stretch<const N: usize, const IS_RAGGED: bool>(
             continue;
         }
         let own = &cells[(run.cell + run.length) as usize - back..][..N];
-        let absent = mask(if IS_RAGGED { missing } else { 0 });
+        let absent = mask::<N>(if IS_RAGGED { missing } else { 0 });
         for at in 0..N {
             let chance = if IS_RAGGED { run.chance - run.chance * absent[at] } else { run.chance };
             sums[at] += chance * own[at];

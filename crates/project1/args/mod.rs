@@ -66,6 +66,7 @@ impl Cli {
 
 // A new command also needs its place in `help::GROUPS`, and an arm in `commands::request`.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Print the nodes at one level, with their probabilities
     #[command(after_help = "Example: project1 part1 4 --merged --exact")]

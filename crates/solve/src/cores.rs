@@ -91,8 +91,10 @@ pub(crate) fn cascade(first: Range<usize>, run: &(dyn Fn(usize) -> Range<usize> 
     ) {
         jobs.for_each(|job| scope.spawn_fifo(move |scope| begin(scope, run(job), run)));
     }
-    start();
-    rayon::scope_fifo(|scope| begin(scope, first, run));
+    if !first.is_empty() {
+        start();
+        rayon::scope_fifo(|scope| begin(scope, first, run));
+    }
 }
 
 /// Runs `work` on one of the threads, from where jobs are shared out sooner.

@@ -101,7 +101,7 @@ impl Dense<'_> {
         let mut explorer = self.explore::<C>(self.across(key), max_work)?;
         let flows =
             explorer.stopped.drain(..).map(|(path, chance)| self.flow(path, chance, 0)).collect();
-        Ok(Menu::scripted(explorer.layer(flows)))
+        Ok(Menu { options: [1; 2], layer: explorer.layer(flows) })
     }
 
     /// Follows each pair of options from a pick. The explorer keeps the faults and the work.

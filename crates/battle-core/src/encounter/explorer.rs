@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use battle_formula::{Fault, FaultKind, Node, Number, Value};
+use battle_formula::{Fault, FaultKind, Number, Value};
 use battle_solve::Meter;
 use battle_solve::lattice::{AXES, Flow, Layer, Region};
 use battle_solve::{Chance, Exceeded, Failure, cost};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::accounts::{Entry, Gains};
@@ -228,39 +228,9 @@ impl<'p, C: Chance> Explorer<'p, C> {
             }
             let Some(((loops, _), paths)) = self.waiting.pop_first() else { return Ok(()) };
             self.waiting_count -= paths.len();
-            let paths = self.merged_by_spread(paths);
+
             self.ready.extend(paths.into_iter().rev().map(due(loops)));
         }
-    }
-
-    /// Merges paths that are about to assign the same dice, and differ only in locals that are not read
-    /// again. Most values of a Roll then fork as one.
-    fn merged_by_spread(&self, paths: Paths<C>) -> Vec<(Path, C)> {
-        let formula = match paths.first().map(|(path, _)| self.program.op(&path.position)) {
-            Some(Op::Assign(one)) if paths.len() > 1 && !self.marks_crits => &one.formula,
-            _ => return paths.into_iter().collect(),
-        };
-        if !formula.reads(|node| matches!(node, Node::Local(_))) {
-            return paths.into_iter().collect();
-        }
-        let (mut merged, mut seen) =
-            (Vec::<(Path, C)>::new(), FxHashMap::<Path, Vec<_>>::default());
-        for (mut path, chance) in paths {
-            if let Ok(spread) = path.spread::<C>(formula, &self.meter) {
-                let mut later = path.clone();
-                later.position.step += 1;
-                self.program.liveness().clear_locals(&mut later);
-                let alike = seen.entry(later).or_default();
-                if let Some(&(_, at)) = alike.iter().find(|(known, _)| *known == spread) {
-                    let (_, sum): &mut (Path, C) = &mut merged[at];
-                    sum.add(&chance);
-                    continue;
-                }
-                alike.push((spread, merged.len()));
-            }
-            merged.push((path, chance));
-        }
-        merged
     }
 
     /// Follows a path through all pauses, to the end of its level.
@@ -332,7 +302,16 @@ impl<'p, C: Chance> Explorer<'p, C> {
                     Ok(self.fork(&branch, &places.collect::<Vec<_>>()))
                 }
                 (Question::Value(formula), _) if forks => {
-                    path.spread::<C>(formula, &self.meter).map(|spread| self.fork(&branch, &spread))
+                    path.spread::<C>(formula, &self.meter).map(|mut spread| {
+                        if let (Op::Let(local, _), false) = (op, self.marks_crits) {
+                            program.merge_read_alike(
+                                (&branch.path, *local),
+                                &mut spread,
+                                &self.meter,
+                            );
+                        }
+                        self.fork(&branch, &spread)
+                    })
                 }
                 (question, _) => {
                     let value = match question {

@@ -22,6 +22,7 @@ mod opening;
 mod path;
 pub(crate) mod position;
 pub(crate) mod program;
+mod readings;
 pub(crate) mod register;
 mod rules;
 mod scoring;

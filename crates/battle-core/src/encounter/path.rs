@@ -216,6 +216,12 @@ impl Path {
         self.axis_of(index).into_iter().for_each(|axis| self.is_collapsed[axis] = true);
     }
 
+    #[inline]
+    pub fn assign_local(&mut self, local: usize, value: Value) {
+        self.locals.resize(self.locals.len().max(local + 1), Value::whole(0));
+        self.locals[local] = value;
+    }
+
     /// Notes whether a fighter's strike has landed.
     pub fn note_strike(&mut self, fighter: usize, lands: bool) {
         self.is_eventful = true;

@@ -2,7 +2,7 @@
 
 use super::gains::Gains;
 use super::keys::Keys;
-use super::model::{Lattice, Layer, Menu, Point, Region};
+use super::model::{Lattice, Layer, Point, Region};
 use super::operator::{Frame, Operator};
 use super::scout::Scout;
 use crate::Meter;
@@ -36,7 +36,7 @@ pub(super) struct Atlas<'g, L: Lattice> {
     /// By key. It stays empty for a game that keeps no sums.
     gains: Vec<Gains>,
     chart_bytes: u64,
-    scout: Scout<L::Key>,
+    scout: Scout<L>,
 }
 
 impl<'g, L: Lattice> Atlas<'g, L> {
@@ -88,17 +88,13 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         meter: &Meter,
     ) -> Vec<Result<Layer<L::Key, f64>, Failure<L::Error>>> {
         let (Self { keys, scout, .. }, max_work) = (self, meter.work_left());
-        if scout.is_ready() {
-            let menu =
-                |key: &_, max_work| Some(Menu::scripted(keys.lattice.layer(key, max_work).ok()?));
-            scout.run_ahead(keys, batch, meter, &menu);
-        }
+        scout.run_ahead(keys, batch, meter);
         let jobs = Vec::from_iter(
             batch.iter().map(|&key| (keys.key(key), scout.take(key, keys.key(key)))),
         );
-        let others = jobs.iter().filter(|(_, menu)| menu.is_none()).skip(1).count() as u64;
-        cores::map_if(is_worth_sharing(scout.last_work * others), jobs, |(key, menu)| {
-            menu.map_or_else(|| keys.lattice.layer(key, max_work), |menu| Ok(menu.layer))
+        let others = jobs.iter().filter(|(_, known)| known.is_none()).skip(1).count() as u64;
+        cores::map_if(is_worth_sharing(scout.last_work * others), jobs, |(key, known)| {
+            known.map_or_else(|| keys.lattice.layer(key, max_work), Ok)
         })
     }
 

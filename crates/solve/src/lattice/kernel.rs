@@ -1,6 +1,7 @@
 //! Applies a [`Layout`] to a plane. Nearly all of a large solve's time is spent here.
 //!
-//! It is the same arithmetic in the same order, in the widest registers that the processor has.
+//! It is the same arithmetic in the same order, in the widest registers that the processor has. Only one that
+//! cannot fuse a product with a sum rounds differently.
 
 use pulp::{Simd, WithSimd};
 
@@ -164,6 +165,6 @@ fn weighted<S: Simd, const N: usize>(
 fn add_product<S: Simd>(simd: S, sums: &mut [f64], a: &[f64], b: &[f64]) {
     let (sums, a, b) = (S::as_mut_simd_f64s(sums).0, S::as_simd_f64s(a).0, S::as_simd_f64s(b).0);
     for at in 0..LANES / S::F64_LANES {
-        sums[at] = simd.add_f64s(sums[at], simd.mul_f64s(a[at], b[at]));
+        sums[at] = simd.mul_add_e_f64s(a[at], b[at], sums[at]);
     }
 }

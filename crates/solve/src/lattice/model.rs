@@ -103,13 +103,6 @@ pub struct Menu<K, C> {
     pub layer: Layer<K, C>,
 }
 
-impl<K, C> Menu<K, C> {
-    /// A menu in which nobody has a choice.
-    pub fn scripted(layer: Layer<K, C>) -> Self {
-        Self { options: [1; 2], layer }
-    }
-}
-
 /// The three kinds of [`Step`](crate::Step).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

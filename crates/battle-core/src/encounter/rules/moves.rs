@@ -123,6 +123,7 @@ impl Writer<'_> {
         let mut guards =
             self.program.triggers().filter(|it| is_guarded && it.cue.moment == Moment::Hit);
         self.add(Op::Pause);
+        self.put(one.mentions(DEALT).then_some(DEALT), 0);
         if one.roll.node.constant().is_none()
             || one.amounts().any(is_roll)
             || one.statements().any(reads_roll)
@@ -130,7 +131,6 @@ impl Writer<'_> {
         {
             self.add(Op::Let(ROLL, one.roll.clone()));
         }
-        self.put(one.mentions(DEALT).then_some(DEALT), 0);
         self.unless(Test::Lands(user, one.accuracy.clone()), miss);
         if let Some(damage) = &one.damage {
             self.blow(user, one, damage, is_guarded || is_roll(damage));

@@ -91,10 +91,7 @@ impl Program {
                 }
                 return Ok(if holds == *wanted { Next::To(*to) } else { Next::On });
             }
-            Op::Let(local, _) => {
-                path.locals.resize(path.locals.len().max(local + 1), Value::whole(0));
-                path.locals[*local] = value;
-            }
+            Op::Let(local, _) => path.assign_local(*local, value),
             Op::Assign(assignment) => {
                 let amount = match value {
                     Value::Text(text) if self.holds_text(assignment) => text.into(),

@@ -83,9 +83,15 @@ impl Liveness {
         Self { places, scratch, flows }
     }
 
-    fn live(&self, position: &Position) -> Group {
+    /// What may be read from a step on, within the calls that a position is in.
+    fn live(&self, position: &Position, step: u32) -> Group {
         let callers = position.returns.iter().rev().map(|&step| self.flows[step as usize]);
-        callers.fold(self.flows[position.step as usize], Flow::then).read
+        callers.fold(self.flows[step as usize], Flow::then).read
+    }
+
+    /// The same for one local. Those that are followed are the first places.
+    pub fn may_read(&self, position: &Position, step: u32, local: usize) -> bool {
+        local >= LOCALS || self.live(position, step).has(local)
     }
 
     /// Whether a register may be found dead.
@@ -95,16 +101,8 @@ impl Liveness {
 
     /// Clears what the steps were in the middle of, as far as nothing will read it.
     pub fn clear_scratch(&self, path: &mut Path) {
-        self.clear(self.scratch, path);
-    }
-
-    /// The same for its locals alone, which are the first places.
-    pub fn clear_locals(&self, path: &mut Path) {
-        self.clear((0..LOCALS).collect(), path);
-    }
-
-    fn clear(&self, places: Group, Path { position, locals, .. }: &mut Path) {
-        for number in (places - self.live(position)).iter() {
+        let Path { position, locals, .. } = path;
+        for number in (self.scratch - self.live(position, position.step)).iter() {
             match self.places[number] {
                 Place::Register(index) => position.registers[index] = 0,
                 Place::Set(set) => position.put(set, Group::NONE),
@@ -118,7 +116,7 @@ impl Liveness {
 
     /// Gives each stat that nothing will read the value that it started with.
     pub fn clear_stats(&self, program: &Program, position: &mut Position) {
-        let (first, live) = (self.scratch.len(), self.live(position));
+        let (first, live) = (self.scratch.len(), self.live(position, position.step));
         for (number, place) in self.places.iter().enumerate().skip(first) {
             if let (Place::Register(index), false) = (*place, live.has(number)) {
                 position.registers[index] = program.registers[index].start;

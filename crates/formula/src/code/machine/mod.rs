@@ -177,29 +177,6 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         from: [Slot; K],
         work: impl Fn(&[T; K], Lane<'_, N>) -> (T, bool),
     ) -> bool {
-        Self::apart(
-            #[inline(always)]
-            || self.work_here(to, from, work),
-        )
-    }
-
-    /// Compiles loops as a function of their own. Hundreds in one would take the compiler many times as long.
-    #[inline(always)]
-    fn apart<R>(loops: impl FnOnce() -> R) -> R {
-        #[inline(never)]
-        fn call<R>(loops: impl FnOnce() -> R) -> R {
-            battle_solve::vectorised(loops)
-        }
-        if N == 1 { loops() } else { call(loops) }
-    }
-
-    #[inline(always)]
-    fn work_here<const K: usize>(
-        &mut self,
-        to: Slot,
-        from: [Slot; K],
-        work: impl Fn(&[T; K], Lane<'_, N>) -> (T, bool),
-    ) -> bool {
         // A box that was opened inside a loop would keep that from being vectorised.
         let (cells, spare, running, luck) =
             (&mut self.cells, &mut self.spare, &*self.crowd.running, &mut *self.luck);
@@ -231,19 +208,6 @@ impl<T: Word, const N: usize> Lanes<T, N> {
     /// others.
     #[inline(always)]
     fn update<const K: usize>(
-        &mut self,
-        slot: Slot,
-        from: [Slot; K],
-        work: impl Fn(T, &[T; K]) -> (T, bool),
-    ) -> bool {
-        Self::apart(
-            #[inline(always)]
-            || self.update_here(slot, from, work),
-        )
-    }
-
-    #[inline(always)]
-    fn update_here<const K: usize>(
         &mut self,
         slot: Slot,
         from: [Slot; K],
@@ -292,16 +256,11 @@ impl<T: Word, const N: usize> Lanes<T, N> {
         wanted: bool,
         test: impl Fn(&[T; K]) -> bool,
     ) -> Jumpers {
-        Self::apart(
+        let from = self.cells.each(from);
+        self.crowd.sort(
+            wanted,
             #[inline(always)]
-            || {
-                let from = self.cells.each(from);
-                self.crowd.sort(
-                    wanted,
-                    #[inline(always)]
-                    |lane, _| test(&across(&from, lane)),
-                )
-            },
+            |lane, _| test(&across(&from, lane)),
         )
     }
 }

@@ -7,7 +7,7 @@ use crate::lattice::model::{AXES, Change, Point, Region};
 pub(super) const LAST: usize = AXES - 1;
 
 /// Evenly spaced values. The step of a lone value is 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Span {
     pub low: u32,
     pub step: u32,
@@ -62,7 +62,7 @@ impl Span {
 }
 
 /// Every combination of one value from each span. The last changes fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Grid(pub [Span; AXES]);
 
 impl Grid {

@@ -1,5 +1,6 @@
 //! Best play: values worked out backwards over a table of positions, and then propagated forwards.
 
+mod bisimulation;
 mod chances;
 mod climb;
 mod deadline;

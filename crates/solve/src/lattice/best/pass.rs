@@ -144,12 +144,9 @@ fn needed<L: Contest>(survey: &Survey<'_, L>, table: &Table, ties: Option<&[bool
     let mut is_needed = ties.to_vec();
     let mut pending: Vec<_> = (0..ties.len() as u32).filter(|&key| ties[key as usize]).collect();
     while let Some(key) = pending.pop() {
-        for flow in
-            survey.menu(key).layer.flows.iter().filter(|flow| table.place(flow.to).is_some())
-        {
-            pending.extend(
-                (!std::mem::replace(&mut is_needed[flow.to as usize], true)).then_some(flow.to),
-            );
+        for place in survey.menu(key).layer.flows.iter().filter_map(|flow| table.place(flow.to)) {
+            let to = table.components.nodes[place.rank];
+            pending.extend((!std::mem::replace(&mut is_needed[to as usize], true)).then_some(to));
         }
     }
     is_needed

@@ -2,19 +2,22 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::grid::Grid;
 use crate::Meter;
-
+use crate::cores;
+use crate::lattice::atlas::is_worth_sharing;
 use crate::lattice::keys::Keys;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Layer, Menu, Point};
-use crate::lattice::scout::{AHEAD_WORK, Scout};
 use crate::{Failure, cost};
 
 /// Cutting a grid down to a flow's region, and joining its image to another.
 const SPREAD_WORK: u64 = 2 * cost::SETUP;
 
-/// How far down the queue keys are due.
-const DUE: usize = 64;
+/// How far down the queue menus are worked out ahead, and the most work that those may take together.
+const AHEAD: usize = 64;
+const AHEAD_WORK: u64 = 20_000_000;
 
 #[derive(Default)]
 struct Site {
@@ -32,7 +35,10 @@ pub(super) struct Survey<'g, L: Contest> {
     sites: Vec<Site>,
     /// The keys whose grids have grown since they were last followed.
     queue: VecDeque<u32>,
-    scout: Scout<L::Key>,
+    /// The menus of some of those, worked out on all cores. None is charged for until it is charted.
+    ahead: FxHashMap<u32, Menu<L::Key, f64>>,
+    /// The work of the last menu, which is the best guess at that of the next.
+    last_work: u64,
     flow_count: u64,
     work: u64,
 }
@@ -48,7 +54,8 @@ impl<'g, L: Contest> Survey<'g, L> {
             charted: Vec::new(),
             sites,
             queue,
-            scout: Scout::new(),
+            ahead: FxHashMap::default(),
+            last_work: 0,
             flow_count: 0,
             work: 0,
         }
@@ -65,6 +72,12 @@ impl<'g, L: Contest> Survey<'g, L> {
 
     pub fn menu(&self, key: u32) -> &Menu<u32, f64> {
         self.sites[key as usize].menu.as_ref().expect("only charted keys are solved")
+    }
+
+    /// The flows of a charted key that hold somewhere on its grid.
+    pub fn open_flows(&self, key: u32) -> impl Iterator<Item = &Flow<u32, f64>> {
+        let (flows, grid) = (self.menu(key).layer.flows.iter(), self.grid(key));
+        flows.filter(move |flow| grid.and_then(|grid| grid.within(&flow.region)).is_some())
     }
 
     pub fn bytes(&self) -> u64 {
@@ -98,25 +111,27 @@ impl<'g, L: Contest> Survey<'g, L> {
         self.sites[key as usize].menu.is_none() && !is_exit && !lattice.is_past_deadline(own)
     }
 
-    /// Has the scout work out a key and those that follow it in the queue.
+    /// Works out the menus of a key and of those that follow it in the queue. Any that fails is left for
+    /// its own turn.
     fn look_ahead(&mut self, key: u32, meter: &Meter) {
-        let later = self.queue.iter().copied().take(DUE).filter(|&it| self.needs_menu(it));
-        let later = later.take((AHEAD_WORK / self.scout.last_work) as usize);
-        let (due, lattice) = (Vec::from_iter([key].into_iter().chain(later)), self.keys.lattice);
-        let menu = |key: &_, max_work| {
-            (!lattice.is_past_deadline(key)).then(|| lattice.menu(key, max_work).ok())?
-        };
-        self.scout.run_ahead(&self.keys, &due, meter, &menu);
+        let later = self.queue.iter().copied().take(AHEAD);
+        let later = later.filter(|&it| self.needs_menu(it) && !self.ahead.contains_key(&it));
+        let later = later.take((AHEAD_WORK / self.last_work.max(1)) as usize);
+        let batch: Vec<_> = [key].into_iter().chain(later).collect();
+        if is_worth_sharing(self.last_work * (batch.len() as u64 - 1)) {
+            let (keys, max_work) = (&self.keys, meter.work_left().min(AHEAD_WORK));
+            let menu = |key| Some((key, keys.lattice.menu(keys.key(key), max_work).ok()?));
+            self.ahead.extend(cores::map(batch, menu).into_iter().flatten());
+        }
     }
 
     fn chart(&mut self, key: u32, meter: &Meter) -> Result<(), Failure<L::Error>> {
-        if self.scout.is_ready() && !self.scout.has(self.keys.key(key)) {
+        if !self.ahead.contains_key(&key) {
             self.look_ahead(key, meter);
         }
-        let (own, lattice) = (self.keys.key(key), self.keys.lattice);
-        let Menu { options, layer } =
-            self.scout.take(key, own).map_or_else(|| lattice.menu(own, meter.work_left()), Ok)?;
-        self.scout.note(layer.work);
+        let now = || self.keys.lattice.menu(self.keys.key(key), meter.work_left());
+        let Menu { options, layer } = self.ahead.remove(&key).map_or_else(now, Ok)?;
+        self.last_work = layer.work;
         meter.spend(layer.work + layer.flows.len() as u64 * cost::INSERT)?;
         self.flow_count += (layer.flows.len() + layer.gains.len()) as u64;
         let mut layer = layer.map(|flows| self.keys.numbered(flows));

@@ -1,5 +1,6 @@
 //! Lays out the positions of the nearest keys in flat planes, and orders them for solving.
 
+use super::bisimulation::representatives;
 use super::grid::Grid;
 use super::survey::Survey;
 use crate::components::Components;
@@ -14,13 +15,15 @@ pub(super) const EXITS: usize = End::COUNT + 2;
 /// How many keys of the frontier the game is asked to prove endless.
 const MAX_PROOFS: usize = 1000;
 
-/// Where a key's positions are.
+/// Where a key's positions are. Keys that play alike have the same.
+#[derive(Clone)]
 pub(super) enum Spot {
     /// They are all one cell at the start of the plane.
     Exit(usize),
     Place(Place),
 }
 
+#[derive(Clone)]
 pub(super) struct Place {
     pub grid: Grid,
     pub options: [u32; 2],
@@ -75,18 +78,13 @@ impl Table {
         let keys = &survey.keys;
         let mut is_included = vec![false; keys.len()];
         included.iter().for_each(|&key| is_included[key as usize] = true);
-        let (is_included, mut is_reached) = (&is_included, vec![false; keys.len()]);
-        let targets = |key: usize| {
-            let (flows, grid) = (&survey.menu(key as u32).layer.flows, survey.grid(key as u32));
-            let open =
-                flows.iter().filter(move |f| grid.and_then(|g| g.within(&f.region)).is_some());
-            open.map(|flow| flow.to)
-        };
+        let mut is_reached = vec![false; keys.len()];
+        let targets = |key: usize| survey.open_flows(key as u32).map(|flow| flow.to);
         let reached = included.iter().flat_map(|&key| targets(key as usize)).chain([0]);
         reached.for_each(|key| is_reached[key as usize] = true);
 
         let (mut has_exit, mut proofs) = ([false; EXITS], 0..MAX_PROOFS);
-        let spots = (0..keys.len() as u32).map(|key| {
+        let exits = (0..keys.len() as u32).map(|key| {
             let is_exit = is_reached[key as usize] && !is_included[key as usize];
             let exit = match keys.kind(key) {
                 Kind::End(_) if keys.lattice.is_scored(keys.key(key)) => FRONTIER,
@@ -97,13 +95,17 @@ impl Table {
                 _ => FRONTIER,
             };
             has_exit[exit] |= is_exit;
-            Spot::Exit(exit)
+            (!is_included[key as usize]).then_some(exit)
         });
-        let mut spots: Vec<_> = spots.collect();
+        let exits = &Vec::from_iter(exits);
+        let mut spots =
+            Vec::from_iter(exits.iter().map(|exit| Spot::Exit(exit.unwrap_or(FRONTIER))));
 
-        let components = Components::find(keys.len(), included.iter().copied(), |key| {
-            targets(key).filter(move |&to| is_included[to as usize])
-        });
+        let alike = &representatives(survey, included, exits);
+        let components =
+            Components::find(keys.len(), included.iter().map(|&key| alike[key as usize]), |key| {
+                targets(key).filter(|&to| exits[to as usize].is_none()).map(|to| alike[to as usize])
+            });
         let is_mixed = included.iter().any(|&key| survey.menu(key).options.iter().all(|&n| n > 1));
         let (mut cells, mut marks) = (EXITS, 0);
         for (rank, &key) in components.nodes.iter().enumerate() {
@@ -116,6 +118,9 @@ impl Table {
             marks += if place.pairs() > 1 { each * grid.size() } else { 0 };
             spots[key as usize] = Spot::Place(place);
         }
+        included
+            .iter()
+            .for_each(|&key| spots[key as usize] = spots[alike[key as usize] as usize].clone());
         Self { spots, components, cells, marks, is_mixed, has_exit }
     }
 

@@ -224,3 +224,16 @@ fn a_length_is_not_given_while_undecided_fights_could_change_it() {
     }
     assert_eq!(hurried.percentile(0.99), None);
 }
+
+#[test]
+fn fighters_whose_blows_do_not_turn_on_hp_cost_the_sum_of_their_ranges() {
+    let fight = |hp: u32| {
+        let moves = "Fighter,Move,Trigger,When,Uses,Accuracy,Damage,Heal,Effect\n\
+            Everyone,Hit,,,,75,2d6\nAnn,Bomb,,,2,60,3d6\nBo,Mend,start,,,,,,hp += 1";
+        written(&format!("Fighter,HP\nAnn,{hp}\nBo,{hp}"), moves).encounter().unwrap()
+    };
+    let work = |hp| analysis::metered_odds(&fight(hp), &exactly(u64::MAX / 2)).unwrap().1;
+    // Four times the HP is four times the levels, on each of which either HP has twice the values.
+    let (small, large) = (work(250), work(1000));
+    assert!(large < 8 * small, "{small} and {large}");
+}

@@ -17,13 +17,15 @@ const START: usize = 2;
 struct Random {
     top: Point,
     keys: Vec<(Kind, Vec<Flow<usize, f64>>)>,
+    /// What each layer says that it took.
+    work: u64,
 }
 
 impl Random {
     /// Each counter runs from 0 to its `top`, in steps of `unit`.
     fn new(rng: &mut Rng, keys: usize, top: Point, unit: u32) -> Self {
         let wins = [Player::First, Player::Second].map(|it| (Kind::End(End::Win(it)), Vec::new()));
-        let mut game = Self { top: top.map(|top| top * unit), keys: wins.into() };
+        let mut game = Self { top: top.map(|top| top * unit), keys: wins.into(), work: 1 };
         for _ in 0..keys {
             let whole = Region { low: [0; AXES], high: game.top };
             let (mut parts, axis) = (vec![whole; 2], rng.random_range(0..AXES));
@@ -39,7 +41,8 @@ impl Random {
                         let axis = rng.random_range(0..AXES);
                         flow.changes[axis] = Change::To(rng.random_range(0..=top[axis]) * unit);
                     }
-                    flows.extend(game.rolls(rng, flow, unit as i32));
+                    let axis = rng.random_range(0..AXES);
+                    flows.extend(game.rolls(rng, flow, axis, unit as i32));
                 }
             }
             flows.retain(|flow| (0..AXES).all(|at| flow.region.low[at] <= flow.region.high[at]));
@@ -48,9 +51,62 @@ impl Random {
         game
     }
 
+    /// Two walkers take turns, each with a counter and two moods of its own. If the game `is_entangled`, the first
+    /// may move the other's counter once both are in their second moods.
+    fn of_two_walkers(seed: u64, top: u32, is_entangled: bool) -> Self {
+        let mut game = Self::new(&mut Rng::seed_from_u64(seed), 0, [0, 0, top, top + 9], 1);
+        for key in 0..8 {
+            let (walker, mut flows) = (key % 2, Vec::new());
+            let (axis, mood) = (2 + walker, 2 << walker);
+            let rng = &mut Rng::seed_from_u64(8 * seed + (key & (1 | mood)) as u64);
+            let mut parts = [Region { low: [0; AXES], high: game.top }; 2];
+            parts[0].high[axis] = top - rng.random_range(1..20);
+            parts[1].low[axis] = parts[0].high[axis] + 1;
+            for (part, option) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                flows.push(Flow { option, ..Flow::new(parts[part], 0.2, part) });
+                let next = (key ^ 1) & !mood | if option == 1 { mood } else { 0 };
+                let flow = Flow {
+                    option,
+                    laps: walker as u32,
+                    ..Flow::new(parts[part], 0.3, START + next)
+                };
+                let strays = is_entangled && key == 6 && option == 1;
+                flows.extend(game.rolls(rng, flow, axis + usize::from(strays), 1));
+            }
+            flows.retain(|flow| (0..AXES).all(|at| flow.region.low[at] <= flow.region.high[at]));
+            game.keys.push((Kind::Choice, flows));
+        }
+        game
+    }
+
+    /// The game, which may go on in a copy of itself at any time. Only laps tell the two apart, unless the copy
+    /// `is_flawed`: then its last key has the wins reversed.
+    fn doubled(mut self, is_flawed: bool) -> Self {
+        let count = self.keys.len() - START;
+        self.keys.extend_from_within(START..);
+        for (at, (_, flows)) in self.keys.iter_mut().skip(START).enumerate() {
+            for flow in flows {
+                match flow.to {
+                    ..START => flow.to ^= usize::from(is_flawed && at + 1 == 2 * count),
+                    _ if (at < count) == (flow.option == 1) => {
+                        (flow.to, flow.laps) = (flow.to + count, flow.laps + 1)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self
+    }
+
     /// Splits a flow among some shifts of one counter, which stop at its ends.
-    fn rolls(&self, rng: &mut Rng, flow: Flow<usize, f64>, unit: i32) -> Vec<Flow<usize, f64>> {
-        let (axis, count) = (rng.random_range(0..AXES), rng.random_range(1..6));
+    fn rolls(
+        &self,
+        rng: &mut Rng,
+        flow: Flow<usize, f64>,
+        axis: usize,
+        unit: i32,
+    ) -> Vec<Flow<usize, f64>> {
+        let count = rng.random_range(1..6);
         let (first, gap) = (rng.random_range(-8..3), rng.random_range(1..4));
         let (top, mut flows) = (self.top[axis] as i32, Vec::new());
         for shift in (0..count).map(|roll| (first + roll * gap) * unit) {
@@ -170,7 +226,7 @@ impl Lattice for Random {
 
     fn layer<C: Chance>(&self, key: &usize, _: u64) -> Result<Layer<usize, C>, Failure<()>> {
         let flows = self.keys[*key].1.iter().map(|flow| flow.clone().map(|to| to, C::from_float));
-        Ok(Layer::new(flows.collect(), 1))
+        Ok(Layer::new(flows.collect(), self.work))
     }
 
     fn fault(&self, _: &usize, _: Point) -> Failure<()> {
@@ -218,7 +274,8 @@ fn games() -> impl Iterator<Item = (u64, Random)> {
 
 #[test]
 fn odds_lengths_laps_and_endings_are_those_of_plain_propagation() {
-    for (seed, game) in games() {
+    let walkers = (32..40).map(|seed| (seed, Random::of_two_walkers(seed, 24, seed % 2 == 0)));
+    for (seed, game) in games().chain(walkers) {
         for within in [None, Some(5)] {
             let mut options = Options::default();
             options.within = within;
@@ -269,8 +326,39 @@ fn best_play_gets_the_value_of_plain_value_iteration() {
 }
 
 #[test]
+fn independent_counters_cost_the_sum_of_their_ranges() {
+    for seed in 0..4 {
+        let [apart, entangled] = [false, true].map(|is_entangled| {
+            lattice::odds(&Random::of_two_walkers(seed, 1000, is_entangled), &Options::default())
+                .unwrap()
+                .work
+        });
+        assert!(3 * apart < entangled, "{seed}: {apart} against {entangled}");
+    }
+}
+
+#[test]
+fn best_play_solves_keys_that_play_alike_once_and_no_others() {
+    for seed in 0..4 {
+        let [alike, flawed] = [false, true].map(|is_flawed| {
+            let game = Random::of_two_walkers(seed, 20, true).doubled(is_flawed);
+            let (solved, truth) = (best_odds(&game), game.value_iteration());
+            let [wins, losses] = solved.odds.chances.wins;
+            assert!(
+                (wins - losses - truth).abs() < 1e-11,
+                "{seed}: {wins} less {losses} against {truth}"
+            );
+            solved.work
+        });
+        assert!(4 * alike < 3 * flawed, "{seed}: {alike} against {flawed}");
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_no_digit() {
     let mut game = Random::new(&mut Rng::seed_from_u64(1), 6, [0, 20, 25, 40], 1);
+    // Costly keys are worked out ahead.
+    game.work = 150_000;
     // Counters that never rise are cut into many tiles.
     for flow in game.keys.iter_mut().flat_map(|(_, flows)| flows) {
         for change in &mut flow.changes {

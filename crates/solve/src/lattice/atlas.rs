@@ -56,6 +56,11 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         self.charts[key as usize].as_ref().expect("keys are surveyed before they are left")
     }
 
+    #[inline]
+    pub fn operator(&self, key: u32, index: u32) -> &Operator {
+        &self.chart(key).operators[index as usize]
+    }
+
     pub fn gains(&self, key: u32) -> &Gains {
         static NONE: Gains = Gains::NONE;
         self.gains.get(key as usize).unwrap_or(&NONE)

@@ -105,7 +105,7 @@ pub(super) fn retrace<L: Lattice>(
                 propagation.meter.fit(propagation.atlas.bytes() + cells * cost::WORD_BYTES)?;
                 values[source] = vec![0.0; shape.size];
             }
-            let operator = &propagation.atlas.chart(*key).operators[at as usize];
+            let operator = propagation.atlas.operator(*key, at);
             layout.prepare(operator, [shape, &record.shape], Direction::Backward);
             layout.apply(&own, &mut values[source], 1.0);
         }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::gains::Amounts;
 use super::model::{AXES, Change, Point, Region};
 use super::operator::Operator;
+use super::product::Product;
 use super::scale::{Scale, Stretch};
 use crate::cost;
 use crate::vectors::{LANES, sum};
@@ -23,7 +24,9 @@ pub(super) struct Block {
     pub id: usize,
     pub key: u32,
     pub shape: Shape,
+    /// There are none if it is a `product`.
     pub cells: Vec<f64>,
+    pub product: Option<Product>,
     pub chance: f64,
     /// What leaving it adds to the game's sums, if that was worked out while it was in the cache.
     pub amounts: Option<Amounts>,
@@ -44,16 +47,48 @@ pub(super) struct Shape {
 pub(super) struct Outline([Vec<Stretch>; AXES]);
 
 /// For each axis, the sum of a plane at each of its places.
-pub(super) type Margins = [SmallVec<[f64; 2]>; AXES];
+pub(super) type Margins = [Margin; AXES];
+pub(super) type Margin = SmallVec<[f64; 2]>;
+
+impl Block {
+    /// The chance of a position, whose cell has this index.
+    pub fn at(&self, (point, index): (Point, usize)) -> f64 {
+        self.product
+            .as_ref()
+            .map_or_else(|| self.cells[index], |product| product.at(&self.shape, point))
+    }
+
+    /// How many numbers it holds.
+    pub fn numbers(&self) -> usize {
+        self.product
+            .as_ref()
+            .map_or(self.cells.len(), |product| product.shares.iter().map(Margin::len).sum())
+    }
+
+    /// Becomes a product, if its one plane is one.
+    pub fn factorise(&mut self) {
+        self.product = Product::of(&self.shape, &self.cells);
+        self.product.is_some().then(|| self.cells = Vec::new());
+    }
+
+    /// Gives each position a cell, if it has none.
+    pub fn multiply_out(&mut self) {
+        if let Some(product) = self.product.take() {
+            self.cells = vec![0.0; self.shape.size];
+            product.add_to(&self.shape, &mut self.cells);
+        }
+    }
+}
 
 impl Outline {
     pub fn add_point(&mut self, point: Point) {
         self.0.iter_mut().zip(point).for_each(|(all, value)| all.push((value, value, 1)));
     }
 
-    /// Adds where an operator takes the positions of a shape, and returns about the work of applying it.
+    /// Adds where an operator takes the positions of a block, and returns about the work of applying it.
     /// That is 0 if it holds nowhere there.
-    pub fn add_image(&mut self, from: &Shape, operator: &Operator) -> u64 {
+    pub fn add_image(&mut self, source: &Block, operator: &Operator) -> u64 {
+        let from = &source.shape;
         let rows = from.scales.iter().position(|scale| scale.stride == 1);
         let (before, mut reads, mut products, mut layout) =
             (self.0.each_ref().map(Vec::len), 1, 1, 0);
@@ -88,7 +123,10 @@ impl Outline {
             if self.0[axis].last() != Some(&open) {
                 self.0[axis].push(open);
             }
-            (reads, products) = (reads * widest, products * all);
+            (reads, products) = match source.product {
+                Some(_) => (1, products + all),
+                None => (reads * widest, products * all),
+            };
             layout +=
                 runs * 2 * cost::SETUP + if rows == Some(axis) { all } else { widest } * cost::EDGE;
         }
@@ -154,7 +192,7 @@ impl Shape {
 
     /// Calls `visit` with each row's first point and its cells. Each run of the last scale makes
     /// rows of its own.
-    fn rows(&self, mut visit: impl FnMut(Point, Range<usize>)) {
+    pub fn rows(&self, mut visit: impl FnMut(Point, Range<usize>)) {
         let [a, b, c] = [0, 1, 2].map(|axis| -> Vec<_> {
             let scale = &self.scales[axis];
             scale.values(0, u32::MAX).map(|(value, place)| (value, place * scale.stride)).collect()
@@ -184,6 +222,13 @@ impl Shape {
         });
     }
 
+    /// The sum of a plane's cells at its positions.
+    pub fn total(&self, plane: &[f64]) -> f64 {
+        let mut total = 0.0;
+        self.rows(|_, cells| total += plane[cells].iter().sum::<f64>());
+        total
+    }
+
     /// No value may have been dropped.
     pub fn margins(&self, plane: &[f64]) -> Margins {
         let cells = &plane[self.origin as usize..][..self.size - SPARE];
@@ -211,8 +256,13 @@ impl Shape {
     }
 
     /// Drops the values whose cells hold least, as long as they hold at most `allowance` in all.
-    /// Returns what is left in `plane`, and what was dropped.
-    pub fn trim(&mut self, (plane, margins): (&[f64], &Margins), allowance: f64) -> (f64, f64) {
+    /// Returns what is left and what was dropped. `held` gives what a part of the shape holds.
+    pub fn trim(
+        &mut self,
+        margins: &Margins,
+        allowance: f64,
+        held: impl Fn(&Self) -> f64,
+    ) -> (f64, f64) {
         let all = sum(&margins[0]);
         if all <= allowance {
             *self = Self::default();
@@ -236,7 +286,7 @@ impl Shape {
                 // A cell may be dropped by two axes, so the margins would count it twice.
                 let scale = std::mem::take(&mut self.scales[axis]);
                 self.scales[axis] = scale.filtered(|at| goes(at) && margin[at] > 0.0);
-                self.rows(|_, cells| dropped += plane[cells].iter().sum::<f64>());
+                dropped += held(self);
                 self.scales[axis] = scale.filtered(|at| !goes(at));
             }
         }

@@ -8,8 +8,12 @@ use smallvec::SmallVec;
 
 use super::atlas::{Atlas, is_worth_sharing};
 use super::block::{Block, LAYOUT_WORK, Outline, Shape};
+use super::gains::Gains;
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
+use super::operator::Operator;
+use super::product::Product;
+use super::scale::Scale;
 use crate::{Exceeded, Meter, cores, cost};
 
 /// How many buffers of spent blocks a thread keeps.
@@ -43,7 +47,7 @@ impl Load {
 pub(super) struct Order {
     pub key: u32,
     /// Each block that may flow into it, with the index of the operator.
-    pub inflows: SmallVec<[(Arc<Block>, u32); 4]>,
+    pub inflows: Sources,
     /// A rough guess at its work, made before its shape is known.
     pub weight: u64,
     /// How much may be trimmed away, if it is to be trimmed.
@@ -52,7 +56,7 @@ pub(super) struct Order {
 
 impl Order {
     pub fn add(&mut self, source: &Arc<Block>, operator: u32) {
-        self.weight += LAYOUT_WORK + source.shape.size as u64 * cost::ARITHMETIC;
+        self.weight += LAYOUT_WORK + source.numbers() as u64 * cost::ARITHMETIC;
         self.inflows.push((Arc::clone(source), operator));
     }
 }
@@ -67,13 +71,47 @@ pub(super) struct Filled {
     pub inflows: Inflows,
 }
 
+impl Filled {
+    fn count(&mut self, moved: f64, operator: &Operator) {
+        self.block.chance += moved;
+        self.laps += moved * f64::from(operator.frame.laps);
+    }
+
+    /// Works out its gains while it is in the cache, and trims it if it is to be.
+    fn finish(&mut self, gains: &Gains, negligible: Option<f64>, slack: f64) {
+        let block = &mut self.block;
+        let needs_margins = block.product.is_none() && (negligible.is_some() || !gains.is_empty());
+        let margins = needs_margins.then(|| block.shape.margins(&block.cells));
+        block.amounts = (!gains.is_empty()).then(|| gains.amounts(block, margins.as_ref()));
+        let Block { shape, cells, product, chance, .. } = block;
+        (*chance, self.dropped) = match (negligible, product, margins) {
+            (Some(negligible), Some(product), _) => product.trim(shape, negligible, slack),
+            (Some(negligible), _, Some(margins)) => {
+                shape.trim(&margins, negligible, |part| part.total(cells))
+            }
+            _ => (*chance, 0.0),
+        };
+    }
+}
+
+type Sources = SmallVec<[(Arc<Block>, u32); 4]>;
 pub(super) type Inflows = SmallVec<[(usize, u32); 4]>;
 
-/// The memory of a block of this shape. Past `u32::MAX` cells it can have none.
-pub(super) fn bytes_of(shape: &Shape, load: Load) -> u64 {
-    let Ok(size) = u32::try_from(shape.size) else { return u64::MAX };
-    let words = u64::from(size) * load.planes() as u64 + 2 * shape.runs() as u64;
-    words * cost::WORD_BYTES + (size_of::<Block>() + size_of::<Order>()) as u64
+/// The memory of a block of this shape, with so many numbers. Past `u32::MAX` cells it can have none.
+pub(super) fn bytes_of(shape: &Shape, numbers: usize) -> u64 {
+    if u32::try_from(shape.size).is_err() {
+        return u64::MAX;
+    }
+    (numbers + 2 * shape.runs()) as u64 * cost::WORD_BYTES
+        + (size_of::<Block>() + size_of::<Order>()) as u64
+}
+
+/// What all the blocks of a wave are made by.
+pub(super) struct Recipe<'a, 'g, L: Lattice> {
+    pub atlas: &'a Atlas<'g, L>,
+    pub load: Load,
+    /// The [slack](super::product::slack) of products.
+    pub slack: f64,
 }
 
 /// What some blocks that are made at once have come to, beside what they may.
@@ -84,8 +122,8 @@ struct Bill {
 }
 
 impl Bill {
-    /// Adds a block, and says whether all are still within the limits.
-    fn allows(&self, amounts: [u64; 2]) -> bool {
+    /// Adds a block, and gives `None` if that passes a limit.
+    fn allows(&self, amounts: [u64; 2]) -> Option<()> {
         let within = [0, 1].map(|at| {
             let add = |total: u64| Some(total.saturating_add(amounts[at]));
             let before = self.totals[at].fetch_update(Relaxed, Relaxed, add);
@@ -94,7 +132,7 @@ impl Bill {
                 .and_then(add)
                 .is_some_and(|total| total <= self.limits[at] && total < u64::MAX)
         });
-        within == [true; 2]
+        (within == [true; 2]).then_some(())
     }
 }
 
@@ -107,6 +145,8 @@ pub(super) struct Workshops(Vec<Mutex<Workshop>>);
 struct Workshop {
     outline: Outline,
     layout: Layout,
+    /// Products whose sum is to flow into the block at hand.
+    terms: Vec<Product>,
     /// The cells of the sources that were last spent, which are still in the cache.
     spare: Vec<Vec<f64>>,
 }
@@ -117,7 +157,7 @@ impl Workshops {
         &mut self,
         orders: Vec<Order>,
         (weight, bytes): (u64, u64),
-        rules: (&Atlas<'_, L>, Load),
+        recipe: &Recipe<'_, '_, L>,
         meter: &Meter,
     ) -> Result<impl Iterator<Item = Filled> + use<L>, Exceeded> {
         let is_shared = orders.len() > 1 && is_worth_sharing(weight);
@@ -127,11 +167,9 @@ impl Workshops {
             totals: [0, bytes].map(AtomicU64::new),
             limits: [meter.work_left(), meter.max_memory()],
         };
-        let filled = cores::map_if(is_shared, orders, |mut order| {
+        let filled = cores::map_if(is_shared, orders, |order| {
             let own = &self.0[cores::own().unwrap_or(0) % self.0.len()];
-            let mut own = own.lock().unwrap_or_else(PoisonError::into_inner);
-            let (shape, work) = own.outline(&mut order, rules)?;
-            bill.allows([work, bytes_of(&shape, rules.1)]).then(|| own.fill(order, shape, rules))
+            own.lock().unwrap_or_else(PoisonError::into_inner).make(order, recipe, &bill)
         });
         let [work, bytes] = bill.totals.map(AtomicU64::into_inner);
         meter.fit(bytes)?;
@@ -141,47 +179,83 @@ impl Workshops {
 }
 
 impl Workshop {
-    /// The shape of an order's block and the work of filling it, if anything flows there.
-    fn outline<L: Lattice>(
+    /// An order's block, if anything flows there and the bill allows it.
+    fn make<L: Lattice>(
         &mut self,
-        order: &mut Order,
-        (atlas, load): (&Atlas<'_, L>, Load),
-    ) -> Option<(Shape, u64)> {
+        order: Order,
+        recipe: &Recipe<'_, '_, L>,
+        bill: &Bill,
+    ) -> Option<Filled> {
+        let (Order { key, mut inflows, negligible, .. }, &Recipe { atlas, load, slack }) =
+            (order, recipe);
         let mut work = 0;
-        order.inflows.retain(|(source, at)| {
-            let operator = &atlas.chart(source.key).operators[*at as usize];
-            let own = self.outline.add_image(&source.shape, operator);
+        inflows.retain(|(source, at)| {
+            let own = self.outline.add_image(source, atlas.operator(source.key, *at));
             work += own;
             own > 0
         });
         let shape = (work > 0).then(|| self.outline.take_shape())?;
-        let work = work + BLOCK_WORK + (shape.size as u64 / 2).saturating_mul(cost::ARITHMETIC);
-        Some((shape, work.saturating_mul(load.planes() as u64)))
+        let places = shape.scales.iter().map(Scale::len).sum();
+        bill.allows([(work + BLOCK_WORK) * load.planes() as u64, bytes_of(&shape, places)])?;
+        let block = Block {
+            id: 0,
+            key,
+            shape,
+            cells: Vec::new(),
+            product: None,
+            chance: 0.0,
+            amounts: None,
+        };
+        let ids = inflows.iter().map(|(source, at)| (source.id, *at)).collect();
+        let mut filled = Filled { block, dropped: 0.0, laps: 0.0, inflows: ids };
+
+        self.terms.clear();
+        inflows.retain(|(source, at)| {
+            let (Some(product), operator) = (&source.product, atlas.operator(source.key, *at))
+            else {
+                return true;
+            };
+            if let Some(image) = product.image(operator, [&source.shape, &filled.block.shape]) {
+                filled.count(image.mass, operator);
+                image.join(&mut self.terms, slack);
+            }
+            false
+        });
+        let is_gate = atlas.keys.lattice.is_gate(atlas.keys.key(key));
+        if inflows.is_empty() && self.terms.len() == 1 && !is_gate && !atlas.keys.is_end(key) {
+            filled.block.product = self.terms.pop();
+        } else {
+            let cells = (filled.block.shape.size * load.planes()) as u64;
+            bill.allows([
+                cells * (1 + 2 * self.terms.len() as u64) * cost::ARITHMETIC / 2,
+                cells * cost::WORD_BYTES,
+            ])?;
+            self.fill(&mut filled, inflows, recipe);
+        }
+        filled.finish(atlas.gains(key), negligible.or(is_gate.then_some(0.0)), slack);
+        Some(filled)
     }
 
+    /// Gives a block its cells: the sum of the terms at hand, and of what flows from blocks that have cells.
     fn fill<L: Lattice>(
         &mut self,
-        order: Order,
-        mut shape: Shape,
-        (atlas, load): (&Atlas<'_, L>, Load),
-    ) -> Filled {
-        let Order { key, inflows, negligible, .. } = order;
-        let ids = inflows.iter().map(|(source, at)| (source.id, *at)).collect();
-        let mut cells = self.zeros(shape.size * load.planes());
-        shape.align(&cells);
-        let (chances, with_laps) = cells.split_at_mut(shape.size);
-        let (mut chance, mut dropped, mut laps) = (0.0, 0.0, 0.0);
+        filled: &mut Filled,
+        inflows: Sources,
+        &Recipe { atlas, load, .. }: &Recipe<'_, '_, L>,
+    ) {
+        let mut cells = self.zeros(filled.block.shape.size * load.planes());
+        filled.block.shape.align(&cells);
+        let (chances, with_laps) = cells.split_at_mut(filled.block.shape.size);
+        self.terms.iter().for_each(|term| term.add_to(&filled.block.shape, chances));
         for (source, at) in inflows {
-            let operator = &atlas.chart(source.key).operators[at as usize];
+            let operator = atlas.operator(source.key, at);
             let (before, before_with_laps) = source.cells.split_at(source.shape.size);
-            self.layout.prepare(operator, [&source.shape, &shape], Direction::Forward);
-            let (moved, new_laps) =
-                (self.layout.apply(before, chances, 1.0), f64::from(operator.frame.laps));
-            (chance, laps) = (chance + moved, laps + moved * new_laps);
+            self.layout.prepare(operator, [&source.shape, &filled.block.shape], Direction::Forward);
+            filled.count(self.layout.apply(before, chances, 1.0), operator);
             if load == Load::ChanceAndLaps {
                 self.layout.apply(before_with_laps, with_laps, 1.0);
-                if new_laps > 0.0 {
-                    self.layout.apply(before, with_laps, new_laps);
+                if operator.frame.laps > 0 {
+                    self.layout.apply(before, with_laps, operator.frame.laps.into());
                 }
             }
             Arc::into_inner(source).into_iter().for_each(|spent| self.keep(spent.cells));
@@ -189,30 +263,16 @@ impl Workshop {
         if load == Load::Presence {
             chances.iter_mut().for_each(|cell| *cell = f64::from(*cell > 0.0));
         }
-        let (lattice, own_key) = (atlas.keys.lattice, atlas.keys.key(key));
-        let is_gate = lattice.is_gate(own_key);
-        if is_gate {
-            for plane in [&mut *chances, with_laps].into_iter().filter(|it| !it.is_empty()) {
-                shape.for_each_row(plane, |first, lasts, row| {
-                    lattice.admit(own_key, first, lasts, row)
-                });
-            }
+        let (lattice, key) = (atlas.keys.lattice, atlas.keys.key(filled.block.key));
+        for plane in
+            [chances, with_laps].into_iter().filter(|it| !it.is_empty() && lattice.is_gate(key))
+        {
+            filled
+                .block
+                .shape
+                .for_each_row(plane, |first, lasts, row| lattice.admit(key, first, lasts, row));
         }
-        let (gains, negligible) = (atlas.gains(key), negligible.or(is_gate.then_some(0.0)));
-        let mut amounts = None;
-        if negligible.is_some() || !gains.is_empty() {
-            let margins = shape.margins(chances);
-            amounts = (!gains.is_empty()).then(|| gains.amounts(&shape, chances, Some(&margins)));
-            if let Some(negligible) = negligible {
-                (chance, dropped) = shape.trim((chances, &margins), negligible);
-            }
-        }
-        Filled {
-            block: Block { id: 0, key, shape, cells, chance, amounts },
-            dropped,
-            laps,
-            inflows: ids,
-        }
+        filled.block.cells = cells;
     }
 
     fn zeros(&mut self, count: usize) -> Vec<f64> {

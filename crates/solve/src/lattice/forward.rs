@@ -361,11 +361,15 @@ impl Ledger {
         effort: u64,
     ) -> Result<(), Failure<L::Error>> {
         let deadline = meter.spent().saturating_add(effort);
+        let bytes = atlas.bytes();
         let mut take = |block: &mut Block, at: usize| {
+            meter.fit(bytes + block.shape.size as u64 * cost::WORD_BYTES)?;
+            block.multiply_out();
             let chance = std::mem::take(&mut block.cells[at]);
             block.amounts = None;
             block.cells.get_mut(block.shape.size + at).into_iter().for_each(|laps| *laps = 0.0);
             (self.endless, self.live) = (self.endless + chance, self.live - chance);
+            Ok::<_, Exceeded>(())
         };
         // The likeliest go first, in case the effort does not stretch to all.
         live.sort_by(|a, b| b.chance.total_cmp(&a.chance));
@@ -382,22 +386,21 @@ impl Ledger {
             }
             let (shape, mut has_changed) = (block.shape.clone(), false);
             for (point, at) in shape.points(Region::EVERYWHERE) {
-                if block.cells[at] == 0.0 {
+                if block.at((point, at)) == 0.0 {
                     continue;
                 } else if is_proven {
-                    take(block, at);
+                    take(block, at)?;
                 } else if meter.spent() > deadline {
                     break;
                 } else if reach.search((block.key, point), atlas, meter, deadline)? == Some(false) {
-                    take(block, at);
+                    take(block, at)?;
                 } else {
                     continue;
                 }
                 has_changed = true;
             }
             if has_changed {
-                block.chance =
-                    shape.points(Region::EVERYWHERE).map(|(_, at)| block.cells[at]).sum();
+                block.chance = shape.total(&block.cells);
             }
         }
         live.retain(|block| block.chance > 0.0);

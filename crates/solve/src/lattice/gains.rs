@@ -60,31 +60,39 @@ impl Gains {
         self.0.is_empty()
     }
 
-    /// What leaving a plane adds. Its `margins` save most of the work, if they are known.
-    pub fn amounts(&self, shape: &Shape, plane: &[f64], margins: Option<&Margins>) -> Amounts {
+    /// What leaving a block adds. Its `margins` save most of the work, if they are known.
+    pub fn amounts(
+        &self,
+        Block { shape, cells, product, .. }: &Block,
+        margins: Option<&Margins>,
+    ) -> Amounts {
         let (mut amounts, mut own, mut below) = (Amounts::new(), Vec::new(), Below::default());
         let bounds = shape.bounds();
         for &Band { axis, region, ref gains } in
             self.0.iter().filter(|band| band.region.meets(&bounds))
         {
             let holds = region.contains(bounds.low) && region.contains(bounds.high);
-            let scale = &shape.scales[axis];
-            match margins.filter(|_| holds) {
-                Some(margins) => below.fill(scale, &margins[axis]),
-                None => {
+            let (weight, margin) = match (product, margins.filter(|_| holds)) {
+                (Some(product), _) => {
+                    (product.within(shape, region, Some(axis)), &product.shares[axis][..])
+                }
+                (None, Some(margins)) => (1.0, &margins[axis][..]),
+                (None, None) => {
                     crate::vectorised(
                         #[inline(always)]
-                        || margin_in(shape, plane, (axis, region), &mut own),
+                        || margin_in(shape, cells, (axis, region), &mut own),
                     );
-                    below.fill(scale, &own);
+                    (1.0, &own[..])
                 }
-            }
+            };
+            let scale = &shape.scales[axis];
+            below.fill(scale, margin);
             for account in gains.chunk_by(|a, b| a.account == b.account) {
                 let each = account.iter().map(|Gain { region, base, slope, .. }| {
                     let [mass, moment] = below.within(scale, region.low[axis], region.high[axis]);
                     base * mass + slope * moment
                 });
-                amounts.push((account[0].account, each.sum()));
+                amounts.push((account[0].account, weight * each.sum::<f64>()));
             }
         }
         amounts
@@ -114,7 +122,7 @@ impl Sums {
     /// changes no other figure.
     pub fn leave_block(&mut self, gains: &Gains, block: &mut Block) {
         let known = block.amounts.take();
-        let amounts = known.unwrap_or_else(|| gains.amounts(&block.shape, &block.cells, None));
+        let amounts = known.unwrap_or_else(|| gains.amounts(block, None));
         amounts.into_iter().for_each(|(account, amount)| self.add(account, amount));
     }
 }

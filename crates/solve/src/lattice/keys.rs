@@ -57,6 +57,10 @@ impl<'g, L: Lattice> Keys<'g, L> {
         self.lattice.part(self.key(number))
     }
 
+    pub fn is_end(&self, number: u32) -> bool {
+        matches!(self.kind(number), Kind::End(_))
+    }
+
     pub fn is_lost(&self, number: u32) -> bool {
         self.lattice.is_lost(self.key(number))
     }

@@ -19,6 +19,7 @@ mod layout;
 mod listing;
 mod model;
 mod operator;
+mod product;
 mod reach;
 mod scale;
 mod scout;

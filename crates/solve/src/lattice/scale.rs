@@ -147,7 +147,7 @@ impl Scale {
     /// Where a change takes the values from `low` to `high`, as far as they are on the scale `to`,
     /// which must have been made to cover them. `visit` gets a place on this scale, one on that,
     /// and how many from there on are paired.
-    #[inline]
+    #[inline(always)]
     pub fn pair(
         &self,
         (low, high, change): (u32, u32, Change),

@@ -9,10 +9,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atlas::Atlas;
 use super::block::{Block, Outline, Shape};
-use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Workshops, bytes_of};
+use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Recipe, Workshops, bytes_of};
 use super::gains::Sums;
 
 use super::model::{Kind, Lattice, Point, Region};
+use super::product::slack;
 use super::states::{FEW_POSITIONS, States};
 use crate::graph::Graph;
 use crate::sparse::{Atom, MAX_WAVES, Sparse};
@@ -112,7 +113,8 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         for own in positions.chunk_by(|a, b| a.0.0 == b.0.0) {
             own.iter().for_each(|&((_, point), _)| self.outline.add_point(point));
             let shape = self.outline.take_shape();
-            bytes = bytes.saturating_add(bytes_of(&shape, self.load));
+            bytes = bytes
+                .saturating_add(bytes_of(&shape, shape.size.saturating_mul(self.load.planes())));
             self.meter.fit(bytes)?;
             self.meter.charge(BLOCK_WORK + own.len() as u64 * cost::INSERT + shape.size as u64);
             let mut cells = vec![0.0; shape.size * self.load.planes()];
@@ -121,7 +123,15 @@ impl<'g, L: Lattice> Propagation<'g, L> {
                 cells.chunks_mut(shape.size).zip(numbers).for_each(|(plane, it)| plane[at] += it);
             }
             let chance = own.iter().map(|(_, [chance, _])| chance).sum();
-            let mut block = Block { id: 0, key: own[0].0.0, shape, cells, chance, amounts: None };
+            let mut block = Block {
+                id: 0,
+                key: own[0].0.0,
+                shape,
+                cells,
+                product: None,
+                chance,
+                amounts: None,
+            };
             self.enrol(&mut block, Inflows::new());
             blocks.push(block);
         }
@@ -150,14 +160,20 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     /// Puts all that is live into blocks.
     pub fn gather(&mut self) -> Result<(), Exceeded> {
         let atoms = self.sparse.take();
-        let blocks = self.blocks_of_atoms(atoms.into_iter())?;
+        let mut blocks = self.blocks_of_atoms(atoms.into_iter())?;
+        if self.load == Load::Chance && self.history.is_none() {
+            let goes_on = |block: &&mut Block| !self.atlas.keys.is_end(block.key);
+            blocks.iter_mut().filter(goes_on).for_each(Block::factorise);
+        }
         self.live.extend(blocks);
         Ok(())
     }
 
     /// Puts all the live blocks into the sparse vector.
     fn scatter(&mut self) -> Result<(), Exceeded> {
-        for Block { key, shape, cells, .. } in std::mem::take(&mut self.live) {
+        for mut block in std::mem::take(&mut self.live) {
+            block.multiply_out();
+            let Block { key, shape, cells, .. } = block;
             for (point, at) in shape.points(Region::EVERYWHERE).filter(|&(_, at)| cells[at] > 0.0) {
                 let state =
                     self.states.number((&mut self.graph, &self.atlas.keys), (key, point))?;
@@ -290,16 +306,16 @@ impl<'g, L: Lattice> Propagation<'g, L> {
                         .or_insert_with(|| Order { key, ..Order::default() })
                         .add(&block, at);
                 }
-                held += block.cells.len() as u64;
-                awaited += if is_awaited { block.cells.len() as u64 } else { 0 };
+                held += block.numbers() as u64;
+                awaited += if is_awaited { block.numbers() as u64 } else { 0 };
             }
-            sources = self.fill(now, held, None)?;
+            sources = self.fill(now, held, (negligible, false))?;
             if sources.is_empty() {
                 break;
             }
         }
-        for block in self.fill(waiting, awaited, Some(negligible))? {
-            let is_over = matches!(kind(self, block.key), Kind::End(_));
+        for block in self.fill(waiting, awaited, (negligible, true))? {
+            let is_over = self.atlas.keys.is_end(block.key);
             (if is_over { &mut ended } else { &mut self.live }).push(block);
         }
         Ok(ended)
@@ -308,7 +324,7 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     fn check_faults(&self, block: &Block) -> Result<(), Failure<L::Error>> {
         let faults = self.atlas.chart(block.key).faults.iter();
         let mut points = faults.flat_map(|&region| block.shape.points(region));
-        match points.find(|&(_, at)| block.cells[at] > 0.0) {
+        match points.find(|&position| block.at(position) > 0.0) {
             Some((point, _)) => {
                 Err(self.atlas.keys.lattice.fault(self.atlas.keys.key(block.key), point))
             }
@@ -317,28 +333,25 @@ impl<'g, L: Lattice> Propagation<'g, L> {
     }
 
     /// Makes the block of each order beside `cells` others, leaving out any that is empty. Those
-    /// that are to wait are trimmed by `negligible` in all.
+    /// of a level's last wave are trimmed by `negligible` in all.
     fn fill(
         &mut self,
         mut orders: Orders,
         cells: u64,
-        negligible: Option<f64>,
+        (negligible, is_last): (f64, bool),
     ) -> Result<Vec<Block>, Exceeded> {
         let weight = orders.values().map(|order| order.weight).sum();
         // Trimming saves most where there is most to do.
-        for order in orders
-            .values_mut()
-            .filter(|order| !matches!(self.atlas.keys.kind(order.key), Kind::End(_)))
-        {
-            order.negligible = negligible.map(|all| all * order.weight as f64 / weight as f64);
+        for order in orders.values_mut().filter(|order| !self.atlas.keys.is_end(order.key)) {
+            order.negligible = is_last.then(|| negligible * order.weight as f64 / weight as f64);
         }
         let (mut blocks, bytes) =
             (Vec::with_capacity(orders.len()), self.bytes() + cells * cost::WORD_BYTES);
-        let rules = (&self.atlas, self.load);
+        let recipe = &Recipe { atlas: &self.atlas, load: self.load, slack: slack(negligible) };
         for Filled { mut block, dropped, laps, inflows } in self.workshops.fill(
             orders.into_values().collect(),
             (weight, bytes),
-            rules,
+            recipe,
             &self.meter,
         )? {
             (self.dropped, self.laps) = (self.dropped + dropped, self.laps + laps);

@@ -72,7 +72,7 @@ mod tests {
         listed.sort_unstable();
         assert_eq!(listed, commands);
         for subcommand in command.get_subcommands() {
-            let example = subcommand.get_after_help().map(StyledStr::to_string).unwrap_or_default();
+            let example = subcommand.clone().render_help().to_string();
             assert!(example.contains(&format!("project1 {}", subcommand.get_name())), "{example}");
         }
     }

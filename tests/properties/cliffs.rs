@@ -236,4 +236,18 @@ fn fighters_whose_blows_do_not_turn_on_hp_cost_the_sum_of_their_ranges() {
     // Four times the HP is four times the levels, on each of which either HP has twice the values.
     let (small, large) = (work(250), work(1000));
     assert!(large < 8 * small, "{small} and {large}");
+    // These last over a thousand levels.
+    let longest = work(4000);
+    assert!(longest < 8 * large, "{large} and {longest}");
+}
+
+#[test]
+fn a_fight_of_thousands_of_levels_is_not_taken_for_a_stalemate() {
+    let forecast = |heal: u32| {
+        let moves = format!("Fighter,Move,Damage,Heal\nEveryone,Drain,2d6,{heal}");
+        let fight = written("Fighter,HP\nAnn,8000\nBo,8000", &moves).encounter().unwrap();
+        fight.forecast(None, 500_000_000, &Default::default()).work_per_fight
+    };
+    assert!(forecast(1) < 10_000_000, "{}", forecast(1));
+    assert_eq!(forecast(12), u64::MAX);
 }

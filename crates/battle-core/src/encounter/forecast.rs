@@ -30,8 +30,11 @@ const RARE_KEYS: f64 = 4.0;
 
 /// How far a fight is followed. One that goes on past it may be a stalemate, which the solver would
 /// soon set aside, so only its first levels count.
-const CUT_OFF: CutOff = CutOff { levels: 1_000, work: 2_000_000 };
+const CUT_OFF: CutOff = CutOff { levels: 10_000, work: 20_000_000 };
 const STALEMATE_LEVELS: usize = 64;
+
+/// How far the others are followed, once one has.
+const SUSPECT_LEVELS: u32 = 1_000;
 
 /// The least that the solver spends on a key on one level.
 const BLOCK_WORK: f64 = (16 * cost::ALLOCATION) as f64;
@@ -85,7 +88,7 @@ impl Encounter {
         self.solve_dense(Job::Odds, limits, sample).ok().flatten().unwrap_or_default()
     }
 
-    fn sample(&self, dense: &Dense<'_>, cut_off: CutOff, range: [u64; 2]) -> Option<Forecast> {
+    fn sample(&self, dense: &Dense<'_>, mut cut_off: CutOff, range: [u64; 2]) -> Option<Forecast> {
         let [small, large] = range.map(|work| work as f64);
         let (mut sightings, mut some) = (Vec::new(), Vec::new());
         let (mut fights, mut playing, mut prices, mut forecast) = (0, 0_u64, LEAST, None);
@@ -101,6 +104,9 @@ impl Encounter {
                 sightings.extend(one.sightings);
                 some.extend(one.position);
                 playing = playing.saturating_add(one.work);
+            }
+            if playing == u64::MAX {
+                cut_off.levels = cut_off.levels.min(SUSPECT_LEVELS);
             }
             let size = Size::estimate(&mut sightings);
             let is_glance = wanted <= LOT;
@@ -154,7 +160,8 @@ impl Watched {
             }
         });
         let run = run.ok()?;
-        let is_stalemate = run.finish == Finish::OutOfLevels && run.levels == CUT_OFF.levels;
+        let is_stalemate = run.finish == Finish::OutOfLevels
+            && [CUT_OFF.levels, SUSPECT_LEVELS].contains(&run.levels);
         sightings.truncate(if is_stalemate { STALEMATE_LEVELS } else { usize::MAX });
         Some(Self { sightings, position, work: if is_stalemate { u64::MAX } else { run.work } })
     }

@@ -1,20 +1,19 @@
-//! Fills new blocks from those that flow into them, on all cores if there is enough to do.
+//! Makes a new block from those that flow into it.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::atlas::{Atlas, is_worth_sharing};
-use super::block::{Block, LAYOUT_WORK, Outline, Shape};
+use super::atlas::Atlas;
+use super::block::{Block, Shape};
 use super::gains::Gains;
 use super::layout::{Direction, Layout};
 use super::model::Lattice;
 use super::operator::Operator;
+use super::outline::{LAYOUT_WORK, Outline};
 use super::product::Product;
 use super::scale::Scale;
-use crate::{Exceeded, Meter, cores, cost};
+use crate::cost;
 
 /// How many buffers of spent blocks a thread keeps.
 const SPARE_BUFFERS: usize = 4;
@@ -114,35 +113,10 @@ pub(super) struct Recipe<'a, 'g, L: Lattice> {
     pub slack: f64,
 }
 
-/// What some blocks that are made at once have come to, beside what they may.
-struct Bill {
-    /// Work, and then memory.
-    totals: [AtomicU64; 2],
-    limits: [u64; 2],
-}
-
-impl Bill {
-    /// Adds a block, and gives `None` if that passes a limit.
-    fn allows(&self, amounts: [u64; 2]) -> Option<()> {
-        let within = [0, 1].map(|at| {
-            let add = |total: u64| Some(total.saturating_add(amounts[at]));
-            let before = self.totals[at].fetch_update(Relaxed, Relaxed, add);
-            before
-                .ok()
-                .and_then(add)
-                .is_some_and(|total| total <= self.limits[at] && total < u64::MAX)
-        });
-        (within == [true; 2]).then_some(())
-    }
-}
-
-/// What each thread reuses.
-#[derive(Default)]
-pub(super) struct Workshops(Vec<Mutex<Workshop>>);
-
+/// What a thread reuses from block to block.
 #[derive(Default)]
 #[repr(align(128))]
-struct Workshop {
+pub(super) struct Workshop {
     outline: Outline,
     layout: Layout,
     /// Products whose sum is to flow into the block at hand.
@@ -151,40 +125,13 @@ struct Workshop {
     spare: Vec<Vec<f64>>,
 }
 
-impl Workshops {
-    /// Makes the block of each order that anything flows into, beside so many `bytes` of other things.
-    pub fn fill<L: Lattice>(
-        &mut self,
-        orders: Vec<Order>,
-        (weight, bytes): (u64, u64),
-        recipe: &Recipe<'_, '_, L>,
-        meter: &Meter,
-    ) -> Result<impl Iterator<Item = Filled> + use<L>, Exceeded> {
-        let is_shared = orders.len() > 1 && is_worth_sharing(weight);
-        let count = if is_shared { cores::count() } else { 1 };
-        self.0.resize_with(count.max(self.0.len()), Mutex::default);
-        let bill = Bill {
-            totals: [0, bytes].map(AtomicU64::new),
-            limits: [meter.work_left(), meter.max_memory()],
-        };
-        let filled = cores::map_if(is_shared, orders, |order| {
-            let own = &self.0[cores::own().unwrap_or(0) % self.0.len()];
-            own.lock().unwrap_or_else(PoisonError::into_inner).make(order, recipe, &bill)
-        });
-        let [work, bytes] = bill.totals.map(AtomicU64::into_inner);
-        meter.fit(bytes)?;
-        meter.spend(work)?;
-        Ok(filled.into_iter().flatten())
-    }
-}
-
 impl Workshop {
-    /// An order's block, if anything flows there and the bill allows it.
-    fn make<L: Lattice>(
+    /// An order's block, if anything flows there and `charge` allows its work and its memory.
+    pub fn make<L: Lattice>(
         &mut self,
         order: Order,
         recipe: &Recipe<'_, '_, L>,
-        bill: &Bill,
+        charge: impl Fn([u64; 2]) -> Option<()>,
     ) -> Option<Filled> {
         let (Order { key, mut inflows, negligible, .. }, &Recipe { atlas, load, slack }) =
             (order, recipe);
@@ -196,7 +143,7 @@ impl Workshop {
         });
         let shape = (work > 0).then(|| self.outline.take_shape())?;
         let places = shape.scales.iter().map(Scale::len).sum();
-        bill.allows([(work + BLOCK_WORK) * load.planes() as u64, bytes_of(&shape, places)])?;
+        charge([(work + BLOCK_WORK) * load.planes() as u64, bytes_of(&shape, places)])?;
         let block = Block {
             id: 0,
             key,
@@ -226,7 +173,7 @@ impl Workshop {
             filled.block.product = self.terms.pop();
         } else {
             let cells = (filled.block.shape.size * load.planes()) as u64;
-            bill.allows([
+            charge([
                 cells * (1 + 2 * self.terms.len() as u64) * cost::ARITHMETIC / 2,
                 cells * cost::WORD_BYTES,
             ])?;

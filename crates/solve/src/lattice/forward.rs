@@ -17,7 +17,8 @@ use crate::{Chances, End, Exceeded, Failure, Late, Odds, Options, cores, cost};
 /// after twice as many turns, so looking costs a small share of the work.
 const FIRST_LOOK: u64 = 64;
 
-/// From this turn on a game may well not settle, so laps are followed position by position.
+/// From this turn on a game may well not settle, so laps are followed position by position. Products cannot
+/// carry them, so those go on until they prove slow.
 const LONG_GAME: u64 = 1024;
 
 /// A game that would take more work than this to settle level by level is solved directly.
@@ -238,17 +239,19 @@ impl Ledger {
         may_restart: bool,
     ) -> Result<Halt, Failure<L::Error>> {
         let mut reach = Reach::new(Sought::Progress);
-        let mut last_look = Look { live: 1.0, cells: 0, spent: 0 };
+        let (mut last_look, mut is_slow) = (Look { live: 1.0, cells: 0, spent: 0 }, false);
         let mut play = |propagation: &mut Propagation<'_, L>, turn: u64| {
             // These stay as they are if the work runs out part of the way through a level.
             (self.live, self.dropped) = (propagation.live_chance(), propagation.dropped);
             if self.live <= PROMISING {
                 propagation.meter.set_limit(options.max_work);
             }
+            let is_long = turn >= LONG_GAME
+                && (is_slow || propagation.live.iter().all(|block| block.product.is_none()));
             let level = propagation.is_between_levels().then_some(propagation.level);
             if propagation.lost > options.tolerance / 4.0 {
                 return Some(Ok(Halt::LostTrack));
-            } else if may_restart && (self.endless > 0.0 || turn >= LONG_GAME) {
+            } else if may_restart && (self.endless > 0.0 || is_long) {
                 return Some(Ok(Halt::NeedsLaps));
             } else if let Some(halt) = self.halt(level, options) {
                 return Some(Ok(halt));
@@ -258,7 +261,7 @@ impl Ledger {
                 let cells = propagation.live_cells();
                 let look = Look { live: self.live, cells, spent: propagation.meter.spent() };
                 let before = std::mem::replace(&mut last_look, look);
-                let is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
+                is_slow = turn >= LONG_GAME && look.is_slow(before, turn, options);
                 let is_stuck = look.live > before.live / 2.0;
                 self.hasten(propagation, &mut reach, (is_slow, is_stuck), turn)
             } else {

@@ -19,6 +19,7 @@ mod layout;
 mod listing;
 mod model;
 mod operator;
+mod outline;
 mod product;
 mod reach;
 mod scale;
@@ -27,6 +28,7 @@ mod shortest;
 mod states;
 mod transient;
 mod unscripted;
+mod wave;
 
 pub use self::backward::odds_from;
 pub use self::best::{Deadline, Goal, Opening, Policy, Sprawl, best_policy, has_few_keys};

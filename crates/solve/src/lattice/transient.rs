@@ -8,13 +8,15 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::atlas::Atlas;
-use super::block::{Block, Outline, Shape};
-use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Recipe, Workshops, bytes_of};
+use super::block::{Block, Shape};
+use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Recipe, bytes_of};
 use super::gains::Sums;
 
 use super::model::{Kind, Lattice, Point, Region};
+use super::outline::Outline;
 use super::product::slack;
 use super::states::{FEW_POSITIONS, States};
+use super::wave::Workshops;
 use crate::graph::Graph;
 use crate::sparse::{Atom, MAX_WAVES, Sparse};
 use crate::{Exceeded, Failure, Meter, Options, cost};

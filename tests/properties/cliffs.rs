@@ -238,7 +238,7 @@ fn fighters_whose_blows_do_not_turn_on_hp_cost_the_sum_of_their_ranges() {
     assert!(large < 8 * small, "{small} and {large}");
     // These last over a thousand levels.
     let longest = work(4000);
-    assert!(longest < 8 * large, "{large} and {longest}");
+    assert!(longest < 10 * large, "{large} and {longest}");
 }
 
 #[test]

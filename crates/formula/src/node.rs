@@ -128,7 +128,7 @@ impl Node {
     pub fn unary(self, operator: Unary, site: Site) -> Self {
         match self.constant().map(|value| operator.apply(value)) {
             Some(Ok(value)) => Self::Constant(value),
-            _ => Self::Unary(operator, self.into(), site).remembered(),
+            _ => self.inside_cases(&|inner| Self::Unary(operator, inner.into(), site).remembered()),
         }
     }
 
@@ -147,7 +147,30 @@ impl Node {
                 _ => left.push((operator, right, site)),
             }
         }
-        if left.is_empty() { self } else { Self::Chain(self.into(), left).remembered() }
+        match left.iter().all(|(_, right, _)| right.constant().is_some()) {
+            _ if left.is_empty() => self,
+            true => {
+                self.inside_cases(&|first| Self::Chain(first.into(), left.clone()).remembered())
+            }
+            false => Self::Chain(self.into(), left).remembered(),
+        }
+    }
+
+    /// What `change` makes of it. If it chooses among fixed rolls, as `if(crit, 2d8, d8)` does, that is done to
+    /// each, so that their chances are still worked out only once.
+    fn inside_cases(self, change: &dyn Fn(Self) -> Self) -> Self {
+        let is_fixed = |value: &Self| matches!(value, Self::Fixed(_));
+        match self {
+            Self::Cases(cases, otherwise)
+                if is_fixed(&otherwise) && cases.iter().all(|(_, value)| is_fixed(value)) =>
+            {
+                Self::cases(
+                    cases.into_iter().map(|(test, value)| (test, change(value))),
+                    change(*otherwise),
+                )
+            }
+            _ => change(self),
+        }
     }
 
     /// The value after the first test that holds, or else `otherwise`.

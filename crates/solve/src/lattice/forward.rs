@@ -246,8 +246,7 @@ impl Ledger {
             if self.live <= PROMISING {
                 propagation.meter.set_limit(options.max_work);
             }
-            let is_long = turn >= LONG_GAME
-                && (is_slow || propagation.live.iter().all(|block| block.product.is_none()));
+            let is_long = turn >= LONG_GAME && (is_slow || !propagation.has_products());
             let level = propagation.is_between_levels().then_some(propagation.level);
             if propagation.lost > options.tolerance / 4.0 {
                 return Some(Ok(Halt::LostTrack));
@@ -293,7 +292,9 @@ impl Ledger {
         (is_slow, is_stuck): (bool, bool),
         turn: u64,
     ) -> Result<(), Failure<L::Error>> {
-        let effort = propagation.meter.spent() / 16 + turn.pow(2) * 4 * cost::ALLOCATION;
+        // Products cost so little that a longer search would be most of the work.
+        let depth = if propagation.has_products() { turn.min(4 * FIRST_LOOK) } else { turn };
+        let effort = propagation.meter.spent() / 16 + depth.pow(2) * 4 * cost::ALLOCATION;
         if is_slow || is_stuck {
             propagation.gather()?;
         }

@@ -217,7 +217,11 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         self.sparse.chance() + self.live.iter().map(|block| block.chance).sum::<f64>()
     }
 
-    /// How many numbers hold that.
+    pub fn has_products(&self) -> bool {
+        self.live.iter().any(|block| block.product.is_some())
+    }
+
+    /// How many positions may hold that chance.
     pub fn live_cells(&self) -> usize {
         self.sparse.len() + self.live.iter().map(|block| block.shape.len()).sum::<usize>()
     }

@@ -251,3 +251,14 @@ fn a_fight_of_thousands_of_levels_is_not_taken_for_a_stalemate() {
     assert!(forecast(1) < 10_000_000, "{}", forecast(1));
     assert_eq!(forecast(12), u64::MAX);
 }
+
+#[test]
+fn a_first_look_does_not_take_a_large_party_for_a_small_fight() {
+    let fighters = "Fighter,Side,HP,AC,Bonus,Weapon\nAnn,Us,20,18,5,1d8+3\nBo,Us,14,14,5,1d6+3\nCy,Us,16,16,4,1d6+2\n\
+        Di,Us,12,12,5,1d10\nOx,Them,30,13,5,1d12+3\nYak,Them,27,16,4,2d8+2\nElk,Them,18,13,4,2d4+2";
+    let moves = "Fighter,Move,Target,Accuracy,Damage\n\"Ann, Bo, Cy, Di\",Cut,first foe,d20 + bonus >= foe.ac,weapon\n\
+        \"Ox, Yak, Elk\",Gore,foe,d20 + bonus >= foe.ac,weapon";
+    let fight = written(fighters, moves).encounter().unwrap();
+    let forecast = fight.forecast(None, 500_000_000, &Default::default());
+    assert!(forecast.work > 500_000_000, "{forecast:?}");
+}

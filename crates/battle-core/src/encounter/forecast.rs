@@ -19,10 +19,10 @@ use crate::{Job, Limits};
 
 /// How many fights have been sampled after each look, and by what factor later looks may yet raise
 /// the guess, if the fights keep meeting the same keys.
-const LOOKS: [(u64, f64); 5] = [(3, 200.0), (12, 32.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
+const LOOKS: [(u64, f64); 4] = [(12, 32.0), (64, 16.0), (256, 6.0), (1024, 1.0)];
 
-/// How many fights one thread samples at a time. The first looks are glances at one lot, so a fight that is
-/// small at first sight is solved before other threads would have started.
+/// How many fights one thread samples at a time. The first look is one lot, so a fight that is small at
+/// first sight is solved before other threads would have started.
 const LOT: u64 = 13;
 
 /// The solver meets at least this many times the keys that the sampled fights show.
@@ -109,14 +109,14 @@ impl Encounter {
                 cut_off.levels = cut_off.levels.min(SUSPECT_LEVELS);
             }
             let size = Size::estimate(&mut sightings);
-            let is_glance = wanted <= LOT;
-            if !is_glance && size.work(size.spans, prices) > small / 100.0 && !some.is_empty() {
+            let is_first_look = look == 0;
+            if !is_first_look && size.work(size.spans, prices) > small / 100.0 && !some.is_empty() {
                 prices = Prices::of(dense, &std::mem::take(&mut some));
             }
             let mut work = size.work(size.cells, prices);
             // Where the next look would be a delay of its own, the guess grows as it last did.
             let watching = playing as f64 + (sightings.len() as u64 * dense.key_bytes()) as f64;
-            let is_last = !is_glance && playing < u64::MAX && 8.0 * watching > small;
+            let is_last = !is_first_look && playing < u64::MAX && 8.0 * watching > small;
             if let Some(Forecast { work: earlier, .. }) = forecast.filter(|_| is_last) {
                 let rate = (work / earlier as f64).clamp(1.0, 4.0);
                 work *= rate.powi((LOOKS.len() - 1 - look) as i32);
@@ -126,9 +126,9 @@ impl Encounter {
             let work_per_fight =
                 if playing == u64::MAX { playing } else { playing / fights / SPRINT_GAIN };
             forecast = Some(Forecast { work: work as u64, bytes: bytes as u64, work_per_fight });
-            // A glance is too rough to give up on.
+            // The first look is too rough to give up on.
             let is_small = size.work(size.spans, prices) * growth < small * size.coverage.powi(2);
-            if is_last || is_small || (!is_glance && work > large) {
+            if is_last || is_small || (!is_first_look && work > large) {
                 break;
             }
         }

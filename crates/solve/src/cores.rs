@@ -1,6 +1,6 @@
 //! Shares jobs among the processor's cores. No result depends on how many there are.
 //!
-//! The scheduler is reached through one function that is not generic, so it is compiled only once.
+//! The scheduler is reached through functions that are not generic, so it is compiled only once.
 
 use std::cell::Cell;
 use std::ops::Range;

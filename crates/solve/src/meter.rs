@@ -64,11 +64,12 @@ impl Meter {
     /// Checks that the job may hold this many bytes in all. The largest number stands for any more.
     #[inline]
     pub fn fit(&self, bytes: u64) -> Result<(), Exceeded> {
-        if bytes > self.max_memory || bytes == u64::MAX { Err(Exceeded::Memory) } else { Ok(()) }
+        if bytes > self.max_memory() { Err(Exceeded::Memory) } else { Ok(()) }
     }
 
+    #[inline]
     pub(crate) fn max_memory(&self) -> u64 {
-        self.max_memory
+        self.max_memory.min(u64::MAX - 1)
     }
 
     /// The work charged so far.

@@ -67,6 +67,10 @@ impl Marker {
             Ok(text) => self.mark(&text),
             Err(why) => Mark::nothing(&format!("{}; {}", why.problem(), why.cure())),
         };
-        cores::map(outputs, |output| (mark(output), progress()).0)
+        cores::map(outputs, |output| {
+            let mark = mark(output);
+            progress();
+            mark
+        })
     }
 }

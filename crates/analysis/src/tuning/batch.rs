@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Job, Limit, Limits};
-use battle_solve::cores;
-use battle_solve::cost;
+use battle_solve::{cores, cost};
 
 use crate::odds::{Stop, Summary};
 use crate::options::OddsOptions;

@@ -6,11 +6,10 @@
 
 use std::hash::BuildHasher;
 
-use battle_solve::cores;
-use battle_solve::cost;
 use battle_solve::fraction::gcd;
 use battle_solve::lattice::{AXES, Lattice, Point};
 use battle_solve::sampling::{CutOff, Finish, Luck};
+use battle_solve::{cores, cost};
 use rustc_hash::FxBuildHasher;
 
 use super::position::Position;

@@ -1,7 +1,6 @@
 //! The tree of an encounter: a node for each moment at which someone picks a move.
 
-use battle_solve::cores;
-use battle_solve::{Chance, Failure, Game, Step};
+use battle_solve::{Chance, Failure, Game, Step, cores};
 use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

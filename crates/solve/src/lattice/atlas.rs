@@ -4,10 +4,9 @@ use super::gains::Gains;
 use super::keys::Keys;
 use super::model::{Lattice, Layer, Point, Region};
 use super::operator::{Frame, Operator};
-use super::scout::Scout;
+use super::scout::{LayerOf, Scout};
 use crate::Meter;
-use crate::cores;
-use crate::{Exceeded, Failure, cost};
+use crate::{Exceeded, Failure, cores, cost};
 
 /// How many keys are worked out between checks of the limits.
 const BATCH: usize = 256;
@@ -91,7 +90,7 @@ impl<'g, L: Lattice> Atlas<'g, L> {
         &mut self,
         batch: &[u32],
         meter: &Meter,
-    ) -> Vec<Result<Layer<L::Key, f64>, Failure<L::Error>>> {
+    ) -> Vec<Result<LayerOf<L>, Failure<L::Error>>> {
         let (Self { keys, scout, .. }, max_work) = (self, meter.work_left());
         scout.run_ahead(keys, batch, meter);
         let jobs = Vec::from_iter(

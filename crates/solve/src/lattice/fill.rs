@@ -111,6 +111,8 @@ pub(super) struct Recipe<'a, 'g, L: Lattice> {
     pub load: Load,
     /// The [slack](super::product::slack) of products.
     pub slack: f64,
+    /// The most memory that they may take in all.
+    pub max_bytes: u64,
 }
 
 /// What a thread reuses from block to block.
@@ -126,14 +128,15 @@ pub(super) struct Workshop {
 }
 
 impl Workshop {
-    /// An order's block, if anything flows there and `charge` allows its work and its memory.
+    /// An order's block, if anything flows there and `charge` allows its work and its memory. It is
+    /// charged the same whether others have been allowed or not.
     pub fn make<L: Lattice>(
         &mut self,
         order: Order,
         recipe: &Recipe<'_, '_, L>,
-        charge: impl Fn([u64; 2]) -> Option<()>,
+        charge: impl FnOnce([u64; 2]) -> Option<()>,
     ) -> Option<Filled> {
-        let (Order { key, mut inflows, negligible, .. }, &Recipe { atlas, load, slack }) =
+        let (Order { key, mut inflows, negligible, .. }, &Recipe { atlas, load, slack, max_bytes }) =
             (order, recipe);
         let mut work = 0;
         inflows.retain(|(source, at)| {
@@ -143,7 +146,11 @@ impl Workshop {
         });
         let shape = (work > 0).then(|| self.outline.take_shape())?;
         let places = shape.scales.iter().map(Scale::len).sum();
-        charge([(work + BLOCK_WORK) * load.planes() as u64, bytes_of(&shape, places)])?;
+        let (work, least_bytes) =
+            ((work + BLOCK_WORK) * load.planes() as u64, bytes_of(&shape, places));
+        if least_bytes > max_bytes {
+            return charge([work, least_bytes]).and(None);
+        }
         let block = Block {
             id: 0,
             key,
@@ -170,13 +177,12 @@ impl Workshop {
         });
         let is_gate = atlas.keys.lattice.is_gate(atlas.keys.key(key));
         if inflows.is_empty() && self.terms.len() == 1 && !is_gate && !atlas.keys.is_end(key) {
+            charge([work, least_bytes])?;
             filled.block.product = self.terms.pop();
         } else {
-            let cells = (filled.block.shape.size * load.planes()) as u64;
-            charge([
-                cells * (1 + 2 * self.terms.len() as u64) * cost::ARITHMETIC / 2,
-                cells * cost::WORD_BYTES,
-            ])?;
+            let cells = filled.block.shape.size * load.planes();
+            let passes = (1 + 2 * self.terms.len() as u64) * cost::ARITHMETIC;
+            charge([work + cells as u64 * passes / 2, bytes_of(&filled.block.shape, cells)])?;
             self.fill(&mut filled, inflows, recipe);
         }
         filled.finish(atlas.gains(key), negligible.or(is_gate.then_some(0.0)), slack);

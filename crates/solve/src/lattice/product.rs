@@ -140,9 +140,9 @@ impl Product {
         let is_line = self.shares.iter().filter(|own| own.len() > 1).count() < 2;
         let allowance =
             if is_line { negligible } else { negligible.min(slack / 100.0) } / self.mass;
-        let (_, dropped) = shape.trim(&self.shares, allowance, |part| {
+        let (left, dropped) = shape.trim(&self.shares, allowance, |part| {
             self.within(part, Region::EVERYWHERE, None) / self.mass
         });
-        (self.mass * (1.0 - dropped).max(0.0), self.mass * dropped)
+        (self.mass * left, self.mass * dropped)
     }
 }

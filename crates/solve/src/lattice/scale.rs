@@ -157,8 +157,7 @@ impl Scale {
         if let (Some(own), Some(other), Change::By(shift)) = (self.only(), to.only(), change) {
             let back = |value: u32| i64::from(value) - i64::from(shift);
             let first = back(other.low).max(low.max(own.low).into());
-            let end =
-                back(other.low + other.count).min((high.min(own.low + own.count - 1) + 1).into());
+            let end = back(to.high(other)).min(high.min(self.high(own)).into()) + 1;
             if first < end {
                 let place = other.place + (first - back(other.low)) as u32;
                 visit(own.place + (first as u32 - own.low), place, (end - first) as u32);

@@ -22,8 +22,10 @@ const COSTLY: u64 = 400 * cost::ALLOCATION;
 /// A game that has taken less than this may be solved before other threads would have started.
 const WARM_WORK: u64 = 200_000;
 
+pub(super) type LayerOf<L> = Layer<<L as Lattice>::Key, f64>;
+
 pub(super) struct Scout<L: Lattice> {
-    found: IndexMap<L::Key, Option<Layer<L::Key, f64>>, FxBuildHasher>,
+    found: IndexMap<L::Key, Option<LayerOf<L>>, FxBuildHasher>,
     /// By number, whether a key has been asked for.
     is_taken: Vec<bool>,
     unused_work: u64,
@@ -84,7 +86,7 @@ impl<L: Lattice> Scout<L> {
     }
 
     /// The layer of a key, if it has been worked out.
-    pub fn take(&mut self, number: u32, key: &L::Key) -> Option<Layer<L::Key, f64>> {
+    pub fn take(&mut self, number: u32, key: &L::Key) -> Option<LayerOf<L>> {
         self.is_taken.resize(self.is_taken.len().max(number as usize + 1), false);
         self.is_taken[number as usize] = true;
         let layer = self.found.swap_remove(key)??;

@@ -11,7 +11,6 @@ use super::atlas::Atlas;
 use super::block::{Block, Shape};
 use super::fill::{BLOCK_WORK, Filled, Inflows, Load, Order, Recipe, bytes_of};
 use super::gains::Sums;
-
 use super::model::{Kind, Lattice, Point, Region};
 use super::outline::Outline;
 use super::product::slack;
@@ -353,7 +352,12 @@ impl<'g, L: Lattice> Propagation<'g, L> {
         }
         let (mut blocks, bytes) =
             (Vec::with_capacity(orders.len()), self.bytes() + cells * cost::WORD_BYTES);
-        let recipe = &Recipe { atlas: &self.atlas, load: self.load, slack: slack(negligible) };
+        let recipe = &Recipe {
+            atlas: &self.atlas,
+            load: self.load,
+            slack: slack(negligible),
+            max_bytes: self.meter.max_memory(),
+        };
         for Filled { mut block, dropped, laps, inflows } in self.workshops.fill(
             orders.into_values().collect(),
             (weight, bytes),

@@ -27,7 +27,7 @@ impl Workshops {
         self.0.resize_with(count.max(self.0.len()), Mutex::default);
         let bill = Bill {
             totals: [0, bytes].map(AtomicU64::new),
-            limits: [meter.work_left(), meter.max_memory()],
+            limits: [meter.work_left(), recipe.max_bytes],
         };
         let filled = cores::map_if(is_shared, orders, |order| {
             let own = &self.0[cores::own().unwrap_or(0) % self.0.len()];
@@ -55,10 +55,7 @@ impl Bill {
         let within = [0, 1].map(|at| {
             let add = |total: u64| Some(total.saturating_add(amounts[at]));
             let before = self.totals[at].fetch_update(Relaxed, Relaxed, add);
-            before
-                .ok()
-                .and_then(add)
-                .is_some_and(|total| total <= self.limits[at] && total < u64::MAX)
+            before.ok().and_then(add).is_some_and(|total| total <= self.limits[at])
         });
         (within == [true; 2]).then_some(())
     }

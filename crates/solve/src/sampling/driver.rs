@@ -8,9 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::runner::{CutOff, Piece, Runner};
 use super::tally::Tally;
-use crate::cores;
 use crate::sample::{DEVIATIONS, interval};
-use crate::{Exceeded, Odds, Options};
+use crate::{Exceeded, Odds, Options, cores};
 
 /// How far either end of an interval may be from its estimate, unless the runs are given. It
 /// is within 0.002 even once rounded outwards to four decimals.

@@ -13,9 +13,8 @@ use super::table::{EXITS, Spot, Table};
 use super::tile::Tile;
 use super::web::Web;
 use crate::Meter;
-use crate::cores;
 use crate::lattice::model::{Contest, Point, Region};
-use crate::{Exceeded, cost};
+use crate::{Exceeded, cores, cost};
 
 /// A tile whose lower bounds stay further apart than this gives a bound, and not a value with an
 /// error.

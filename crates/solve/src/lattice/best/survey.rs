@@ -6,11 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use crate::Meter;
-use crate::cores;
 use crate::lattice::atlas::is_worth_sharing;
 use crate::lattice::keys::Keys;
 use crate::lattice::model::{Change, Contest, Flow, Kind, Layer, Menu, Point};
-use crate::{Failure, cost};
+use crate::{Failure, cores, cost};
 
 /// Cutting a grid down to a flow's region, and joining its image to another.
 const SPREAD_WORK: u64 = 2 * cost::SETUP;

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use battle_core::budget::Budget;
 use battle_core::{Error, Pair, Side};
-use battle_solve::cores;
-use battle_solve::cost;
+use battle_solve::{cores, cost};
 
 use super::grid::Grid;
 use super::strand::Pick;

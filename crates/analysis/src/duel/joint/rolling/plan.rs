@@ -6,8 +6,7 @@
 
 use battle_core::budget::Budget;
 use battle_core::{Battle, Error, Limit, Pair, Side};
-use battle_solve::cores;
-use battle_solve::cost;
+use battle_solve::{cores, cost};
 
 use super::backward::{self, Opening, Valuation};
 use super::grid::Grid;
